@@ -1,0 +1,31 @@
+// Numbers and times in the reader's words.
+
+/**
+ * @param {number} n
+ * @param {string} [noun] singular, such as "label"
+ * @param {string} [plural]
+ * @returns {string} such as "1,204 labels"
+ */
+export function count(n, noun, plural = `${noun}s`) {
+  return noun ? `${n.toLocaleString("en")} ${n === 1 ? noun : plural}` : n.toLocaleString("en");
+}
+
+/**
+ * @param {number} seconds
+ * @returns {string} such as "12 minutes"
+ */
+export function duration(seconds) {
+  if (seconds < 90) return count(Math.round(seconds), "second");
+  if (seconds < 90 * 60) return count(Math.round(seconds / 60), "minute");
+  if (seconds < 48 * 3600) return count(Math.round(seconds / 3600), "hour");
+  return count(Math.round(seconds / 86400), "day");
+}
+
+/**
+ * @param {string} time in RFC 3339
+ * @returns {string} such as "3 hours ago"
+ */
+export function ago(time) {
+  const seconds = (Date.now() - Date.parse(time)) / 1000;
+  return seconds < 60 ? "just now" : `${duration(seconds)} ago`;
+}
