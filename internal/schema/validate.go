@@ -145,21 +145,31 @@ func checkName(field, of, name string) error {
 
 // CheckKeeps reports a change from before to qs that could alter what a stored
 // answer means. answered says whether any label answers a question.
-func (qs Questions) CheckKeeps(before Questions, answered func(QuestionID) bool) error {
+func (qs Questions) CheckKeeps(before Questions, answered func(QuestionID) (bool, error)) error {
 	for _, old := range before {
-		if !answered(old.ID) {
+		rule := brokenRule(&old, qs.ByID(old.ID))
+		if rule == "" {
 			continue
 		}
-		switch q := qs.ByID(old.ID); {
-		case q == nil || q.Kind != old.Kind:
-			return Invalidf(old.Name, "it has labels, so it cannot be removed or change its kind")
-		case q.Min > old.Min || q.Max < old.Max:
-			return Invalidf(old.Name, "it has labels, so its range can only be widened")
-		case len(q.Classes) < len(old.Classes):
-			return Invalidf(old.Name, "it has labels, so its classes can be renamed or merged, but not removed")
-		case len(q.Points) < len(old.Points) || !slices.Equal(q.Points[:len(old.Points)], old.Points):
-			return Invalidf(old.Name, "it has labels, so points can only be added after the others")
+		if used, err := answered(old.ID); err != nil {
+			return err
+		} else if used {
+			return Invalidf(old.Name, "it has labels, so %s", rule)
 		}
 	}
 	return nil
+}
+
+func brokenRule(old, q *Question) string {
+	switch {
+	case q == nil || q.Kind != old.Kind:
+		return "it cannot be removed or change its kind"
+	case q.Min > old.Min || q.Max < old.Max:
+		return "its range can only be widened"
+	case len(q.Classes) < len(old.Classes):
+		return "its classes can be renamed or merged, but not removed"
+	case len(q.Points) < len(old.Points) || !slices.Equal(q.Points[:len(old.Points)], old.Points):
+		return "points can only be added after the others"
+	}
+	return ""
 }

@@ -1,0 +1,115 @@
+package db
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"slices"
+	"strings"
+	"time"
+
+	"labeler/internal/schema"
+)
+
+// labelsPerInsert spreads the cost of a statement over many rows of an import.
+const labelsPerInsert = 16
+
+// Action is one thing that a person did, and that stored labels.
+type Action struct {
+	ID     schema.ActionID
+	Person schema.PersonID
+	Kind   schema.ActionKind
+	// Key, if set, is unique among the person's actions, so that a repeated request stores nothing.
+	Key string
+	At  time.Time
+}
+
+// Append stores labels as one action and returns its id. If the person already
+// has an action with that key, it stores nothing and returns that action's id.
+func (d *DB) Append(ctx context.Context, action Action, labels []schema.Label) (id schema.ActionID, err error) {
+	err = d.write(ctx, func(tx *sql.Tx) error {
+		id, err = appendAction(ctx, tx, action, labels)
+		return err
+	})
+	return id, err
+}
+
+// AppendWithQuestions changes the questions and stores the labels that build
+// returns, all or nothing. With no labels it stores no action.
+func (d *DB) AppendWithQuestions(ctx context.Context, action Action, build func(*schema.Questions) ([]schema.Label, error)) (id schema.ActionID, err error) {
+	err = d.write(ctx, func(tx *sql.Tx) error {
+		var labels []schema.Label
+		err := changeQuestions(ctx, tx, func(questions *schema.Questions) (err error) {
+			labels, err = build(questions)
+			return err
+		})
+		if err == nil && len(labels) > 0 {
+			id, err = appendAction(ctx, tx, action, labels)
+		}
+		return err
+	})
+	return id, err
+}
+
+func appendAction(ctx context.Context, tx *sql.Tx, action Action, labels []schema.Label) (id schema.ActionID, err error) {
+	err = tx.QueryRowContext(ctx,
+		`INSERT INTO actions (person_id, kind, key, at) VALUES (?, ?, NULLIF(?, ''), ?) ON CONFLICT DO NOTHING RETURNING id`,
+		action.Person, action.Kind, action.Key, action.At.UnixMilli()).Scan(&id)
+	if errors.Is(err, sql.ErrNoRows) {
+		err = tx.QueryRowContext(ctx, `SELECT id FROM actions WHERE person_id = ? AND key = ?`, action.Person, action.Key).Scan(&id)
+		return id, err
+	}
+	if err != nil {
+		return 0, err
+	}
+	whole := len(labels) - len(labels)%labelsPerInsert
+	if err := insertLabels(ctx, tx, id, labels[:whole], labelsPerInsert); err != nil {
+		return 0, err
+	}
+	return id, insertLabels(ctx, tx, id, labels[whole:], len(labels)-whole)
+}
+
+// insertLabels needs len(labels) to be a multiple of perInsert.
+func insertLabels(ctx context.Context, tx *sql.Tx, action schema.ActionID, labels []schema.Label, perInsert int) error {
+	if len(labels) == 0 {
+		return nil
+	}
+	insert, err := tx.PrepareContext(ctx,
+		`INSERT INTO labels (action_id, image_id, person_id, at, purpose, settles, unnameable, answers) VALUES (?,?,?,?,?,?,?,?)`+
+			strings.Repeat(",(?,?,?,?,?,?,?,?)", perInsert-1))
+	if err != nil {
+		return err
+	}
+	defer insert.Close()
+	var values []any
+	for chunk := range slices.Chunk(labels, perInsert) {
+		values = values[:0]
+		for _, l := range chunk {
+			answers, err := json.Marshal(l.Answers)
+			if err != nil {
+				return err
+			}
+			values = append(values, int64(action), int64(l.Image), int64(l.Person), l.At.UnixMilli(),
+				string(l.Purpose), l.Settles, l.Unnameable, string(answers))
+		}
+		// A context that can end costs the driver a goroutine a statement; the transaction already watches it.
+		if _, err := insert.ExecContext(context.WithoutCancel(ctx), values...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Action returns the action with that id.
+func (d *DB) Action(ctx context.Context, id schema.ActionID) (Action, error) {
+	action := Action{ID: id}
+	var at int64
+	err := d.Read.QueryRowContext(ctx, `SELECT person_id, kind, COALESCE(key, ''), at FROM actions WHERE id = ?`, id).
+		Scan(&action.Person, &action.Kind, &action.Key, &at)
+	if errors.Is(err, sql.ErrNoRows) {
+		return action, schema.Errorf(schema.NotFound, "there is no action %d", id)
+	}
+	action.At = time.UnixMilli(at).UTC()
+	return action, err
+}

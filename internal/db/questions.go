@@ -1,0 +1,53 @@
+package db
+
+import (
+	"context"
+	"database/sql"
+
+	"labeler/internal/schema"
+)
+
+const (
+	questionsDocument = "questions"
+	settingsDocument  = "settings"
+)
+
+// Questions returns the project's questions.
+func (d *DB) Questions(ctx context.Context) (schema.Questions, error) {
+	return Document[schema.Questions](ctx, d, questionsDocument)
+}
+
+// ChangeQuestions stores what change makes of the questions, unless the result
+// is invalid or would alter the meaning of a stored label.
+func (d *DB) ChangeQuestions(ctx context.Context, change func(*schema.Questions) error) error {
+	return d.write(ctx, func(tx *sql.Tx) error { return changeQuestions(ctx, tx, change) })
+}
+
+func changeQuestions(ctx context.Context, tx *sql.Tx, change func(*schema.Questions) error) error {
+	_, err := changeDocument(ctx, tx, questionsDocument, func(questions *schema.Questions) error {
+		before := questions.Clone()
+		if err := change(questions); err != nil {
+			return err
+		}
+		if err := questions.Validate(); err != nil {
+			return err
+		}
+		return questions.CheckKeeps(before, func(id schema.QuestionID) (answered bool, err error) {
+			err = tx.QueryRowContext(ctx,
+				`SELECT EXISTS (SELECT 1 FROM labels, json_each(answers) WHERE value ->> 'question' = ?)`, id).Scan(&answered)
+			return answered, err
+		})
+	})
+	return err
+}
+
+// ChangeSettings stores what change makes of the settings, if the result is valid.
+func (d *DB) ChangeSettings(ctx context.Context, change func(*schema.Settings) error) error {
+	_, err := ChangeDocument(ctx, d, settingsDocument, func(settings *schema.Settings) error {
+		if err := change(settings); err != nil {
+			return err
+		}
+		return settings.Validate()
+	})
+	return err
+}

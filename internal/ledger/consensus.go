@@ -1,0 +1,120 @@
+package ledger
+
+import (
+	"slices"
+	"time"
+
+	"labeler/internal/schema"
+)
+
+// Consensus is what an image's current labels say together.
+type Consensus struct {
+	schema.Verdict
+	// Labels counts the people behind it.
+	Labels int
+	// Purpose is Test if any label is, else Audit if any is, else Training.
+	Purpose schema.Purpose
+	// Settled says that an admin has ruled.
+	Settled bool
+	// Person and At are those of the ruling, or else of the oldest label.
+	Person schema.PersonID
+	At     time.Time
+}
+
+// agree is the one consensus rule, over labels that come oldest first.
+//
+// An admin's latest ruling wins wherever it answers. Otherwise an image is
+// unnameable if more than half say so. Each question takes the commonest class
+// (the oldest in a tie), the median value, or the median of each point that at
+// least half placed. "Can't tell" stands only if nobody could.
+func agree(questions schema.Questions, labels []schema.Label) Consensus {
+	if len(labels) == 0 {
+		return Consensus{}
+	}
+	c := Consensus{Verdict: labels[0].Verdict, Labels: len(labels), Purpose: schema.Training, Person: labels[0].Person, At: labels[0].At}
+	if len(labels) > 1 {
+		c.Verdict = vote(questions, labels)
+	}
+	for _, label := range labels {
+		if label.Purpose == schema.Test || c.Purpose == schema.Training {
+			c.Purpose = label.Purpose
+		}
+		if label.Settles {
+			c.Verdict, c.Settled, c.Person, c.At = label.Over(c.Verdict), true, label.Person, label.At
+		}
+	}
+	return c
+}
+
+func vote(questions schema.Questions, labels []schema.Label) (verdict schema.Verdict) {
+	if 2*count(labels, func(l schema.Label) bool { return l.Unnameable }) > len(labels) {
+		return schema.Verdict{Unnameable: true}
+	}
+	for i := range questions {
+		q := &questions[i]
+		var told []schema.Answer
+		asked := false
+		for _, label := range labels {
+			if a, ok := label.Answers.For(q.ID); ok {
+				asked = true
+				if !a.CantTell {
+					told = append(told, a)
+				}
+			}
+		}
+		if asked {
+			verdict.Answers = append(verdict.Answers, combine(q, told))
+		}
+	}
+	return verdict
+}
+
+func combine(q *schema.Question, answers []schema.Answer) schema.Answer {
+	combined := schema.Answer{Question: q.ID, CantTell: len(answers) == 0}
+	switch {
+	case combined.CantTell:
+	case q.Kind == schema.Classes:
+		most := 0
+		for _, a := range answers {
+			if votes := count(answers, func(b schema.Answer) bool { return b.Class == a.Class }); votes > most {
+				combined.Class, most = a.Class, votes
+			}
+		}
+	case q.Kind == schema.Slider:
+		combined.Value = median(answers, func(a schema.Answer) float64 { return a.Value })
+	case q.Kind == schema.Landmarks:
+		for i := range q.Points {
+			combined.Points = append(combined.Points, combinePoint(answers, i))
+		}
+	}
+	return combined
+}
+
+func combinePoint(answers []schema.Answer, i int) schema.Point {
+	placed := slices.DeleteFunc(slices.Clone(answers), func(a schema.Answer) bool { return a.Point(i).Hidden })
+	if 2*len(placed) < len(answers) {
+		return schema.Point{Hidden: true}
+	}
+	return schema.Point{
+		X: median(placed, func(a schema.Answer) float64 { return a.Points[i].X }),
+		Y: median(placed, func(a schema.Answer) float64 { return a.Points[i].Y }),
+	}
+}
+
+func median(answers []schema.Answer, value func(schema.Answer) float64) float64 {
+	values := make([]float64, len(answers))
+	for i, a := range answers {
+		values[i] = value(a)
+	}
+	slices.Sort(values)
+	return (values[(len(values)-1)/2] + values[len(values)/2]) / 2
+}
+
+func count[T any](items []T, match func(T) bool) (n int) {
+	for _, item := range items {
+		if match(item) {
+			n++
+		}
+	}
+	return n
+}

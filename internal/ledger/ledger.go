@@ -1,0 +1,170 @@
+// Package ledger folds the append-only log of labels into what holds now: each
+// person's current label, and one consensus an image for model and export alike.
+package ledger
+
+import (
+	"cmp"
+	"iter"
+	"slices"
+
+	"labeler/internal/schema"
+)
+
+// Ledger is the log of labels, indexed by image. It is not safe for concurrent
+// use, and what it returns must not be changed.
+type Ledger struct {
+	questions schema.Questions
+	settings  schema.Settings
+	log       []schema.Label
+	// earlier[i] is one more than the position in log of the label before log[i] for the same image.
+	earlier []int32
+	images  []record // by image id
+	counts  Counts
+}
+
+type record struct {
+	latest    int32 // one more than a position in log
+	consensus *Consensus
+}
+
+// Counts sums up the ledger.
+type Counts struct {
+	// Labels counts current labels; the rest count images.
+	Labels, Labelled, Unnameable, Audits, Tests int
+}
+
+// Revise sets the questions and settings under which labels are read, and
+// returns the images whose consensus that changed.
+func (l *Ledger) Revise(questions schema.Questions, settings schema.Settings) []schema.ImageID {
+	l.questions, l.settings = questions, settings
+	var changed []schema.ImageID
+	for id, r := range l.images {
+		if id := schema.ImageID(id); r.latest != 0 && l.reconsider(id) {
+			changed = append(changed, id)
+		}
+	}
+	return changed
+}
+
+// Append adds labels in the order in which they were stored.
+func (l *Ledger) Append(labels ...schema.Label) {
+	l.log = slices.Grow(l.log, len(labels))
+	for _, label := range labels {
+		if missing := int(label.Image) + 1 - len(l.images); missing > 0 {
+			l.images = append(l.images, make([]record, missing)...)
+		}
+		l.log = append(l.log, label)
+		l.earlier = append(l.earlier, l.images[label.Image].latest)
+		l.images[label.Image].latest = int32(len(l.log))
+		l.reconsider(label.Image)
+	}
+}
+
+func (l *Ledger) reconsider(id schema.ImageID) (changed bool) {
+	before := l.Consensus(id)
+	now := agree(l.questions, l.Current(id))
+	l.counts.add(before, -1)
+	l.counts.add(now, 1)
+	l.images[id].consensus = &now
+	return now.Labels != before.Labels || now.Purpose != before.Purpose || !now.Equal(before.Verdict)
+}
+
+func (c *Counts) add(consensus Consensus, sign int) {
+	if consensus.Labels == 0 {
+		return
+	}
+	c.Labels += sign * consensus.Labels
+	c.Labelled += sign
+	if consensus.Unnameable {
+		c.Unnameable += sign
+	}
+	switch consensus.Purpose {
+	case schema.Audit:
+		c.Audits += sign
+	case schema.Test:
+		c.Tests += sign
+	}
+}
+
+// Questions returns the questions under which labels are read.
+func (l *Ledger) Questions() schema.Questions { return l.questions }
+
+// Settings returns the settings under which labels are read.
+func (l *Ledger) Settings() schema.Settings { return l.settings }
+
+// Counts returns the totals.
+func (l *Ledger) Counts() Counts { return l.counts }
+
+// Log returns every label ever stored, oldest first and as stored: replaced and
+// withdrawn ones too, and merged classes unresolved. The slice stays valid as the ledger grows.
+func (l *Ledger) Log() []schema.Label { return slices.Clip(l.log) }
+
+// OfAction returns the labels that an action stored.
+func (l *Ledger) OfAction(action schema.ActionID) []schema.Label {
+	byAction := func(label schema.Label, id schema.ActionID) int { return cmp.Compare(label.Action, id) }
+	start, _ := slices.BinarySearchFunc(l.log, action, byAction)
+	end, _ := slices.BinarySearchFunc(l.log, action+1, byAction)
+	return l.log[start:end:end]
+}
+
+// History yields every label ever stored for an image, newest first, with merged classes resolved.
+func (l *Ledger) History(id schema.ImageID) iter.Seq[schema.Label] {
+	return func(yield func(schema.Label) bool) {
+		for next := l.record(id).latest; next != 0; next = l.earlier[next-1] {
+			label := l.log[next-1]
+			label.Verdict = l.questions.Resolve(label.Verdict)
+			if !yield(label) {
+				return
+			}
+		}
+	}
+}
+
+// LabelBy returns a person's latest label for an image. Its verdict is empty if they have none or withdrew it.
+func (l *Ledger) LabelBy(id schema.ImageID, person schema.PersonID) schema.Label {
+	for label := range l.History(id) {
+		if label.Person == person {
+			return label
+		}
+	}
+	return schema.Label{Image: id, Person: person}
+}
+
+// Current returns the labels that count for an image, oldest first: the latest
+// of each person who is not excluded, unless it was withdrawn.
+func (l *Ledger) Current(id schema.ImageID) []schema.Label {
+	var latest []schema.Label
+	for label := range l.History(id) {
+		if !slices.ContainsFunc(latest, func(newer schema.Label) bool { return newer.Person == label.Person }) {
+			latest = append(latest, label)
+		}
+	}
+	slices.Reverse(latest)
+	return slices.DeleteFunc(latest, func(label schema.Label) bool { return label.Empty() || l.settings.Excludes(label.Person) })
+}
+
+// Consensus returns what the current labels say of an image, or the zero Consensus.
+func (l *Ledger) Consensus(id schema.ImageID) Consensus {
+	if c := l.record(id).consensus; c != nil {
+		return *c
+	}
+	return Consensus{}
+}
+
+// Labelled yields each image that has a current label, in order of id.
+func (l *Ledger) Labelled() iter.Seq2[schema.ImageID, Consensus] {
+	return func(yield func(schema.ImageID, Consensus) bool) {
+		for id, r := range l.images {
+			if r.consensus != nil && r.consensus.Labels > 0 && !yield(schema.ImageID(id), *r.consensus) {
+				return
+			}
+		}
+	}
+}
+
+func (l *Ledger) record(id schema.ImageID) record {
+	if id < 0 || int(id) >= len(l.images) {
+		return record{}
+	}
+	return l.images[id]
+}

@@ -1,0 +1,108 @@
+package queue
+
+import (
+	"slices"
+	"time"
+
+	"labeler/internal/schema"
+)
+
+// picks are images chosen ahead, so that nobody waits for the model.
+type picks struct {
+	ready     []pick
+	preferred []int
+	// learnt counts the labels that the model has taken in.
+	learnt int
+	// exhausted says that the model found fewer rows than it was last asked for.
+	exhausted bool
+}
+
+type pick struct {
+	row    int
+	learnt int
+}
+
+// Request is what the queue wants of the model. It shares no memory with the queue.
+type Request struct {
+	// Count is how many rows to pick, perhaps none.
+	Count int
+	// Held lists the rows that are about to be labelled, whose near-duplicates are worth little.
+	Held []int
+	// Selectable says, by row, which may be picked.
+	Selectable []bool
+
+	stale  []int
+	learnt int
+}
+
+// Learnt records that the model has taken in more labels, which ages the picks made before.
+func (q *Queue) Learnt(labels int) { q.learnt += labels }
+
+// Request returns what to ask of the model, given how many people are waiting for a pick.
+// A pick is replaced once it is one label an annotator out of date.
+func (q *Queue) Request(now time.Time, waiting int) Request {
+	q.expire(now)
+	q.releaseReserve()
+	request := Request{learnt: q.learnt}
+	people := map[schema.PersonID]bool{}
+	for row, lease := range q.leases {
+		people[lease.Person] = true
+		if lease.Kind == Chosen {
+			request.Held = append(request.Held, row)
+		}
+	}
+	slices.Sort(request.Held)
+	for _, p := range q.ready {
+		if q.learnt-p.learnt >= max(len(people), 1) {
+			request.stale = append(request.stale, p.row)
+		} else {
+			request.Held = append(request.Held, p.row)
+		}
+	}
+	wanted := 1 + len(people)/4 + waiting - (len(q.ready) - len(request.stale))
+	if request.Count = max(0, min(wanted, q.open+len(request.stale))); request.Count > 0 {
+		request.Selectable = slices.Clone(q.selectable)
+		for _, row := range request.stale {
+			request.Selectable[row] = true
+		}
+	}
+	return request
+}
+
+// Offer answers a Request with the model's picks, best first. Rows that were taken meanwhile are left out.
+func (q *Queue) Offer(request Request, rows []int) {
+	for _, row := range request.stale {
+		q.dropPick(row)
+		q.refresh(row)
+	}
+	for _, row := range rows {
+		if q.selectable[row] {
+			q.ready = append(q.ready, pick{row, request.learnt})
+			q.refresh(row)
+		}
+	}
+	q.exhausted = len(rows) < request.Count
+}
+
+// Prefer has rows handed out before the model's picks, in place of those preferred so far.
+func (q *Queue) Prefer(rows []int) { q.preferred = slices.Clone(rows) }
+
+func (q *Queue) nextPick() int {
+	for ; len(q.preferred) > 0; q.preferred = q.preferred[1:] {
+		if row := q.preferred[0]; q.selectable[row] {
+			return row
+		}
+	}
+	if len(q.ready) == 0 {
+		return -1
+	}
+	return q.ready[0].row
+}
+
+func (q *Queue) picked(row int) bool {
+	return slices.ContainsFunc(q.ready, func(p pick) bool { return p.row == row })
+}
+
+func (q *Queue) dropPick(row int) {
+	q.ready = slices.DeleteFunc(q.ready, func(p pick) bool { return p.row == row })
+}

@@ -1,0 +1,184 @@
+// Package queue decides who gets which image. It is a synchronous state machine
+// with no SQL, clock or model of its own, shared by the server and by simulations.
+//
+// Images are rows, numbered from 0 in the order in which they were added. Its driver loops:
+//
+//	request := q.Request(now, 0)
+//	q.Offer(request, models.Choose(request.Count, request.Held, eligible))
+//	lease, outcome := q.Take(person, now)
+//	q.SetState(lease.Row, queue.Done)
+//	q.Learnt(1)
+package queue
+
+import (
+	"math/rand/v2"
+	"time"
+
+	"labeler/internal/schema"
+)
+
+// How long an image stays with one person, and away from one who skipped it.
+const (
+	LeaseTime = 10 * time.Minute
+	SkipTime  = time.Hour
+)
+
+// Kind is why an image was handed out.
+type Kind uint8
+
+// The kinds of lease.
+const (
+	// Chosen images are the model's picks.
+	Chosen Kind = iota
+	// Audit images are drawn uniformly at random.
+	Audit
+	// SecondOpinion images already have one person's label.
+	SecondOpinion
+	// Screen images are held together for a grid.
+	Screen
+)
+
+// State is whether an image needs a label.
+type State uint8
+
+// The states of a row.
+const (
+	Open State = iota
+	// Done rows have every answer, or cannot be shown.
+	Done
+)
+
+// Lease is an image held for one person for a while.
+type Lease struct {
+	Row     int
+	Person  schema.PersonID
+	Kind    Kind
+	Expires time.Time
+}
+
+// Queue holds the state of every image. It is not safe for concurrent use.
+type Queue struct {
+	random *rand.Rand
+	draws  []float64
+	states []State
+	// selectable caches which rows the model may pick, and open how many they are.
+	selectable []bool
+	open       int
+
+	leases map[int]Lease
+	picks
+	audits
+	returns
+	seconds
+}
+
+// New returns an empty queue that reserves no audit images until Reserve is called.
+func New(seed uint64) *Queue {
+	return &Queue{
+		random:  rand.New(rand.NewPCG(seed, 0)),
+		leases:  map[int]Lease{},
+		returns: returns{skipped: map[int]*skip{}},
+		seconds: seconds{firstBy: map[int]schema.PersonID{}, waiting: map[schema.PersonID][]int{}, passed: map[opinion]bool{}},
+	}
+}
+
+// Len returns the number of rows.
+func (q *Queue) Len() int { return len(q.draws) }
+
+// Add appends an open row. Its draw is uniform in [0, 1); the lowest draws are the audit images.
+func (q *Queue) Add(draw float64) {
+	row := len(q.draws)
+	q.draws, q.states, q.selectable = append(q.draws, draw), append(q.states, Open), append(q.selectable, false)
+	if q.Reserved(row) {
+		q.reserve = append(q.reserve, row)
+	}
+	q.refresh(row)
+}
+
+// SetState records whether a row needs a label. Done also ends its lease.
+func (q *Queue) SetState(row int, state State) {
+	if state == Done && q.states[row] != Done {
+		delete(q.leases, row)
+		delete(q.skipped, row)
+		q.dropPick(row)
+	}
+	q.states[row] = state
+	q.refresh(row)
+}
+
+// Selectable reports whether a row is free to be picked: open, not reserved, and with nobody.
+func (q *Queue) Selectable(row int) bool { return q.selectable[row] }
+
+// Leased returns how many images are with someone.
+func (q *Queue) Leased(now time.Time) int {
+	q.expire(now)
+	return len(q.leases)
+}
+
+// Release gives back a row that the person holds, with or without having labelled it.
+func (q *Queue) Release(row int, person schema.PersonID) {
+	if lease, ok := q.leases[row]; ok && lease.Person == person {
+		delete(q.leases, row)
+		if lease.Kind == Audit {
+			q.owed = max(q.owed, 1)
+		}
+		q.refresh(row)
+	}
+}
+
+// Hold leases to a person those of the rows that nobody else has, audit images excepted, and returns them.
+func (q *Queue) Hold(rows []int, person schema.PersonID, now time.Time) (held []int) {
+	q.expire(now)
+	for _, row := range rows {
+		if q.Holdable(row, person) {
+			q.grant(row, person, Screen, now)
+			held = append(held, row)
+		}
+	}
+	return held
+}
+
+// Holdable reports whether Hold would give the row to the person.
+func (q *Queue) Holdable(row int, person schema.PersonID) bool {
+	if q.selectable[row] {
+		return true
+	}
+	lease, leased := q.leases[row]
+	return q.states[row] == Open && !q.Reserved(row) && (!leased || lease.Person == person)
+}
+
+func (q *Queue) grant(row int, person schema.PersonID, kind Kind, now time.Time) Lease {
+	lease := Lease{Row: row, Person: person, Kind: kind, Expires: now.Add(LeaseTime)}
+	q.leases[row] = lease
+	q.dropPick(row)
+	q.refresh(row)
+	return lease
+}
+
+func (q *Queue) expire(now time.Time) {
+	for row, lease := range q.leases {
+		if !now.Before(lease.Expires) {
+			q.Release(row, lease.Person)
+		}
+	}
+	q.expireSkips(now)
+}
+
+// free reports whether a row is open and neither leased nor set aside.
+func (q *Queue) free(row int) bool {
+	_, leased := q.leases[row]
+	return q.states[row] == Open && !leased && q.skipped[row] == nil
+}
+
+// refresh must follow every change to a row.
+func (q *Queue) refresh(row int) {
+	now := q.free(row) && !q.Reserved(row) && !q.picked(row)
+	if now != q.selectable[row] {
+		q.selectable[row] = now
+		if now {
+			q.open++
+		} else {
+			q.open--
+		}
+	}
+}
