@@ -73,14 +73,14 @@ export function report(error) {
  * @returns {Promise<boolean>}
  */
 export function confirmAction(title, explanation, action) {
+  const dialog = el("dialog", { "aria-label": title });
   const buttons = el(
     "div",
     { class: "row end" },
     el("button", { type: "button", onclick: () => dialog.close() }, "Cancel"),
     el("button", { class: "primary", value: "yes" }, action),
   );
-  const form = el("form", { method: "dialog", class: "stack" }, el("h2", {}, title), explanation, buttons);
-  const dialog = el("dialog", { "aria-label": title }, form);
+  dialog.append(el("form", { method: "dialog", class: "stack" }, el("h2", {}, title), explanation, buttons));
   document.body.append(dialog);
   dialog.showModal();
   return new Promise((resolve) => {

@@ -1,0 +1,97 @@
+package db
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+
+	"labeler/internal/schema"
+)
+
+const personColumns = `id, name, role, revoked`
+
+func scanPerson(row interface{ Scan(...any) error }) (p schema.Person, err error) {
+	err = row.Scan(&p.ID, &p.Name, &p.Role, &p.Revoked)
+	if errors.Is(err, sql.ErrNoRows) {
+		err = schema.Errorf(schema.NotFound, "there is no such person")
+	}
+	return p, err
+}
+
+// People returns everyone, in the order in which they joined.
+func (d *DB) People(ctx context.Context) (people []schema.Person, err error) {
+	err = eachRow(ctx, d.Read, func(rows *sql.Rows) error {
+		person, err := scanPerson(rows)
+		people = append(people, person)
+		return err
+	}, `SELECT `+personColumns+` FROM people ORDER BY id`)
+	return people, err
+}
+
+// PersonNames returns everyone's name by id.
+func (d *DB) PersonNames(ctx context.Context) (map[schema.PersonID]string, error) {
+	people, err := d.People(ctx)
+	names := make(map[schema.PersonID]string, len(people))
+	for _, person := range people {
+		names[person.ID] = person.Name
+	}
+	return names, err
+}
+
+// EnsurePerson returns the person with that name, adding an annotator without access if there is none.
+func (d *DB) EnsurePerson(ctx context.Context, name string) (person schema.Person, err error) {
+	err = d.write(ctx, func(tx *sql.Tx) error {
+		person, err = ensurePerson(ctx, tx, name)
+		return err
+	})
+	return person, err
+}
+
+func ensurePerson(ctx context.Context, tx *sql.Tx, name string) (schema.Person, error) {
+	name, err := schema.PersonName(name)
+	if err != nil {
+		return schema.Person{}, err
+	}
+	return scanPerson(tx.QueryRowContext(ctx, `
+		INSERT INTO people (name, role) VALUES (?, ?)
+		ON CONFLICT (name) DO UPDATE SET name = name RETURNING `+personColumns, name, schema.Annotator))
+}
+
+// Invite gives the named person access and returns a new secret for them. It may
+// raise their role and never lowers it. Their earlier secrets keep working.
+func (d *DB) Invite(ctx context.Context, name string, role schema.Role, kind TokenKind) (person schema.Person, secret string, err error) {
+	err = d.write(ctx, func(tx *sql.Tx) error {
+		if person, err = ensurePerson(ctx, tx, name); err != nil {
+			return err
+		}
+		if person.Revoked = false; role == schema.Admin {
+			person.Role = role
+		}
+		if _, err := tx.ExecContext(ctx, `UPDATE people SET role = ?, revoked = 0 WHERE id = ?`, person.Role, person.ID); err != nil {
+			return err
+		}
+		secret, err = addToken(ctx, tx, person.ID, kind)
+		return err
+	})
+	return person, secret, err
+}
+
+// SetRole changes what a person may do.
+func (d *DB) SetRole(ctx context.Context, id schema.PersonID, role schema.Role) error {
+	return d.write(ctx, func(tx *sql.Tx) error {
+		_, err := scanPerson(tx.QueryRowContext(ctx, `UPDATE people SET role = ? WHERE id = ? RETURNING `+personColumns, role, id))
+		return err
+	})
+}
+
+// Revoke ends all of a person's links, sessions and tokens, and their being an admin.
+func (d *DB) Revoke(ctx context.Context, id schema.PersonID) error {
+	return d.write(ctx, func(tx *sql.Tx) error {
+		_, err := scanPerson(tx.QueryRowContext(ctx,
+			`UPDATE people SET revoked = 1, role = ? WHERE id = ? RETURNING `+personColumns, schema.Annotator, id))
+		if err == nil {
+			_, err = tx.ExecContext(ctx, `DELETE FROM tokens WHERE person_id = ?`, id)
+		}
+		return err
+	})
+}
