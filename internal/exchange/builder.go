@@ -1,0 +1,157 @@
+package exchange
+
+import (
+	"fmt"
+	"slices"
+
+	"labeler/internal/schema"
+)
+
+// builder collects the questions and rows that a format's reader finds.
+type builder struct {
+	File
+	fields []*field
+	// exactCase keeps classes apart that differ only in letter case, as in a file that labeler wrote.
+	exactCase    bool
+	modelAnswers int
+}
+
+func build(options ReadOptions, read func(*builder) error) (*File, error) {
+	questions := options.Known.Clone()
+	for _, q := range options.Asked {
+		if _, err := questions.Ensure(q); err != nil {
+			return nil, err
+		}
+	}
+	b := &builder{}
+	for _, q := range questions {
+		f := b.newField(q, options.Extend)
+		if asked := options.Asked.ByName(q.Name); asked != nil {
+			f.asked = true
+			f.grows = f.grows || (len(asked.Classes) == 0 && len(asked.Points) == 0 && asked.Min >= asked.Max)
+			f.Open = f.Open || (f.Kind == schema.Classes && len(f.Classes) == 0)
+		}
+	}
+	if err := read(b); err != nil {
+		return nil, err
+	}
+	return b.finish(len(options.Known))
+}
+
+func (b *builder) finish(known int) (*File, error) {
+	for i, f := range b.fields {
+		if f.asked && !f.found {
+			return nil, schema.Invalidf(f.Name, "the file has no such %s question", f.Kind)
+		}
+		if i < known || f.asked || f.answered {
+			b.Questions = append(b.Questions, f.question())
+		}
+	}
+	for _, row := range b.Rows {
+		for i := range row.Answers {
+			if answer := &row.Answers[i]; len(answer.Points) > 0 {
+				answer.Points = padPoints(answer.Points, len(b.Questions.ByID(answer.Question).Points))
+			}
+		}
+	}
+	if b.modelAnswers > 0 {
+		b.notef("Left out as a model's: %s.", count(b.modelAnswers, "answer"))
+	}
+	return &b.File, b.Questions.Validate()
+}
+
+func (b *builder) newField(q schema.Question, grows bool) *field {
+	f := &field{Question: q, builder: b, grows: grows}
+	b.fields = append(b.fields, f)
+	return f
+}
+
+// create adds a question that the file alone defines.
+func (b *builder) create(name string, kind schema.Kind) (*field, error) {
+	if len(b.fields) >= schema.MaxQuestions {
+		return nil, invalid("the file has more than %d questions", schema.MaxQuestions)
+	}
+	q := schema.Question{ID: 1, Name: schema.CleanName(name), Kind: kind, Open: kind == schema.Classes}
+	for _, other := range b.fields {
+		q.ID = max(q.ID, other.ID+1)
+	}
+	f := b.newField(q, true)
+	f.found = true
+	return f, nil
+}
+
+// named returns the question that a file names, creating it unless others were asked for, in which case it is nil.
+func (b *builder) named(name string, kind schema.Kind) (*field, error) {
+	f := b.find(func(f *field) bool { return f.Name == name })
+	if f == nil {
+		key := columnKey(name)
+		f = b.find(func(f *field) bool { return columnKey(f.Name) == key })
+	}
+	switch {
+	case f == nil && b.find(func(f *field) bool { return f.asked }) != nil:
+		return nil, nil
+	case f == nil:
+		return b.create(name, kind)
+	case f.Kind != kind:
+		return nil, schema.Invalidf(name, "the file answers this as %s, but it is asked as %s", kind, f.Kind)
+	}
+	f.found = true
+	return f, nil
+}
+
+// only returns the question for a format that holds one and does not name it.
+func (b *builder) only(kind schema.Kind, defaultName string) (*field, error) {
+	candidates := slices.DeleteFunc(slices.Clone(b.fields), func(f *field) bool { return f.Kind != kind })
+	if slices.ContainsFunc(candidates, func(f *field) bool { return f.asked }) {
+		candidates = slices.DeleteFunc(candidates, func(f *field) bool { return !f.asked })
+	}
+	switch len(candidates) {
+	case 0:
+		return b.create(defaultName, kind)
+	case 1:
+		candidates[0].found = true
+		return candidates[0], nil
+	}
+	return nil, invalid("the file could answer %s or %s; choose one with --%s NAME", candidates[0].Name, candidates[1].Name, kind)
+}
+
+func (b *builder) find(match func(*field) bool) *field {
+	if i := slices.IndexFunc(b.fields, match); i >= 0 {
+		return b.fields[i]
+	}
+	return nil
+}
+
+// add keeps a row, unless it says nothing.
+func (b *builder) add(row Row) error {
+	switch {
+	case row.Empty():
+		return nil
+	case row.Unnameable && len(row.Answers) > 0:
+		return schema.Invalidf(schema.UnnameableName, "the image is marked unnameable, yet has answers")
+	case row.Path == "":
+		return schema.Invalidf(columnPath, "there are answers, but no image is named")
+	case len(b.Rows) >= MaxRows:
+		return invalid("the file has more than %d labels; split it", MaxRows)
+	}
+	b.Rows = append(b.Rows, row)
+	return nil
+}
+
+const maxNotes = 40
+
+func (b *builder) notef(format string, args ...any) {
+	if len(b.Notes) >= maxNotes {
+		return
+	}
+	if note := fmt.Sprintf(format, args...); !slices.Contains(b.Notes, note) {
+		b.Notes = append(b.Notes, note)
+	}
+}
+
+func padPoints(points []schema.Point, n int) []schema.Point {
+	for len(points) < n {
+		points = append(points, schema.Point{Hidden: true})
+	}
+	return points
+}

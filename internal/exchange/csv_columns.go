@@ -1,0 +1,181 @@
+package exchange
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"labeler/internal/schema"
+)
+
+const defaultLandmarksName = "pose"
+
+// binding says where a table holds the answers to one question.
+type binding struct {
+	*field
+	// columns holds one column, or an x and a y for each point; -1 for a point that the table lacks.
+	columns []int
+	source  int
+	doubt   []int // the columns of confidences or deviations
+}
+
+// bindQuestions finds the columns of the known and asked questions. If there are none, the other columns become questions.
+func (r *csvReader) bindQuestions() error {
+	// Questions that list their points go first, so that one which takes every pair gets only the rest.
+	for _, f := range r.fields {
+		if f.Kind != schema.Landmarks || len(f.Points) > 0 {
+			r.bind(f)
+		}
+	}
+	for _, f := range r.fields {
+		if f.Kind == schema.Landmarks && f.grows {
+			if err := r.bindFreePoints(f); err != nil {
+				return err
+			}
+		}
+		if f.asked && !f.found {
+			return schema.Invalidf(f.Name, "the file has no column for this; its columns are %.400s", strings.Join(r.header.cells, ", "))
+		}
+	}
+	if len(r.bindings) == 0 || (r.ownExport && r.find(func(f *field) bool { return f.asked }) == nil) {
+		if err := r.inferQuestions(); err != nil {
+			return err
+		}
+	}
+	if r.header.twice != "" {
+		return invalid("line %d: two columns are named %s", r.header.line, r.header.twice)
+	}
+	var unread []string
+	for _, column := range r.header.free() {
+		unread = append(unread, r.header.name(column))
+	}
+	if len(unread) > 0 {
+		r.notef("Columns left out: %.400s. Name one with --classes or --slider to read it.", strings.Join(unread, ", "))
+	}
+	return nil
+}
+
+func (r *csvReader) bind(f *field) {
+	at := slices.IndexFunc(r.bindings, func(b *binding) bool { return b.field == f })
+	b := &binding{field: f}
+	if at >= 0 {
+		b = r.bindings[at]
+	}
+	for _, name := range f.Columns()[len(b.columns):] {
+		b.columns = append(b.columns, r.header.claim(name))
+	}
+	if slices.Max(b.columns) < 0 {
+		return
+	}
+	if at < 0 {
+		f.found = true
+		b.source = r.header.claim(f.Name + suffixSource)
+		r.bindings = append(r.bindings, b)
+	}
+	for _, name := range append([]string{f.Name}, f.Points...) {
+		if column := r.header.claim(name+suffixConfidence, name+suffixSD); column >= 0 {
+			b.doubt = append(b.doubt, column)
+		}
+	}
+}
+
+func (r *csvReader) bindFreePoints(f *field) error {
+	points := r.header.freePoints()
+	for _, point := range points {
+		if _, err := f.point(point); err != nil {
+			return err
+		}
+	}
+	if len(points) > 0 {
+		r.bind(f)
+	}
+	return nil
+}
+
+// inferQuestions makes a question of each free column that looks like one, in the table's order.
+func (r *csvReader) inferQuestions() error {
+	points := r.header.freePoints()
+	for _, column := range r.header.free() {
+		name := r.header.name(column)
+		var kind schema.Kind
+		switch {
+		case r.header.claimed[column] || r.describesAnother(column):
+		case slices.ContainsFunc(points, func(p string) bool {
+			return slices.Contains([]string{columnKey(p + "_x"), columnKey(p + "_y")}, r.header.keys[column])
+		}):
+			name, kind = r.landmarksName(), schema.Landmarks
+		default:
+			kind = r.inferKind(column)
+		}
+		if kind == "" {
+			continue
+		}
+		f, err := r.create(name, kind)
+		if err != nil {
+			return err
+		}
+		if kind != schema.Landmarks {
+			r.bind(f)
+		} else if err := r.bindFreePoints(f); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// describesAnother reports whether a column is the source, confidence or deviation of another's answers.
+func (r *csvReader) describesAnother(column int) bool {
+	return slices.ContainsFunc([]string{suffixSource, suffixConfidence, suffixSD}, func(suffix string) bool {
+		stem, ok := strings.CutSuffix(r.header.keys[column], suffix)
+		return ok && (slices.Contains(r.header.keys, stem) || slices.Contains(r.header.keys, stem+"_x") || (r.ownExport && suffix == suffixSource))
+	})
+}
+
+// landmarksName takes the question's name from its NAME_source column, which alone may hold it.
+func (r *csvReader) landmarksName() string {
+	for _, column := range r.header.free() {
+		name, ok := strings.CutSuffix(r.header.name(column), suffixSource)
+		if ok && r.ownExport && !slices.Contains(r.header.keys, columnKey(name)) {
+			return name
+		}
+	}
+	return defaultLandmarksName
+}
+
+var (
+	bookkeepingColumn = regexp.MustCompile(`^(id|index|no\.?|#|unnamed:.*|(image|img|file|photo)_id|notes?|comments?|remarks?|date|time|date_?time|timestamp)$|_file_name$`)
+	classColumn       = regexp.MustCompile(`(^|_)(labels?|class|category|id|digit|type|code)$`)
+	quantityWithUnit  = regexp.MustCompile(`^-?[\d.,]*\d[\s\pZ]+[\pL%°]{1,3}$`)
+	leadingZero       = regexp.MustCompile(`^0\d`)
+)
+
+// inferKind guesses what a column asks, or returns "" if it is no question. A column that is mostly
+// numbers is a slider, so that a mistyped number is reported instead of turning all of them into classes.
+func (r *csvReader) inferKind(column int) schema.Kind {
+	key := r.header.keys[column]
+	if !r.ownExport && (bookkeepingColumn.MatchString(key) || slices.Contains(pathColumns, key)) {
+		return ""
+	}
+	var numbers, words int
+	distinct := map[string]bool{}
+	for _, row := range r.rows {
+		switch cell := row.cell(column); {
+		case cell == "" || strings.EqualFold(cell, schema.UnnameableName) || (isMissing(cell) && !r.ownExport):
+		case !leadingZero.MatchString(cell) && (isNumber(cell) || (!r.ownExport && quantityWithUnit.MatchString(cell))):
+			numbers++
+		default:
+			if words++; len(distinct) <= schema.MaxClasses {
+				distinct[cell] = true
+			}
+		}
+	}
+	const freeTextRows = 100
+	switch {
+	case slices.Contains(r.header.keys, key+suffixConfidence), classColumn.MatchString(key):
+	case slices.Contains(r.header.keys, key+suffixSD), numbers > words:
+		return schema.Slider
+	case !r.ownExport && (len(distinct) > schema.MaxClasses || (words >= freeTextRows && len(distinct) > words*9/10)):
+		return ""
+	}
+	return schema.Classes
+}

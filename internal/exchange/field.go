@@ -1,0 +1,166 @@
+package exchange
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"labeler/internal/schema"
+)
+
+// field is a question while a file is read. It turns the file's values into answers.
+type field struct {
+	schema.Question
+	builder  *builder
+	asked    bool // the user named it
+	grows    bool // the file may add classes and points, and widen the range
+	found    bool // the file has a place for it
+	answered bool
+
+	bySpelling, byLikeness map[string]schema.ClassID
+	values                 int
+	low, high              float64
+	fractional             bool
+}
+
+// shortName is the length up to which letter case tells classes apart, as with letters and genotypes.
+const shortName = 2
+
+func (f *field) cantTell() schema.Answer {
+	f.answered = true
+	return schema.Answer{Question: f.ID, CantTell: true}
+}
+
+func (f *field) class(name string) (schema.Answer, error) {
+	f.answered = true
+	if f.bySpelling == nil {
+		f.bySpelling, f.byLikeness = map[string]schema.ClassID{}, map[string]schema.ClassID{}
+		for _, class := range f.LiveClasses() {
+			f.byLikeness[likeness(class.Name)] = class.ID
+		}
+	}
+	id, seen := f.bySpelling[name]
+	if !seen {
+		var err error
+		if id, err = f.findOrAddClass(schema.CleanName(name)); err != nil {
+			return schema.Answer{}, err
+		}
+		f.bySpelling[name] = id
+	}
+	return schema.Answer{Question: f.ID, Class: id}, nil
+}
+
+func (f *field) findOrAddClass(name string) (schema.ClassID, error) {
+	mayAdd := f.grows || f.Open
+	id, like := f.ClassByName(name), f.byLikeness[likeness(name)]
+	if id == 0 && foldText(f.ClassName(like)) == foldText(name) {
+		id = like
+	}
+	sameLetters := foldText(f.ClassName(id)) == foldText(name) && f.ClassName(id) != name
+	if mayAdd && sameLetters && (f.builder.exactCase || utf8.RuneCountInString(name) <= shortName) {
+		id = 0
+	}
+	switch {
+	case id != 0:
+		if f.ClassName(id) != name {
+			f.builder.notef("%s: %q is read as %q.", f.Name, name, f.ClassName(id))
+		}
+		return id, nil
+	case !mayAdd:
+		return 0, schema.Invalidf(f.Name, "there is no class %.80q; correct it, or add it with --extend", name)
+	case like != 0:
+		f.builder.notef("%s: %q and %q look alike, but are kept as two classes.", f.Name, name, f.ClassName(like))
+	case isMissing(name):
+		f.builder.notef("%s: %q is read as a class. Leave the cell empty if it means no answer.", f.Name, name)
+	}
+	id, err := f.AppendClass(name)
+	f.byLikeness[likeness(name)] = id
+	return id, err
+}
+
+// likeness is equal for names that probably mean one class, such as "Red fox." and red_fox, or 007 and 7.
+func likeness(name string) string {
+	if value := parseFinite(name); !math.IsNaN(value) {
+		return formatNumber(value)
+	}
+	return strings.TrimRight(columnKey(name), ".,;")
+}
+
+func (f *field) number(value float64) (schema.Answer, error) {
+	answer := schema.Answer{Question: f.ID, Value: value}
+	if math.Abs(value) > schema.MaxMagnitude/10 {
+		return answer, schema.Invalidf(f.Name, "%g is too large for a slider", value)
+	}
+	if !f.grows && (value < f.Min || value > f.Max) {
+		return answer, schema.Invalidf(f.Name, "%v is outside the range %v to %v; correct it, or widen the range with --extend", value, f.Min, f.Max)
+	}
+	if f.values++; f.values == 1 {
+		f.low, f.high = value, value
+	}
+	f.low, f.high = min(f.low, value), max(f.high, value)
+	f.answered, f.fractional = true, f.fractional || value != math.Trunc(value)
+	return answer, nil
+}
+
+// point returns the position of a landmark among the question's.
+func (f *field) point(name string) (int, error) {
+	name = schema.CleanName(name)
+	if i := f.pointIndex(name); i >= 0 {
+		return i, nil
+	}
+	if !f.grows {
+		return 0, schema.Invalidf(f.Name, "there is no point %.80q; correct it, or add it with --extend", name)
+	}
+	if len(f.Points) >= schema.MaxPoints {
+		return 0, schema.Invalidf(f.Name, "there are more than %d points", schema.MaxPoints)
+	}
+	f.Points = append(f.Points, name)
+	return len(f.Points) - 1, nil
+}
+
+func (f *field) pointIndex(name string) int {
+	if i := slices.Index(f.Points, name); i >= 0 {
+		return i
+	}
+	return slices.IndexFunc(f.Points, func(point string) bool { return strings.EqualFold(point, name) })
+}
+
+// landmarks returns an answer with every point hidden, for the reader to place them.
+func (f *field) landmarks() schema.Answer {
+	f.answered = true
+	return schema.Answer{Question: f.ID, Points: padPoints(make([]schema.Point, 0, len(f.Points)), len(f.Points))}
+}
+
+// question returns the question, with a range that holds every value read.
+func (f *field) question() schema.Question {
+	q := f.Question
+	switch {
+	case q.Kind != schema.Slider:
+	case q.Min >= q.Max:
+		q.Min, q.Max = roundRange(f.low, f.high)
+		if !f.fractional {
+			q.Step = 1
+		}
+	case f.values > 0:
+		q.Min, q.Max = min(q.Min, f.low), max(q.Max, f.high)
+	}
+	return q
+}
+
+// roundRange widens the values seen to round ends, starting at zero where that is near.
+func roundRange(low, high float64) (float64, float64) {
+	if low > 0 && (low <= high/2 || low == high) {
+		low = 0
+	}
+	if low == high {
+		return low, max(1, high)
+	}
+	exponent := int(math.Floor(math.Log10(high - low)))
+	if exponent < 0 {
+		scale := math.Pow10(min(-exponent, 15))
+		return min(low, math.Floor(low*scale)/scale), max(high, math.Ceil(high*scale)/scale)
+	}
+	unit := math.Pow10(exponent)
+	return math.Floor(low/unit) * unit, math.Ceil(high/unit) * unit
+}

@@ -1,0 +1,6 @@
+package exchange
+
+const (
+	formatCSV    = "csv"
+	dlcBodyParts = "bodyparts"
+)
