@@ -1,0 +1,58 @@
+// Labeler asks people about the few images of a folder that teach it most, and answers for the rest.
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/alecthomas/kong"
+)
+
+// commands lists the subcommands. Each has a file, a Help method with an example, and a Run
+// method that may take a context.Context and a console.
+type commands struct {
+	Invite  inviteCommand  `cmd:"" help:"Print a sign-in link or an API token for a person."`
+	Version versionCommand `cmd:"" help:"Print the version."`
+}
+
+// console is where a command writes: results to out, progress and remarks to err.
+type console struct{ out, err io.Writer }
+
+func main() {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	// A second signal ends the program at once.
+	context.AfterFunc(ctx, stop)
+	if err := run(ctx, os.Args[1:], console{os.Stdout, os.Stderr}); err != nil {
+		fmt.Fprintln(os.Stderr, "labeler:", err)
+		os.Exit(1)
+	}
+}
+
+func run(ctx context.Context, args []string, streams console) error {
+	if len(args) == 0 {
+		args = []string{"--help"}
+	}
+	parser, err := newParser(streams)
+	if err != nil {
+		return err
+	}
+	command, err := parser.Parse(args)
+	if err != nil {
+		return fmt.Errorf("%w (see --help)", err)
+	}
+	command.BindTo(ctx, (*context.Context)(nil))
+	return command.Run(streams)
+}
+
+func newParser(streams console) (*kong.Kong, error) {
+	return kong.New(&commands{},
+		kong.Name("labeler"),
+		kong.Description("Label a few images, and get answers for the rest. Start with: labeler serve IMAGES"),
+		kong.Writers(streams.out, streams.err),
+		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
+	)
+}

@@ -1,0 +1,91 @@
+package main
+
+import (
+	"encoding/csv"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"labeler/internal/schema"
+)
+
+type questionFlags struct {
+	Classes   []string `group:"Questions, each repeatable" sep:"none" placeholder:"NAME=A,B" help:"Ask for one of these classes. Put a class that has a comma in double quotes."`
+	Slider    []string `group:"Questions, each repeatable" sep:"none" placeholder:"NAME=MIN:MAX[:STEP]" help:"Ask for a number in this range."`
+	Landmarks []string `group:"Questions, each repeatable" sep:"none" placeholder:"NAME=A,B" help:"Ask for these points."`
+}
+
+// questions returns what the flags ask. A question given by its name alone has no classes,
+// range or points: a labels file may supply them, so the result is not validated.
+func (f questionFlags) questions() (schema.Questions, error) {
+	var questions schema.Questions
+	for _, flag := range []struct {
+		kind   schema.Kind
+		values []string
+		parse  func(*schema.Question, string) error
+	}{
+		{schema.Classes, f.Classes, parseClasses},
+		{schema.Slider, f.Slider, parseRange},
+		{schema.Landmarks, f.Landmarks, parsePoints},
+	} {
+		for _, value := range flag.values {
+			name, detail, _ := strings.Cut(value, "=")
+			if name = schema.CleanName(name); questions.ByName(name) != nil {
+				return nil, fmt.Errorf("the question %q is given twice", name)
+			}
+			q := questions.Add(schema.Question{Name: name, Kind: flag.kind})
+			if strings.TrimSpace(detail) == "" {
+				q.Open = q.Kind == schema.Classes
+			} else if err := flag.parse(q, detail); err != nil {
+				return nil, fmt.Errorf("--%s %s: %w", flag.kind, value, err)
+			}
+		}
+	}
+	return questions, nil
+}
+
+func parseClasses(q *schema.Question, list string) error {
+	names, err := splitNames(list)
+	for _, name := range names {
+		if _, err := q.AppendClass(name); err != nil {
+			return err
+		}
+	}
+	return err
+}
+
+func parsePoints(q *schema.Question, list string) (err error) {
+	q.Points, err = splitNames(list)
+	return err
+}
+
+func parseRange(q *schema.Question, text string) (err error) {
+	parts, numbers := strings.Split(text, ":"), []*float64{&q.Min, &q.Max, &q.Step}
+	if len(parts) < 2 || len(parts) > len(numbers) {
+		return fmt.Errorf("write the range as %[1]s=0:60, or with a step as %[1]s=0:60:0.5", q.Name)
+	}
+	for i, part := range parts {
+		if *numbers[i], err = strconv.ParseFloat(strings.TrimSpace(part), 64); err != nil {
+			return fmt.Errorf("%q is not a number such as 12.5", part)
+		}
+	}
+	if ordered := q.Min < q.Max; !ordered {
+		return fmt.Errorf("the minimum %v must be below the maximum %v", q.Min, q.Max)
+	}
+	return nil
+}
+
+// splitNames reads a list as CSV, so that a name can hold a comma.
+func splitNames(list string) (names []string, err error) {
+	reader := csv.NewReader(strings.NewReader(list))
+	reader.LazyQuotes, reader.TrimLeadingSpace, reader.FieldsPerRecord = true, true, -1
+	lines, err := reader.ReadAll()
+	for _, line := range lines {
+		for _, name := range line {
+			if name = schema.CleanName(name); name != "" {
+				names = append(names, name)
+			}
+		}
+	}
+	return names, err
+}

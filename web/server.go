@@ -1,0 +1,86 @@
+// Package web serves a running project: its pages, its API and the sign-in that guards both.
+package web
+
+import (
+	"context"
+	"errors"
+	"net"
+	"net/http"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/go-chi/chi/v5"
+
+	"labeler/internal/db"
+	"labeler/internal/schema"
+)
+
+const (
+	maxHeaderBytes = 64 << 10
+	headerTimeout  = 10 * time.Second
+	bodyTimeout    = time.Minute
+	idleTimeout    = 2 * time.Minute
+	// shutdownGrace is how long requests under way get to finish.
+	shutdownGrace = 5 * time.Second
+)
+
+// Options describe a server. Addresses are a scheme and a host, with no path.
+type Options struct {
+	// Name is the project's, as pages show it.
+	Name    string
+	Version string
+	// ListeningURL is the server's own address, and PublicURL that of a proxy or a name in front of it, if any.
+	ListeningURL, PublicURL string
+}
+
+// Server is the HTTP face of one project.
+type Server struct {
+	db       *db.DB
+	options  Options
+	site     db.Site
+	router   *chi.Mux
+	apis     map[schema.Role]huma.API
+	stopping chan struct{}
+}
+
+// New returns a server for the project, and records its address for later invitations.
+func New(ctx context.Context, database *db.DB, options Options) (*Server, error) {
+	site, err := database.RecordSite(ctx, options.ListeningURL, options.PublicURL)
+	if err != nil {
+		return nil, err
+	}
+	s := &Server{db: database, options: options, site: site, router: chi.NewRouter(), stopping: make(chan struct{})}
+	protection, err := s.crossOriginProtection()
+	if err != nil {
+		return nil, err
+	}
+	s.router.Use(setSecurityHeaders, protection.Handler)
+	s.router.NotFound(s.require(annotator)(s.refuse(errNoSuchPage)).ServeHTTP)
+	s.apis = s.newAPIs()
+	s.addRoutes()
+	return s, nil
+}
+
+// Routes lists what the server answers.
+func (s *Server) Routes() chi.Routes { return s.router }
+
+// Serve answers requests until ctx ends, and then lets those under way finish.
+func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
+	server := &http.Server{
+		Handler: s.router, MaxHeaderBytes: maxHeaderBytes, ReadHeaderTimeout: headerTimeout, IdleTimeout: idleTimeout,
+	}
+	failed := make(chan error, 1)
+	go func() { failed <- server.Serve(listener) }()
+	select {
+	case err := <-failed:
+		return err
+	case <-ctx.Done():
+	}
+	close(s.stopping)
+	grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), shutdownGrace)
+	defer cancel()
+	if err := server.Shutdown(grace); !errors.Is(err, context.DeadlineExceeded) {
+		return err
+	}
+	return server.Close()
+}
