@@ -1,0 +1,16 @@
+package simd
+
+import "golang.org/x/sys/cpu"
+
+var avx2 = kernelSet{
+	name: "avx2", dot: dotAVX2, axpy: axpyAVX2, scale: scaleAVX2, layerNorm: layerNormAVX2,
+	exp: expAVX2, softmax: softmaxAVX2, gelu: geluAVX2, gemm: gemmAVX2,
+}
+
+// supported lists the vector kernels that this processor can run, fastest first.
+func supported() []kernelSet {
+	if !cpu.X86.HasAVX2 || !cpu.X86.HasFMA {
+		return nil
+	}
+	return []kernelSet{avx2}
+}

@@ -1,0 +1,37 @@
+// Package simd holds the few hot numeric kernels. Each has a portable twin, which is its test
+// oracle and the fallback; vector versions are chosen at start-up. All are single-threaded and
+// safe for concurrent use on separate outputs.
+package simd
+
+//go:generate go run ./gen -out kernels_amd64.s -stubs stubs_amd64.go -pkg simd
+
+// block is the number of elements that vector kernels take at a time. The exported functions give
+// what is left over to the portable twin.
+const block = 16
+
+// kernelSet is one implementation of every kernel.
+type kernelSet struct {
+	name      string
+	dot       func(x, y []float32) float32
+	axpy      func(alpha float32, x, y []float32)
+	scale     func(dst []float32, alpha float32, x []float32)
+	layerNorm func(dst, x, gain, bias []float32, epsilon float32)
+	exp       func(x []float32)
+	softmax   func(x []float32) float32
+	gelu      func(x []float32)
+	gemm      gemmKernel // one panel
+	gemmWide  gemmKernel // widePanels panels; may be nil
+}
+
+var portable = kernelSet{
+	name: "portable", dot: dotGo, axpy: axpyGo, scale: scaleGo, layerNorm: layerNormGo,
+	exp: expGo, softmax: softmaxGo, gelu: geluGo, gemm: gemmGo,
+}
+
+var active = append(supported(), portable)[0]
+
+// Name names the kernels in use, such as "avx2".
+func Name() string { return active.name }
+
+// whole returns how many of n elements fill whole blocks.
+func whole(n int) int { return n &^ (block - 1) }
