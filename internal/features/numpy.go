@@ -1,0 +1,145 @@
+package features
+
+import (
+	"bufio"
+	"encoding/binary"
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"codeberg.org/sbinet/npyio/npy"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+	"golang.org/x/text/unicode/norm"
+)
+
+// PathList returns the name of the text file that lists the path of each row of a NumPy file.
+func PathList(npyPath string) string {
+	return strings.TrimSuffix(npyPath, filepath.Ext(npyPath)) + ".txt"
+}
+
+// matrix is a table of one view whose rows are known by path.
+type matrix struct {
+	values []float32
+	width  int
+	rows   map[string]int32
+}
+
+func (m *matrix) Shapes() []Shape { return []Shape{{ClassView, m.width}} }
+
+func (m *matrix) Find(_ Hash, path string) (int, bool) {
+	row, ok := m.rows[pathKey(path)]
+	return int(row), ok
+}
+
+func (m *matrix) Row(_, row int) []float32 { return m.values[row*m.width:][:m.width:m.width] }
+
+// pathKey is the same for a path however another system wrote it.
+func pathKey(p string) string {
+	return norm.NFC.String(path.Clean(strings.ReplaceAll(p, `\`, "/")))
+}
+
+func openNumPy(name string) (Table, error) {
+	m, err := readMatrix(name)
+	if err != nil {
+		return nil, fmt.Errorf("read features from %s: %w", name, err)
+	}
+	list := PathList(name)
+	paths, err := readLines(list)
+	if err != nil {
+		return nil, fmt.Errorf("%s needs a list of its rows' paths beside it: %w", name, err)
+	}
+	if rows := len(m.values) / m.width; rows != len(paths) {
+		return nil, fmt.Errorf("%s has %d rows, but %s lists %d paths", name, rows, list, len(paths))
+	}
+	m.rows = make(map[string]int32, len(paths))
+	for row, p := range paths {
+		if m.rows[pathKey(p)] = int32(row); len(m.rows) == row {
+			return nil, fmt.Errorf("%s, line %d: %s is listed twice", list, row+1, p)
+		}
+		if !finite(m.Row(0, row)) {
+			return nil, fmt.Errorf("%s: the row of %s (line %d of %s) holds NaN or infinity", name, p, row+1, list)
+		}
+	}
+	return m, nil
+}
+
+func finite(values []float32) bool {
+	const exponent, one = 0x7f800000, 0x00800000
+	var overflow uint32
+	for _, v := range values {
+		overflow |= math.Float32bits(v)&exponent + one
+	}
+	return overflow>>31 == 0
+}
+
+func readLines(name string) ([]string, error) {
+	data, err := os.ReadFile(name)
+	if err != nil {
+		return nil, err
+	}
+	if data, _, err = transform.Bytes(unicode.BOMOverride(transform.Nop), data); err != nil {
+		return nil, err
+	}
+	return strings.FieldsFunc(string(data), func(r rune) bool { return r == '\n' || r == '\r' }), nil
+}
+
+// readMatrix maps float32 rows, and converts doubles or column order into memory.
+func readMatrix(name string) (m *matrix, err error) {
+	file, err := os.Open(name)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	defer func() {
+		if recover() != nil { // npy slices a damaged header without checking it
+			err = npy.ErrInvalidNumPyFormat
+		}
+	}()
+	reader, err := npy.NewReader(file)
+	if err != nil {
+		return nil, fmt.Errorf("not a file that numpy.save wrote: %w", err)
+	}
+	header := reader.Header.Descr
+	if len(header.Shape) != 2 || header.Shape[0] < 1 || header.Shape[1] < 1 {
+		return nil, fmt.Errorf("its shape is %v; it needs one row an image, and at least one column", header.Shape)
+	}
+	size, ok := map[string]int{"<f4": 4, "<f8": 8}[strings.Trim(header.Type, "'")]
+	if !ok {
+		return nil, fmt.Errorf("its type is %s; save it after .astype('float32')", header.Type)
+	}
+	rows, width := header.Shape[0], header.Shape[1]
+	start, err := file.Seek(0, io.SeekCurrent)
+	if err != nil {
+		return nil, err
+	}
+	if info, err := file.Stat(); err != nil || (info.Size()-start)/int64(size)/int64(width) < int64(rows) {
+		return nil, fmt.Errorf("it is cut short of its %d rows", rows)
+	}
+	m = &matrix{width: width}
+	if size == 4 && !header.Fortran && start%4 == 0 {
+		m.values, err = mapFloats(file, start, rows*width)
+		return m, err
+	}
+	m.values = make([]float32, rows*width)
+	in, item := bufio.NewReader(file), make([]byte, size)
+	for i := range m.values {
+		if _, err := io.ReadFull(in, item); err != nil {
+			return nil, err
+		}
+		at := i
+		if header.Fortran {
+			at = i%rows*width + i/rows
+		}
+		if size == 4 {
+			m.values[at] = math.Float32frombits(binary.LittleEndian.Uint32(item))
+		} else {
+			m.values[at] = float32(math.Float64frombits(binary.LittleEndian.Uint64(item)))
+		}
+	}
+	return m, nil
+}

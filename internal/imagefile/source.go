@@ -1,0 +1,53 @@
+package imagefile
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+)
+
+// MaxFileBytes is the largest file that is read: room for MaxPixels at 8 bits, uncompressed.
+const MaxFileBytes = 1 << 30
+
+// Stamp is what a restart compares, to tell without reading a file that it is unchanged.
+type Stamp struct {
+	Size int64
+	// Modified is in Unix nanoseconds.
+	Modified int64
+}
+
+// Entry is a file that a Source found, or a folder that it could not list.
+type Entry struct {
+	// Path is relative to the source, with forward slashes.
+	Path string
+	// Stamp may cost a request, and so is fetched only for files that are already known.
+	Stamp func() (Stamp, error)
+	// Err is set for a folder that could not be listed.
+	Err error
+}
+
+// Source is a tree of files: a folder or a bucket. It is only read, and is safe for concurrent use.
+type Source interface {
+	// Walk calls visit, from one goroutine, for each file that is not Clutter.
+	Walk(ctx context.Context, visit func(Entry)) error
+	// Open starts to read a file. The error is fs.ErrNotExist if there is none.
+	Open(ctx context.Context, path string) (io.ReadCloser, Stamp, error)
+}
+
+// ErrTooLarge says that a file is over MaxFileBytes.
+var ErrTooLarge = fmt.Errorf("the file is over the limit of %d GiB", MaxFileBytes>>30)
+
+// ReadAll reads and closes a file that a Source opened.
+func ReadAll(file io.ReadCloser, stamp Stamp) ([]byte, error) {
+	defer file.Close()
+	if stamp.Size > MaxFileBytes {
+		return nil, ErrTooLarge
+	}
+	data := make([]byte, stamp.Size)
+	n, err := io.ReadFull(file, data)
+	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
+		err = nil // it is being rewritten; its stamp will differ at the next scan
+	}
+	return data[:n], err
+}
