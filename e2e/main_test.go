@@ -1,0 +1,70 @@
+// Package e2e tests the built program from outside: its commands, its API and, in Chromium, its pages.
+package e2e
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"sync"
+	"testing"
+	"time"
+)
+
+// patience bounds every wait. Only a failing test uses it up.
+const patience = 60 * time.Second
+
+var buildDir string
+
+func TestMain(m *testing.M) {
+	var err error
+	if buildDir, err = os.MkdirTemp("", "labeler-e2e"); err != nil {
+		panic(err)
+	}
+	defer os.RemoveAll(buildDir)
+	m.Run()
+}
+
+// program builds labeler once, unless LABELER_BINARY names one to test.
+var program = sync.OnceValues(func() (string, error) {
+	// go test caches a pass until a file that the test looked at changes.
+	for _, dir := range []string{"cmd", "internal", "migrations", "static", "templates", "web"} {
+		_ = filepath.WalkDir(filepath.Join("..", dir), func(string, fs.DirEntry, error) error { return nil })
+	}
+	if path := os.Getenv("LABELER_BINARY"); path != "" {
+		return path, nil
+	}
+	path := filepath.Join(buildDir, "labeler.exe")
+	if output, err := exec.Command("go", "build", "-ldflags=-s -w", "-o", path, "../cmd/labeler").CombinedOutput(); err != nil {
+		return "", fmt.Errorf("%w: %s", err, output)
+	}
+	return path, nil
+})
+
+func check(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// eventually waits until condition holds.
+func eventually(t testing.TB, what string, condition func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(patience); !condition(); time.Sleep(20 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatalf("gave up waiting for: %s", what)
+		}
+	}
+}
+
+// need skips the test if err says that something is not installed, except in CI.
+func need(t testing.TB, what string, err error) {
+	t.Helper()
+	if err != nil && os.Getenv("CI") == "true" {
+		t.Fatalf("CI needs %s: %v", what, err)
+	} else if err != nil {
+		t.Skipf("needs %s: %v", what, err)
+	}
+}
