@@ -1,7 +1,0 @@
-package features
-
-// Vector is one view of one image.
-type Vector struct {
-	Name   string
-	Values []float32
-}
