@@ -1,0 +1,167 @@
+// A searchable list of classes, with a digit for each of the first ten, and a row that adds a new one.
+
+import { post } from "../api.js";
+import { el, fill, report } from "../dom.js";
+import { searchClasses } from "./class-search.js";
+import { thumbnail } from "./examples.js";
+
+/** @import {Class, Example, Question} from "./types.js" */
+
+/** Further classes are reached by typing. */
+const maxRows = 200;
+const newClass = -1;
+
+export class ClassList {
+  /** @type {number[]} class ids, likeliest first */
+  likely = [];
+  /** @type {Example[]} */
+  examples = [];
+  /** @type {Map<number, HTMLElement>} */
+  #rows = new Map();
+  #highlighted = 0;
+
+  /**
+   * @param {Question} question
+   * @param {(id: number) => void} picked
+   * @param {(id: number) => void} moved the highlight was moved with the arrow keys or by typing
+   */
+  constructor(question, picked, moved) {
+    this.question = question;
+    this.picked = picked;
+    this.moved = moved;
+    const id = `classes-${crypto.getRandomValues(new Uint32Array(1))}`;
+    this.list = el("div", { id, class: "classes", role: "listbox", tabindex: 0, "aria-label": question.name });
+    this.search = el("input", {
+      class: "search",
+      role: "combobox",
+      tabindex: -1,
+      placeholder: "Type to find or add a class",
+      autocomplete: "off",
+      autocapitalize: "off",
+      spellcheck: "false",
+      "aria-label": `Find or add a class of ${question.name}`,
+      "aria-controls": id,
+      "aria-expanded": true,
+      oninput: () => this.#filter(),
+    });
+    this.note = el("p", { class: "hint" });
+    this.element = el("div", { class: "class-list" }, this.search, this.list, this.note);
+    this.render();
+  }
+
+  get searching() {
+    return this.search.value.trim() !== "";
+  }
+
+  /** Clears the search, and gives the keys back to the page. */
+  reset() {
+    if (document.activeElement === this.search) this.list.focus();
+    if (!this.search.value) return;
+    this.search.value = "";
+    this.render();
+  }
+
+  /** @param {number} id a class, or 0 for none */
+  highlight(id) {
+    this.#rows.get(this.#highlighted)?.setAttribute("aria-selected", "false");
+    this.#highlighted = id;
+    const row = this.#rows.get(id);
+    row?.setAttribute("aria-selected", "true");
+    for (const owner of [this.list, this.search]) owner.setAttribute("aria-activedescendant", row?.id ?? "");
+  }
+
+  /** @type {(key: string, event: KeyboardEvent) => boolean} */
+  press(key, event) {
+    const inSearch = document.activeElement === this.search;
+    if (/^\p{L}$/u.test(key)) {
+      // The letter lands in the field.
+      this.search.focus();
+      return true;
+    }
+    if (/^\d$/.test(key)) {
+      const id = Number(key) || 10;
+      if (!event.repeat && this.#live().some((live) => live.id === id)) this.#pick(id);
+    } else if (key === "/") this.search.focus();
+    else if (key === "ArrowDown" || key === "ArrowUp") this.#step(key === "ArrowDown" ? 1 : -1);
+    else if (key === "Escape" && inSearch) this.#cancel();
+    else if (key === "Enter" && this.searching) this.#pick(this.#highlighted);
+    else if (key === "Shift+Enter" && this.searching) this.#pick(newClass);
+    else return false;
+    event.preventDefault();
+    return true;
+  }
+
+  /** Rebuilds the rows from the question, the examples and the search. */
+  render() {
+    const typed = this.search.value.trim();
+    const classes = typed ? searchClasses(this.#live(), typed, this.likely) : this.#live();
+    const pictures = new Map(this.examples.toReversed().map((example) => [example.class, example.image]));
+    this.#rows.clear();
+    for (const { id, name } of classes.slice(0, maxRows)) {
+      const picture = pictures.get(id);
+      const key = id <= 10 && !typed && el("kbd", {}, id % 10);
+      this.#addRow(id, picture ? thumbnail(picture) : el("span", { class: "thumbnail" }), name, key);
+    }
+    if (typed && !classes.some(({ name }) => name.toLowerCase() === typed.toLowerCase())) {
+      this.#addRow(newClass, el("span", { class: "thumbnail" }, "+"), `New class “${typed}”`, el("kbd", {}, "⇧ Enter"));
+    }
+    fill(this.list, [...this.#rows.values()]);
+    const more = classes.length > maxRows ? `Type to reach ${classes.length - maxRows} more.` : "";
+    this.note.textContent = this.#rows.size ? more : "No classes yet. Type a name to add the first.";
+    this.highlight(this.#highlighted);
+  }
+
+  /** @type {(id: number, picture: HTMLElement, name: string, key: HTMLElement | false) => void} */
+  #addRow(id, picture, name, key) {
+    const attributes = { id: `${this.list.id}-${id}`, role: "option", "aria-selected": false };
+    const row = el("div", attributes, picture, el("span", { class: "name" }, name), key);
+    row.addEventListener("click", () => this.#pick(id));
+    this.#rows.set(id, row);
+  }
+
+  /** @returns {Class[]} */
+  #live() {
+    return (this.question.classes ?? []).filter((candidate) => !candidate.merged_into);
+  }
+
+  #filter() {
+    this.render();
+    // A typing slip followed by Enter must not add a class, so that row is never chosen unasked.
+    const [first = 0] = this.searching ? this.#rows.keys() : [];
+    this.highlight(Math.max(0, first));
+    this.list.scrollTop = 0;
+    this.moved(this.#highlighted);
+  }
+
+  #cancel() {
+    this.reset();
+    this.moved(0);
+  }
+
+  /** @param {number} by */
+  #step(by) {
+    const ids = [...this.#rows.keys()];
+    const from = ids.indexOf(this.#highlighted);
+    const id = ids.at(from < 0 ? Math.min(0, by) : (from + by) % ids.length) ?? 0;
+    this.highlight(id);
+    this.#rows.get(id)?.scrollIntoView({ block: "nearest" });
+    this.moved(id);
+  }
+
+  /** @param {number} id */
+  #pick(id) {
+    if (id === newClass) return void this.#add().catch(report);
+    if (!id) return;
+    this.reset();
+    this.picked(id);
+  }
+
+  async #add() {
+    const name = this.search.value;
+    const added = await post(`/questions/${this.question.id}/classes`, { name });
+    this.question.classes = added.classes;
+    // The person may have gone on to something else meanwhile.
+    if (this.search.value === name) this.#pick(added.id);
+    else this.render();
+  }
+}

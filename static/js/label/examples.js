@@ -1,0 +1,30 @@
+import { imageURL } from "../api.js";
+import { el } from "../dom.js";
+
+/** @import {Image} from "./types.js" */
+
+/**
+ * A small copy of an image, of fixed size so that nothing moves when it arrives.
+ * @param {Image} image
+ */
+export function thumbnail(image) {
+  return el("img", { class: "thumbnail", src: imageURL(image.id, "thumbnail"), alt: "", loading: "lazy" });
+}
+
+/**
+ * A labelled image that, when clicked, asks to be shown large with a "peek" event.
+ * @param {Image} image
+ * @param {string} answer
+ * @param {boolean} [captioned]
+ */
+export function exampleButton(image, answer, captioned = false) {
+  const caption = `Example of ${answer}`;
+  const peek = () => button.dispatchEvent(new CustomEvent("peek", { bubbles: true, detail: { image, caption } }));
+  const button = el(
+    "button",
+    { class: "example", tabindex: -1, title: caption, "aria-label": caption, onclick: peek },
+    thumbnail(image),
+    captioned && el("span", {}, answer),
+  );
+  return button;
+}

@@ -1,0 +1,139 @@
+// The keyboard. No command is a letter or a digit: those always search classes or type a number,
+// so no class can clash with a command, and a name typed too early sets nothing off.
+
+import { el, fill, find } from "../dom.js";
+
+const onApple = /Mac|iPad|iPhone/.test(navigator.userAgent);
+
+/** Each command's keys, the first of which is shown on its control. */
+const commandKeys = {
+  save: ["Enter"],
+  skip: ["Space"],
+  leaveOut: ["Shift+Space"],
+  unnameable: ["!"],
+  cantTell: onApple ? ["Backspace", "Delete"] : ["Delete", "Backspace"],
+  burst: ["*"],
+  undo: ["Mod+z"],
+  redo: ["Mod+Shift+z", "Mod+y"],
+  earlier: ["<", "PageUp"],
+  later: [">", "PageDown"],
+  back: ["Escape"],
+  frameBefore: [","],
+  frameAfter: ["."],
+  zoomIn: ["+", "="],
+  zoomOut: ["-"],
+  actualSize: ["%"],
+  panLeft: ["Alt+ArrowLeft"],
+  panRight: ["Alt+ArrowRight"],
+  panUp: ["Alt+ArrowUp"],
+  panDown: ["Alt+ArrowDown"],
+  darker: ["["],
+  brighter: ["]"],
+  lessContrast: ["{"],
+  moreContrast: ["}"],
+  examples: ["@"],
+  mode: ["#"],
+  help: ["?"],
+};
+
+/** @typedef {keyof typeof commandKeys} Command */
+/** @typedef {Partial<Record<Command, () => unknown>>} Commands */
+
+/** Commands that only change the view, and so go on while their key is held. */
+const repeatable = /^(frame|zoom|pan|darker|brighter|\w+Contrast)/;
+
+/** @type {Record<string, string>} */
+const symbols = {
+  Mod: onApple ? "⌘" : "Ctrl",
+  Alt: onApple ? "⌥" : "Alt",
+  Shift: "⇧",
+  Backspace: "⌫",
+  Delete: "Del",
+  Escape: "Esc",
+  ArrowLeft: "←",
+  ArrowRight: "→",
+  ArrowUp: "↑",
+  ArrowDown: "↓",
+};
+
+/**
+ * Names a key press, as in "a", "!", "Shift+Enter" or "Mod+z".
+ * @param {KeyboardEvent} event
+ */
+function keyName(event) {
+  const key = event.key === " " ? "Space" : event.key;
+  // Windows reports AltGr, which many layouts need for brackets, as Ctrl and Alt.
+  const mod = (event.ctrlKey || event.metaKey) && !event.altKey;
+  if (key.length === 1 && !mod) return key;
+  const base = key.length === 1 ? key.toLowerCase() : key;
+  return [mod && "Mod", event.altKey && "Alt", event.shiftKey && "Shift", base].filter(Boolean).join("+");
+}
+
+/**
+ * The direction of an arrow key, ten times as long with Shift; undefined for any other key.
+ * @param {string} key
+ * @returns {import("./types.js").Position | undefined}
+ */
+export function arrow(key) {
+  const [, shift, way] = key.match(/^(Shift\+)?Arrow(\w+)$/) ?? [];
+  const length = shift ? 10 : 1;
+  return {
+    Left: { x: -length, y: 0 },
+    Right: { x: length, y: 0 },
+    Up: { x: 0, y: -length },
+    Down: { x: 0, y: length },
+  }[way ?? ""];
+}
+
+/** @param {Command} command */
+export function keyCap(command) {
+  const parts = (commandKeys[command][0] ?? "").split(/(?<=\w)\+/);
+  return el("kbd", {}, parts.map((part) => symbols[part] ?? part).join(" "));
+}
+
+/**
+ * Whether the browser should have the key, because it presses the focused button or edits the focused field.
+ * @param {string} key
+ * @param {Element} target
+ */
+function belongsToFocus(key, target) {
+  if (target.matches("select")) return key !== "Escape";
+  if (target.matches("button, a, summary")) return key === "Enter" || key === "Space";
+  if (target.matches(".search")) return /^(.|Space|Shift\+Space|Backspace|Delete|.*Left|.*Right|Mod\+a)$/.test(key);
+  if (target.matches(".amount")) return /^([\d.,eE+-]|Backspace|Delete|.*Left|.*Right)$/.test(key);
+  return target.matches(".adjust input") && key.startsWith("Arrow");
+}
+
+/**
+ * Runs commands from their keys and from the controls that name them in `data-command`.
+ * @param {() => Commands} commands those that apply at the moment
+ * @param {(key: string, event: KeyboardEvent) => boolean} press has the first turn at a key, and says if it took it
+ * @param {() => void} refocus puts the focus back where answers are typed
+ */
+export function listen(commands, press, refocus) {
+  for (const slot of document.querySelectorAll("[data-key]")) {
+    fill(slot, keyCap(/** @type {Command} */ (slot.getAttribute("data-key"))));
+  }
+  const help = find("#help", HTMLDialogElement);
+  /** @param {string} name */
+  const lookUp = (name) => (name === "help" ? () => help.showModal() : commands()[/** @type {Command} */ (name)]);
+
+  document.addEventListener("keydown", (event) => {
+    const key = keyName(event);
+    if (event.isComposing || !(event.target instanceof Element)) return;
+    if (help.open) return void (key === "?" && !event.repeat && help.close());
+    if (event.repeat && key.endsWith("Enter")) return event.preventDefault();
+    if (belongsToFocus(key, event.target) || press(key, event)) return;
+    const [name = ""] = Object.entries(commandKeys).find(([, keys]) => keys.includes(key)) ?? [];
+    const run = lookUp(name);
+    if (run) event.preventDefault();
+    if (!event.repeat || repeatable.test(name)) run?.();
+  });
+
+  document.addEventListener("click", (event) => {
+    if (!(event.target instanceof Element) || help.open) return;
+    // A clicked button that kept the focus would take the next Enter for itself.
+    if (event.detail > 0 && document.activeElement?.matches("button, summary, body")) refocus();
+    lookUp(event.target.closest("[data-command]")?.getAttribute("data-command") ?? "")?.();
+  });
+}
