@@ -126,6 +126,19 @@ func (q *Queue) Release(row int, person schema.PersonID) {
 	}
 }
 
+// Renew has a lease end at its Expires, taking the row again if it was given up.
+// It reports false if the row is with someone else or needs no label.
+func (q *Queue) Renew(lease Lease, now time.Time) bool {
+	q.expire(now)
+	_, secondWanted := q.firstBy[lease.Row]
+	needed := q.states[lease.Row] == Open || lease.Kind == SecondOpinion && secondWanted
+	if held, leased := q.leases[lease.Row]; !needed || leased && held.Person != lease.Person {
+		return false
+	}
+	q.put(lease)
+	return true
+}
+
 // Hold leases to a person those of the rows that nobody else has, audit images excepted, and returns them.
 func (q *Queue) Hold(rows []int, person schema.PersonID, now time.Time) (held []int) {
 	q.expire(now)
@@ -148,10 +161,13 @@ func (q *Queue) Holdable(row int, person schema.PersonID) bool {
 }
 
 func (q *Queue) grant(row int, person schema.PersonID, kind Kind, now time.Time) Lease {
-	lease := Lease{Row: row, Person: person, Kind: kind, Expires: now.Add(LeaseTime)}
-	q.leases[row] = lease
-	q.dropPick(row)
-	q.refresh(row)
+	return q.put(Lease{Row: row, Person: person, Kind: kind, Expires: now.Add(LeaseTime)})
+}
+
+func (q *Queue) put(lease Lease) Lease {
+	q.leases[lease.Row] = lease
+	q.dropPick(lease.Row)
+	q.refresh(lease.Row)
 	return lease
 }
 

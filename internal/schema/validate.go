@@ -20,7 +20,7 @@ const (
 )
 
 // fixedColumns are the CSV columns that no question may take.
-var fixedColumns = []string{"file_name", UnnameableName, "source", "annotator", "labelled_at", "captured_at", "split"}
+var fixedColumns = []string{"file_name", UnnameableName, "source", "annotator", "labelled_at", "captured_at", "split", "cant_tell", "settled"}
 
 // Validate reports the first reason why the questions could not be asked or exported.
 func (qs Questions) Validate() error {
@@ -38,8 +38,8 @@ func (qs Questions) Validate() error {
 		}
 		for _, column := range q.claimedColumns() {
 			column = strings.ToLower(column)
-			// Hugging Face loads a column that ends in _file_name as an image.
-			if taken[column] || strings.HasSuffix(column, "_file_name") {
+			// Hugging Face loads a column that ends in _file_name or _file_names as images.
+			if taken[column] || strings.HasSuffix(column, "_file_name") || strings.HasSuffix(column, "_file_names") {
 				return Invalidf(q.Name, "the CSV already uses the column %q; choose another name", column)
 			}
 			taken[column] = true
