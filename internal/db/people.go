@@ -18,6 +18,11 @@ func scanPerson(row interface{ Scan(...any) error }) (p schema.Person, err error
 	return p, err
 }
 
+// Person returns the person with that id.
+func (d *DB) Person(ctx context.Context, id schema.PersonID) (schema.Person, error) {
+	return scanPerson(d.Read.QueryRowContext(ctx, `SELECT `+personColumns+` FROM people WHERE id = ?`, id))
+}
+
 // People returns everyone, in the order in which they joined.
 func (d *DB) People(ctx context.Context) (people []schema.Person, err error) {
 	err = eachRow(ctx, d.Read, func(rows *sql.Rows) error {

@@ -1,0 +1,50 @@
+// Renames a class, or merges it into another.
+
+import { call, post } from "../api.js";
+import { confirmAction, el } from "../dom.js";
+import { button, field, onSubmit, openDialog } from "./forms.js";
+import { liveClasses } from "./question-fields.js";
+
+/** @import { Class, Question } from "./question-fields.js" */
+
+/**
+ * @param {HTMLElement} control
+ * @param {string} action
+ * @returns {HTMLFormElement}
+ */
+function oneFieldForm(control, action) {
+  return el("form", { class: "stack" }, el("div", { class: "row invite" }, control, el("button", {}, action)));
+}
+
+/**
+ * @param {Question} question
+ * @param {Class} chosen
+ * @param {() => unknown} changed
+ */
+export function openClassDialog(question, chosen, changed) {
+  const path = `/questions/${question.id}/classes/${chosen.id}`;
+  const others = liveClasses(question).filter(({ id }) => id !== chosen.id);
+  const name = el("input", { name: "class", required: true, value: chosen.name, autocomplete: "off" });
+  const into = el(
+    "select",
+    { name: "into", required: true },
+    el("option", { value: "" }, "Choose a class"),
+    others.map((other) => el("option", { value: other.id }, other.name)),
+  );
+  openDialog(`The class “${chosen.name}”`, (close) => {
+    const rename = onSubmit(oneFieldForm(field("Name", name), "Rename"), async () => {
+      await call("PATCH", path, { name: name.value });
+      close();
+      await changed();
+    });
+    const merge = onSubmit(oneFieldForm(field("Or merge it into", into), "Merge"), async () => {
+      const target = into.selectedOptions[0].text;
+      const effect = el("p", {}, `Every “${chosen.name}” label will count as “${target}”. This cannot be undone.`);
+      if (!(await confirmAction(`Merge into “${target}”?`, effect, "Merge"))) return;
+      await post(`${path}/merge`, { into: Number(into.value) });
+      close();
+      await changed();
+    });
+    return [rename, others.length > 0 && merge, el("div", { class: "row end" }, button("Close", close))];
+  });
+}

@@ -1,0 +1,38 @@
+// The set-up page: add questions, then start.
+
+import { get } from "../api.js";
+import { el, fill, find, report } from "../dom.js";
+import { count } from "../format.js";
+import { kinds } from "./question-fields.js";
+import { newQuestionForm, removeButton } from "./question-form.js";
+
+/** @import { Question } from "./question-fields.js" */
+
+async function showQuestions() {
+  /** @type {[{questions: Question[]}, {images: number, embedded: number}]} */
+  const [{ questions }, status] = await Promise.all([get("/questions"), get("/status")]);
+  const rows = questions.map((question) =>
+    el(
+      "li",
+      { class: "row" },
+      el("strong", {}, question.name),
+      el("span", { class: "muted" }, kinds[question.kind].summary(question)),
+      removeButton(question, showQuestions),
+    ),
+  );
+  fill(find("#added"), rows);
+  find("#scan").textContent = `${count(status.embedded, "image")} ready so far. Add another question below, or:`;
+  find("#ready").hidden = questions.length === 0;
+}
+
+function showForm() {
+  const form = newQuestionForm(async () => {
+    showForm();
+    await showQuestions();
+    find("#start").focus();
+  });
+  fill(find("#new-question"), form);
+}
+
+showForm();
+showQuestions().catch(report);
