@@ -16,6 +16,7 @@ import (
 // method that may take a context.Context and a console.
 type commands struct {
 	Invite  inviteCommand  `cmd:"" help:"Print a sign-in link or an API token for a person."`
+	Backup  backupCommand  `cmd:"" help:"Copy the project's labels, questions and people to a file."`
 	Version versionCommand `cmd:"" help:"Print the version."`
 }
 
