@@ -322,6 +322,136 @@ GLOBL xbdbb5f9e<>(SB), RODATA|NOPTR, $4
 DATA x3f6ac0bd<>+0(SB)/4, $0x3f6ac0bd
 GLOBL x3f6ac0bd<>(SB), RODATA|NOPTR, $4
 
+// func combineAVX2(dst []float32, factors []float32, rows []float32, stride int)
+// Requires: AVX, FMA3
+TEXT ·combineAVX2(SB), NOSPLIT, $0-80
+	MOVQ dst_base+0(FP), AX
+	MOVQ factors_base+24(FP), CX
+	MOVQ rows_base+48(FP), DX
+	MOVQ factors_len+32(FP), BX
+	MOVQ stride+72(FP), SI
+	SHLQ $0x02, SI
+	MOVQ dst_len+8(FP), R9
+	XORQ R10, R10
+	LEAQ -64(R9), R11
+	JMP  strip_unrolled_test
+
+strip_unrolled:
+	VMOVUPS (AX)(R10*4), Y0
+	VMOVUPS 32(AX)(R10*4), Y1
+	VMOVUPS 64(AX)(R10*4), Y2
+	VMOVUPS 96(AX)(R10*4), Y3
+	VMOVUPS 128(AX)(R10*4), Y4
+	VMOVUPS 160(AX)(R10*4), Y5
+	VMOVUPS 192(AX)(R10*4), Y6
+	VMOVUPS 224(AX)(R10*4), Y7
+	LEAQ    (DX)(R10*4), DI
+	XORQ    R8, R8
+
+row_unrolled:
+	VBROADCASTSS (CX)(R8*4), Y8
+	VFMADD231PS  (DI), Y8, Y0
+	VFMADD231PS  32(DI), Y8, Y1
+	VFMADD231PS  64(DI), Y8, Y2
+	VFMADD231PS  96(DI), Y8, Y3
+	VFMADD231PS  128(DI), Y8, Y4
+	VFMADD231PS  160(DI), Y8, Y5
+	VFMADD231PS  192(DI), Y8, Y6
+	VFMADD231PS  224(DI), Y8, Y7
+	ADDQ         SI, DI
+	INCQ         R8
+	CMPQ         R8, BX
+	JLT          row_unrolled
+	VMOVUPS      Y0, (AX)(R10*4)
+	VMOVUPS      Y1, 32(AX)(R10*4)
+	VMOVUPS      Y2, 64(AX)(R10*4)
+	VMOVUPS      Y3, 96(AX)(R10*4)
+	VMOVUPS      Y4, 128(AX)(R10*4)
+	VMOVUPS      Y5, 160(AX)(R10*4)
+	VMOVUPS      Y6, 192(AX)(R10*4)
+	VMOVUPS      Y7, 224(AX)(R10*4)
+	ADDQ         $0x00000040, R10
+
+strip_unrolled_test:
+	CMPQ R10, R11
+	JLE  strip_unrolled
+	LEAQ -8(R9), R11
+	JMP  strip_test
+
+strip:
+	VMOVUPS (AX)(R10*4), Y0
+	LEAQ    (DX)(R10*4), DI
+	XORQ    R8, R8
+
+row:
+	VBROADCASTSS (CX)(R8*4), Y8
+	VFMADD231PS  (DI), Y8, Y0
+	ADDQ         SI, DI
+	INCQ         R8
+	CMPQ         R8, BX
+	JLT          row
+	VMOVUPS      Y0, (AX)(R10*4)
+	ADDQ         $0x00000008, R10
+
+strip_test:
+	CMPQ R10, R11
+	JLE  strip
+	VZEROUPPER
+	RET
+
+// func absDotAVX2(x []float32, y []float32) float32
+// Requires: AVX, FMA3
+TEXT ·absDotAVX2(SB), NOSPLIT, $0-52
+	MOVQ         x_base+0(FP), AX
+	MOVQ         y_base+24(FP), CX
+	VXORPS       Y0, Y0, Y0
+	VXORPS       Y1, Y1, Y1
+	VXORPS       Y2, Y2, Y2
+	VXORPS       Y3, Y3, Y3
+	VBROADCASTSS x7fffffff<>+0(SB), Y4
+	MOVQ         x_len+8(FP), DX
+	XORQ         BX, BX
+	LEAQ         -32(DX), SI
+	JMP          sum_unrolled_test
+
+sum_unrolled:
+	VANDPS      (AX)(BX*4), Y4, Y5
+	VFMADD231PS (CX)(BX*4), Y5, Y0
+	VANDPS      32(AX)(BX*4), Y4, Y5
+	VFMADD231PS 32(CX)(BX*4), Y5, Y1
+	VANDPS      64(AX)(BX*4), Y4, Y5
+	VFMADD231PS 64(CX)(BX*4), Y5, Y2
+	VANDPS      96(AX)(BX*4), Y4, Y5
+	VFMADD231PS 96(CX)(BX*4), Y5, Y3
+	ADDQ        $0x00000020, BX
+
+sum_unrolled_test:
+	CMPQ BX, SI
+	JLE  sum_unrolled
+	LEAQ -8(DX), SI
+	JMP  sum_test
+
+sum:
+	VANDPS      (AX)(BX*4), Y4, Y5
+	VFMADD231PS (CX)(BX*4), Y5, Y0
+	ADDQ        $0x00000008, BX
+
+sum_test:
+	CMPQ       BX, SI
+	JLE        sum
+	VADDPS     Y1, Y0, Y0
+	VADDPS     Y3, Y2, Y2
+	VADDPS     Y2, Y0, Y0
+	VPERM2F128 $0x01, Y0, Y0, Y1
+	VADDPS     Y1, Y0, Y0
+	VPERMILPS  $0x4e, Y0, Y1
+	VADDPS     Y1, Y0, Y0
+	VPERMILPS  $0xb1, Y0, Y1
+	VADDPS     Y1, Y0, Y0
+	VMOVSS     X0, ret+48(FP)
+	VZEROUPPER
+	RET
+
 // func gemmAVX2(c []float32, cStride int, a []float32, aStride int, rows int, depth int, b []float32, bias []float32, add bool)
 // Requires: AVX, CMOV, FMA3, MMX+
 TEXT ·gemmAVX2(SB), NOSPLIT, $0-129
@@ -1216,6 +1346,138 @@ gelu:
 gelu_test:
 	CMPQ DX, BX
 	JLE  gelu
+	VZEROUPPER
+	RET
+
+// func combineAVX512(dst []float32, factors []float32, rows []float32, stride int)
+// Requires: AVX, AVX512F
+TEXT ·combineAVX512(SB), NOSPLIT, $0-80
+	MOVQ dst_base+0(FP), AX
+	MOVQ factors_base+24(FP), CX
+	MOVQ rows_base+48(FP), DX
+	MOVQ factors_len+32(FP), BX
+	MOVQ stride+72(FP), SI
+	SHLQ $0x02, SI
+	MOVQ dst_len+8(FP), R9
+	XORQ R10, R10
+	LEAQ -128(R9), R11
+	JMP  strip_unrolled_test
+
+strip_unrolled:
+	VMOVUPS (AX)(R10*4), Z0
+	VMOVUPS 64(AX)(R10*4), Z1
+	VMOVUPS 128(AX)(R10*4), Z2
+	VMOVUPS 192(AX)(R10*4), Z3
+	VMOVUPS 256(AX)(R10*4), Z4
+	VMOVUPS 320(AX)(R10*4), Z5
+	VMOVUPS 384(AX)(R10*4), Z6
+	VMOVUPS 448(AX)(R10*4), Z7
+	LEAQ    (DX)(R10*4), DI
+	XORQ    R8, R8
+
+row_unrolled:
+	VBROADCASTSS (CX)(R8*4), Z8
+	VFMADD231PS  (DI), Z8, Z0
+	VFMADD231PS  64(DI), Z8, Z1
+	VFMADD231PS  128(DI), Z8, Z2
+	VFMADD231PS  192(DI), Z8, Z3
+	VFMADD231PS  256(DI), Z8, Z4
+	VFMADD231PS  320(DI), Z8, Z5
+	VFMADD231PS  384(DI), Z8, Z6
+	VFMADD231PS  448(DI), Z8, Z7
+	ADDQ         SI, DI
+	INCQ         R8
+	CMPQ         R8, BX
+	JLT          row_unrolled
+	VMOVUPS      Z0, (AX)(R10*4)
+	VMOVUPS      Z1, 64(AX)(R10*4)
+	VMOVUPS      Z2, 128(AX)(R10*4)
+	VMOVUPS      Z3, 192(AX)(R10*4)
+	VMOVUPS      Z4, 256(AX)(R10*4)
+	VMOVUPS      Z5, 320(AX)(R10*4)
+	VMOVUPS      Z6, 384(AX)(R10*4)
+	VMOVUPS      Z7, 448(AX)(R10*4)
+	ADDQ         $0x00000080, R10
+
+strip_unrolled_test:
+	CMPQ R10, R11
+	JLE  strip_unrolled
+	LEAQ -16(R9), R11
+	JMP  strip_test
+
+strip:
+	VMOVUPS (AX)(R10*4), Z0
+	LEAQ    (DX)(R10*4), DI
+	XORQ    R8, R8
+
+row:
+	VBROADCASTSS (CX)(R8*4), Z8
+	VFMADD231PS  (DI), Z8, Z0
+	ADDQ         SI, DI
+	INCQ         R8
+	CMPQ         R8, BX
+	JLT          row
+	VMOVUPS      Z0, (AX)(R10*4)
+	ADDQ         $0x00000010, R10
+
+strip_test:
+	CMPQ R10, R11
+	JLE  strip
+	VZEROUPPER
+	RET
+
+// func absDotAVX512(x []float32, y []float32) float32
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·absDotAVX512(SB), NOSPLIT, $0-52
+	MOVQ         x_base+0(FP), AX
+	MOVQ         y_base+24(FP), CX
+	VXORPS       Z0, Z0, Z0
+	VXORPS       Z1, Z1, Z1
+	VXORPS       Z2, Z2, Z2
+	VXORPS       Z3, Z3, Z3
+	VBROADCASTSS x7fffffff<>+0(SB), Z4
+	MOVQ         x_len+8(FP), DX
+	XORQ         BX, BX
+	LEAQ         -64(DX), SI
+	JMP          sum_unrolled_test
+
+sum_unrolled:
+	VANDPS      (AX)(BX*4), Z4, Z5
+	VFMADD231PS (CX)(BX*4), Z5, Z0
+	VANDPS      64(AX)(BX*4), Z4, Z5
+	VFMADD231PS 64(CX)(BX*4), Z5, Z1
+	VANDPS      128(AX)(BX*4), Z4, Z5
+	VFMADD231PS 128(CX)(BX*4), Z5, Z2
+	VANDPS      192(AX)(BX*4), Z4, Z5
+	VFMADD231PS 192(CX)(BX*4), Z5, Z3
+	ADDQ        $0x00000040, BX
+
+sum_unrolled_test:
+	CMPQ BX, SI
+	JLE  sum_unrolled
+	LEAQ -16(DX), SI
+	JMP  sum_test
+
+sum:
+	VANDPS      (AX)(BX*4), Z4, Z5
+	VFMADD231PS (CX)(BX*4), Z5, Z0
+	ADDQ        $0x00000010, BX
+
+sum_test:
+	CMPQ       BX, SI
+	JLE        sum
+	VADDPS     Z1, Z0, Z0
+	VADDPS     Z3, Z2, Z2
+	VADDPS     Z2, Z0, Z0
+	VSHUFF32X4 $0x4e, Z0, Z0, Z1
+	VADDPS     Z1, Z0, Z0
+	VSHUFF32X4 $0xb1, Z0, Z0, Z1
+	VADDPS     Z1, Z0, Z0
+	VPERMILPS  $0x4e, Z0, Z1
+	VADDPS     Z1, Z0, Z0
+	VPERMILPS  $0xb1, Z0, Z1
+	VADDPS     Z1, Z0, Z0
+	VMOVSS     X0, ret+48(FP)
 	VZEROUPPER
 	RET
 

@@ -4,6 +4,7 @@ import "golang.org/x/sys/cpu"
 
 var avx2 = kernelSet{
 	name: "avx2", dot: dotAVX2, axpy: axpyAVX2, scale: scaleAVX2, layerNorm: layerNormAVX2,
+	combine: combineAVX2, absDot: absDotAVX2,
 	exp: expAVX2, softmax: softmaxAVX2, gelu: geluAVX2, gemm: gemmAVX2,
 }
 

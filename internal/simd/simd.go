@@ -15,6 +15,8 @@ type kernelSet struct {
 	dot       func(x, y []float32) float32
 	axpy      func(alpha float32, x, y []float32)
 	scale     func(dst []float32, alpha float32, x []float32)
+	combine   func(dst, factors, rows []float32, stride int)
+	absDot    func(x, y []float32) float32
 	layerNorm func(dst, x, gain, bias []float32, epsilon float32)
 	exp       func(x []float32)
 	softmax   func(x []float32) float32
@@ -25,6 +27,7 @@ type kernelSet struct {
 
 var portable = kernelSet{
 	name: "portable", dot: dotGo, axpy: axpyGo, scale: scaleGo, layerNorm: layerNormGo,
+	combine: combineGo, absDot: absDotGo,
 	exp: expGo, softmax: softmaxGo, gelu: geluGo, gemm: gemmGo,
 }
 

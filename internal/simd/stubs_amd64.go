@@ -12,6 +12,12 @@ func softmaxAVX2(x []float32) float32
 func geluAVX2(x []float32)
 
 //go:noescape
+func combineAVX2(dst []float32, factors []float32, rows []float32, stride int)
+
+//go:noescape
+func absDotAVX2(x []float32, y []float32) float32
+
+//go:noescape
 func gemmAVX2(c []float32, cStride int, a []float32, aStride int, rows int, depth int, b []float32, bias []float32, add bool)
 
 //go:noescape
@@ -34,6 +40,12 @@ func softmaxAVX512(x []float32) float32
 
 //go:noescape
 func geluAVX512(x []float32)
+
+//go:noescape
+func combineAVX512(dst []float32, factors []float32, rows []float32, stride int)
+
+//go:noescape
+func absDotAVX512(x []float32, y []float32) float32
 
 //go:noescape
 func gemmAVX512(c []float32, cStride int, a []float32, aStride int, rows int, depth int, b []float32, bias []float32, add bool)
