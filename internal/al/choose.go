@@ -1,0 +1,115 @@
+package al
+
+import (
+	"math"
+	"slices"
+)
+
+// Choose returns up to n eligible candidates. Each is the best once those held, and
+// those before it, are taken as labelled; their near-duplicates come last.
+func (l *Learner) Choose(n int, held []int, eligible func(j int) bool) []int {
+	held = slices.Clone(held)
+	taken := make([]bool, l.candidates)
+	for _, j := range held {
+		taken[j] = true
+	}
+	open := func(j int) bool { return !taken[j] && eligible(j) }
+	var picks []int
+	for len(picks) < n && l.candidates > 0 {
+		round := l.round(n-len(picks), held, open)
+		if len(round) == 0 {
+			break
+		}
+		for _, j := range round {
+			taken[j] = true
+		}
+		picks, held = append(picks, round...), append(held, round...)
+	}
+	return picks
+}
+
+// Scores returns each candidate's score in the latest choice, or an estimate of it. Later choices leave the slice alone.
+func (l *Learner) Scores() []float32 { return l.scores }
+
+// round makes at most n picks under one criterion.
+func (l *Learner) round(n int, held []int, open func(j int) bool) []int {
+	c := l.strategy.Criterion(l, held)
+	if c.IgnoreHeld {
+		held = nil
+	}
+	if c.Narrow != nil {
+		open = c.Narrow(open)
+	}
+	l.prepare(c)
+	o := l.condition(held)
+	n = min(n, max(c.Picks, 1))
+
+	size := 1
+	if c.Weights != nil && (len(held) > 0 || n > 1 || c.Rescore != nil) {
+		size = shortlistSize
+	}
+	leaders := l.leaders(c, o, size, func(j int) bool { return (o.twin == nil || !o.twin[j]) && open(j) })
+	if len(leaders) == 0 {
+		leaders = l.leaders(c, o, size, open)
+	}
+	if len(leaders) <= 1 {
+		return leaders
+	}
+	return l.newShortlist(c, o, leaders).pick(n)
+}
+
+func (l *Learner) prepare(c Criterion) {
+	if c.Weights == nil {
+		return
+	}
+	if l.change == nil {
+		l.change = newChangeTable(l.process(), l.work, l.candidates, l.reference)
+	}
+	l.change.weigh(c.Weights, c.Power)
+}
+
+// leaders returns the k best open candidates. With held images it only estimates
+// their change: it takes each covariance to shrink as the variance does.
+func (l *Learner) leaders(c Criterion, o outlook, k int, open func(j int) bool) []int {
+	gain := make([]float32, l.candidates)
+	Parallel(len(gain), 1<<11, func(lo, hi int) {
+		for j := lo; j < hi; j++ {
+			gain[j] = c.Gain(j, o.variance[j])
+			if c.Weights != nil && o.variance[j] < l.variance[j] {
+				gain[j] *= raise(o.variance[j]/l.variance[j], c.Power)
+			}
+		}
+	})
+	if c.Weights == nil {
+		l.scores = gain
+		return Best(gain, k, l.seed, open)
+	}
+
+	l.scores = make([]float32, l.candidates)
+	for j, g := range gain {
+		l.scores[j] = g * l.change.bound(j)
+	}
+	settle := func(rows []int) []int {
+		l.change.refresh(rows)
+		for _, j := range rows {
+			l.scores[j] = gain[j] * l.change.bound(j)
+		}
+		return rows
+	}
+	// The exact scores of the highest bounds set a bar, and only bounds that reach it need settling.
+	const spare = 32
+	exact := gather(l.scores, settle(Best(l.scores, k+spare, l.seed, open)))
+	slices.Sort(exact)
+	bar := float32(math.Inf(-1))
+	if len(exact) >= k {
+		bar = exact[len(exact)-k]
+	}
+	var contenders []int
+	for j, score := range l.scores {
+		if score >= bar && !l.change.current[j] && open(j) {
+			contenders = append(contenders, j)
+		}
+	}
+	settle(contenders)
+	return Best(l.scores, k, l.seed, func(j int) bool { return l.change.current[j] && open(j) })
+}

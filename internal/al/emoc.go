@@ -1,0 +1,100 @@
+package al
+
+import (
+	"math"
+
+	"labeler/internal/simd"
+)
+
+// emocPicks is how many images are chosen from one shortlist.
+const emocPicks = 8
+
+// emoc is the expected model output change as published, [R] eq. 1. Labelling j
+// with y moves the output at x by c(x,j)(y − μ(j))/(v+s), so the score factors into
+//
+//	mean_x |c(x,j)|^P  ·  E|y − μ(j)|^P / (v+s)^P.
+//
+// The first factor is the Learner's sum, and the second the criterion's gain.
+type emoc struct {
+	Goal
+	density []float32
+}
+
+func newEMOC(goal Goal) Strategy { return &emoc{Goal: goal} }
+
+func (e *emoc) Criterion(l *Learner, _ []int) Criterion {
+	surprise := e.continuousSurprise(l)
+	if e.Classes {
+		surprise = e.classSurprise(l)
+	}
+	noise := l.model.Noise()
+	return Criterion{
+		Gain:    func(j int, v float32) float32 { return surprise(j, v) / raise(v+noise, e.Power) },
+		Weights: filled(len(l.reference), 1/float32(len(l.reference))),
+		Power:   e.Power,
+		Picks:   emocPicks,
+	}
+}
+
+// continuousSurprise is the moment in [R] eq. 6: E|z|^P = σ^P 2^(P/2) Γ((P+1)/2)/√π.
+// The shifted mean there is μ(j) − k(j)ᵀα = 0, so the ₁F₁ of eq. 7 is 1. Nothing
+// depends on the targets, so one score serves all outputs. Once images have been
+// refused, it is weighed by the chance of an answer, as for classes.
+func (e *emoc) continuousSurprise(l *Learner) func(j int, v float32) float32 {
+	moment := float32(math.Pow(2, e.Power/2) * math.Gamma((e.Power+1)/2) / math.SqrtPi)
+	if l.refusals == 0 {
+		return func(_ int, v float32) float32 { return moment * raise(sqrt(v), e.Power) }
+	}
+	ones, refused := l.mean.Row(Ones), l.mean.Row(Refused)
+	return func(j int, v float32) float32 {
+		lead := ones[j] - 2*refused[j]
+		var chances [2]float32
+		WinChances(chances[:], []float32{lead, -lead}, v)
+		return chances[0] * moment * raise(sqrt(v), e.Power)
+	}
+}
+
+// classSurprise is the sum over labels in [L] eq. 3, with ±1 targets,
+//
+//	mean_c [ p_c |μ_c − 1|^P + (1 − p_c) |μ_c + 1|^P ],
+//
+// times the density and 1 − p_unnameable of [L] 3.
+func (e *emoc) classSurprise(l *Learner) func(j int, v float32) float32 {
+	if e.density == nil {
+		e.density = kernelDensity(l)
+	}
+	rivals, ones, classes := l.rivals(), l.mean.Row(Ones), l.mean.Rows-FirstAnswer
+	return func(j int, v float32) float32 {
+		if classes == 0 {
+			return e.density[j]
+		}
+		var room [256]float32
+		means := room[:0]
+		for _, mean := range rivals {
+			means = append(means, 2*mean[j]-ones[j])
+		}
+		means, chances := means[:len(rivals)], append(means, means...)[len(rivals):]
+		WinChances(chances, means, v)
+		var sum, nameable float32
+		for c, mu := range means[:classes] {
+			p := chances[c]
+			sum += p*raise(abs(mu-1), e.Power) + (1-p)*raise(abs(mu+1), e.Power)
+			nameable += p
+		}
+		return sum / float32(classes) * nameable * e.density[j]
+	}
+}
+
+// kernelDensity is mean_x max(κ(x,j), 0) over the reference images.
+func kernelDensity(l *Learner) []float32 {
+	kernel, _ := l.process().prior()
+	reference, ones := l.work.x.Gather(l.reference), filled(len(l.reference), 1)
+	density := make([]float32, l.candidates)
+	inBlocks(l.candidates, locateBlock, func(lo, hi int) {
+		k := kernel.Between(l.work.x.Slice(lo, hi), reference)
+		for i := range k.Rows {
+			density[lo+i] = (simd.Dot(k.Row(i), ones) + simd.AbsDot(k.Row(i), ones)) / float32(2*k.Cols)
+		}
+	})
+	return density
+}

@@ -1,0 +1,35 @@
+package al
+
+import (
+	"runtime"
+	"sync"
+	"sync/atomic"
+)
+
+// Parallel calls work on consecutive ranges of at most block indices, which
+// together cover 0 to n, on all cores.
+func Parallel(n, block int, work func(lo, hi int)) {
+	var next atomic.Int64
+	drain := func() {
+		for {
+			lo := int(next.Add(1)-1) * block
+			if lo >= n {
+				return
+			}
+			work(lo, min(lo+block, n))
+		}
+	}
+	var helpers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), (n+block-1)/block) - 1 {
+		helpers.Go(drain)
+	}
+	drain()
+	helpers.Wait()
+}
+
+// inBlocks is Parallel on one core, in order.
+func inBlocks(n, block int, work func(lo, hi int)) {
+	for lo := 0; lo < n; lo += block {
+		work(lo, min(lo+block, n))
+	}
+}

@@ -1,0 +1,31 @@
+package learn
+
+import (
+	"context"
+	"slices"
+
+	"labeler/internal/al"
+	"labeler/internal/schema"
+)
+
+// recipe is a question's prior: its features, kernel and noise.
+type recipe struct {
+	features features
+	kernel   al.Kernel
+	noise    float32
+}
+
+// chooseRecipes returns a recipe for each question of a group, which have the same
+// kind and nearly the same labelled rows. Those given the same pointer share a model.
+func chooseRecipes(ctx context.Context, pool *Pool, group schema.Questions, _ []Example, o Options) ([]*recipe, error) {
+	return slices.Repeat([]*recipe{plainRecipe(pool, o.Model)}, len(group)), ctx.Err()
+}
+
+// plainRecipe is the papers' model, with fixed hyperparameters.
+func plainRecipe(pool *Pool, model string) *recipe {
+	r := &recipe{features: pool.plain, kernel: al.RBF{Gamma: 1}, noise: 0.1}
+	if model == "linear" || model == "lsr" {
+		r.kernel = al.Linear{Bias: 1}
+	}
+	return r
+}
