@@ -103,3 +103,15 @@ func (c *Cache) Find(hash Hash, _ string) (int, bool) {
 
 // Row returns one view of a row that Find gave.
 func (c *Cache) Row(view, row int) []float32 { return c.columns[view].row(row) }
+
+// Origin says what makes the cache's rows.
+func (c *Cache) Origin() Origin { return c.origin }
+
+// StoredRows says, without opening the cache in dir, how many rows were committed to it.
+func StoredRows(dir string) int {
+	info, err := os.Stat(filepath.Join(dir, indexName))
+	if err != nil {
+		return 0
+	}
+	return int(info.Size()) / hashSize
+}

@@ -2,6 +2,7 @@ package imagefile
 
 import (
 	"context"
+	"errors"
 	"io"
 	"io/fs"
 	"os"
@@ -16,6 +17,9 @@ type Folder string
 func (f Folder) Open(_ context.Context, name string) (io.ReadCloser, Stamp, error) {
 	file, err := os.Open(f.join(name))
 	if err != nil {
+		if _, notLink := os.Readlink(f.join(name)); notLink == nil && errors.Is(err, fs.ErrNotExist) {
+			err = errors.New("it is a link to a file that is not there")
+		}
 		return nil, Stamp{}, err
 	}
 	stamp, err := stampOf(file.Stat())

@@ -26,6 +26,9 @@ type format struct {
 	decode     func(io.Reader) (image.Image, error)
 }
 
+// FormatNames lists the formats that can be read, for messages.
+const FormatNames = "JPEG, PNG, TIFF, WebP, BMP, GIF or HEIC"
+
 var formats = []format{
 	{"JPEG", 0, []string{"\xff\xd8\xff"}, jpeg.DecodeConfig, jpeg.Decode},
 	{"PNG", 0, []string{"\x89PNG"}, png.DecodeConfig, png.Decode},

@@ -39,7 +39,7 @@ func Parse(data []byte) (p *Picture, err error) {
 	}
 	f, ok := sniff(data)
 	if !ok {
-		return nil, errors.New("not a JPEG, PNG, TIFF, WebP, BMP, GIF or HEIC image")
+		return nil, errors.New("not a " + FormatNames + " image")
 	}
 	config, err := f.config(bytes.NewReader(data))
 	if err != nil {

@@ -1,0 +1,130 @@
+// Package catalog knows a project's images: which files hold them, what they look like, and their features.
+//
+// An image is a distinct content, and a file is a path that holds or held one. Labels name images,
+// so they follow a file that moves and stay behind when it is overwritten.
+package catalog
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"sync"
+
+	"golang.org/x/sync/singleflight"
+
+	"labeler/internal/db"
+	"labeler/internal/features"
+	"labeler/internal/imagefile"
+	"labeler/internal/schema"
+)
+
+// Catalog is safe for concurrent use, and several processes may have one open on the same project.
+// It holds nothing that needs closing.
+type Catalog struct {
+	db      *db.DB
+	options Options
+	source  imagefile.Source
+	// cache is the table of features, unless those were made elsewhere.
+	cache *features.Cache
+	// noFeatures says why the remembered model or features could not be opened.
+	noFeatures error
+
+	changed, rescan chan struct{}
+	queue           queue
+	scanning        sync.Mutex
+	recording       sync.Mutex // held from reading the database, or writing it, until the index agrees
+	rendering       singleflight.Group
+	rendered        renderCache
+
+	mu    sync.RWMutex
+	index *index
+	work  workState
+}
+
+// Open loads what the database and the features already know. It reads no image and loads no model.
+func Open(ctx context.Context, database *db.DB, options Options) (*Catalog, error) {
+	given := options.Images != ""
+	options, err := options.resolve(ctx, database)
+	if err != nil {
+		return nil, err
+	}
+	c := &Catalog{
+		db: database, options: options, source: options.source(),
+		changed: make(chan struct{}, 1), rescan: make(chan struct{}, 1),
+		rendered: newRenderCache(options.CacheDir),
+	}
+	var table features.Table
+	var opening sync.WaitGroup
+	opening.Go(func() { table, c.noFeatures = c.openFeatures() })
+	known, err := database.SightingsSince(ctx, 0, 0)
+	c.index = newIndex(known)
+	opening.Wait()
+	switch {
+	case err != nil:
+		return nil, err
+	case c.noFeatures == nil:
+		c.index.table = table
+		c.index.admitAll()
+	case given:
+		return nil, c.noFeatures
+	}
+	if given {
+		if len(known.Files) == 0 {
+			if err := CheckFolder(options.Images); err != nil {
+				return nil, err
+			}
+		}
+		if err := options.remember(ctx, database, false); err != nil {
+			return nil, err
+		}
+	}
+	return c, nil
+}
+
+// CheckFolder says why images, unless it is a bucket, cannot be the folder of a new project.
+func CheckFolder(images string) error {
+	if isBucket(images) {
+		return nil
+	}
+	info, err := os.Stat(images)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return fmt.Errorf("there is no folder %s", images)
+	case err == nil && !info.IsDir():
+		return fmt.Errorf("%s is a file: give the folder that holds the images", images)
+	}
+	return err
+}
+
+// Location returns the image folder's absolute path, or the bucket's URL.
+func (c *Catalog) Location() string { return c.options.Images }
+
+// Changed signals, to one reader, that there are new rows of features, or that images came or went.
+func (c *Catalog) Changed() <-chan struct{} { return c.changed }
+
+// Count returns the number of images ever seen. Their ids run from 1 to Count.
+func (c *Catalog) Count() int {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	return len(c.index.images)
+}
+
+// Image describes an image, from memory.
+func (c *Catalog) Image(id schema.ImageID) (schema.Image, bool) {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	if !c.index.has(id) {
+		return schema.Image{}, false
+	}
+	return c.index.describe(id), true
+}
+
+// signal never blocks: one pending signal stands for any number.
+func signal(to chan<- struct{}) {
+	select {
+	case to <- struct{}{}:
+	default:
+	}
+}

@@ -1,0 +1,55 @@
+package catalog
+
+import "labeler/internal/schema"
+
+// Features is the pool of images that have features, at one moment. It never changes,
+// and a later snapshot of the same Catalog only adds rows. Rows of missing images remain.
+type Features struct {
+	catalog *Catalog
+	images  []int32
+	views   []View
+}
+
+// View is one kind of vector. Row's result is read-only.
+type View = struct {
+	Name  string
+	Width int
+	Row   func(i int) []float32
+}
+
+// Features returns a snapshot of the pool, in constant time.
+func (c *Catalog) Features() Features {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	f := Features{catalog: c, images: c.index.pool}
+	if table, slots := c.index.table, c.index.slots; table != nil {
+		for view, shape := range table.Shapes() {
+			f.views = append(f.views, View{shape.Name, shape.Width, func(i int) []float32 { return table.Row(view, int(slots[i])) }})
+		}
+	}
+	return f
+}
+
+// Len returns the number of rows.
+func (f Features) Len() int { return len(f.images) }
+
+// Image returns the image of a row.
+func (f Features) Image(row int) schema.ImageID { return schema.ImageID(f.images[row]) }
+
+// Row returns the row of an image, if this snapshot has it.
+func (f Features) Row(id schema.ImageID) (int, bool) {
+	if f.Len() == 0 {
+		return 0, false
+	}
+	f.catalog.mu.RLock()
+	defer f.catalog.mu.RUnlock()
+	x := f.catalog.index
+	if !x.has(id) {
+		return 0, false
+	}
+	row := int(x.images[id-1].row)
+	return row, row != none && row < f.Len()
+}
+
+// Views lists the views, features.ClassView first. An empty pool may have none.
+func (f Features) Views() []View { return f.views }

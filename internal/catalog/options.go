@@ -1,0 +1,169 @@
+package catalog
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"labeler/internal/db"
+	"labeler/internal/encoder"
+	"labeler/internal/features"
+	"labeler/internal/imagefile"
+)
+
+// The precisions of the encoder, by name.
+const (
+	Float32 = "float32"
+	Int8    = "int8"
+)
+
+var precisions = map[string]encoder.Precision{Float32: encoder.Float32, Int8: encoder.Int8}
+
+// Options say where a project's images and features are.
+type Options struct {
+	// Images is a folder or a bucket's URL. If it is empty the project's own is used,
+	// and so are its Model, Features and Precision unless one of them is given.
+	Images string
+	// CacheDir, inside the project, holds features and rendered images, and can be deleted.
+	CacheDir string
+	// Model is as for encoder.Locate. Features, a NumPy file or a directory of shards, replaces it.
+	Model, Features string
+	// Precision is Float32 or Int8. By default it is that of the fuller cache, or else the faster.
+	Precision string
+	// ShardDir, if set, takes the features in place of CacheDir.
+	ShardDir string
+	// Seed decides the draws of a new project. By default it is random.
+	Seed uint64
+	// Log, if set, shows the model's download.
+	Log io.Writer
+}
+
+// OpenBucket returns the Source for a URL, connecting when it is first used.
+// The program sets it, which keeps the cloud's libraries out of this package.
+var OpenBucket func(url string) imagefile.Source
+
+func isBucket(images string) bool { return strings.Contains(images, "://") }
+
+func (o Options) source() imagefile.Source {
+	if isBucket(o.Images) {
+		return OpenBucket(o.Images)
+	}
+	return imagefile.Folder(o.Images)
+}
+
+const documentName = "catalog"
+
+// remembered lets commands that are not given IMAGES find them.
+type remembered struct {
+	Seed      uint64 `json:"seed"`
+	Images    place  `json:"images"`
+	Model     place  `json:"model"`
+	Features  place  `json:"features"`
+	Precision string `json:"precision"`
+}
+
+// place is a name or an absolute path. Relative leads there from the cache directory,
+// and finds it again once both have moved together.
+type place struct {
+	Name     string `json:"name,omitempty"`
+	Relative string `json:"relative,omitempty"`
+}
+
+func (o Options) placeOf(name string) place {
+	relative, _ := filepath.Rel(o.CacheDir, name) // empty if name is no path, or on another drive
+	return place{name, filepath.ToSlash(relative)}
+}
+
+func (o Options) find(p place) string {
+	if moved := filepath.Join(o.CacheDir, p.Relative); p.Relative != "" && !exists(p.Name) && exists(moved) {
+		return moved
+	}
+	return p.Name
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+// resolve makes paths absolute, and fills in what the project remembers.
+func (o Options) resolve(ctx context.Context, database *db.DB) (Options, error) {
+	paths := []*string{&o.CacheDir}
+	if o.Images != "" && !isBucket(o.Images) {
+		paths = append(paths, &o.Images)
+	}
+	if o.Features != "" {
+		paths = append(paths, &o.Features)
+	}
+	if exists(o.Model) {
+		paths = append(paths, &o.Model)
+	}
+	for _, path := range paths {
+		var err error
+		if *path, err = filepath.Abs(*path); err != nil {
+			return o, err
+		}
+	}
+	r, err := db.Document[remembered](ctx, database, documentName)
+	if err == nil && r.Seed == 0 {
+		r, err = db.ChangeDocument(ctx, database, documentName, func(r *remembered) error {
+			r.Seed = cmp.Or(r.Seed, o.Seed, rand.Uint64()|1)
+			return nil
+		})
+	}
+	if err != nil {
+		return o, err
+	}
+	o.Seed = r.Seed
+	if o.Images == "" {
+		if o.Images = o.find(r.Images); o.Images == "" {
+			return o, errors.New("the project has no image folder yet: run labeler serve IMAGES, or labeler embed IMAGES")
+		}
+		if o.Model == "" && o.Features == "" && o.Precision == "" {
+			o.Model, o.Features, o.Precision = o.find(r.Model), o.find(r.Features), r.Precision
+		}
+	}
+	return o, nil
+}
+
+// remember stores where the images are. It stores the choice of features too if the project is
+// new or is being served, so that an export predicts from what the annotators' model saw.
+func (o Options) remember(ctx context.Context, database *db.DB, serving bool) error {
+	_, err := db.ChangeDocument(ctx, database, documentName, func(r *remembered) error {
+		if serving || r.Images.Name == "" {
+			r.Model, r.Features, r.Precision = o.placeOf(o.Model), o.placeOf(o.Features), o.Precision
+		}
+		r.Images = o.placeOf(o.Images)
+		return nil
+	})
+	return err
+}
+
+func (c *Catalog) openFeatures() (features.Table, error) {
+	o := c.options
+	if o.Features != "" {
+		return features.Open(o.Features)
+	}
+	model, err := encoder.ID(o.Model)
+	if err != nil {
+		return nil, err
+	}
+	dir := func(precision string) string {
+		return cmp.Or(o.ShardDir, filepath.Join(o.CacheDir, "features", model+"-"+precision))
+	}
+	precision := o.Precision
+	if precision == "" {
+		precision = Float32
+		exact, quick := features.StoredRows(dir(Float32)), features.StoredRows(dir(Int8))
+		if quick > exact || (quick == exact && encoder.Fastest() == encoder.Int8) {
+			precision = Int8
+		}
+	}
+	c.cache, err = features.OpenCache(dir(precision), features.Origin{Model: model, Precision: precision})
+	return c.cache, err
+}

@@ -1,0 +1,225 @@
+package catalog
+
+import (
+	"context"
+	"errors"
+	"runtime"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+)
+
+const (
+	// listingPatience is how long reading waits for the list to be whole, and so its order truly random.
+	listingPatience = 2 * time.Second
+	// recordEvery is how long a file that has been read may wait to be stored.
+	recordEvery = 100 * time.Millisecond
+	// starterPool is the number of images that are read at full priority, since nobody can work without them.
+	starterPool = 16
+)
+
+// pass reads a queue of files on all cores, and stores what it finds.
+type pass struct {
+	catalog *Catalog
+	queue   *queue
+	// embed asks for features too. background yields the cores to annotators, and obeys Rescan.
+	embed, background bool
+	only              func(path string) bool
+
+	embedder *embedder
+	// listing says that the queue may yet grow.
+	listing atomic.Bool
+}
+
+// needs says whether a file must be read. The caller holds the catalog's lock.
+func (p *pass) needs(n int32) bool {
+	c := p.catalog
+	f := &c.index.files[n]
+	if f.state == gone || (p.only != nil && !p.only(f.path)) {
+		return false
+	}
+	lacksFeatures := p.embed && c.cache != nil && f.state == holding && c.index.images[f.image-1].row == none
+	return f.state == unread || f.stale || lacksFeatures
+}
+
+func (p *pass) scanAndRead(ctx context.Context) (err error) {
+	c := p.catalog
+	c.setWork(func(w *workState) { w.settled, w.started, w.done = false, time.Time{}, 0 })
+	defer c.setWork(func(w *workState) { w.settled = len(c.rescan) == 0 })
+	defer p.queue.restart()
+	if c.cache != nil {
+		p.embedder = newEmbedder(ctx, c)
+		defer func() { err = errors.Join(err, p.embedder.close()) }()
+	}
+	if err := p.read(ctx, p.list); err != nil || p.only != nil {
+		return err
+	}
+	return c.explainEmptyPool()
+}
+
+// list fills the queue from a scan of the folder.
+func (p *pass) list(ctx context.Context) error {
+	c := p.catalog
+	c.setWork(func(w *workState) { w.scanning, w.failures = true, nil })
+	defer c.setWork(func(w *workState) { w.scanning = false })
+	p.queue.restart()
+	goneSizes, err := c.scan(ctx, func(n int32) {
+		c.mu.RLock()
+		defer c.mu.RUnlock()
+		if p.needs(n) {
+			p.queue.add(n)
+		}
+	})
+	if err != nil {
+		return err
+	}
+	c.setWork(func(w *workState) { w.trouble = nil })
+	if len(goneSizes) > 0 && !isBucket(c.options.Images) {
+		p.hurryMoved(ctx, goneSizes)
+	}
+	return nil
+}
+
+// hurryMoved puts first the new files that are the size of one that went, so that a move is soon known for one.
+func (p *pass) hurryMoved(ctx context.Context, goneSizes map[int64]bool) {
+	for _, n := range p.queue.waiting() {
+		if file, stamp, err := p.catalog.source.Open(ctx, p.catalog.file(n).path); err == nil {
+			file.Close()
+			if goneSizes[stamp.Size] {
+				p.queue.addUrgent(n)
+			}
+		}
+		if ctx.Err() != nil {
+			return
+		}
+	}
+}
+
+// read works through the queue while list fills it.
+func (p *pass) read(ctx context.Context, list func(context.Context) error) error {
+	workers := readers()
+	if p.background {
+		defer addSpareProcs(workers)()
+	}
+	group, ctx := errgroup.WithContext(ctx)
+	listed, drained := make(chan struct{}), make(chan struct{})
+	p.listing.Store(true)
+	group.Go(func() error { return p.keepListed(ctx, list, sync.OnceFunc(func() { close(listed) }), drained) })
+
+	sightings := make(chan sighting, 2*recordBatch)
+	var working sync.WaitGroup
+	for range workers {
+		working.Add(1)
+		group.Go(func() error {
+			defer working.Done()
+			select {
+			case <-listed:
+			case <-time.After(listingPatience):
+			}
+			return p.work(ctx, sightings)
+		})
+	}
+	group.Go(func() error {
+		working.Wait()
+		close(sightings)
+		close(drained)
+		return nil
+	})
+	group.Go(func() error { return p.store(context.WithoutCancel(ctx), sightings) })
+	return group.Wait()
+}
+
+// keepListed lists once, and in the background again for each Rescan that comes before the work is done.
+func (p *pass) keepListed(ctx context.Context, list func(context.Context) error, listed func(), drained <-chan struct{}) error {
+	defer listed()
+	for again := false; ; again = true {
+		p.listing.Store(true)
+		if err := list(ctx); err != nil {
+			return err
+		}
+		p.listing.Store(false)
+		listed()
+		if !p.background {
+			return nil
+		}
+		select {
+		case <-p.catalog.rescan:
+		case <-drained:
+			if again && p.queue.len() > 0 { // the workers had just left
+				signal(p.catalog.rescan)
+			}
+			return nil
+		}
+	}
+}
+
+func (p *pass) work(ctx context.Context, sightings chan<- sighting) error {
+	c := p.catalog
+	polite := false
+	for ctx.Err() == nil {
+		listing := p.listing.Load()
+		n, ok := p.queue.take()
+		if !ok && !listing {
+			return nil
+		} else if !ok {
+			time.Sleep(10 * time.Millisecond)
+			continue
+		}
+		c.mu.RLock()
+		f, needed, pool := c.index.files[n], p.needs(n), len(c.index.pool)
+		c.mu.RUnlock()
+		if !needed {
+			continue
+		}
+		if p.background && !polite && pool >= starterPool {
+			runtime.LockOSThread() // never unlocked, so the thread and its priority end with the worker
+			lowerThreadPriority()
+			polite = true
+		}
+		s, ok, err := p.examine(ctx, n, f)
+		if err != nil {
+			return err
+		}
+		if ok {
+			select {
+			case sightings <- s:
+			case <-ctx.Done():
+			}
+		}
+	}
+	return ctx.Err()
+}
+
+// store records sightings in batches until there are no more.
+func (p *pass) store(ctx context.Context, sightings <-chan sighting) error {
+	tick := time.NewTicker(recordEvery)
+	defer tick.Stop()
+	var batch []sighting
+	for open := true; open; {
+		var s sighting
+		select {
+		case s, open = <-sightings:
+			if open {
+				if batch = append(batch, s); len(batch) < recordBatch {
+					continue
+				}
+			}
+		case <-tick.C:
+		}
+		if err := p.catalog.record(ctx, batch); err != nil {
+			return err
+		}
+		if p.embed {
+			p.catalog.setWork(func(w *workState) { w.advance(len(batch)) })
+		}
+		if p.embedder != nil {
+			if err := p.embedder.commitIfDue(); err != nil {
+				return err
+			}
+		}
+		batch = batch[:0]
+	}
+	return nil
+}

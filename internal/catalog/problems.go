@@ -1,0 +1,93 @@
+package catalog
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"labeler/internal/schema"
+)
+
+// ProblemKind sorts the files that need an admin's eye.
+type ProblemKind string
+
+// The kinds of problem. The labels of a Missing or Changed image are kept.
+const (
+	Unreadable ProblemKind = "unreadable"
+	Missing    ProblemKind = "missing"
+	Changed    ProblemKind = "changed"
+	Video      ProblemKind = "video"
+	NoFeatures ProblemKind = "no_features"
+)
+
+// Problem is a file that cannot be labelled.
+type Problem struct {
+	Kind   ProblemKind `json:"kind" enum:"unreadable,missing,changed,video,no_features"`
+	Path   string      `json:"file_name"`
+	Reason string      `json:"reason"`
+	// Command, for a video, extracts its frames when run in the image folder.
+	Command string `json:"command,omitempty"`
+	// Image is the image that is missing, was changed or has no features.
+	Image schema.ImageID `json:"image,omitempty"`
+}
+
+// Problems lists them by kind, then path.
+func (c *Catalog) Problems() []Problem {
+	problems := c.unsortedProblems()
+	for i := range problems {
+		p := &problems[i]
+		if p.Path = strings.ToValidUTF8(p.Path, "\uFFFD"); p.Kind == Video {
+			p.Command = extractFrames(p.Path)
+		}
+	}
+	slices.SortFunc(problems, func(a, b Problem) int { return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Path, b.Path)) })
+	return problems
+}
+
+func (c *Catalog) unsortedProblems() (problems []Problem) {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	x := c.index
+	for folder, reason := range c.work.unlisted {
+		problems = append(problems, Problem{Kind: Unreadable, Path: folder + "/", Reason: reason})
+	}
+	for _, reasons := range []map[int32]string{x.problems, c.work.failures} {
+		for n, reason := range reasons {
+			p := Problem{Kind: Unreadable, Path: x.files[n].path, Reason: reason}
+			if x.files[n].state == video {
+				p.Kind = Video
+			}
+			problems = append(problems, p)
+		}
+	}
+	for i := range x.images {
+		img := &x.images[i]
+		if img.file == none || (img.present && (img.row != none || c.cache != nil)) {
+			continue
+		}
+		f := &x.files[img.file]
+		p := Problem{Path: f.path, Image: schema.ImageID(i + 1)}
+		switch {
+		case img.present:
+			p.Kind, p.Reason = NoFeatures, "the features given with --features have no row for it"
+		case f.state == gone:
+			p.Kind, p.Reason = Missing, "the file is gone; its labels are kept, and return with it under any name"
+		case f.image != int32(i+1):
+			p.Kind, p.Reason = Changed, "the file was overwritten; its labels stay with the old content"
+		default:
+			continue
+		}
+		problems = append(problems, p)
+	}
+	return problems
+}
+
+// extractFrames returns a POSIX shell command that writes one frame a second into a folder beside the video.
+func extractFrames(video string) string {
+	quote := func(s string) string { return "'./" + strings.ReplaceAll(s, "'", `'\''`) + "'" }
+	folder := strings.TrimSuffix(video, path.Ext(video)) + "-frames"
+	pattern := strings.ReplaceAll(folder, "%", "%%") + "/%06d.jpg"
+	return fmt.Sprintf("mkdir -p %s && ffmpeg -i %s -vf fps=1 -q:v 2 %s", quote(folder), quote(video), quote(pattern))
+}
