@@ -29,3 +29,20 @@ export function ago(time) {
   const seconds = (Date.now() - Date.parse(time)) / 1000;
   return seconds < 60 ? "just now" : `${duration(seconds)} ago`;
 }
+
+/**
+ * @param {number} x
+ * @returns {string} x to three significant digits, or more if they come before the point
+ */
+export function figure(x) {
+  return x.toLocaleString("en", Math.abs(x) < 1000 ? { maximumSignificantDigits: 3 } : { maximumFractionDigits: 0 });
+}
+
+/**
+ * @param {number} share from 0 to 1
+ * @returns {string} such as "94%", with a decimal near either end
+ */
+export function percent(share) {
+  const nearEnd = Math.min(share, 1 - share) < 0.015;
+  return share.toLocaleString("en", { style: "percent", maximumFractionDigits: nearEnd ? 1 : 0 });
+}
