@@ -1,20 +1,16 @@
 package catalog
 
-import "labeler/internal/schema"
+import (
+	"labeler/internal/al"
+	"labeler/internal/schema"
+)
 
 // Features is the pool of images that have features, at one moment. It never changes,
 // and a later snapshot of the same Catalog only adds rows. Rows of missing images remain.
 type Features struct {
 	catalog *Catalog
 	images  []int32
-	views   []View
-}
-
-// View is one kind of vector. Row's result is read-only.
-type View = struct {
-	Name  string
-	Width int
-	Row   func(i int) []float32
+	views   []al.View
 }
 
 // Features returns a snapshot of the pool, in constant time.
@@ -24,7 +20,9 @@ func (c *Catalog) Features() Features {
 	f := Features{catalog: c, images: c.index.pool}
 	if table, slots := c.index.table, c.index.slots; table != nil {
 		for view, shape := range table.Shapes() {
-			f.views = append(f.views, View{shape.Name, shape.Width, func(i int) []float32 { return table.Row(view, int(slots[i])) }})
+			f.views = append(f.views, al.View{Name: shape.Name, Width: shape.Width, Row: func(i int) []float32 {
+				return table.Row(view, int(slots[i]))
+			}})
 		}
 	}
 	return f
@@ -52,4 +50,4 @@ func (f Features) Row(id schema.ImageID) (int, bool) {
 }
 
 // Views lists the views, features.ClassView first. An empty pool may have none.
-func (f Features) Views() []View { return f.views }
+func (f Features) Views() []al.View { return f.views }

@@ -27,3 +27,17 @@ func (c *Catalog) Files() iter.Seq[schema.File] {
 	slices.SortFunc(files, func(a, b schema.File) int { return cmp.Compare(a.Path, b.Path) })
 	return slices.Values(files)
 }
+
+// Missing lists the images that no file holds any more.
+func (c *Catalog) Missing() []schema.ImageID {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	x := c.index
+	ids := make([]schema.ImageID, 0, len(x.images)-x.present)
+	for i := 0; len(ids) < cap(ids); i++ {
+		if !x.images[i].present {
+			ids = append(ids, schema.ImageID(i+1))
+		}
+	}
+	return ids
+}
