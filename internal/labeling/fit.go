@@ -1,0 +1,114 @@
+package labeling
+
+import (
+	"context"
+	"slices"
+
+	"labeler/internal/al"
+	"labeler/internal/catalog"
+	"labeler/internal/learn"
+	"labeler/internal/ledger"
+	"labeler/internal/schema"
+)
+
+// fitJob is all that a fit needs, copied so that it can run without a lock.
+type fitJob struct {
+	images    *catalog.Catalog
+	features  catalog.Features
+	questions schema.Questions
+	examples  []learn.Example
+	options   learn.Options
+	pool      *learn.Pool
+}
+
+// fitted are models together with what they were fitted on and have been taught since.
+type fitted struct {
+	models    *learn.Models
+	pool      *learn.Pool
+	images    *catalog.Catalog
+	features  catalog.Features
+	rows      int
+	questions schema.Questions
+	taught    map[int]schema.Verdict
+	// answered mirrors taught's keys, for the selection loop.
+	answered []bool
+	// lessons lists all that was taught. It only grows, so snapshots share it.
+	lessons []learn.Example
+}
+
+func newFitJob(images *catalog.Catalog, features catalog.Features, l *ledger.Ledger, verdictOf func(ledger.Consensus) schema.Verdict, options learn.Options, previous *Model) fitJob {
+	options.Previous = previous.snapshot
+	job := fitJob{images: images, features: features, questions: l.Questions(), options: options, pool: previous.pool}
+	for id, consensus := range l.Labelled() {
+		if row, embedded := features.Row(id); embedded {
+			if verdict := verdictOf(consensus); !verdict.Empty() {
+				job.examples = append(job.examples, learn.Example{Row: row, Verdict: verdict})
+			}
+		}
+	}
+	return job
+}
+
+func (job fitJob) run(ctx context.Context) (*fitted, error) {
+	rows := job.features.Len()
+	f := &fitted{
+		pool: learn.NewPool(rows, Views(job.features), job.pool), images: job.images, features: job.features, rows: rows, questions: job.questions,
+		taught: make(map[int]schema.Verdict, len(job.examples)), answered: make([]bool, rows),
+	}
+	var err error
+	if f.models, err = learn.Fit(ctx, f.pool, job.questions, job.examples, job.options); err != nil {
+		return nil, err
+	}
+	for _, e := range job.examples {
+		f.remember(e)
+	}
+	return f, nil
+}
+
+// Views returns the features in the form that the models take.
+func Views(features catalog.Features) (views []al.View) {
+	for _, view := range features.Views() {
+		views = append(views, view)
+	}
+	return views
+}
+
+func (f *fitted) remember(e learn.Example) {
+	f.taught[e.Row], f.answered[e.Row], f.lessons = e.Verdict, true, append(f.lessons, e)
+}
+
+func (f *fitted) snapshot() *Model {
+	return &Model{snapshot: f.models.Snapshot(), pool: f.pool, images: f.images, features: f.features, lessons: slices.Clip(f.lessons)}
+}
+
+// FitAll returns the model that exports use, which has learnt from the audits
+// too. A test set is never learnt from. It needs no running project.
+func FitAll(ctx context.Context, l *ledger.Ledger, images *catalog.Catalog) (*Model, error) {
+	return newFitJob(images, images.Features(), l, exportVerdict, learn.Options{PredictOnly: true}, &Model{}).model(ctx)
+}
+
+// FitAll is the function FitAll for a running project.
+func (p *Project) FitAll(ctx context.Context) (*Model, error) {
+	p.mu.RLock()
+	job := newFitJob(p.Catalog, p.features, p.ledger, exportVerdict, learn.Options{PredictOnly: true}, &Model{pool: p.Model().pool})
+	p.mu.RUnlock()
+	return job.model(ctx)
+}
+
+func (job fitJob) model(ctx context.Context) (*Model, error) {
+	if job.features.Len() == 0 || len(job.questions) == 0 {
+		return &Model{}, nil
+	}
+	f, err := job.run(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return f.snapshot(), nil
+}
+
+func exportVerdict(c ledger.Consensus) schema.Verdict {
+	if c.Purpose == schema.Test {
+		return schema.Verdict{}
+	}
+	return c.Verdict
+}

@@ -1,0 +1,120 @@
+package labeling
+
+import (
+	"sync"
+
+	"labeler/internal/catalog"
+	"labeler/internal/learn"
+	"labeler/internal/schema"
+)
+
+// Model is an immutable snapshot of the models, safe for concurrent use. The zero Model knows nothing.
+type Model struct {
+	snapshot *learn.Snapshot
+	pool     *learn.Pool
+	images   *catalog.Catalog
+	features catalog.Features
+	lessons  []learn.Example
+
+	indexOnce sync.Once
+	taught    map[int]schema.Verdict
+}
+
+// Knows reports whether the model has an image's features, and so can predict it.
+func (m *Model) Knows(id schema.ImageID) bool {
+	_, ok := m.row(id)
+	return ok
+}
+
+func (m *Model) row(id schema.ImageID) (int, bool) {
+	if m.snapshot == nil {
+		return 0, false
+	}
+	return m.features.Row(id)
+}
+
+// Predict returns one prediction an image. It is empty for an image that the model does not know.
+func (m *Model) Predict(ids []schema.ImageID) []schema.Prediction {
+	var rows, positions []int
+	for i, id := range ids {
+		if row, ok := m.row(id); ok {
+			rows, positions = append(rows, row), append(positions, i)
+		}
+	}
+	predictions := make([]schema.Prediction, len(ids))
+	if len(rows) > 0 {
+		for i, prediction := range m.snapshot.Predict(rows) {
+			predictions[positions[i]] = prediction
+			m.keepInside(ids[positions[i]], prediction)
+		}
+	}
+	return predictions
+}
+
+// keepInside moves guessed points onto the image, so that a guess is always a valid answer.
+func (m *Model) keepInside(id schema.ImageID, prediction schema.Prediction) {
+	for _, guess := range prediction.Guesses {
+		if len(guess.Points) == 0 {
+			continue
+		}
+		image, _ := m.images.Image(id)
+		for i := range guess.Points {
+			p := &guess.Points[i]
+			p.X, p.Y = min(max(p.X, 0), float64(image.Width)), min(max(p.Y, 0), float64(image.Height))
+		}
+	}
+}
+
+// LeftOut is what the model would make of a labelled image if it had every label but that one.
+type LeftOut struct {
+	Image schema.ImageID
+	learn.LeftOut
+}
+
+// LeaveOneOut returns an entry for each image that the model has learnt for a question.
+func (m *Model) LeaveOneOut(q schema.QuestionID) (entries []LeftOut) {
+	if m.snapshot == nil {
+		return nil
+	}
+	for _, entry := range m.snapshot.LeaveOneOut(q) {
+		entries = append(entries, LeftOut{m.features.Image(entry.Row), entry})
+	}
+	return entries
+}
+
+// Similar returns the n other images that look most like one, the closest first.
+func (m *Model) Similar(id schema.ImageID, n int) (ids []schema.ImageID) {
+	if row, ok := m.row(id); ok {
+		for _, similar := range m.snapshot.Similar(row, n) {
+			ids = append(ids, m.features.Image(similar))
+		}
+	}
+	return ids
+}
+
+// HasLearnt reports whether the model was taught anything about an image.
+func (m *Model) HasLearnt(id schema.ImageID) bool {
+	row, ok := m.row(id)
+	return ok && !m.verdicts()[row].Empty()
+}
+
+// Learnt counts the images that the model was taught for a question, unnameable ones included.
+func (m *Model) Learnt(q schema.QuestionID) (n int) {
+	for _, verdict := range m.verdicts() {
+		if verdict.Covers(q) {
+			n++
+		}
+	}
+	return n
+}
+
+// verdicts is built on first use, since most snapshots are replaced before anyone asks.
+func (m *Model) verdicts() map[int]schema.Verdict {
+	m.indexOnce.Do(func() {
+		m.taught = make(map[int]schema.Verdict, len(m.lessons))
+		for _, e := range m.lessons {
+			m.taught[e.Row] = e.Verdict
+		}
+	})
+	return m.taught
+}

@@ -1,0 +1,93 @@
+package labeling
+
+import (
+	"context"
+	"log/slog"
+	"sync"
+	"time"
+
+	"labeler/internal/schema"
+)
+
+const (
+	// restFactor keeps rebuilds that can wait to a quarter of one core.
+	restFactor = 3
+	// A pool that grows slowly is rebuilt this often; one that has grown by a quarter, at once.
+	growthInterval = 20 * time.Second
+	retryInterval  = 5 * time.Second
+)
+
+// rebuilder is the state of the one rebuild path. An undo, a correction, an
+// exclusion, new images, new hyperparameters and a restart all take it: refit
+// in the background, swap, and replay the labels that came meanwhile.
+type rebuilder struct {
+	background sync.WaitGroup
+	// rebuilt delivers the new models, or nil after a failure.
+	rebuilt chan *fitted
+	running bool
+	// meanwhile lists the rows whose labels changed while the rebuild ran.
+	meanwhile []int
+	// threshold is the queue's audit threshold when the rebuild started.
+	threshold      float64
+	started, ended time.Time
+	failed         bool
+	unpublished    bool
+}
+
+func (t *trainer) considerRebuild(ctx context.Context, questions schema.Questions) {
+	p := t.project
+	growing := p.Catalog.Progress().Busy
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	rows := p.features.Len()
+	if t.running || rows == 0 || len(questions) == 0 {
+		p.settled = !t.running
+		return
+	}
+	rest := time.Since(t.ended)
+	needed := t.fitted == nil || t.outdated
+	wanted := needed || rows > t.rows || p.queue.Threshold() != t.threshold || t.models.Stale()
+	p.settled = !wanted
+	switch {
+	case !wanted, t.failed && rest < retryInterval:
+	case needed:
+		t.startRebuild(ctx)
+	case rest < restFactor*t.ended.Sub(t.started):
+	case !growing || 4*rows >= 5*t.rows || rest > growthInterval || t.models.Stale():
+		t.startRebuild(ctx)
+	}
+}
+
+// startRebuild needs the project's lock.
+func (t *trainer) startRebuild(ctx context.Context) {
+	p := t.project
+	t.running, t.outdated, t.meanwhile, t.started, t.threshold = true, false, nil, time.Now(), p.queue.Threshold()
+	reserved := make([]bool, p.features.Len())
+	for _, row := range p.queue.ReservedRows() {
+		reserved[row] = true
+	}
+	options := p.options.Learn
+	options.Reserved = func(row int) bool { return reserved[row] }
+	job := newFitJob(p.Catalog, p.features, p.ledger, trainingVerdict, options, p.Model())
+	t.background.Go(func() {
+		fitted, err := job.run(ctx)
+		if err != nil && ctx.Err() == nil {
+			slog.Error("fitting the model; images are picked at random until it succeeds", "error", err)
+		}
+		t.rebuilt <- fitted
+	})
+}
+
+func (t *trainer) swap(fitted *fitted) {
+	t.running, t.ended, t.failed = false, time.Now(), fitted == nil
+	if t.outdated = t.failed; t.failed {
+		return
+	}
+	t.fitted, t.unpublished = fitted, true
+	p := t.project
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.untaught = append(p.untaught, t.meanwhile...)
+	// Picks made by the old models are as stale as can be.
+	p.queue.Learnt(p.queue.Leased(p.Now()) + 1)
+}
