@@ -45,3 +45,6 @@ func shuffled(i int, seed uint64) uint64 {
 	z = (z ^ z>>27) * 0x94d049bb133111eb
 	return z ^ z>>31
 }
+
+// Any leaves every index open.
+func Any(int) bool { return true }

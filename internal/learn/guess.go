@@ -55,7 +55,7 @@ func (t *task) classMeans(p al.Posterior, i int) []float32 {
 
 func (t *task) rank(p al.Posterior, i int) []schema.ClassChance {
 	chances := t.calibration.classChances(t, p, i)
-	best := al.Best(t.classMeans(p, i), rankedClasses, 0, func(int) bool { return true })
+	best := al.Best(t.classMeans(p, i), rankedClasses, 0, al.Any)
 	ranked := make([]schema.ClassChance, len(best))
 	for k, c := range best {
 		ranked[k] = schema.ClassChance{Class: t.classes[c], Chance: chances[c]}

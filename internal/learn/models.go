@@ -128,7 +128,7 @@ func (m *Models) Snapshot() *Snapshot {
 	rows, keep, seed := m.working.rows, m.limits.workingSet/4/max(len(scores), 1), m.options.Seed
 	s.promising = sync.OnceValue(func() (best []int) {
 		for _, list := range scores {
-			for _, at := range al.Best(list, keep, seed, func(int) bool { return true }) {
+			for _, at := range al.Best(list, keep, seed, al.Any) {
 				best = append(best, rows[at])
 			}
 		}
