@@ -38,11 +38,38 @@ func (a affine) scaleOutputs(factor func(i int) float32) affine {
 
 // layer is an affine map that is ready to be applied to every token.
 type layer struct {
-	weights *simd.Packed
-	bias    []float32
+	activation func([]float32) // applied to the input first, in place; may be nil
+	floats     *simd.Packed
+	bytes      *simd.PackedInt8 // in place of floats
+	bias       []float32
 }
 
-func newLayer(a affine) layer { return layer{simd.Pack(a.weights), a.bias} }
+func newLayer(a affine, precision Precision, activation func([]float32)) layer {
+	if precision == Int8 && simd.Int8Suits(a.weights) {
+		return layer{activation: activation, bytes: simd.PackInt8(a.weights), bias: a.bias}
+	}
+	return layer{activation: activation, floats: simd.Pack(a.weights), bias: a.bias}
+}
 
-func (l layer) set(dst, src simd.Matrix) { simd.Mul(dst, src, l.weights, l.bias) }
-func (l layer) add(dst, src simd.Matrix) { simd.MulAdd(dst, src, l.weights, l.bias) }
+// apply sets dst to the layer's output, or adds that to it.
+func (l layer) apply(dst, src simd.Matrix, scratch *simd.Quantized, add bool) {
+	if l.bytes != nil {
+		scratch.Resize(src.Rows, src.Cols)
+	}
+	for i := range src.Rows {
+		if l.activation != nil {
+			l.activation(src.Row(i))
+		}
+		if l.bytes != nil {
+			scratch.SetRow(i, src.Row(i))
+		}
+	}
+	switch {
+	case l.bytes != nil:
+		simd.MulInt8(dst, scratch, l.bytes, l.bias, add)
+	case add:
+		simd.MulAdd(dst, src, l.floats, l.bias)
+	default:
+		simd.Mul(dst, src, l.floats, l.bias)
+	}
+}

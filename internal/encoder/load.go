@@ -28,7 +28,7 @@ func Load(dir string, precision Precision) (*Model, error) {
 	return m, nil
 }
 
-func load(dir string, _ Precision) (*Model, error) {
+func load(dir string, precision Precision) (*Model, error) {
 	c, err := readConfig(filepath.Join(dir, configFile))
 	if err != nil {
 		return nil, err
@@ -45,13 +45,13 @@ func load(dir string, _ Precision) (*Model, error) {
 	m := &Model{
 		id:         fmt.Sprintf("dinov2-%.8x", sha256.Sum256(data)),
 		config:     c,
-		patches:    newLayer(r.affine("embeddings.patch_embeddings.projection", c.Width, patchValues)),
+		patches:    newLayer(r.affine("embeddings.patch_embeddings.projection", c.Width, patchValues), Float32, nil),
 		classToken: r.matrix("embeddings.cls_token", 1, c.Width).Data,
 		positions:  r.matrix("embeddings.position_embeddings", 1+side*side, c.Width),
 		norm:       r.norm("layernorm"),
 	}
 	for i := 0; i < c.Depth && r.err == nil; i++ {
-		m.blocks = append(m.blocks, r.block(fmt.Sprintf("encoder.layer.%d.", i)))
+		m.blocks = append(m.blocks, r.block(fmt.Sprintf("encoder.layer.%d.", i), precision))
 	}
 	return m, r.err
 }
@@ -106,13 +106,13 @@ func (r *reader) qkv(prefix string) affine {
 	return affine{simd.AsMatrix(slices.Concat(q.weights.Data, k.weights.Data, v.weights.Data), len(bias), r.Width), bias}
 }
 
-func (r *reader) block(prefix string) block {
+func (r *reader) block(prefix string, precision Precision) block {
 	return block{
 		attentionNorm: r.norm(prefix + "norm1"),
-		qkv:           newLayer(r.qkv(prefix + "attention.attention.")),
-		project:       newLayer(r.scaled(prefix+"attention.output.dense", prefix+"layer_scale1", r.Width)),
+		qkv:           newLayer(r.qkv(prefix+"attention.attention."), precision, nil),
+		project:       newLayer(r.scaled(prefix+"attention.output.dense", prefix+"layer_scale1", r.Width), precision, nil),
 		mlpNorm:       r.norm(prefix + "norm2"),
-		expand:        newLayer(r.affine(prefix+"mlp.fc1", r.hidden(), r.Width)),
-		contract:      newLayer(r.scaled(prefix+"mlp.fc2", prefix+"layer_scale2", r.hidden())),
+		expand:        newLayer(r.affine(prefix+"mlp.fc1", r.hidden(), r.Width), precision, nil),
+		contract:      newLayer(r.scaled(prefix+"mlp.fc2", prefix+"layer_scale2", r.hidden()), precision, simd.GELU),
 	}
 }

@@ -22,6 +22,7 @@ type pass struct {
 	normed, qkv, hidden simd.Matrix
 	mixed, scores       simd.Matrix
 	keys, values        simd.Packed
+	quantized           simd.Quantized
 	padding             []float32
 }
 
@@ -36,7 +37,7 @@ func (m *Model) begin(img *image.NRGBA) *pass {
 	copy(p.tokens.Data, p.positions.Data)
 	simd.Axpy(1, m.classToken, p.tokens.Row(0))
 	cutPatches(p.pixels, img)
-	m.patches.add(p.tokens.RowRange(1, p.tokens.Rows), p.pixels)
+	p.add(p.tokens.RowRange(1, p.tokens.Rows), m.patches, p.pixels)
 	return p
 }
 
@@ -61,19 +62,21 @@ func (m *Model) newPass(grid image.Point) *pass {
 func (p *pass) runTo(count int) {
 	for _, b := range p.model.blocks[p.done:count] {
 		b.attentionNorm.apply(p.normed, p.tokens)
-		b.qkv.set(p.qkv.RowRange(0, p.tokens.Rows), p.normed)
+		p.set(p.qkv.RowRange(0, p.tokens.Rows), b.qkv, p.normed)
 		for head := range p.model.config.Heads {
 			p.attend(head)
 		}
-		b.project.add(p.tokens, p.mixed)
+		p.add(p.tokens, b.project, p.mixed)
 
 		b.mlpNorm.apply(p.normed, p.tokens)
-		b.expand.set(p.hidden, p.normed)
-		simd.GELU(p.hidden.Data)
-		b.contract.add(p.tokens, p.hidden)
+		p.set(p.hidden, b.expand, p.normed)
+		p.add(p.tokens, b.contract, p.hidden)
 	}
 	p.done = count
 }
+
+func (p *pass) set(dst simd.Matrix, l layer, src simd.Matrix) { l.apply(dst, src, &p.quantized, false) }
+func (p *pass) add(dst simd.Matrix, l layer, src simd.Matrix) { l.apply(dst, src, &p.quantized, true) }
 
 // attend sets one head's columns of mixed to softmax(Q·Kᵀ)·V.
 func (p *pass) attend(head int) {

@@ -10,7 +10,7 @@ const (
 
 // gemmKernel sets the first columns of c, or adds to them, bias + a·b for the panels at the start
 // of b. There is at least one row.
-type gemmKernel func(c []float32, cStride int, a []float32, aStride, rows, depth int, b, bias []float32, add bool)
+type gemmKernel[Word any] func(c []float32, cStride int, a []Word, aStride, rows, depth int, b []Word, bias []float32, add bool)
 
 var (
 	noBias [widePanels * panel]float32
@@ -38,7 +38,7 @@ func (s *kernelSet) mul(c, a Matrix, b *Packed, bias []float32, add bool) {
 // mulSlab multiplies one band of rows by the slab that starts at input.
 func (s *kernelSet) mulSlab(c, a Matrix, b *Packed, input int, bias []float32, add bool) {
 	depth, output := min(slab, b.inputs-input), 0
-	strips := func(kernel gemmKernel, width int) {
+	strips := func(kernel gemmKernel[float32], width int) {
 		for ; kernel != nil && output+width <= b.outputs; output += width {
 			offsets := noBias[:]
 			if bias != nil {

@@ -31,10 +31,12 @@ func (m Matrix) ColRange(from, to int) Matrix {
 	return m
 }
 
+const mismatch = "simd: matrix shapes do not match"
+
 // mustBe panics unless m has this shape and the data for it: assembly checks no bounds.
 func (m Matrix) mustBe(rows, cols int) {
 	if m.Rows != rows || m.Cols != cols || m.Stride < 0 || rows > 0 && len(m.Data) < (rows-1)*m.Stride+cols {
-		panic("simd: matrix shapes do not match")
+		panic(mismatch)
 	}
 }
 

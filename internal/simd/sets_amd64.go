@@ -6,6 +6,7 @@ var avx2 = kernelSet{
 	name: "avx2", dot: dotAVX2, axpy: axpyAVX2, scale: scaleAVX2, layerNorm: layerNormAVX2,
 	combine: combineAVX2, absDot: absDotAVX2,
 	exp: expAVX2, softmax: softmaxAVX2, gelu: geluAVX2, gemm: gemmAVX2,
+	int8: &int8Kernels{narrow, rotateAVX2, roundAVX2, gemmNarrowAVX2, panel},
 }
 
 // supported lists the vector kernels that this processor can run, fastest first.

@@ -21,8 +21,9 @@ type kernelSet struct {
 	exp       func(x []float32)
 	softmax   func(x []float32) float32
 	gelu      func(x []float32)
-	gemm      gemmKernel // one panel
-	gemmWide  gemmKernel // widePanels panels; may be nil
+	gemm      gemmKernel[float32] // one panel
+	gemmWide  gemmKernel[float32] // widePanels panels; may be nil
+	int8      *int8Kernels        // nil if no faster than float32
 }
 
 var portable = kernelSet{

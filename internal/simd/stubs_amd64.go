@@ -21,6 +21,18 @@ func absDotAVX2(x []float32, y []float32) float32
 func gemmAVX2(c []float32, cStride int, a []float32, aStride int, rows int, depth int, b []float32, bias []float32, add bool)
 
 //go:noescape
+func gemmNarrowAVX2(c []float32, cStride int, a []uint32, aStride int, rows int, depth int, b []uint32, bias []float32, add bool)
+
+//go:noescape
+func gemmVNNIAVX2(c []float32, cStride int, a []uint32, aStride int, rows int, depth int, b []uint32, bias []float32, add bool)
+
+//go:noescape
+func rotateAVX2(dst []float32, x []float32) (peak float32, energy float32)
+
+//go:noescape
+func roundAVX2(dst []uint32, x []float32, factor float32, offset uint32)
+
+//go:noescape
 func dotAVX2(x []float32, y []float32) float32
 
 //go:noescape
@@ -52,6 +64,18 @@ func gemmAVX512(c []float32, cStride int, a []float32, aStride int, rows int, de
 
 //go:noescape
 func gemmWideAVX512(c []float32, cStride int, a []float32, aStride int, rows int, depth int, b []float32, bias []float32, add bool)
+
+//go:noescape
+func gemmNarrowAVX512(c []float32, cStride int, a []uint32, aStride int, rows int, depth int, b []uint32, bias []float32, add bool)
+
+//go:noescape
+func gemmVNNIAVX512(c []float32, cStride int, a []uint32, aStride int, rows int, depth int, b []uint32, bias []float32, add bool)
+
+//go:noescape
+func rotateAVX512(dst []float32, x []float32) (peak float32, energy float32)
+
+//go:noescape
+func roundAVX512(dst []uint32, x []float32, factor float32, offset uint32)
 
 //go:noescape
 func dotAVX512(x []float32, y []float32) float32

@@ -62,38 +62,52 @@ func (s *isa) zero() reg.VecPhysical {
 
 var constants = map[uint32]Mem{}
 
-// bits returns a new register with the 32-bit pattern in every lane.
-func (s *isa) bits(pattern uint32) reg.VecPhysical {
+// constantAt returns the address of a 32-bit pattern.
+func constantAt(pattern uint32) Mem {
 	if _, ok := constants[pattern]; !ok {
 		constants[pattern] = ConstData(fmt.Sprintf("x%08x", pattern), U32(pattern))
 	}
+	return constants[pattern]
+}
+
+// bits returns a new register with the 32-bit pattern in every lane.
+func (s *isa) bits(pattern uint32) reg.VecPhysical {
 	v := s.vector()
-	VBROADCASTSS(constants[pattern], v)
+	VBROADCASTSS(constantAt(pattern), v)
 	return v
 }
 
 // constant returns a new register with the value in every lane.
 func (s *isa) constant(value float32) reg.VecPhysical { return s.bits(math.Float32bits(value)) }
 
-// scalar returns a new register with the named float32 parameter in every lane.
+// scalar returns a new register with the named 32-bit parameter in every lane.
 func (s *isa) scalar(name string) reg.VecPhysical {
 	v := s.vector()
 	VBROADCASTSS(address(Param(name)), v)
 	return v
 }
 
+// swapLanes sets lane i of out to lane i^distance of v. The distance is a power of two.
+func (s *isa) swapLanes(distance int, v, out reg.VecPhysical) {
+	const neighbours, halves = U8(0xb1), U8(0x4e)
+	switch {
+	case distance == 1:
+		VPERMILPS(neighbours, v, out)
+	case distance == 2:
+		VPERMILPS(halves, v, out)
+	case s.lanes == 8:
+		VPERM2F128(U8(1), v, v, out)
+	case distance == 4:
+		VSHUFF32X4(neighbours, v, v, out)
+	default:
+		VSHUFF32X4(halves, v, v, out)
+	}
+}
+
 // reduce folds the lanes of v with op, such as VADDPS, and leaves the result in all of them.
 func (s *isa) reduce(op func(...Op), v, scratch reg.VecPhysical) {
-	if s.lanes == 16 {
-		VSHUFF32X4(U8(0x4e), v, v, scratch)
-		op(scratch, v, v)
-		VSHUFF32X4(U8(0xb1), v, v, scratch)
-	} else {
-		VPERM2F128(U8(1), v, v, scratch)
-	}
-	op(scratch, v, v)
-	for _, order := range []U8{0x4e, 0xb1} {
-		VPERMILPS(order, v, scratch)
+	for distance := s.lanes / 2; distance > 0; distance /= 2 {
+		s.swapLanes(distance, v, scratch)
 		op(scratch, v, v)
 	}
 }

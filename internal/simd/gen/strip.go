@@ -1,0 +1,133 @@
+package main
+
+import (
+	"fmt"
+
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+const (
+	panelColumns = 16
+	lineBytes    = 4 * panelColumns // one step of one panel
+	tileRows     = 6
+)
+
+// strip is the frame that all products share. It multiplies every row of A by a few panels of B,
+// a tile of registers at a time. Each step takes a 32-bit word from every row, which is one float
+// or four bytes, and a line from every panel.
+type strip struct {
+	*isa
+	panels, width         int // width counts vectors
+	sums, weights, inputs []reg.VecPhysical
+	rows                  []reg.Register
+	b, step               reg.Register
+	panelBytes, triple    reg.Register
+	ahead                 reg.Register
+}
+
+// product emits a kernel around tile, which leaves its results in sums. extraLines adds, to a
+// register that holds the depth, the lines of a panel that are not weights.
+func (s *isa) product(name, word string, panels int, extraLines func(depth reg.Register), tile func(*strip)) {
+	s.function(name, fmt.Sprintf("func(c []float32, cStride int, a []%[1]s, aStride, rows, depth int, b []%[1]s, bias []float32, add bool)", word))
+	Attributes(0) // A tile's totals can be too large for a frame that never grows the stack.
+	t := &strip{isa: s, panels: panels, width: panels * panelColumns / s.lanes, triple: GP64(), step: GP64()}
+	t.sums, t.weights, t.inputs = s.vectors(tileRows*t.width), s.vectors(t.width), s.vectors(2)
+
+	t.panelBytes, t.ahead = Load(Param("depth"), GP64()), base("b")
+	extraLines(t.panelBytes)
+	IMUL3Q(U8(lineBytes), t.panelBytes, t.panelBytes)
+	LEAQ(Mem{Base: t.panelBytes, Index: t.panelBytes, Scale: 2}, t.triple)
+	LEAQ(Mem{Base: t.ahead, Index: t.panelBytes, Scale: uint8(panels)}, t.ahead)
+
+	Label("tile")
+	t.b, t.rows = base("b"), rowPointers("a")
+	XORQ(t.step, t.step)
+	tile(t)
+	t.store(rowPointers("c"))
+	advance("a")
+	advance("c")
+	SUBQ(U8(tileRows), address(Param("rows")))
+	JG(LabelRef("tile"))
+	s.ret()
+}
+
+// rowPointers returns the addresses of a tile's rows in the named matrix. Rows past the last
+// repeat it, and so compute and store the same values again: no kernel needs a tail.
+func rowPointers(matrix string) []reg.Register {
+	rows := []reg.Register{base(matrix)}
+	for i := 1; i < tileRows; i++ {
+		row := Load(Param(matrix+"Stride"), GP64())
+		LEAQ(Mem{Base: rows[i-1], Index: row, Scale: 4}, row)
+		CMPQ(address(Param("rows")), U8(i))
+		CMOVQLE(rows[i-1], row)
+		rows = append(rows, row)
+	}
+	return rows
+}
+
+// advance moves the named matrix down by a tile.
+func advance(matrix string) {
+	distance := Load(Param(matrix+"Stride"), GP64())
+	IMUL3Q(U8(4*tileRows), distance, distance)
+	ADDQ(distance, address(Param(matrix).Base()))
+}
+
+// line addresses the j-th vector across the panels' current line.
+func (t *strip) line(j int) Mem {
+	perPanel := t.width / t.panels
+	return []Mem{
+		{Base: t.b},
+		{Base: t.b, Index: t.panelBytes, Scale: 1},
+		{Base: t.b, Index: t.panelBytes, Scale: 2},
+		{Base: t.b, Index: t.triple, Scale: 1},
+	}[j/perPanel].Offset(j % perPanel * t.bytes())
+}
+
+// word addresses the current word of row i.
+func (t *strip) word(i int) Mem { return Mem{Base: t.rows[i], Index: t.step, Scale: 4} }
+
+// fill sets the j-th sum of every row to from(j).
+func (t *strip) fill(from func(j int) Mem) {
+	for i, sum := range t.sums {
+		VMOVUPS(from(i%t.width), sum)
+	}
+}
+
+// steps emits a loop of unroll steps that runs while the step is below limit, and at least once.
+func (t *strip) steps(label string, limit Op, unroll int, multiplyAdd func(weight, input, sum reg.VecPhysical)) {
+	Label(label)
+	for u := range unroll {
+		for j, weight := range t.weights {
+			VMOVUPS(t.line(j).Offset(lineBytes*u), weight)
+		}
+		for i := range t.rows {
+			VBROADCASTSS(t.word(i).Offset(4*u), t.inputs[0])
+			for j, weight := range t.weights {
+				multiplyAdd(weight, t.inputs[0], t.sums[i*t.width+j])
+			}
+		}
+	}
+	// The next strip comes from memory, so a little of it is fetched in every round of this one.
+	PREFETCHT1(Mem{Base: t.ahead})
+	ADDQ(U8(7*t.panels), t.ahead)
+	ADDQ(U32(lineBytes*unroll), t.b)
+	ADDQ(U8(unroll), t.step)
+	CMPQ(t.step, limit)
+	JL(LabelRef(label))
+}
+
+// store writes the sums to the rows, after adding what is there if the parameter add is set.
+func (t *strip) store(rows []reg.Register) {
+	cell := func(i int) Mem { return Mem{Base: rows[i/t.width], Disp: i % t.width * t.bytes()} }
+	CMPB(address(Param("add")), U8(0))
+	JE(LabelRef("store"))
+	for i, sum := range t.sums {
+		VADDPS(cell(i), sum, sum)
+	}
+	Label("store")
+	for i, sum := range t.sums {
+		VMOVUPS(sum, cell(i))
+	}
+}
