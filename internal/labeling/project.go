@@ -67,6 +67,8 @@ type Project struct {
 	ledger   *ledger.Ledger
 	queue    *queue.Queue
 	features catalog.Features
+	// progress is the catalog's, as of features. Only syncImages changes it and missing.
+	progress catalog.Progress
 	// missing lists the images whose files are gone.
 	missing []schema.ImageID
 	// untaught lists the rows whose consensus the trainer has yet to look at.

@@ -36,7 +36,6 @@ type rebuilder struct {
 
 func (t *trainer) considerRebuild(ctx context.Context, questions schema.Questions) {
 	p := t.project
-	growing := p.Catalog.Progress().Busy
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	rows := p.features.Len()
@@ -53,7 +52,7 @@ func (t *trainer) considerRebuild(ctx context.Context, questions schema.Question
 	case needed:
 		t.startRebuild(ctx)
 	case rest < restFactor*t.ended.Sub(t.started):
-	case !growing || 4*rows >= 5*t.rows || rest > growthInterval || t.models.Stale():
+	case !p.progress.Busy || 4*rows >= 5*t.rows || rest > growthInterval || t.models.Stale():
 		t.startRebuild(ctx)
 	}
 }

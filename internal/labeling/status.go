@@ -41,8 +41,8 @@ func (p *Project) Status() Status {
 	p.mu.RLock()
 	defer p.mu.RUnlock()
 	status := StatusOf(p.ledger, progress)
-	// Someone who waits for "embedded" expects to be handed those images.
-	status.Embedded = min(status.Embedded, p.features.Len())
+	// Someone who waits for these figures expects the queue to agree with them.
+	status.Embedded, status.Missing, status.Embedding = p.progress.Embedded, p.progress.Missing, progress.Busy || p.progress.Busy
 	return status
 }
 
@@ -66,7 +66,7 @@ func (p *Project) Vacancy() Vacancy {
 	switch {
 	case len(p.ledger.Questions()) == 0:
 		return NoQuestions
-	case progress.Busy:
+	case progress.Busy || p.progress.Busy:
 		return Embedding
 	case p.queue.Leased(p.Now()) > 0:
 		return Held

@@ -66,7 +66,7 @@ func (p *Project) syncImages() {
 	}
 	p.mu.Lock()
 	known := p.queue.Len()
-	p.features = features
+	p.features, p.progress = features, progress
 	p.queue.Reserve(max(progress.Images, features.Len()), progress.Busy)
 	for row := known; row < features.Len(); row++ {
 		image, _ := p.Catalog.Image(features.Image(row))
