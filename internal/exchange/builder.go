@@ -2,6 +2,7 @@ package exchange
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"labeler/internal/schema"
@@ -23,7 +24,7 @@ func build(options ReadOptions, read func(*builder) error) (*File, error) {
 			return nil, err
 		}
 	}
-	b := &builder{}
+	b := &builder{File: File{Unit: "line"}}
 	for _, q := range questions {
 		f := b.newField(q, options.Extend)
 		if asked := options.Asked.ByName(q.Name); asked != nil {
@@ -49,7 +50,7 @@ func (b *builder) finish(known int) (*File, error) {
 	}
 	for _, row := range b.Rows {
 		for i := range row.Answers {
-			if answer := &row.Answers[i]; len(answer.Points) > 0 {
+			if answer := &row.Answers[i]; answer.Points != nil {
 				answer.Points = padPoints(answer.Points, len(b.Questions.ByID(answer.Question).Points))
 			}
 		}
@@ -61,7 +62,7 @@ func (b *builder) finish(known int) (*File, error) {
 }
 
 func (b *builder) newField(q schema.Question, grows bool) *field {
-	f := &field{Question: q, builder: b, grows: grows}
+	f := &field{Question: q, builder: b, key: columnKey(q.Name), grows: grows}
 	b.fields = append(b.fields, f)
 	return f
 }
@@ -81,22 +82,34 @@ func (b *builder) create(name string, kind schema.Kind) (*field, error) {
 }
 
 // named returns the question that a file names, creating it unless others were asked for, in which case it is nil.
+// The kind is empty where the file does not show it, as with "can't tell".
 func (b *builder) named(name string, kind schema.Kind) (*field, error) {
-	f := b.find(func(f *field) bool { return f.Name == name })
-	if f == nil {
-		key := columnKey(name)
-		f = b.find(func(f *field) bool { return columnKey(f.Name) == key })
-	}
+	f := b.lookup(name)
 	switch {
-	case f == nil && b.find(func(f *field) bool { return f.asked }) != nil:
+	case f == nil && b.hasAsked():
+		b.notef("The question %.80q is left out.", name)
 		return nil, nil
 	case f == nil:
 		return b.create(name, kind)
-	case f.Kind != kind:
-		return nil, schema.Invalidf(name, "the file answers this as %s, but it is asked as %s", kind, f.Kind)
+	case f.Kind == "":
+		f.Kind, f.Open = kind, kind == schema.Classes
+	case f.Kind != kind && kind != "":
+		return nil, schema.Invalidf(name, "this is an answer for %s, but the question is for %s", kind, f.Kind)
 	}
 	f.found = true
 	return f, nil
+}
+
+func (b *builder) lookup(name string) *field {
+	if f := b.find(func(f *field) bool { return f.Name == name }); f != nil {
+		return f
+	}
+	key := columnKey(name)
+	return b.find(func(f *field) bool { return f.key == key })
+}
+
+func (b *builder) hasAsked() bool {
+	return b.find(func(f *field) bool { return f.asked }) != nil
 }
 
 // only returns the question for a format that holds one and does not name it.
@@ -138,15 +151,20 @@ func (b *builder) add(row Row) error {
 	return nil
 }
 
-const maxNotes = 40
-
 func (b *builder) notef(format string, args ...any) {
-	if len(b.Notes) >= maxNotes {
-		return
+	b.Notes = addNote(b.Notes, format, args...)
+}
+
+// addNote adds a note unless it is there already, or there are more than anyone would read.
+func addNote(notes []string, format string, args ...any) []string {
+	const maxNotes = 40
+	if len(notes) >= maxNotes {
+		return notes
 	}
-	if note := fmt.Sprintf(format, args...); !slices.Contains(b.Notes, note) {
-		b.Notes = append(b.Notes, note)
+	if note := fmt.Sprintf(format, args...); !slices.Contains(notes, note) {
+		return append(notes, note)
 	}
+	return notes
 }
 
 func padPoints(points []schema.Point, n int) []schema.Point {
@@ -154,4 +172,22 @@ func padPoints(points []schema.Point, n int) []schema.Point {
 		points = append(points, schema.Point{Hidden: true})
 	}
 	return points
+}
+
+// contradicts reports whether two verdicts differ on something that both speak of.
+func contradicts(v, w schema.Verdict) bool {
+	return v.Unnameable != w.Unnameable || slices.ContainsFunc(v.Answers, func(a schema.Answer) bool {
+		b, ok := w.Answers.For(a.Question)
+		return ok && !sameAnswer(a, b)
+	})
+}
+
+// sameAnswer allows for points added to the question since, and for the rounding of formats that store percentages.
+func sameAnswer(a, b schema.Answer) bool {
+	for i := range max(len(a.Points), len(b.Points)) {
+		if p, q := a.Point(i), b.Point(i); p.Hidden != q.Hidden || math.Abs(p.X-q.X)+math.Abs(p.Y-q.Y) > 1e-6 {
+			return false
+		}
+	}
+	return a.CantTell == b.CantTell && a.Class == b.Class && a.Value == b.Value
 }

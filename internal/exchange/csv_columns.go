@@ -37,7 +37,7 @@ func (r *csvReader) bindQuestions() error {
 			return schema.Invalidf(f.Name, "the file has no column for this; its columns are %.400s", strings.Join(r.header.cells, ", "))
 		}
 	}
-	if len(r.bindings) == 0 || (r.ownExport && r.find(func(f *field) bool { return f.asked }) == nil) {
+	if len(r.bindings) == 0 || (r.ownExport && !r.hasAsked()) {
 		if err := r.inferQuestions(); err != nil {
 			return err
 		}

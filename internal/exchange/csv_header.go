@@ -1,10 +1,10 @@
 package exchange
 
 import (
-	"path"
 	"slices"
 	"strings"
 
+	"labeler/internal/imagefile"
 	"labeler/internal/schema"
 )
 
@@ -33,10 +33,8 @@ var pathColumns = []string{
 // folderColumns hold the first part of the path, in tables that split it in two.
 var folderColumns = []string{"relativepath", "relative_path", "folder", "directory"}
 
-var imageExtensions = []string{".jpg", ".jpeg", ".png", ".tif", ".tiff", ".webp", ".bmp", ".gif", ".heic", ".heif"}
-
 func namesImage(cell string) bool {
-	return slices.Contains(imageExtensions, strings.ToLower(path.Ext(strings.TrimSpace(cell))))
+	return imagefile.KindOf(strings.TrimSpace(cell)) == imagefile.Image
 }
 
 // header finds a table's columns by name, and remembers which have been claimed.

@@ -61,7 +61,7 @@ func readCSV(b *builder, t *table) error {
 	b.Rows = make([]Row, 0, len(rows))
 	for _, record := range rows {
 		if err := r.readRow(record); err != nil {
-			return errorAt("line", record.line, err)
+			return errorAt(r.Unit, record.line, err)
 		}
 	}
 	return nil
@@ -69,7 +69,7 @@ func readCSV(b *builder, t *table) error {
 
 func (r *csvReader) findFolderColumn() {
 	hasFolder := func(row record) bool { return strings.ContainsAny(row.cell(r.header.path), `/\`) }
-	isQuestion := func(f *field) bool { return slices.Contains(folderColumns, columnKey(f.Name)) }
+	isQuestion := func(f *field) bool { return slices.Contains(folderColumns, f.key) }
 	if !slices.ContainsFunc(r.rows, hasFolder) && r.find(isQuestion) == nil {
 		r.folder = r.header.claim(folderColumns...)
 	}

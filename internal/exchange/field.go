@@ -13,9 +13,10 @@ import (
 type field struct {
 	schema.Question
 	builder  *builder
-	asked    bool // the user named it
-	grows    bool // the file may add classes and points, and widen the range
-	found    bool // the file has a place for it
+	key      string // the name as columnKey folds it
+	asked    bool   // the user named it
+	grows    bool   // the file may add classes and points, and widen the range
+	found    bool   // the file has a place for it
 	answered bool
 
 	bySpelling, byLikeness map[string]schema.ClassID
@@ -105,6 +106,9 @@ func (f *field) number(value float64) (schema.Answer, error) {
 
 // point returns the position of a landmark among the question's.
 func (f *field) point(name string) (int, error) {
+	if i := slices.Index(f.Points, name); i >= 0 {
+		return i, nil
+	}
 	name = schema.CleanName(name)
 	if i := f.pointIndex(name); i >= 0 {
 		return i, nil
@@ -120,9 +124,6 @@ func (f *field) point(name string) (int, error) {
 }
 
 func (f *field) pointIndex(name string) int {
-	if i := slices.Index(f.Points, name); i >= 0 {
-		return i
-	}
 	return slices.IndexFunc(f.Points, func(point string) bool { return strings.EqualFold(point, name) })
 }
 
@@ -132,10 +133,26 @@ func (f *field) landmarks() schema.Answer {
 	return schema.Answer{Question: f.ID, Points: padPoints(make([]schema.Point, 0, len(f.Points)), len(f.Points))}
 }
 
+// place sets a point of an answer by its name.
+func (f *field) place(answer *schema.Answer, name string, point schema.Point) error {
+	i, err := f.point(name)
+	if err != nil {
+		return err
+	}
+	if answer.CantTell || !answer.Point(i).Hidden {
+		return schema.Invalidf(f.Name, "the point %q is placed twice; an image can show one object", name)
+	}
+	answer.Points = padPoints(answer.Points, i+1)
+	answer.Points[i] = point
+	return nil
+}
+
 // question returns the question, with a range that holds every value read.
 func (f *field) question() schema.Question {
 	q := f.Question
 	switch {
+	case q.Kind == "" || (q.Kind == schema.Landmarks && len(q.Points) == 0 && !f.asked):
+		q.Kind, q.Open = schema.Classes, true // no answer in the file shows what it asks
 	case q.Kind != schema.Slider:
 	case q.Min >= q.Max:
 		q.Min, q.Max = roundRange(f.low, f.high)

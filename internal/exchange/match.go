@@ -100,6 +100,7 @@ func newPathIndex(paths []string, exact map[string]int) *pathIndex {
 			note(x.endings, ending, i)
 			note(x.endings, strings.TrimSuffix(ending, path.Ext(ending)), i)
 		}
+		note(x.endings, asUploaded(path.Base(folded)), i)
 	}
 	return x
 }

@@ -3,11 +3,13 @@
 package exchange
 
 import (
+	"archive/zip"
 	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"os"
+	"strings"
 	"time"
 
 	"golang.org/x/text/encoding"
@@ -47,6 +49,8 @@ type Row struct {
 // File is the content of a label file.
 type File struct {
 	Format string
+	// Unit is what Row.Line counts: "line", or such as "task".
+	Unit string
 	// Questions are ReadOptions.Known, under the same ids, with all that the file adds to them.
 	Questions schema.Questions
 	// Rows leaves out a model's answers, and rows that say nothing.
@@ -69,43 +73,78 @@ type ReadOptions struct {
 
 // Read reads a label file of any format, or a folder of class folders.
 func Read(path string, options ReadOptions) (*File, error) {
+	info, err := os.Stat(path)
+	switch {
+	case err != nil:
+		return nil, err
+	case info.IsDir():
+		return build(options, func(b *builder) error { return readDirectory(b, path) })
+	case info.Size() > MaxFileBytes:
+		return nil, errFileTooLarge
+	}
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	info, err := file.Stat()
-	if err != nil {
+	data := bytes.NewBuffer(make([]byte, 0, info.Size()+bytes.MinRead))
+	if _, err := data.ReadFrom(io.LimitReader(file, MaxFileBytes+1)); err != nil {
 		return nil, err
 	}
-	if info.Size() > MaxFileBytes {
-		return nil, errFileTooLarge
-	}
-	data, err := io.ReadAll(io.LimitReader(file, MaxFileBytes+1))
-	if err != nil {
-		return nil, err
-	}
-	return Parse(data, options)
+	return Parse(data.Bytes(), options)
 }
 
 var errFileTooLarge = schema.Errorf(schema.TooLarge, "a label file can have at most %d GiB; split it", MaxFileBytes>>30)
 
 // Parse reads the bytes of a label file, whose format is told by its content.
 func Parse(data []byte, options ReadOptions) (*File, error) {
-	if len(data) > MaxFileBytes {
-		return nil, errFileTooLarge
-	}
 	return build(options, func(b *builder) error {
-		text, _, err := transform.Bytes(unicode.BOMOverride(encoding.UTF8Validator), data)
-		if errors.Is(err, encoding.ErrInvalidUTF8) {
+		switch {
+		case len(data) > MaxFileBytes:
+			return errFileTooLarge
+		case bytes.HasPrefix(data, []byte("PK\x03\x04")):
+			return readZip(b, data)
+		case bytes.HasPrefix(data, []byte("\xd0\xcf\x11\xe0")):
+			return invalid("this is an xls or a password-protected workbook; save it as plain xlsx or as CSV")
+		case bytes.HasPrefix(data, []byte("\x89HDF")):
+			return invalid("this is an HDF5 file; for DeepLabCut, import the CSV beside it")
+		}
+		text, _, err := transform.Bytes(transform.Chain(unicode.BOMOverride(transform.Nop), encoding.UTF8Validator), data)
+		if err != nil {
 			return invalid(`line %d is not UTF-8 text; save the file as "CSV UTF-8" or as xlsx`, 1+bytes.Count(text, []byte("\n")))
+		}
+		if startsJSON.Match(text[:min(len(text), maxLineBytes)]) {
+			return readJSON(b, text)
 		}
 		t, err := parseDelimited(text)
 		if err != nil {
 			return err
 		}
-		return readCSV(b, t)
+		return readTable(b, t)
 	})
+}
+
+func readTable(b *builder, t *table) error {
+	if isDeepLabCut(t) {
+		return readDeepLabCut(b, t)
+	}
+	return readCSV(b, t)
+}
+
+func readZip(b *builder, data []byte) error {
+	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	if err != nil {
+		return invalid("the file is a damaged workbook or zip archive: %v", err)
+	}
+	for _, member := range archive.File {
+		switch member.Name {
+		case "[Content_Types].xml":
+			return readWorkbook(b, data)
+		case "content.xml":
+			return invalid("this is an OpenDocument file; save it as xlsx or as CSV")
+		}
+	}
+	return readArchive(b, archive)
 }
 
 func invalid(format string, args ...any) error {
@@ -123,7 +162,7 @@ func errorAt(place string, line int, err error) error {
 // count writes a number with its noun, as in "1 row" and "2 rows".
 func count(n int, noun string) string {
 	if n != 1 {
-		noun += "s"
+		noun += pick(strings.HasSuffix(noun, "s"), "es", "s")
 	}
 	return fmt.Sprintf("%d %s", n, noun)
 }

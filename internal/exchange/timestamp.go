@@ -32,3 +32,11 @@ func formatTime(moment time.Time) string {
 	}
 	return moment.UTC().Format(time.RFC3339Nano)
 }
+
+// formatClock writes a camera's clock reading, which has no time zone.
+func formatClock(reading time.Time) string {
+	if reading.IsZero() {
+		return ""
+	}
+	return reading.Format("2006-01-02T15:04:05")
+}

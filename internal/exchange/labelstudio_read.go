@@ -1,0 +1,241 @@
+package exchange
+
+import (
+	"cmp"
+	"math"
+	"net/url"
+	"path"
+	"regexp"
+	"strings"
+	"unicode"
+
+	"labeler/internal/schema"
+)
+
+// studioTask is a task of Label Studio's JSON.
+type studioTask struct {
+	ID          any                `json:"id,omitzero"`
+	Data        object[any]        `json:"data"`
+	FileUpload  string             `json:"file_upload,omitzero"`
+	Annotations []studioAnnotation `json:"annotations"`
+	Completions []studioAnnotation `json:"completions,omitzero"` // the name before version 1
+	Predictions []studioAnnotation `json:"predictions"`
+}
+
+type studioAnnotation struct {
+	Result       []studioResult `json:"result"`
+	WasCancelled bool           `json:"was_cancelled,omitzero"`
+	Skipped      bool           `json:"skipped,omitzero"`
+	CompletedBy  any            `json:"completed_by,omitzero"`
+	CreatedAt    scalar         `json:"created_at,omitzero"`
+	UpdatedAt    scalar         `json:"updated_at,omitzero"`
+	ModelVersion scalar         `json:"model_version,omitzero"`
+}
+
+type studioResult struct {
+	ID       scalar      `json:"id,omitzero"`
+	FromName string      `json:"from_name"`
+	ToName   string      `json:"to_name"`
+	Type     string      `json:"type"`
+	Width    float64     `json:"original_width,omitzero"`
+	Height   float64     `json:"original_height,omitzero"`
+	Score    *float64    `json:"score,omitzero"`
+	Value    studioValue `json:"value"`
+}
+
+type studioValue struct {
+	Choices   []scalar `json:"choices,omitzero"`
+	Number    *float64 `json:"number,omitzero"`
+	Rating    *float64 `json:"rating,omitzero"`
+	X         *float64 `json:"x,omitzero"`
+	Y         *float64 `json:"y,omitzero"`
+	Size      float64  `json:"width,omitzero"`
+	Keypoints []string `json:"keypointlabels,omitzero"`
+}
+
+// The types of result that answer a question.
+const (
+	studioChoices   = "choices"
+	studioNumber    = "number"
+	studioRating    = "rating"
+	studioKeypoints = "keypointlabels"
+)
+
+var studioKinds = map[string]schema.Kind{
+	studioChoices: schema.Classes, studioNumber: schema.Slider, studioRating: schema.Slider, studioKeypoints: schema.Landmarks,
+}
+
+func readLabelStudio(b *builder, text []byte) error {
+	b.Format, b.Unit = formatLabelStudio, "task"
+	return eachObject(text, func(n int, task *studioTask) error {
+		for _, prediction := range task.Predictions {
+			b.modelAnswers += min(1, len(prediction.Result))
+		}
+		for _, annotation := range append(task.Annotations, task.Completions...) {
+			if annotation.WasCancelled || annotation.Skipped {
+				continue
+			}
+			if err := readAnnotation(b, n, task, annotation); err != nil {
+				return errorAt(b.Unit, n, err)
+			}
+		}
+		return nil
+	})
+}
+
+func readAnnotation(b *builder, n int, task *studioTask, annotation studioAnnotation) (err error) {
+	row := Row{Line: n, Annotator: cmp.Or(studioPerson(annotation.CompletedBy), task.text(columnAnnotator))}
+	row.Path, row.aliases = task.imagePath()
+	row.Test = task.text(columnSplit) == splitTest
+	b.HasSplit, b.exactCase = b.HasSplit || task.text(columnSplit) != "", true
+	when := cmp.Or(string(annotation.UpdatedAt), string(annotation.CreatedAt), task.text(columnLabelledAt))
+	if row.At, err = parseTime(when); err != nil {
+		return schema.Invalidf("created_at", "%.80q %v", when, err)
+	}
+	for _, result := range annotation.Result {
+		if err := readResult(b, &row, result); err != nil {
+			return err
+		}
+	}
+	return b.add(row)
+}
+
+func readResult(b *builder, row *Row, result studioResult) error {
+	kind, supported := studioKinds[foldText(result.Type)]
+	switch {
+	case !supported:
+		b.notef("Results of the type %.40q are left out.", result.Type)
+		return nil
+	case result.FromName == columnCantTell:
+		return readCantTell(b, row, result.Value.Choices)
+	case len(result.Value.Choices) == 1 && strings.EqualFold(string(result.Value.Choices[0]), schema.UnnameableName):
+		row.Unnameable = true
+		return nil
+	}
+	f, err := b.named(result.FromName, kind)
+	if f == nil {
+		return err
+	}
+	if kind == schema.Landmarks {
+		return readKeypoint(f, row, result)
+	}
+	var answer schema.Answer
+	switch number := cmp.Or(result.Value.Number, result.Value.Rating); {
+	case row.Covers(f.ID) || len(result.Value.Choices) > 1:
+		return schema.Invalidf(f.Name, "the image has several answers, and a question takes one")
+	case kind == schema.Classes && len(result.Value.Choices) == 1:
+		answer, err = f.class(string(result.Value.Choices[0]))
+	case kind == schema.Slider && number != nil:
+		answer, err = f.number(*number)
+	default:
+		return nil
+	}
+	row.Answers = append(row.Answers, answer)
+	return err
+}
+
+// readCantTell reads the choices by which an export keeps answers that Label Studio has no result for.
+func readCantTell(b *builder, row *Row, names []scalar) error {
+	for _, choice := range names {
+		name, hidden := strings.CutSuffix(string(choice), hiddenMark)
+		f, err := b.named(name, pick(hidden, schema.Landmarks, ""))
+		if err != nil {
+			return err
+		}
+		if f != nil && !row.Covers(f.ID) {
+			row.Answers = append(row.Answers, pick(hidden, f.landmarks(), f.cantTell()))
+		}
+	}
+	return nil
+}
+
+func readKeypoint(f *field, row *Row, result studioResult) error {
+	value := result.Value
+	if len(value.Keypoints) != 1 || value.X == nil || value.Y == nil || result.Width <= 0 || result.Height <= 0 {
+		return schema.Invalidf(f.Name, "a keypoint needs x, y, one label, original_width and original_height")
+	}
+	at := 0
+	for at < len(row.Answers) && row.Answers[at].Question != f.ID {
+		at++
+	}
+	if at == len(row.Answers) {
+		row.Answers = append(row.Answers, f.landmarks())
+	}
+	row.frame = [2]int{int(result.Width), int(result.Height)}
+	return f.place(&row.Answers[at], value.Keypoints[0], schema.Point{X: fromPercent(*value.X, result.Width), Y: fromPercent(*value.Y, result.Height)})
+}
+
+func toPercent(pixels, size float64) float64 { return pixels / size * 100 }
+
+// fromPercent prefers the plainest number that toPercent maps back exactly, so that a round trip changes nothing.
+func fromPercent(percent, size float64) float64 {
+	pixels := percent / 100 * size
+	for _, candidate := range []float64{roundTo(pixels, 9), pixels, math.Nextafter(pixels, 0), math.Nextafter(pixels, size)} {
+		if toPercent(candidate, size) == percent {
+			return candidate
+		}
+	}
+	return pixels
+}
+
+// studioPerson names the annotator, whom Label Studio gives as a number or an object.
+func studioPerson(completedBy any) string {
+	switch person := completedBy.(type) {
+	case string:
+		return person
+	case float64:
+		return "label-studio-" + formatNumber(person)
+	case map[string]any:
+		return cmp.Or(studioPerson(person["email"]), studioPerson(person["id"]))
+	}
+	return ""
+}
+
+func (t *studioTask) text(key string) string {
+	for _, m := range t.Data {
+		if text, ok := m.value.(string); ok && strings.EqualFold(m.name, key) {
+			return text
+		}
+	}
+	return ""
+}
+
+var uploadPrefix = regexp.MustCompile(`^([0-9a-f]{8}|[0-9a-f-]{36})-`)
+
+// imagePath finds the file behind a task's image, which is a local-files link, an upload, or a URL.
+func (t *studioTask) imagePath() (name string, aliases []string) {
+	if name := t.text(columnPath); name != "" {
+		return name, nil
+	}
+	link := t.text("image")
+	for _, m := range t.Data {
+		if text, ok := m.value.(string); ok && link == "" && (namesImage(text) || namesImage(linkedPath(text))) {
+			link = text
+		}
+	}
+	name = linkedPath(cmp.Or(link, t.FileUpload))
+	return name, []string{link, uploadPrefix.ReplaceAllString(path.Base(name), "")}
+}
+
+func linkedPath(link string) string {
+	_, local, isLocal := strings.Cut(link, "local-files/?d=")
+	if isLocal {
+		link = local
+	} else if strings.Contains(link, "://") {
+		link, _, _ = strings.Cut(link, "?")
+	}
+	if decoded, err := url.PathUnescape(link); err == nil {
+		return decoded
+	}
+	return link
+}
+
+// asUploaded is what Label Studio makes of the name of an uploaded file.
+func asUploaded(name string) string {
+	return strings.Map(func(r rune) rune {
+		if r == ' ' {
+			return '_'
+		}
+		return pick(unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("-_.", r), r, -1)
+	}, name)
+}

@@ -1,0 +1,130 @@
+package exchange
+
+import (
+	"encoding/xml"
+	"fmt"
+	"io"
+	"net/url"
+	"strings"
+
+	"labeler/internal/schema"
+)
+
+// studioImage names the Image tag. It differs from the data's key, which a question may well share.
+const studioImage = columnPath
+
+// writeLabelStudio puts the annotator in a task's data, since Label Studio refuses a completed_by that is not one of its users.
+func writeLabelStudio(x *Export, w io.Writer) error {
+	tasks, id := jsonList{w: w}, 0
+	err := x.each(func(e *entry) error {
+		id++
+		link := "/data/local-files/?d=" + strings.NewReplacer("+", "%20", "%2F", "/").Replace(url.QueryEscape(e.path))
+		task := studioTask{ID: id, Data: object[any]{{"image", link}, {columnPath, e.path}}}
+		if !e.Empty() {
+			task.Data = append(task.Data, member[any]{columnAnnotator, e.annotator}, member[any]{columnLabelledAt, formatTime(e.at)})
+			if x.hasTest {
+				task.Data = append(task.Data, member[any]{columnSplit, e.split()})
+			}
+			task.Annotations = []studioAnnotation{{Result: x.studioResults(e, sourceHuman, e.Unnameable), CreatedAt: scalar(formatTime(e.at))}}
+		}
+		if results := x.studioResults(e, sourceModel, e.model.Unnameable); len(results) > 0 {
+			task.Predictions = []studioAnnotation{{Result: results, ModelVersion: "labeler"}}
+		}
+		return tasks.add(&task)
+	})
+	if err != nil {
+		return err
+	}
+	return tasks.end()
+}
+
+// studioResults lists the answers of an entry that come from one source.
+func (x *Export) studioResults(e *entry, from string, unnameable bool) (results []studioResult) {
+	add := func(name, kind string, value studioValue) *studioResult {
+		results = append(results, studioResult{FromName: name, ToName: studioImage, Type: kind, Value: value})
+		return &results[len(results)-1]
+	}
+	if unnameable {
+		add(schema.UnnameableName, studioChoices, studioValue{Choices: []scalar{schema.UnnameableName}})
+	}
+	var cantTell []scalar
+	for _, q := range x.questions {
+		answer, source := e.answer(q.ID)
+		switch {
+		case source != from:
+		case leavesCellsEmpty(answer.Answer):
+			cantTell = append(cantTell, scalar(q.Name+pick(answer.CantTell, "", hiddenMark)))
+		case q.Kind == schema.Classes:
+			result := add(q.Name, studioChoices, studioValue{Choices: []scalar{scalar(q.ClassName(answer.Class))}})
+			result.Score = pick(from == sourceModel, new(answer.Confidence), nil)
+		case q.Kind == schema.Slider:
+			add(q.Name, studioNumber, studioValue{Number: new(answer.Value)})
+		default:
+			width, height := float64(e.image.Width), float64(e.image.Height)
+			for i, p := range answer.Points {
+				if p.Hidden {
+					continue
+				}
+				result := add(q.Name, studioKeypoints, studioValue{
+					X: new(toPercent(p.X, width)), Y: new(toPercent(p.Y, height)), Size: 0.5, Keypoints: q.Points[i : i+1],
+				})
+				result.ID, result.Width, result.Height = scalar(fmt.Sprint(from, len(results))), width, height
+				result.Score = pick(from == sourceModel, new(pointConfidence(answer, i)), nil)
+			}
+		}
+	}
+	if len(cantTell) > 0 {
+		add(columnCantTell, studioChoices, studioValue{Choices: cantTell})
+	}
+	return results
+}
+
+// studioTag is an element of a labelling interface.
+type studioTag struct {
+	XMLName  xml.Name
+	Name     string `xml:"name,attr,omitempty"`
+	ToName   string `xml:"toName,attr,omitempty"`
+	Value    string `xml:"value,attr,omitempty"`
+	Choice   string `xml:"choice,attr,omitempty"`
+	Min      string `xml:"min,attr,omitempty"`
+	Max      string `xml:"max,attr,omitempty"`
+	Children []studioTag
+}
+
+func writeLabelStudioConfig(x *Export, w io.Writer) error {
+	view := studioTag{XMLName: xml.Name{Local: "View"}}
+	view.Children = []studioTag{{XMLName: xml.Name{Local: "Image"}, Name: studioImage, Value: "$image"}}
+	control := func(tag, name, optionTag string, options ...string) *studioTag {
+		control := studioTag{XMLName: xml.Name{Local: tag}, Name: name, ToName: studioImage}
+		for _, option := range options {
+			control.Children = append(control.Children, studioTag{XMLName: xml.Name{Local: optionTag}, Value: option})
+		}
+		view.Children = append(view.Children, studioTag{XMLName: xml.Name{Local: "Header"}, Value: name}, control)
+		return &view.Children[len(view.Children)-1]
+	}
+	var cantTell []string
+	for _, q := range x.questions {
+		cantTell = append(cantTell, q.Name)
+		switch q.Kind {
+		case schema.Classes:
+			var names []string
+			for _, class := range q.LiveClasses() {
+				names = append(names, class.Name)
+			}
+			control("Choices", q.Name, "Choice", names...)
+		case schema.Slider:
+			number := control("Number", q.Name, "")
+			number.Min, number.Max = formatNumber(q.Min), formatNumber(q.Max)
+		case schema.Landmarks:
+			control("KeyPointLabels", q.Name, "Label", q.Points...)
+			cantTell = append(cantTell, q.Name+hiddenMark)
+		}
+	}
+	control("Choices", columnCantTell, "Choice", cantTell...).Choice = "multiple"
+	control("Choices", schema.UnnameableName, "Choice", schema.UnnameableName)
+	text, err := xml.MarshalIndent(view, "", "  ")
+	if err == nil {
+		_, err = w.Write(append(text, '\n'))
+	}
+	return err
+}

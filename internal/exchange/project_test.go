@@ -1,0 +1,125 @@
+package exchange
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"iter"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"labeler/internal/db"
+	"labeler/internal/ledger"
+	"labeler/internal/schema"
+)
+
+// memoryImages is a folder of 640 by 480 images, each of whose files holds its own path.
+type memoryImages struct {
+	files  []schema.File
+	images []schema.Image
+}
+
+func (m *memoryImages) Files() iter.Seq[schema.File]             { return slices.Values(m.files) }
+func (m *memoryImages) Identify(context.Context, []string) error { return nil }
+func (m *memoryImages) Root() string                             { return "/photos" }
+
+func (m *memoryImages) Image(id schema.ImageID) (schema.Image, bool) {
+	if id < 1 || int(id) > len(m.images) {
+		return schema.Image{}, false
+	}
+	return m.images[id-1], true
+}
+
+func (m *memoryImages) OpenFile(_ context.Context, path string) (io.ReadCloser, error) {
+	return io.NopCloser(strings.NewReader(path)), nil
+}
+
+// project is a real database beside images in memory.
+type project struct {
+	testing.TB
+	db     *db.DB
+	images *memoryImages
+}
+
+func newProject(t testing.TB, paths ...string) *project {
+	d, err := db.Open(t.Context(), filepath.Join(t.TempDir(), db.FileName))
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { d.Close() })
+	p := &project{t, d, &memoryImages{}}
+	for i, path := range slices.Sorted(slices.Values(paths)) {
+		id := schema.ImageID(i + 1)
+		p.images.files = append(p.images.files, schema.File{Path: path, Image: id})
+		p.images.images = append(p.images.images, schema.Image{ID: id, Path: path, Width: 640, Height: 480})
+	}
+	return p
+}
+
+func (p *project) try(text string, options ImportOptions) (*Report, error) {
+	return Import(p.Context(), p.db, p.images, func(known schema.Questions) (*File, error) {
+		return Parse([]byte(text), ReadOptions{Known: known})
+	}, options)
+}
+
+func (p *project) load(text string) *Report {
+	p.Helper()
+	return must(p.try(text, ImportOptions{}))(p)
+}
+
+func (p *project) ledger() *ledger.Ledger { return must(ledger.Load(p.Context(), p.db))(p) }
+
+func (p *project) prepare(format string, options ExportOptions) (*Export, error) {
+	options.Format = must(FormatNamed(format))(p)
+	x, err := NewExport(p.Context(), p.ledger(), must(p.db.PersonNames(p.Context()))(p), p.images, options)
+	if err == nil {
+		x.Predictor.Predict = constantModel(p.ledger().Questions())
+	}
+	return x, err
+}
+
+func (p *project) export(format string, options ExportOptions) string {
+	p.Helper()
+	var out bytes.Buffer
+	if err := must(p.prepare(format, options))(p).Write(&out); err != nil {
+		p.Fatal(err)
+	}
+	return out.String()
+}
+
+// constantModel gives every image the first class, 1.5, and points at (3, 4); it finds image 1 unnameable.
+func constantModel(questions schema.Questions) func(context.Context, []schema.ImageID) ([]schema.Prediction, error) {
+	return func(_ context.Context, ids []schema.ImageID) (predictions []schema.Prediction, _ error) {
+		for _, id := range ids {
+			prediction := schema.Prediction{Unnameable: id == 1}
+			for _, q := range questions {
+				guess := schema.Guess{Answer: schema.Answer{Question: q.ID, Class: q.Resolve(1), Value: 1.5}, Confidence: 0.87654, SD: 0.25}
+				for range q.Points {
+					guess.Points, guess.PointConfidence = append(guess.Points, schema.Point{X: 3, Y: 4}), append(guess.PointConfidence, 0.5)
+				}
+				prediction.Guesses = append(prediction.Guesses, guess)
+			}
+			predictions = append(predictions, prediction)
+		}
+		return predictions, nil
+	}
+}
+
+func must[T any](value T, err error) func(testing.TB) T {
+	return func(t testing.TB) T {
+		t.Helper()
+		if err != nil {
+			t.Fatal(err)
+		}
+		return value
+	}
+}
+
+func wantText(t testing.TB, got, want string) {
+	t.Helper()
+	if got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+}

@@ -1,0 +1,110 @@
+package exchange
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"labeler/internal/schema"
+)
+
+// Report says what an import did, or would do.
+type Report struct {
+	Format string `json:"format"`
+	Unit   string `json:"unit" doc:"What the numbers of unmatched rows count: line, row, task, annotation, object or image."`
+	DryRun bool   `json:"dry_run"`
+
+	Added     int `json:"added" doc:"New labels."`
+	Changed   int `json:"changed" doc:"Labels that replace or complete one by the same person."`
+	Test      int `json:"test" doc:"Of the added and changed labels, those in the test set."`
+	Disputed  int `json:"disputed" doc:"Of the added labels, those that differ from other people's."`
+	Unchanged int `json:"unchanged" doc:"Rows that the project already has."`
+	Outdated  int `json:"outdated" doc:"Rows older than the person's label in the project, which stays."`
+	Repeated  int `json:"repeated" doc:"Rows for the image and annotator of an earlier row."`
+
+	Questions  []QuestionReport `json:"questions"`
+	Annotators []string         `json:"annotators"`
+	Unmatched  []Unmatched      `json:"unmatched" doc:"Rows that are left out for want of their image."`
+	Notes      []string         `json:"notes"`
+	Summary    []string         `json:"summary" doc:"The counts in words."`
+	Action     schema.ActionID  `json:"action,omitempty" doc:"The action that stored the labels, for an undo."`
+}
+
+// QuestionReport is a question that a file answers.
+type QuestionReport struct {
+	Name    string      `json:"name"`
+	Kind    schema.Kind `json:"kind"`
+	Change  string      `json:"change" enum:"new,extended,unchanged"`
+	Answers int         `json:"answers"`
+	Detail  string      `json:"detail" doc:"Its classes, range or points, in words."`
+}
+
+func newReport(file *File, options ImportOptions) *Report {
+	return &Report{Format: file.Format, Unit: file.Unit, DryRun: options.DryRun, Notes: file.Notes}
+}
+
+func (r *Report) notef(format string, args ...any) {
+	r.Notes = addNote(r.Notes, format, args...)
+}
+
+func (r *Report) leaveOut(row *Row, reason string) {
+	r.Unmatched = append(r.Unmatched, Unmatched{row.Line, row.Path, reason})
+}
+
+func (r *Report) finish(known schema.Questions, file *File) {
+	answers, unnameable := map[schema.QuestionID]int{}, 0
+	for _, row := range file.Rows {
+		unnameable += pick(row.Unnameable, 1, 0)
+		for _, answer := range row.Answers {
+			answers[answer.Question]++
+		}
+	}
+	for _, q := range file.Questions {
+		change := "new"
+		if before := known.ByID(q.ID); before != nil {
+			change = pick(detail(before) == detail(&q), "unchanged", "extended")
+		}
+		if answers[q.ID] > 0 || change != "unchanged" {
+			r.Questions = append(r.Questions, QuestionReport{q.Name, q.Kind, change, answers[q.ID], detail(&q)})
+		}
+	}
+	slices.SortStableFunc(r.Unmatched, func(a, b Unmatched) int { return cmp.Compare(a.Line, b.Line) })
+	r.Summary = []string{fmt.Sprintf("%s %s.", pick(r.DryRun, "Would import", "Imported"), count(r.Added+r.Changed, "label"))}
+	for _, part := range []struct {
+		n    int
+		text string
+	}{
+		{r.Test, "In the test set, which measures the model and never teaches it"},
+		{r.Changed, "Replacing or completing a label by the same person"},
+		{r.Disputed, "Differing from other people's labels, and kept beside them"},
+		{unnameable, "Unnameable in the file"},
+		{r.Unchanged, "In the project already"},
+		{r.Outdated, "Left out as older than the person's label in the project"},
+		{r.Repeated, "Repeating an earlier row's image"},
+		{len(r.Unmatched), "Left out and listed below"},
+	} {
+		if part.n > 0 {
+			r.Summary = append(r.Summary, fmt.Sprintf("%s: %d.", part.text, part.n))
+		}
+	}
+}
+
+func detail(q *schema.Question) string {
+	const shown = 12
+	names, noun := q.Points, "point"
+	switch q.Kind {
+	case schema.Slider:
+		return fmt.Sprintf("a slider from %s to %s", formatNumber(q.Min), formatNumber(q.Max))
+	case schema.Classes:
+		noun = "class"
+		for _, class := range q.LiveClasses() {
+			names = append(names, class.Name)
+		}
+	}
+	if len(names) == 0 {
+		return "no classes yet"
+	}
+	list := strings.Join(names[:min(len(names), shown)], ", ") + pick(len(names) > shown, ", …", "")
+	return fmt.Sprintf("%s (%s)", count(len(names), noun), list)
+}

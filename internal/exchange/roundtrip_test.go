@@ -1,0 +1,122 @@
+package exchange
+
+import (
+	"encoding/csv"
+	"fmt"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"labeler/internal/schema"
+)
+
+var awkwardPaths = []string{
+	"!first.jpg", "=x.jpg", "a+b #1?%20.jpg", "siteA/001.jpg", "siteB/001.jpg", "e\u0301.jpg", "é.jpg", "사슴.png", `q"uote,.jpg`, "y.jpg", "z.jpg", "zz.jpg",
+}
+
+const awkwardLabels = `{"file_name":"=x.jpg","answers":{"species":"deer, \"red\"","age":0,"pose":{"tail":[0,0],"nose":[101.900392541708,480]}},"annotator":"=annotator-1","labelled_at":"2026-03-14T10:00:00.25Z"}
+{"file_name":"a+b #1?%20.jpg","answers":{"species":"NA","age":-12.125,"pose":{"tail":null,"nose":[250.05599999999998,3]}},"annotator":"annotator-2","labelled_at":"2026-03-14T10:00:01Z","split":"test"}
+{"file_name":"siteA/001.jpg","answers":{"species":"007","age":null,"pose":null},"annotator":"annotator-2","labelled_at":"2026-03-14T10:00:02Z"}
+{"file_name":"siteB/001.jpg","answers":{"species":"=1+1","pose":{"tail":null,"nose":null}},"annotator":"annotator-2","labelled_at":"2026-03-14T10:00:03Z"}
+{"file_name":"e\u0301.jpg","answers":{"species":"<b>"},"annotator":"annotator-2","labelled_at":"2026-03-14T10:00:04Z"}
+{"file_name":"é.jpg","answers":{"species":null,"age":1280.125},"annotator":"annotator-2","labelled_at":"2026-03-14T10:00:05Z"}
+{"file_name":"사슴.png","answers":{},"unnameable":true,"annotator":"annotator-2","labelled_at":"2026-03-14T10:00:06Z"}
+{"file_name":"q\"uote,.jpg","answers":{"species":"../Na/."},"annotator":"annotator-2","labelled_at":"2026-03-14T10:00:07Z"}
+{"file_name":"y.jpg","answers":{"species":"na"},"annotator":"annotator-2","labelled_at":"2026-03-14T10:00:08Z"}
+{"file_name":"z.jpg","answers":{"species":"'=1"},"annotator":"annotator-2","labelled_at":"2026-03-14T10:00:09Z"}
+`
+
+// held describes the labels, as far as a format can hold them.
+func (p *project) held(format Format) string {
+	var out strings.Builder
+	l, people := p.ledger(), must(p.db.PersonNames(p.Context()))(p)
+	for id, c := range l.Labelled() {
+		for _, answer := range c.Answers {
+			q := l.Questions().ByID(answer.Question)
+			if format.Holds != "" && (q.Kind != format.Holds || answer.CantTell || (format.Name == formatDeepLabCut && leavesCellsEmpty(answer))) {
+				continue
+			}
+			for i, point := range answer.Points {
+				answer.Points[i].X = pick(format.Name == formatLabelStudio || format.Name == formatWorkbook, roundTo(point.X, 9), point.X)
+			}
+			fmt.Fprintln(&out, id, q.Kind, q.Format(answer), pick(format.OneQuestion, "", fmt.Sprint(people[c.Person], c.At, c.Purpose)))
+		}
+		if c.Unnameable && format.Holds == "" {
+			fmt.Fprintln(&out, id, "unnameable", people[c.Person], c.At)
+		}
+	}
+	return out.String()
+}
+
+func TestEveryFormatRoundTrips(t *testing.T) {
+	original := newProject(t, awkwardPaths...)
+	original.load(awkwardLabels)
+	for _, format := range Formats() {
+		for _, predictions := range []bool{false, true} {
+			if strings.HasSuffix(format.Name, "-config") || (predictions && !format.Predictions) {
+				continue
+			}
+			t.Run(fmt.Sprint(format.Name, " predictions=", predictions), func(t *testing.T) {
+				exported := original.export(format.Name, ExportOptions{Predictions: predictions})
+				copied := newProject(t, awkwardPaths...)
+				report := copied.load(exported)
+				if len(report.Unmatched) > 0 || predictions != strings.Contains(fmt.Sprint(report.Notes), "a model's") {
+					t.Errorf("unmatched %v, notes %v", report.Unmatched, report.Notes)
+				}
+				wantText(t, copied.held(format), original.held(format))
+				for _, p := range []*project{copied, original} {
+					if again := p.load(exported); again.Added+again.Changed > 0 || again.Unchanged != report.Added {
+						t.Errorf("a second import gave %v", again.Summary)
+					}
+				}
+			})
+		}
+	}
+}
+
+func TestEachPersonsLabelRoundTrips(t *testing.T) {
+	const labels = `file_name,age,unnameable,source,annotator,labelled_at,captured_at,settled
+a.jpg,1,false,human,annotator-1,2026-01-01T00:00:00Z,,false
+a.jpg,4,false,human,annotator-2,2026-01-02T00:00:00Z,,false
+b.jpg,1,false,human,annotator-1,2026-01-01T00:00:00Z,,false
+b.jpg,9,false,human,admin,2026-01-03T00:00:00Z,,true
+`
+	p := newProject(t, "a.jpg", "b.jpg")
+	p.load(labels)
+	wantText(t, p.export(formatLabels, ExportOptions{}), labels)
+	consensus := p.export(formatCSV, ExportOptions{})
+	wantText(t, consensus, `file_name,age,unnameable,source,annotator,labelled_at,captured_at
+a.jpg,2.5,false,human,annotator-1,2026-01-01T00:00:00Z,
+b.jpg,9,false,human,admin,2026-01-03T00:00:00Z,
+`)
+	p.load(consensus)
+	wantText(t, p.export(formatLabels, ExportOptions{}), labels)
+}
+
+func TestTextStaysTextInSpreadsheets(t *testing.T) {
+	p := newProject(t, awkwardPaths...)
+	p.load(awkwardLabels)
+	rows := must(csv.NewReader(strings.NewReader(p.export(formatCSV, ExportOptions{}))).ReadAll())(t)
+	var got []string
+	for _, row := range rows[1:] {
+		got = append(got, row[1])
+	}
+	wantText(t, strings.Join(got, "|"), `deer, "red"|NA|<b>|../Na/.|'007|'=1+1|na|''=1||`)
+	wantText(t, rows[1][0]+" "+rows[1][9], "./=x.jpg '=annotator-1")
+}
+
+func TestAnyNameRoundTrips(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		name := schema.CleanName(rapid.StringOfN(rapid.RuneFrom([]rune(`'"=+-@017.,/% eE:aA$#é`)), 1, 8, -1).Draw(t, "name"))
+		if guarded := guardText(name); unguardText(guarded) != name || (strings.IndexAny(guarded, "=+@") == 0) {
+			t.Fatalf("%q is written as %q", name, guarded)
+		}
+		if folder := folderName(name); className(folder) != name || strings.Contains(folder, "/") || strings.HasPrefix(folder, ".") {
+			t.Fatalf("%q has the folder %q", name, folder)
+		}
+		if names := splitNames(guardText(joinNames([]string{name, "x y"}))); name != "" && (len(names) != 2 || names[0] != name) {
+			t.Fatalf("%q is listed as %q", name, names)
+		}
+	})
+}
