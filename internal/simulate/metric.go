@@ -1,0 +1,145 @@
+package simulate
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+
+	"labeler/internal/schema"
+)
+
+// scored pairs the true answers of the scored images with the answers given for them.
+type scored struct {
+	truth []schema.Verdict
+	given []schema.Prediction
+}
+
+// each visits the images with a true answer to q. Where the model has no guess yet, it passes blind.
+func (s scored) each(q schema.QuestionID, blind schema.Answer, visit func(truth schema.Answer, guess schema.Guess)) {
+	for i, verdict := range s.truth {
+		truth, ok := verdict.Answers.For(q)
+		if !ok || truth.CantTell {
+			continue
+		}
+		guess, ok := s.given[i].For(q)
+		if !ok {
+			guess.Answer = blind
+		}
+		visit(truth, guess)
+	}
+}
+
+// metric is an error measure, averaged over the questions of one kind.
+type metric struct {
+	name string
+	kind schema.Kind
+	of   func(q *schema.Question, s scored) float64
+}
+
+// metricsFor returns a metric for each kind of question, in the order in which they are asked.
+func metricsFor(set *Set, byClass bool) []metric {
+	known := map[schema.Kind]metric{
+		schema.Classes:   {"error rate", schema.Classes, errorRate},
+		schema.Slider:    {"RMSE", schema.Slider, rootMeanSquare},
+		schema.Landmarks: {"median distance in pixels", schema.Landmarks, medianDistance(set.Items[0].Image)},
+	}
+	if byClass {
+		known[schema.Classes] = metric{"mean error rate by class", schema.Classes, meanErrorByClass}
+	}
+	var metrics []metric
+	for _, q := range set.Questions {
+		if m, ok := known[q.Kind]; ok {
+			metrics = append(metrics, m)
+			delete(known, q.Kind)
+		}
+	}
+	return metrics
+}
+
+func (m metric) measure(questions schema.Questions, s scored) float64 {
+	var errors []float64
+	for i := range questions {
+		if q := &questions[i]; q.Kind == m.kind {
+			errors = append(errors, m.of(q, s))
+		}
+	}
+	return stat.Mean(errors, nil)
+}
+
+// tally counts hits among tries.
+type tally struct{ hits, tries int }
+
+func (t *tally) count(hit bool) {
+	t.tries++
+	if hit {
+		t.hits++
+	}
+}
+
+func (t tally) share() float64 { return float64(t.hits) / float64(max(t.tries, 1)) }
+
+func errorRate(q *schema.Question, s scored) float64 {
+	var wrong tally
+	s.each(q.ID, schema.Answer{}, func(truth schema.Answer, guess schema.Guess) { wrong.count(guess.Class != truth.Class) })
+	return wrong.share()
+}
+
+// mistakesByClass returns a tally of mistakes for class i+1 at index i.
+func mistakesByClass(q *schema.Question, s scored) []tally {
+	wrong := make([]tally, len(q.Classes))
+	s.each(q.ID, schema.Answer{}, func(truth schema.Answer, guess schema.Guess) {
+		wrong[truth.Class-1].count(guess.Class != truth.Class)
+	})
+	return wrong
+}
+
+func meanErrorByClass(q *schema.Question, s scored) float64 {
+	var sum, classes float64
+	for _, wrong := range mistakesByClass(q, s) {
+		if wrong.tries > 0 {
+			sum += wrong.share()
+			classes++
+		}
+	}
+	return sum / max(classes, 1)
+}
+
+func rootMeanSquare(q *schema.Question, s scored) float64 {
+	var sum, count float64
+	s.each(q.ID, schema.Answer{Value: (q.Min + q.Max) / 2}, func(truth schema.Answer, guess schema.Guess) {
+		sum += (guess.Value - truth.Value) * (guess.Value - truth.Value)
+		count++
+	})
+	return math.Sqrt(sum / max(count, 1))
+}
+
+// medianDistance measures the visible points. One that the model does not place
+// counts as placed in the middle of the frame.
+func medianDistance(frame schema.Image) func(*schema.Question, scored) float64 {
+	middle := schema.Point{X: float64(frame.Width) / 2, Y: float64(frame.Height) / 2}
+	return func(q *schema.Question, s scored) float64 {
+		var distances []float64
+		s.each(q.ID, schema.Answer{}, func(truth schema.Answer, guess schema.Guess) {
+			for i, want := range truth.Points {
+				got := guess.Point(i)
+				if got == (schema.Point{Hidden: true}) {
+					got = middle
+				}
+				if !want.Hidden {
+					distances = append(distances, math.Hypot(got.X-want.X, got.Y-want.Y))
+				}
+			}
+		})
+		return median(distances)
+	}
+}
+
+// median returns 0 for no values.
+func median(values []float64) float64 {
+	if len(values) == 0 {
+		return 0
+	}
+	sorted := slices.Sorted(slices.Values(values))
+	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
+}

@@ -1,0 +1,186 @@
+// Package simulate replays a labelled set through the queue and the models that
+// the server runs, and measures how quickly each strategy brings the error down.
+package simulate
+
+import (
+	"context"
+	"math/rand/v2"
+	"slices"
+
+	"labeler/internal/al"
+	"labeler/internal/learn"
+	"labeler/internal/schema"
+)
+
+// testShare is the part of the labelled images that a seeded split scores.
+const testShare = 1.0 / 3
+
+// Set is a collection of images whose answers are known.
+type Set struct {
+	Questions schema.Questions
+	// Items and Views have a row an image.
+	Items []Item
+	Views []al.View
+}
+
+// Item is one image of a Set. With an empty Truth it is never queried or scored.
+type Item struct {
+	Image schema.Image
+	Truth schema.Verdict
+	// Test marks an image that is scored and never queried.
+	Test bool
+}
+
+// Options says what to simulate.
+type Options struct {
+	Strategies []string
+	// Learn holds the options that all strategies share.
+	Learn           learn.Options
+	Budget, Repeats int
+	Seed            uint64
+	// Initial is the number of random labels given before the first query.
+	Initial int
+	// Annotators take turns, each holding an image while the others answer.
+	Annotators int
+	// Audits mixes audit images in, and counts them against the budget.
+	Audits bool
+	// RandomSplit tests on a seeded third, drawn anew for each repeat, in place of the items marked Test.
+	RandomSplit bool
+	// ScoreAll scores the whole collection, in which a labelled image has its label.
+	ScoreAll bool
+	// ByClass gives every class the same weight in the error.
+	ByClass bool
+	// ScoreEvery is the number of queries between scorings. Errors in between are interpolated.
+	ScoreEvery int
+	// Bound also measures the error with every image of the pool labelled.
+	Bound bool
+	// Progress, if not nil, is told after each query how many have been made, of how many.
+	Progress func(done, total int)
+}
+
+// simulation is what all the runs share.
+type simulation struct {
+	*Set
+	Options
+	pool    *learn.Pool
+	metrics []metric
+	queries int
+}
+
+// Run simulates every strategy. Within a repeat they share the split, the initial labels and the audits.
+func Run(ctx context.Context, set *Set, options Options) (*Result, error) {
+	s := &simulation{Set: set, Options: options}
+	splits, err := s.prepare()
+	if err != nil {
+		return nil, err
+	}
+	result := &Result{Metric: s.metrics[0].name, Repeats: s.Repeats}
+	for _, name := range s.Strategies {
+		var traces []trace
+		for _, split := range splits {
+			trace, err := s.newRun(name, split).play(ctx)
+			if err != nil {
+				return nil, err
+			}
+			traces = append(traces, trace)
+		}
+		result.Strategies = append(result.Strategies, s.average(name, traces))
+	}
+	result.compare()
+	if s.Bound {
+		if result.Bound, err = s.bound(ctx, splits[0]); err != nil {
+			return nil, err
+		}
+	}
+	return result, nil
+}
+
+// prepare checks the options against the set, and draws the split of each repeat.
+func (s *simulation) prepare() ([]split, error) {
+	if err := s.check(); err != nil {
+		return nil, err
+	}
+	splits := make([]split, s.Repeats)
+	for i := range splits {
+		splits[i] = s.newSplit(s.Seed + uint64(i))
+	}
+	if len(splits[0].scored) == 0 {
+		return nil, schema.Invalidf("labels", "there is no labelled test image to score")
+	}
+	if s.Budget = min(s.Budget, len(splits[0].askable)-s.Initial); s.Budget < 1 {
+		return nil, schema.Invalidf("labels", "there are %d labelled images outside the test split, which leaves none to query", len(splits[0].askable))
+	}
+	s.pool, s.metrics = learn.NewPool(len(s.Items), s.Views, nil), metricsFor(s.Set, s.ByClass)
+	return splits, nil
+}
+
+func (s *simulation) check() error {
+	const maxRepeats = 10_000
+	for _, limit := range []struct {
+		name         string
+		value, least int
+	}{
+		{"strategy", len(s.Strategies), 1}, {"budget", s.Budget, 1}, {"repeats", s.Repeats, 1},
+		{"initial", s.Initial, 0}, {"annotators", s.Annotators, 1}, {"score-every", s.ScoreEvery, 1},
+	} {
+		if limit.value < limit.least {
+			return schema.Invalidf(limit.name, "give at least %d", limit.least)
+		}
+	}
+	if s.Repeats > maxRepeats {
+		return schema.Invalidf("repeats", "give at most %d", maxRepeats)
+	}
+	for _, name := range s.Strategies {
+		if err := s.learnOptions(name, 0).Check(s.Questions); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *simulation) learnOptions(strategy string, seed uint64) learn.Options {
+	options := s.Learn
+	options.Strategy, options.Seed = strategy, seed
+	return options
+}
+
+// split is one repeat's division of the rows.
+type split struct {
+	seed uint64
+	// askable is in random order.
+	askable, scored []int
+}
+
+func (s *simulation) newSplit(seed uint64) split {
+	var known []int
+	for _, row := range rand.New(rand.NewPCG(seed, 1)).Perm(len(s.Items)) {
+		if !s.Items[row].Truth.Empty() {
+			known = append(known, row)
+		}
+	}
+	division := split{seed: seed}
+	for i, row := range known {
+		test := s.Items[row].Test
+		if s.RandomSplit {
+			test = float64(i) < testShare*float64(len(known))
+		}
+		if !test {
+			division.askable = append(division.askable, row)
+		}
+		if test || s.ScoreAll {
+			division.scored = append(division.scored, row)
+		}
+	}
+	slices.Sort(division.scored)
+	return division
+}
+
+// bound is the error of the first strategy's model once it has every label that could be asked for.
+func (s *simulation) bound(ctx context.Context, division split) (*float64, error) {
+	r := s.newRun(s.Strategies[0], division)
+	r.give(division.askable)
+	if err := r.exported.fit(ctx, s); err != nil {
+		return nil, err
+	}
+	return &r.errors()[0], nil
+}
