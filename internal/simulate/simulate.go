@@ -7,29 +7,12 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"labeler/internal/al"
 	"labeler/internal/learn"
 	"labeler/internal/schema"
 )
 
 // testShare is the part of the labelled images that a seeded split scores.
 const testShare = 1.0 / 3
-
-// Set is a collection of images whose answers are known.
-type Set struct {
-	Questions schema.Questions
-	// Items and Views have a row an image.
-	Items []Item
-	Views []al.View
-}
-
-// Item is one image of a Set. With an empty Truth it is never queried or scored.
-type Item struct {
-	Image schema.Image
-	Truth schema.Verdict
-	// Test marks an image that is scored and never queried.
-	Test bool
-}
 
 // Options says what to simulate.
 type Options struct {
@@ -97,7 +80,7 @@ func Run(ctx context.Context, set *Set, options Options) (*Result, error) {
 
 // prepare checks the options against the set, and draws the split of each repeat.
 func (s *simulation) prepare() ([]split, error) {
-	if err := s.check(); err != nil {
+	if err := s.Check(s.Questions); err != nil {
 		return nil, err
 	}
 	splits := make([]split, s.Repeats)
@@ -114,32 +97,33 @@ func (s *simulation) prepare() ([]split, error) {
 	return splits, nil
 }
 
-func (s *simulation) check() error {
+// Check reports why the options are wrong, or cannot serve the questions.
+func (o Options) Check(questions schema.Questions) error {
 	const maxRepeats = 10_000
 	for _, limit := range []struct {
 		name         string
 		value, least int
 	}{
-		{"strategy", len(s.Strategies), 1}, {"budget", s.Budget, 1}, {"repeats", s.Repeats, 1},
-		{"initial", s.Initial, 0}, {"annotators", s.Annotators, 1}, {"score-every", s.ScoreEvery, 1},
+		{"strategy", len(o.Strategies), 1}, {"budget", o.Budget, 1}, {"repeats", o.Repeats, 1},
+		{"initial", o.Initial, 0}, {"annotators", o.Annotators, 1}, {"score-every", o.ScoreEvery, 1},
 	} {
 		if limit.value < limit.least {
 			return schema.Invalidf(limit.name, "give at least %d", limit.least)
 		}
 	}
-	if s.Repeats > maxRepeats {
+	if o.Repeats > maxRepeats {
 		return schema.Invalidf("repeats", "give at most %d", maxRepeats)
 	}
-	for _, name := range s.Strategies {
-		if err := s.learnOptions(name, 0).Check(s.Questions); err != nil {
+	for _, name := range o.Strategies {
+		if err := o.learnOptions(name, 0).Check(questions); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func (s *simulation) learnOptions(strategy string, seed uint64) learn.Options {
-	options := s.Learn
+func (o Options) learnOptions(strategy string, seed uint64) learn.Options {
+	options := o.Learn
 	options.Strategy, options.Seed = strategy, seed
 	return options
 }
@@ -152,17 +136,11 @@ type split struct {
 }
 
 func (s *simulation) newSplit(seed uint64) split {
-	var known []int
-	for _, row := range rand.New(rand.NewPCG(seed, 1)).Perm(len(s.Items)) {
-		if !s.Items[row].Truth.Empty() {
-			known = append(known, row)
-		}
-	}
 	division := split{seed: seed}
-	for i, row := range known {
+	for i, row := range rand.New(rand.NewPCG(seed, 1)).Perm(len(s.Items)) {
 		test := s.Items[row].Test
 		if s.RandomSplit {
-			test = float64(i) < testShare*float64(len(known))
+			test = float64(i) < testShare*float64(len(s.Items))
 		}
 		if !test {
 			division.askable = append(division.askable, row)

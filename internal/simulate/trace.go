@@ -3,6 +3,7 @@ package simulate
 import (
 	"slices"
 
+	"labeler/internal/al"
 	"labeler/internal/schema"
 )
 
@@ -83,9 +84,8 @@ func (rec *recorder) finish() trace {
 		return slices.DeleteFunc(slices.Clone(rows), func(row int) bool { return r.labelled[row] })
 	}
 	rec.final.countAnswers(r.Questions, r.score(unlabelled(r.scored)))
-	everything := slices.Compact(slices.Sorted(slices.Values(slices.Concat(r.askable, r.scored))))
 	if slices.ContainsFunc(r.Items, func(item Item) bool { return item.Truth.Unnameable }) {
-		rec.final.countFlags(r.score(unlabelled(everything)))
+		rec.final.countFlags(r.score(unlabelled(al.Sequence(0, len(r.Items)))))
 	}
 	return rec.trace
 }
