@@ -15,9 +15,10 @@ import (
 // commands lists the subcommands. Each has a file, a Help method with an example, and a Run
 // method that may take a context.Context and a console.
 type commands struct {
-	Invite  inviteCommand  `cmd:"" help:"Print a sign-in link or an API token for a person."`
-	Backup  backupCommand  `cmd:"" help:"Copy the project's labels, questions and people to a file."`
-	Version versionCommand `cmd:"" help:"Print the version."`
+	Invite   inviteCommand   `cmd:"" help:"Print a sign-in link or an API token for a person."`
+	Simulate simulateCommand `cmd:"" help:"Replay a labelled set, to see how many labels each strategy needs."`
+	Backup   backupCommand   `cmd:"" help:"Copy the project's labels, questions and people to a file."`
+	Version  versionCommand  `cmd:"" help:"Print the version."`
 }
 
 // console is where a command writes: results to out, progress and remarks to err.
