@@ -18,7 +18,7 @@ export class ClassList {
   examples = [];
   /** @type {Map<number, HTMLElement>} */
   #rows = new Map();
-  #highlighted = 0;
+  highlighted = 0;
 
   /**
    * @param {Question} question
@@ -63,8 +63,8 @@ export class ClassList {
 
   /** @param {number} id a class, or 0 for none */
   highlight(id) {
-    this.#rows.get(this.#highlighted)?.setAttribute("aria-selected", "false");
-    this.#highlighted = id;
+    this.#rows.get(this.highlighted)?.setAttribute("aria-selected", "false");
+    this.highlighted = id;
     const row = this.#rows.get(id);
     row?.setAttribute("aria-selected", "true");
     for (const owner of [this.list, this.search]) owner.setAttribute("aria-activedescendant", row?.id ?? "");
@@ -84,7 +84,7 @@ export class ClassList {
     } else if (key === "/") this.search.focus();
     else if (key === "ArrowDown" || key === "ArrowUp") this.#step(key === "ArrowDown" ? 1 : -1);
     else if (key === "Escape" && inSearch) this.#cancel();
-    else if (key === "Enter" && this.searching) this.#pick(this.#highlighted);
+    else if (key === "Enter" && this.searching) this.#pick(this.highlighted);
     else if (key === "Shift+Enter" && this.searching) this.#pick(newClass);
     else return false;
     event.preventDefault();
@@ -108,7 +108,7 @@ export class ClassList {
     fill(this.list, [...this.#rows.values()]);
     const more = classes.length > maxRows ? `Type to reach ${classes.length - maxRows} more.` : "";
     this.note.textContent = this.#rows.size ? more : "No classes yet. Type a name to add the first.";
-    this.highlight(this.#highlighted);
+    this.highlight(this.highlighted);
   }
 
   /** @type {(id: number, picture: HTMLElement, name: string, key: HTMLElement | false) => void} */
@@ -130,7 +130,7 @@ export class ClassList {
     const [first = 0] = this.searching ? this.#rows.keys() : [];
     this.highlight(Math.max(0, first));
     this.list.scrollTop = 0;
-    this.moved(this.#highlighted);
+    this.moved(this.highlighted);
   }
 
   #cancel() {
@@ -141,7 +141,7 @@ export class ClassList {
   /** @param {number} by */
   #step(by) {
     const ids = [...this.#rows.keys()];
-    const from = ids.indexOf(this.#highlighted);
+    const from = ids.indexOf(this.highlighted);
     const id = ids.at(from < 0 ? Math.min(0, by) : (from + by) % ids.length) ?? 0;
     this.highlight(id);
     this.#rows.get(id)?.scrollIntoView({ block: "nearest" });

@@ -18,6 +18,7 @@ const commandKeys = {
   earlier: ["<", "PageUp"],
   later: [">", "PageDown"],
   back: ["Escape"],
+  resume: ["Escape"],
   frameBefore: [","],
   frameAfter: ["."],
   zoomIn: ["+", "="],

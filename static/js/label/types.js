@@ -39,11 +39,25 @@
 /**
  * One image to label, or a grid screen.
  * @typedef {object} Work
- * @property {string[]} leases one for each image
- * @property {Image[]} images
+ * @property {Image[]} images several for a grid screen, or for a burst that is being corrected
+ * @property {string[]} leases one for each image, or none if they were labelled before
+ * @property {(Verdict | null)[]} [draft] the answers so far, one for each image; null leaves an image out
+ * @property {string} [note] why the person is seeing it again
  * @property {Suggestion} [suggestion]
  * @property {Sequence} [sequence]
  * @property {{question: number, class: number}} [screen]
+ */
+
+/**
+ * Something that a person saved, and that one undo takes back.
+ * @typedef {object} Entry
+ * @property {string} key sorts by time, and lets the server ignore a repeat
+ * @property {"label" | "correction" | "burst" | "grid"} kind
+ * @property {Label[]} labels
+ * @property {Work["screen"]} [screen]
+ * @property {string} [lease]
+ * @property {number} [action] the server's id, once it is stored
+ * @property {string} [refusal] why the server would not store it
  */
 
 /** @typedef {{before: Image[], after: Image[], burst: Image[]}} Sequence */

@@ -1,0 +1,171 @@
+// The questions beside a single image: a control for each, one of which has the keys.
+
+import { el, fill, find } from "../dom.js";
+import { ClassPicker } from "./class-picker.js";
+import { LandmarkEditor } from "./landmark-editor.js";
+import { Slider } from "./slider.js";
+import { showProblem } from "./status.js";
+
+/** @import {Control, Image, Question, Suggestion, Verdict} from "./types.js" */
+/** @import {Viewer} from "./viewer.js" */
+/** @import {Workspace} from "./workspace.js" */
+
+export class Form {
+  /** @type {{question: Question, control: Control, section: HTMLElement, examples?: string}[]} */
+  parts = [];
+  #active = 0;
+  #builtFor = "";
+  /** Whether the answer as it stands is "unnameable": suggested, or saved before. */
+  unnameable = false;
+  /** @type {Image | undefined} */
+  #image;
+
+  /**
+   * @param {Workspace} workspace
+   * @param {Viewer} viewer
+   * @param {(finished: boolean) => void} changed finished says that the change should save the label
+   */
+  constructor(workspace, viewer, changed) {
+    this.workspace = workspace;
+    this.viewer = viewer;
+    this.changed = changed;
+    workspace.addEventListener("change", () => this.#showExamples());
+    viewer.addEventListener("change", () => {
+      for (const { control } of this.parts) if (control instanceof LandmarkEditor) control.draw();
+    });
+  }
+
+  get active() {
+    return this.parts[this.#active];
+  }
+
+  /** The landmarks that pointing at the image edits: those with the keys, or else the first. */
+  get landmarks() {
+    const controls = [this.active, ...this.parts].map((part) => part?.control);
+    return controls.find((control) => control instanceof LandmarkEditor);
+  }
+
+  /**
+   * @param {Image} image
+   * @param {Verdict | null | undefined} draft
+   * @param {Suggestion | undefined} suggestion
+   */
+  show(image, draft, suggestion) {
+    this.#image = image;
+    this.#build();
+    const answers = new Map(Object.entries(draft?.answers ?? {}));
+    const guesses = new Map(Object.entries(suggestion?.guesses ?? {}));
+    this.#setUnnameable(Boolean((draft ?? suggestion)?.unnameable));
+    for (const { question, control, section } of this.parts) {
+      const guess = guesses.get(question.name);
+      const suggested = this.unnameable && question.kind === "classes" ? undefined : guess?.answer;
+      control.show(draft ? answers.get(question.name) : suggested, guess, image);
+      section.classList.toggle("suggested", !draft && suggested !== undefined);
+    }
+    this.#showExamples();
+    this.#activate(0);
+  }
+
+  /**
+   * The answers as they stand, complete or not.
+   * @returns {Verdict}
+   */
+  get verdict() {
+    if (this.unnameable) return { unnameable: true };
+    const given = this.parts.flatMap(({ question, control: { answer } }) =>
+      answer === undefined ? [] : [[question.name, answer]],
+    );
+    return { answers: Object.fromEntries(given) };
+  }
+
+  /** Reports whether the answers can be saved, and otherwise goes to the first that cannot. */
+  check() {
+    const index = this.unnameable ? -1 : this.parts.findIndex(({ control }) => control.problem());
+    const part = this.parts[index];
+    if (!part) return true;
+    // Enter also just moves on, from an answered question to an open one.
+    if (index <= this.#active) showProblem(`${part.question.name}: ${part.control.problem()}`);
+    this.#activate(index);
+    return false;
+  }
+
+  /** @param {boolean} unnameable */
+  #setUnnameable(unnameable) {
+    this.unnameable = unnameable;
+    find("#unnameable").ariaPressed = String(unnameable);
+    find("#save-text").textContent = unnameable ? "Save as unnameable" : "Save";
+  }
+
+  /** @param {number} index */
+  #activate(index) {
+    this.#mark(index);
+    this.active?.control.focus();
+  }
+
+  /** @param {number} index */
+  #mark(index) {
+    this.active?.section.classList.remove("active");
+    this.#active = index;
+    this.active?.section.classList.add("active");
+  }
+
+  #build() {
+    const { questions } = this.workspace;
+    const wanted = JSON.stringify(questions);
+    if (wanted === this.#builtFor) return;
+    this.#builtFor = wanted;
+    find("#marks", SVGSVGElement).replaceChildren();
+    this.parts = questions.map((question, index) => {
+      const control = this.#control(question, index);
+      const section = el(
+        "section",
+        { class: `question ${question.kind}-question`, onfocusin: () => this.#mark(index) },
+        el("h2", {}, question.name, el("span", { class: "badge accent" }, "suggested")),
+        question.instructions && el("p", { class: "instructions" }, question.instructions),
+        control.element,
+      );
+      return { question, control, section };
+    });
+    fill(
+      find("#questions"),
+      this.parts.map(({ section }) => section),
+    );
+  }
+
+  /**
+   * @param {Question} question
+   * @param {number} index
+   * @returns {Control}
+   */
+  #control(question, index) {
+    const changed = (settled = false) => this.#edited(index, settled);
+    if (question.kind === "classes") return new ClassPicker(question, changed);
+    if (question.kind === "slider") return new Slider(question, changed);
+    return new LandmarkEditor(question, this.viewer, changed);
+  }
+
+  /**
+   * Choosing a class moves on to the next question. It saves only where every question is one of classes,
+   * so that with a slider or points the last key is always Enter.
+   * @param {number} index
+   * @param {boolean} settled
+   */
+  #edited(index, settled) {
+    this.#setUnnameable(false);
+    this.parts[index]?.section.classList.remove("suggested");
+    const last = index === this.parts.length - 1;
+    if (settled && !last) this.#activate(index + 1);
+    else if (index !== this.#active) this.#activate(index);
+    this.changed(settled && last && this.parts.every(({ question }) => question.kind === "classes"));
+  }
+
+  #showExamples() {
+    for (const part of this.parts) {
+      // An image is no example for itself: that would give away someone else's answer.
+      const examples = (this.workspace.examples[part.question.id] ?? []).filter((e) => e.image.id !== this.#image?.id);
+      const wanted = JSON.stringify(examples);
+      if (wanted !== part.examples) part.control.showExamples(examples);
+      part.examples = wanted;
+    }
+  }
+}

@@ -1,0 +1,34 @@
+import { el, fill, find } from "../dom.js";
+
+/** @import {Source} from "./source.js" */
+
+/**
+ * Lets the person choose which question, or which one class, the screens are for.
+ * @param {Source} source
+ * @param {() => void} chosen
+ */
+export function offerScreens(source, chosen) {
+  const select = find("#screen-choice", HTMLSelectElement);
+  const list = () => {
+    const groups = source.workspace.questions
+      .filter((question) => question.kind === "classes" && !question.no_suggestions)
+      .map(({ id, name, classes = [] }) => {
+        const live = classes.filter((candidate) => !candidate.merged_into);
+        const options = live.map((one) => el("option", { value: `${id} ${one.id}` }, one.name));
+        return el("optgroup", { label: name }, el("option", { value: id }, `Any ${name}`), options);
+      });
+    const { value } = select;
+    fill(select, groups);
+    if (value) select.value = value;
+    find("#no-grid").hidden = groups.length > 0;
+    find("#screen-chooser").hidden = groups.length === 0;
+  };
+  source.grid = {};
+  source.workspace.addEventListener("change", list);
+  list();
+  select.addEventListener("change", () => {
+    const [question, one] = select.value.split(" ").map(Number);
+    source.grid = { question, class: one };
+    chosen();
+  });
+}

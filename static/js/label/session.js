@@ -1,0 +1,186 @@
+// The labelling loop: shows work, saves answers, and goes back to earlier labels.
+
+import { find, report, toast } from "../dom.js";
+import { Deck } from "./deck.js";
+import { GridEditor } from "./grid-editor.js";
+import { History } from "./history.js";
+import { newKey, Outbox } from "./outbox.js";
+import { SingleEditor } from "./single-editor.js";
+import { showProblem, showState } from "./status.js";
+
+/** @import {Commands} from "./keys.js" */
+/** @import {Source} from "./source.js" */
+/** @import {Entry, Verdict, Work} from "./types.js" */
+
+/** An answer this soon after an image is painted was meant for the one before: a double press, or two keys hit at once. */
+const glanceMilliseconds = 200;
+
+export class Session {
+  /** @type {Work | undefined} */
+  #shown;
+  #paintedAt = Number.POSITIVE_INFINITY;
+  #lastInputAt = 0;
+  /** Undo, redo and going back wait for the server, and so take turns. */
+  #turn = Promise.resolve();
+
+  /** @param {Source} source */
+  constructor(source) {
+    const { workspace } = source;
+    this.source = source;
+    this.outbox = new Outbox(workspace);
+    this.history = new History(workspace, this.outbox, (entry) => this.#inTurn(() => this.#revisit(entry)));
+    this.deck = new Deck(`labeler:${workspace.owner}:${location.pathname}`, this.outbox, source, () => this.present());
+    this.single = new SingleEditor(source, { edited: () => this.#keepDraft(), save: (verdict) => this.#save(verdict) });
+    this.grid = new GridEditor(source, () => this.#keepDraft());
+    this.outbox.addEventListener("change", () => this.present());
+    // An event's own time is right even if a busy page handles it late.
+    for (const type of ["keydown", "click"]) addEventListener(type, (e) => (this.#lastInputAt = e.timeStamp), true);
+  }
+
+  async start() {
+    const [detour] = await Promise.all([this.deck.restore(), this.history.load()]);
+    if (detour) await this.#detour(detour).catch(report);
+    this.deck.fill();
+  }
+
+  get editor() {
+    return this.#shown && (this.#shown.screen ? this.grid : this.single);
+  }
+
+  /** @returns {Commands} those that apply at the moment */
+  get commands() {
+    return {
+      undo: () => this.#inTurn(() => this.#undo()),
+      redo: () => this.#inTurn(() => this.#redo()),
+      earlier: () => this.#inTurn(() => this.#step(1)),
+      later: () => this.#inTurn(() => this.#step(-1)),
+      back: () => this.editor?.back() || this.#leaveDetour(),
+      resume: () => this.#leaveDetour(),
+      save: () => this.#save(),
+      skip: () => this.#skip(),
+      ...this.editor?.commands,
+    };
+  }
+
+  /** Shows what is on top of the deck, or why nothing is. */
+  present() {
+    const { deck, outbox } = this;
+    const work = deck.detour ?? deck.works[0];
+    if (!work) showState(outbox.trouble ? "failed" : deck.wait, outbox.trouble ?? deck.error);
+    if (work === this.#shown) return;
+    this.#shown = work;
+    this.#paintedAt = Number.POSITIVE_INFINITY;
+    find("#labelling").dataset.ready = "";
+    find("#detour").hidden = !work?.note;
+    showProblem("");
+    if (!work) return;
+    find("#detour-text").textContent = work.note ?? "";
+    showState(work.screen ? "grid" : "single");
+    this.editor?.open(work);
+    requestAnimationFrame(() => {
+      if (work !== this.#shown) return;
+      this.#paintedAt = performance.now();
+      setTimeout(() => {
+        if (work === this.#shown) find("#labelling").dataset.ready = work.images.map(({ id }) => id).join(" ");
+      }, glanceMilliseconds);
+    });
+  }
+
+  #seen() {
+    return this.#lastInputAt >= this.#paintedAt + glanceMilliseconds;
+  }
+
+  #keepDraft() {
+    if (this.#shown) this.#shown.draft = this.editor?.draft;
+    showProblem("");
+    this.deck.store();
+  }
+
+  /** @param {Verdict} [verdict] one that a single key gave */
+  #save(verdict) {
+    const work = this.#shown;
+    if (!work) return;
+    if (!this.#seen()) return void (verdict && this.editor?.open(work));
+    const labels = this.editor?.labels(verdict);
+    if (!labels) return;
+    const { images, leases, screen } = work;
+    const kind = screen ? "grid" : labels.length > 1 ? "burst" : "label";
+    const unchanged = (/** @type {import("./types.js").Label} */ label) =>
+      JSON.stringify(this.history.saved(label.image)) === JSON.stringify(label.verdict);
+    const idle = labels.length === 0 || (!leases.length && !this.history.current?.refusal && labels.every(unchanged));
+    if (!idle) {
+      this.history.add({ key: newKey(), kind: leases.length ? kind : "correction", labels, screen, lease: leases[0] });
+    }
+    this.deck.skip(leases.filter((_, i) => !labels.some(({ image }) => image === images[i])));
+    this.#moveOn([...images, ...labels.map(({ image }) => image)]);
+  }
+
+  #skip() {
+    const work = this.#shown;
+    if (!work || !this.#seen()) return;
+    this.deck.skip(work.leases);
+    this.#moveOn(work.leases.length ? work.images : []);
+  }
+
+  /** @param {{id: number}[]} done images that the deck need no longer offer */
+  #moveOn(done) {
+    this.deck.drop(done.map(({ id }) => id));
+    this.#leaveDetour();
+    this.deck.fill();
+  }
+
+  #leaveDetour() {
+    this.deck.detour = undefined;
+    this.deck.store();
+    this.present();
+    if (!this.history.current) return;
+    this.history.current = undefined;
+    this.history.render();
+  }
+
+  /** @param {Work} work */
+  async #detour(work) {
+    await this.source.prepare(work);
+    this.deck.detour = work;
+    this.deck.store();
+    this.present();
+  }
+
+  /**
+   * @param {Entry} entry
+   * @param {string} [note]
+   */
+  async #revisit(entry, note = "Correcting an earlier label") {
+    const images = entry.labels.map(({ image }) => image);
+    const draft = entry.labels.map(({ image, verdict }) => this.history.saved(image) ?? verdict);
+    await this.#detour({ images, leases: [], screen: entry.screen, draft, note: entry.refusal ?? note });
+    this.history.current = entry;
+    this.history.render();
+  }
+
+  /** @param {number} by labels into the past */
+  async #step(by) {
+    const { shown, current } = this.history;
+    const index = (current ? shown.indexOf(current) : -1) + by;
+    const entry = shown[index];
+    if (entry) await this.#revisit(entry);
+    else if (index < 0) this.#leaveDetour();
+  }
+
+  async #undo() {
+    const entry = await this.history.undo();
+    const restored = entry.labels.every(({ image }) => this.history.saved(image));
+    await this.#revisit(entry, restored ? "Correction undone" : "Undone. Answer again, or move on");
+  }
+
+  async #redo() {
+    const entry = await this.history.redo();
+    this.#moveOn(entry.labels.map(({ image }) => image));
+    toast("Redone.");
+  }
+
+  /** @param {() => Promise<void>} task */
+  #inTurn(task) {
+    this.#turn = this.#turn.then(task).catch(report);
+  }
+}

@@ -1,0 +1,37 @@
+// What the page knows of the project: its questions, instructions and example images.
+
+import { get } from "../api.js";
+
+/** @import {Example, Question} from "./types.js" */
+
+export class Workspace extends EventTarget {
+  /** Names this person in this project. Several projects may be served from one address in turn. */
+  owner = "";
+  instructions = "";
+  /** @type {Question[]} */
+  questions = [];
+  /** @type {Record<number, Example[]>} by question id */
+  examples = {};
+  refreshedAt = 0;
+
+  /** Asks the server again, and sends "change" if anything has. */
+  async refresh() {
+    const reply = await get("/workspace");
+    if (this.owner && this.owner !== reply.owner) {
+      // What waits to be sent is not this person's, or not this project's.
+      location.reload();
+      throw new Error("Someone else has signed in.");
+    }
+    this.refreshedAt = performance.now();
+    const changed = /** @type {const} */ (["owner", "instructions", "questions", "examples"]).filter(
+      (part) => JSON.stringify(this[part]) !== JSON.stringify(reply[part]),
+    );
+    for (const part of changed) this[part] = reply[part];
+    if (changed.length) this.dispatchEvent(new Event("change"));
+  }
+
+  /** @param {number | undefined} id */
+  question(id) {
+    return this.questions.find((question) => question.id === id);
+  }
+}
