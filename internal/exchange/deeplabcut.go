@@ -158,7 +158,7 @@ func writeDeepLabCut(x *Export, w io.Writer) error {
 	if err := writer.WriteAll(header); err != nil {
 		return err
 	}
-	prefix := dlcPrefix(x.images.Root())
+	prefix := dlcPrefix(x.images.Location())
 	var row []string
 	err := x.each(func(e *entry) error {
 		answer, source := e.answer(q.ID)

@@ -1,10 +1,8 @@
 package exchange
 
 import (
-	"cmp"
 	"context"
 	"fmt"
-	"io"
 	"iter"
 	"slices"
 
@@ -20,8 +18,8 @@ type Images interface {
 	Files() iter.Seq[schema.File]
 	Image(id schema.ImageID) (schema.Image, bool)
 	Identify(ctx context.Context, paths []string) error
-	OpenFile(ctx context.Context, path string) (io.ReadCloser, error)
-	Root() string
+	ReadFile(ctx context.Context, id schema.ImageID) ([]byte, error)
+	Location() string
 }
 
 // ExportOptions say what to export.
@@ -29,28 +27,29 @@ type ExportOptions struct {
 	Format Format
 	// Question limits the export to one question.
 	Question string
-	// Predictions adds the model's answers where people gave none.
+	// Predictions adds the model's answers where people gave none. See UsePredictor.
 	Predictions bool
 }
 
 // Predictor gives a model's answers.
 type Predictor struct {
+	// Knows reports whether the model can predict an image.
+	Knows func(schema.ImageID) bool
 	// Predict returns a prediction for each image.
 	Predict func(ctx context.Context, ids []schema.ImageID) ([]schema.Prediction, error)
 	// Accept, if set, says which guesses are exported.
 	Accept func(schema.Guess) bool
-	// Progress, if set, hears how many files have been written.
-	Progress func(done, total int)
 }
 
 // Export is an export that has been checked and is ready to be written.
 type Export struct {
 	ExportOptions
-	// Predictor must be set before writing if Predictions is.
-	Predictor Predictor
-	// Notes tell the user about labelled images that the folder no longer holds.
+	// Notes tell the user about files that are gone or left out.
 	Notes []string
+	// Progress, if set, hears how many files have been written.
+	Progress func(done, total int)
 
+	predictor Predictor
 	ctx       context.Context
 	ledger    *ledger.Ledger
 	people    map[schema.PersonID]string
@@ -76,7 +75,7 @@ func NewExport(ctx context.Context, l *ledger.Ledger, people map[schema.PersonID
 		return nil, schema.Invalidf("predictions", "the model has no labels to learn from yet")
 	}
 	x.survey()
-	return x, x.ListFiles()
+	return x, x.listFiles()
 }
 
 func (x *Export) chooseQuestions() error {
@@ -118,53 +117,65 @@ func (x *Export) labelsOf(id schema.ImageID, c ledger.Consensus) []schema.Label 
 	return []schema.Label{{Verdict: c.Verdict, Person: c.Person, At: c.At, Purpose: c.Purpose}}
 }
 
-// ListFiles chooses the files to export: every path of each image, in order. Call it again if the folder has been read since.
-// A labelled image whose file is gone keeps its last path, unless another image has taken that.
-func (x *Export) ListFiles() error {
+// listFiles chooses the files to export: every path of each image, and the last path of a labelled image that is gone.
+func (x *Export) listFiles() error {
 	x.files, x.Notes = nil, nil
-	present, taken := map[schema.ImageID]bool{}, map[string]bool{}
+	listed := map[schema.ImageID]bool{}
+	var unread, gone, leftOut []string
 	for file := range x.images.Files() {
-		labelled := x.ledger.Consensus(file.Image).Labels > 0
-		if labelled || (x.Predictions && file.Image != 0) {
+		image, _ := x.images.Image(file.Image)
+		switch labelled := x.ledger.Consensus(file.Image).Labels > 0; {
+		case file.Image == 0:
+			unread = append(unread, file.Path)
+		case image.Missing && (!labelled || x.Format.Name == formatFolders):
+		case labelled:
+			if listed[file.Image] = true; image.Missing {
+				gone = append(gone, file.Path)
+			}
+			fallthrough
+		case x.Predictions:
 			x.files = append(x.files, file)
 		}
-		if labelled {
-			present[file.Image] = true
+	}
+	for id := range x.ledger.Labelled() {
+		if image, _ := x.images.Image(id); !listed[id] {
+			leftOut = append(leftOut, image.Path)
 		}
 	}
-	if len(present) < x.ledger.Counts().Labelled {
-		for file := range x.images.Files() {
-			taken[file.Path] = true
-		}
-		x.addMissing(present, taken)
-	}
+	x.note("Exported, though the file is gone", gone)
+	x.note("Left out, since the file is gone or now holds another image; the project keeps the labels", leftOut)
+	x.note(pick(x.Predictions, "Left out as not read yet", "Not read yet, so left out even if a copy of a labelled image"), unread)
 	if x.Format.Name == formatWorkbook {
 		return x.checkWorkbookSize()
 	}
 	return nil
 }
 
-func (x *Export) addMissing(present map[schema.ImageID]bool, taken map[string]bool) {
-	var kept, dropped []string
-	for id := range x.ledger.Labelled() {
-		image, known := x.images.Image(id)
-		switch {
-		case present[id] || !known:
-		case taken[image.Path] || x.Format.Name == formatFolders:
-			dropped = append(dropped, image.Path)
-		default:
-			kept, taken[image.Path] = append(kept, image.Path), true
-			x.files = append(x.files, schema.File{Path: image.Path, Image: id})
+func (x *Export) note(what string, paths []string) {
+	if len(paths) > 0 {
+		x.Notes = append(x.Notes, fmt.Sprintf("%s: %s, such as %s.", what, count(len(paths), "file"), paths[0]))
+	}
+}
+
+// UsePredictor sets the model of an export with predictions. It lists the files again, since making the model may have read more.
+func (x *Export) UsePredictor(predictor Predictor) error {
+	x.predictor = predictor
+	if err := x.listFiles(); err != nil {
+		return err
+	}
+	var unknown []string
+	for _, file := range x.files {
+		if x.needsPrediction(file.Image) && !predictor.Knows(file.Image) {
+			unknown = append(unknown, file.Path)
 		}
 	}
-	slices.SortStableFunc(x.files, func(a, b schema.File) int { return cmp.Compare(a.Path, b.Path) })
-	if len(kept) > 0 {
-		x.Notes = append(x.Notes, fmt.Sprintf("Exported, though the file is gone: %s, such as %s.", count(len(kept), "labelled image"), kept[0]))
-	}
-	if len(dropped) > 0 {
-		x.Notes = append(x.Notes, fmt.Sprintf("Left out, since the file is gone or now holds another image: %s, such as %s. The project keeps the labels.",
-			count(len(dropped), "labelled image"), dropped[0]))
-	}
+	x.note("Without a prediction, for want of features", unknown)
+	return nil
+}
+
+func (x *Export) needsPrediction(id schema.ImageID) bool {
+	image, _ := x.images.Image(id)
+	return !image.Missing && !x.ledger.Consensus(id).Complete(x.questions)
 }
 
 // each visits the entries in order of path. An entry is valid only during its visit.
@@ -187,8 +198,8 @@ func (x *Export) each(visit func(*entry) error) error {
 				}
 			}
 		}
-		if done += len(files); x.Predictor.Progress != nil {
-			x.Predictor.Progress(done, len(x.files))
+		if done += len(files); x.Progress != nil {
+			x.Progress(done, len(x.files))
 		}
 	}
 	return nil
@@ -215,11 +226,11 @@ func (x *Export) predict(files []schema.File) (map[schema.ImageID]schema.Predict
 	}
 	var ids []schema.ImageID
 	for _, file := range files {
-		if image, _ := x.images.Image(file.Image); !image.Missing && !x.ledger.Consensus(file.Image).Complete(x.questions) {
+		if x.needsPrediction(file.Image) {
 			ids = append(ids, file.Image)
 		}
 	}
-	predictions, err := x.Predictor.Predict(x.ctx, ids)
+	predictions, err := x.predictor.Predict(x.ctx, ids)
 	byImage := make(map[schema.ImageID]schema.Prediction, len(ids))
 	for i, prediction := range predictions {
 		byImage[ids[i]] = prediction
@@ -228,5 +239,5 @@ func (x *Export) predict(files []schema.File) (map[schema.ImageID]schema.Predict
 }
 
 func (x *Export) wants(guess schema.Guess) bool {
-	return x.questions.ByID(guess.Question) != nil && (x.Predictor.Accept == nil || x.Predictor.Accept(guess))
+	return x.questions.ByID(guess.Question) != nil && (x.predictor.Accept == nil || x.predictor.Accept(guess))
 }

@@ -18,7 +18,7 @@ const (
 )
 
 // writeFolders stores a copy of each image at CLASS/PATH.
-func writeFolders(x *Export, store func(name string, content io.Reader) error) error {
+func writeFolders(x *Export, store func(name string, content []byte) error) error {
 	q := &x.questions[0]
 	folders, taken := map[string]string{}, map[string]bool{}
 	for _, class := range q.LiveClasses() {
@@ -36,11 +36,10 @@ func writeFolders(x *Export, store func(name string, content io.Reader) error) e
 		if source == "" || answer.CantTell {
 			return nil
 		}
-		content, err := x.images.OpenFile(x.ctx, e.path)
+		content, err := x.images.ReadFile(x.ctx, e.image.ID)
 		if err != nil {
 			return fmt.Errorf("copying %s: %w", e.path, err)
 		}
-		defer content.Close()
 		e.path = folders[q.ClassName(answer.Class)] + "/" + e.path
 		if err := store(e.path, content); err != nil || !x.Predictions {
 			return err
@@ -53,7 +52,7 @@ func writeFolders(x *Export, store func(name string, content io.Reader) error) e
 	if err := table.flush(); err != nil {
 		return err
 	}
-	return store(manifestName, &manifest)
+	return store(manifestName, manifest.Bytes())
 }
 
 func writeArchive(x *Export, w io.Writer) error {
@@ -61,10 +60,10 @@ func writeArchive(x *Export, w io.Writer) error {
 	if err := archive.SetComment(archiveComment); err != nil {
 		return err
 	}
-	err := writeFolders(x, func(name string, content io.Reader) error {
+	err := writeFolders(x, func(name string, content []byte) error {
 		member, err := archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Store, Modified: now})
 		if err == nil {
-			_, err = io.Copy(member, content)
+			_, err = member.Write(content)
 		}
 		return err
 	})

@@ -104,29 +104,26 @@ func (p *plan) markTestSet(test bool) {
 
 func (p *plan) findImages(ctx context.Context, images Images) error {
 	var paths []string
-	var ids []schema.ImageID
 	for file := range images.Files() {
-		paths, ids = append(paths, file.Path), append(ids, file.Image)
+		paths = append(paths, file.Path)
 	}
 	indices, unmatched := Match(p.file.Rows, paths)
 	if len(unmatched) > 0 && len(unmatched) == len(indices) {
-		return invalid("no row matches an image in %s; %s %d names %.200s: %s", images.Root(), p.file.Unit, unmatched[0].Line, unmatched[0].Path, unmatched[0].Reason)
+		return invalid("no row matches an image in %s; %s %d names %.200s: %s", images.Location(), p.file.Unit, unmatched[0].Line, unmatched[0].Path, unmatched[0].Reason)
 	}
 	p.report.Unmatched = unmatched
-	unread := map[string]int{}
+	matched := make(map[string]schema.ImageID, len(indices))
 	for _, index := range indices {
-		if index >= 0 && ids[index] == 0 {
-			unread[paths[index]] = index
+		if index >= 0 {
+			matched[paths[index]] = 0
 		}
 	}
-	if len(unread) > 0 {
-		if err := images.Identify(ctx, slices.Sorted(maps.Keys(unread))); err != nil {
-			return err
-		}
-		for file := range images.Files() {
-			if index, ok := unread[file.Path]; ok {
-				ids[index] = file.Image
-			}
+	if err := images.Identify(ctx, slices.Collect(maps.Keys(matched))); err != nil {
+		return err
+	}
+	for file := range images.Files() {
+		if _, ok := matched[file.Path]; ok {
+			matched[file.Path] = file.Image
 		}
 	}
 	p.rows = make([]placedRow, 0, len(indices))
@@ -135,9 +132,9 @@ func (p *plan) findImages(ctx context.Context, images Images) error {
 			continue
 		}
 		row := &p.file.Rows[i]
-		image, readable := images.Image(ids[index])
-		if !readable {
-			p.report.leaveOut(row, "the image cannot be read")
+		image, readable := images.Image(matched[paths[index]])
+		if !readable || image.Missing {
+			p.report.leaveOut(row, pick(readable, "the file is gone", "the image cannot be read"))
 			continue
 		}
 		if err := p.check(row, image); err != nil {

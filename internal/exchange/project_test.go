@@ -3,11 +3,9 @@ package exchange
 import (
 	"bytes"
 	"context"
-	"io"
 	"iter"
 	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 
 	"labeler/internal/db"
@@ -17,13 +15,14 @@ import (
 
 // memoryImages is a folder of 640 by 480 images, each of whose files holds its own path.
 type memoryImages struct {
-	files  []schema.File
-	images []schema.Image
+	files   []schema.File
+	images  []schema.Image
+	failure error
 }
 
 func (m *memoryImages) Files() iter.Seq[schema.File]             { return slices.Values(m.files) }
 func (m *memoryImages) Identify(context.Context, []string) error { return nil }
-func (m *memoryImages) Root() string                             { return "/photos" }
+func (m *memoryImages) Location() string                         { return "/photos" }
 
 func (m *memoryImages) Image(id schema.ImageID) (schema.Image, bool) {
 	if id < 1 || int(id) > len(m.images) {
@@ -32,8 +31,8 @@ func (m *memoryImages) Image(id schema.ImageID) (schema.Image, bool) {
 	return m.images[id-1], true
 }
 
-func (m *memoryImages) OpenFile(_ context.Context, path string) (io.ReadCloser, error) {
-	return io.NopCloser(strings.NewReader(path)), nil
+func (m *memoryImages) ReadFile(_ context.Context, id schema.ImageID) ([]byte, error) {
+	return []byte(m.images[id-1].Path), m.failure
 }
 
 // project is a real database beside images in memory.
@@ -75,7 +74,7 @@ func (p *project) prepare(format string, options ExportOptions) (*Export, error)
 	options.Format = must(FormatNamed(format))(p)
 	x, err := NewExport(p.Context(), p.ledger(), must(p.db.PersonNames(p.Context()))(p), p.images, options)
 	if err == nil {
-		x.Predictor.Predict = constantModel(p.ledger().Questions())
+		err = x.UsePredictor(Predictor{Knows: func(schema.ImageID) bool { return true }, Predict: constantModel(p.ledger().Questions())})
 	}
 	return x, err
 }

@@ -84,16 +84,11 @@ func (x *Export) saveFolder(dir string) error {
 		return err
 	}
 	defer root.Close()
-	return writeFolders(x, func(name string, content io.Reader) error {
+	return writeFolders(x, func(name string, content []byte) error {
 		if err := root.MkdirAll(filepath.Dir(name), 0o777); err != nil {
 			return err
 		}
-		file, err := root.OpenFile(name, newFile, 0o666)
-		if err != nil {
-			return err
-		}
-		_, err = io.Copy(file, content)
-		return errors.Join(err, file.Close())
+		return root.WriteFile(name, content, 0o666)
 	})
 }
 
