@@ -24,7 +24,7 @@ type Checkpoint struct {
 	Guesses []float32
 }
 
-// Checkpoints returns every checkpoint, by question and then by step.
+// Checkpoints returns every checkpoint, in the order in which they were stored.
 func (d *DB) Checkpoints(ctx context.Context) (checkpoints []Checkpoint, err error) {
 	err = eachRow(ctx, d.Read, func(rows *sql.Rows) error {
 		var c Checkpoint
@@ -37,23 +37,21 @@ func (d *DB) Checkpoints(ctx context.Context) (checkpoints []Checkpoint, err err
 		_, guessesErr := binary.Decode(guesses, binary.LittleEndian, c.Guesses)
 		checkpoints = append(checkpoints, c)
 		return errors.Join(imagesErr, guessesErr)
-	}, `SELECT question_id, step, labels, fingerprint, images, guesses FROM checkpoints ORDER BY question_id, step`)
+	}, `SELECT question_id, step, labels, fingerprint, images, guesses FROM checkpoints ORDER BY rowid`)
 	return checkpoints, err
 }
 
-// StoreCheckpoints stores checkpoints in one transaction.
-func (d *DB) StoreCheckpoints(ctx context.Context, checkpoints ...Checkpoint) error {
+// StoreCheckpoint stores a checkpoint.
+func (d *DB) StoreCheckpoint(ctx context.Context, c Checkpoint) error {
+	images, imagesErr := binary.Append([]byte{}, binary.LittleEndian, c.Images)
+	guesses, guessesErr := binary.Append([]byte{}, binary.LittleEndian, c.Guesses)
+	if err := errors.Join(imagesErr, guessesErr); err != nil {
+		return err
+	}
 	return d.write(ctx, func(tx *sql.Tx) error {
-		for _, c := range checkpoints {
-			images, imagesErr := binary.Append([]byte{}, binary.LittleEndian, c.Images)
-			guesses, guessesErr := binary.Append([]byte{}, binary.LittleEndian, c.Guesses)
-			_, err := tx.ExecContext(ctx, `
-				INSERT OR REPLACE INTO checkpoints (question_id, step, labels, fingerprint, images, guesses)
-				VALUES (?, ?, ?, ?, ?, ?)`, c.Question, c.Step, c.Labels, c.Fingerprint, images, guesses)
-			if err := errors.Join(imagesErr, guessesErr, err); err != nil {
-				return err
-			}
-		}
-		return nil
+		_, err := tx.ExecContext(ctx, `
+			INSERT OR REPLACE INTO checkpoints (question_id, step, labels, fingerprint, images, guesses)
+			VALUES (?, ?, ?, ?, ?, ?)`, c.Question, c.Step, c.Labels, c.Fingerprint, images, guesses)
+		return err
 	})
 }

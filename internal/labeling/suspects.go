@@ -1,0 +1,69 @@
+package labeling
+
+import (
+	"cmp"
+	"iter"
+	"math"
+	"slices"
+
+	"labeler/internal/schema"
+)
+
+// suspectDeviations is how many standard deviations from its prediction a slider's label must lie to be doubted.
+const suspectDeviations = 2.5
+
+// Images returns how many images the model knows.
+func (m *Model) Images() int { return m.features.Len() }
+
+// Lessons yields each image that the model was taught, with what it was taught.
+func (m *Model) Lessons() iter.Seq2[schema.ImageID, schema.Verdict] {
+	return func(yield func(schema.ImageID, schema.Verdict) bool) {
+		for row, verdict := range m.verdicts() {
+			if !yield(m.features.Image(row), verdict) {
+				return
+			}
+		}
+	}
+}
+
+// Suspect is a label that the other labels speak against.
+type Suspect struct {
+	Image schema.ImageID
+	Given schema.Verdict
+	// Prediction is the model's without that label.
+	Prediction schema.Prediction
+	doubt      float64
+}
+
+// Suspects ranks a question's labels by leave-one-out disagreement, the likeliest mistake first.
+// Landmarks have none: one vector an image places points too coarsely to doubt a person.
+func (m *Model) Suspects(q *schema.Question) (suspects []Suspect) {
+	if q.Kind == schema.Landmarks {
+		return nil
+	}
+	for _, left := range m.LeaveOneOut(q.ID) {
+		given := m.verdicts()[left.Row]
+		if doubt := doubtOf(q, given, left); doubt > 0 {
+			suspects = append(suspects, Suspect{left.Image, given, left.Prediction, doubt})
+		}
+	}
+	slices.SortFunc(suspects, func(a, b Suspect) int { return cmp.Or(cmp.Compare(b.doubt, a.doubt), cmp.Compare(a.Image, b.Image)) })
+	return suspects
+}
+
+// doubtOf is positive where the model disagrees with a label, and grows like the log odds against it.
+func doubtOf(q *schema.Question, given schema.Verdict, left LeftOut) float64 {
+	guess, guessed := left.For(q.ID)
+	answer, _ := given.Answers.For(q.ID)
+	switch {
+	case given.Unnameable != left.Unnameable:
+		return math.Abs(math.Log(left.UnnameableChance / (1 - left.UnnameableChance)))
+	case given.Unnameable || !guessed:
+		return 0
+	case q.Kind == schema.Slider:
+		z := (answer.Value - guess.Value) / guess.SD
+		return (z*z - suspectDeviations*suspectDeviations) / 2
+	default:
+		return math.Log(guess.Confidence / left.GivenChance)
+	}
+}

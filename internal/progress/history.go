@@ -1,0 +1,139 @@
+package progress
+
+import (
+	"maps"
+	"math"
+	"slices"
+
+	"labeler/internal/db"
+	"labeler/internal/estimate"
+	"labeler/internal/schema"
+)
+
+const (
+	// stepsPerDoubling bounds a curve: 50,000 labels make about 80 checkpoints.
+	stepsPerDoubling = 6
+	// frozenStep holds the model that is being verified.
+	frozenStep = -1
+)
+
+func stepOf(labels int) int { return int(stepsPerDoubling * math.Log2(float64(labels))) }
+
+// history is one question's checkpoints.
+type history struct {
+	steps map[int]db.Checkpoint
+	// latest is the present model. After an undo or an exclusion it is not the highest step.
+	latest db.Checkpoint
+}
+
+// curve returns the checkpoints up to the latest, in order.
+func (h history) curve() (checkpoints []db.Checkpoint) {
+	for _, step := range slices.Sorted(maps.Keys(h.steps)) {
+		if step != frozenStep && step <= h.latest.Step {
+			checkpoints = append(checkpoints, h.steps[step])
+		}
+	}
+	return checkpoints
+}
+
+// remember takes in checkpoints that have been stored, oldest first.
+func (t *Tracker) remember(checkpoints []db.Checkpoint) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	all := map[schema.QuestionID]history{}
+	for id, h := range t.history {
+		all[id] = history{maps.Clone(h.steps), h.latest}
+	}
+	for _, c := range checkpoints {
+		h := all[c.Question]
+		if h.steps == nil {
+			h.steps = map[int]db.Checkpoint{}
+		}
+		if h.steps[c.Step] = c; c.Step != frozenStep {
+			h.latest = c
+		}
+		all[c.Question] = h
+	}
+	t.history = all
+}
+
+func (t *Tracker) historyOf(q schema.QuestionID) history {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.history[q]
+}
+
+// storedGuess is a guess as a checkpoint holds it: a class and its confidence, a
+// value, or x and y for each landmark.
+type storedGuess []float32
+
+// neverAccepted is the confidence stored for an image that is predicted unnameable.
+const neverAccepted = -1
+
+func appendGuess(stored []float32, q *schema.Question, guess schema.Guess, unnameable bool) []float32 {
+	switch q.Kind {
+	case schema.Classes:
+		if unnameable {
+			guess.Confidence = neverAccepted
+		}
+		return append(stored, float32(guess.Class), float32(guess.Confidence))
+	case schema.Slider:
+		// The second number holds what float32 drops, which matters for a narrow range far from zero.
+		coarse := float32(guess.Value)
+		return append(stored, coarse, float32(guess.Value-float64(coarse)))
+	}
+	for _, point := range guess.Points {
+		stored = append(stored, float32(point.X), float32(point.Y))
+	}
+	return stored
+}
+
+func guessAt(c db.Checkpoint, i int) storedGuess {
+	width := len(c.Guesses) / len(c.Images)
+	return c.Guesses[i*width : (i+1)*width]
+}
+
+func guessFor(c db.Checkpoint, id schema.ImageID) (storedGuess, bool) {
+	i, found := slices.BinarySearch(c.Images, uint32(id))
+	if !found {
+		return nil, false
+	}
+	return guessAt(c, i), true
+}
+
+func (g storedGuess) class(q *schema.Question) schema.ClassID { return q.Resolve(schema.ClassID(g[0])) }
+func (g storedGuess) confidence() float64                     { return float64(g[1]) }
+func (g storedGuess) value() float64                          { return float64(g[0]) + float64(g[1]) }
+
+// distance is how far landmark i fell from where it was placed, if it was both placed and predicted.
+func (g storedGuess) distance(answer *schema.Answer, i int) (float64, bool) {
+	point := answer.Point(i)
+	if point.Hidden || 2*i >= len(g) {
+		return 0, false
+	}
+	return math.Hypot(float64(g[2*i])-point.X, float64(g[2*i+1])-point.Y), true
+}
+
+// appendMisses appends how far the guess fell from the answer, as the question's metric takes it.
+func (g storedGuess) appendMisses(misses estimate.Misses, q *schema.Question, answer *schema.Answer) estimate.Misses {
+	switch {
+	case q.Kind == schema.Slider:
+		return append(misses, math.Abs(g.value()-answer.Value))
+	case q.Kind == schema.Classes && g.class(q) == answer.Class:
+		return append(misses, 0)
+	case q.Kind == schema.Classes:
+		return append(misses, 1)
+	}
+	for i := range answer.Points {
+		if d, ok := g.distance(answer, i); ok {
+			misses = append(misses, d)
+		}
+	}
+	return misses
+}
+
+var metrics = map[schema.Kind]estimate.Metric{
+	schema.Classes:   estimate.ErrorRate,
+	schema.Slider:    estimate.RMSE,
+	schema.Landmarks: estimate.MedianDistance,
+}

@@ -1,0 +1,100 @@
+package progress
+
+import (
+	"cmp"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"time"
+
+	"labeler/internal/schema"
+)
+
+const (
+	// A search for a class looks at the nearest neighbours of a few of its examples, and queues the likeliest.
+	searchExamples   = 4
+	searchNeighbours = 200
+	searchQueued     = 20
+)
+
+type likeKey struct {
+	image schema.ImageID
+	pool  int
+}
+
+// Like returns the images that look most like one, the closest first. In a large
+// folder the search outlasts the call; then done is false, and a later call has the result.
+// Images that await an audit are left out, since their company would give their answer away.
+func (t *Tracker) Like(id schema.ImageID) (items []Item, done bool, err error) {
+	item, err := t.Item(id)
+	if err != nil {
+		return nil, false, err
+	}
+	if item.Reserved {
+		return nil, false, errReserved
+	}
+	model := t.project.Model()
+	key, ids := t.lookAlike.get(likeKey{id, model.Images()}, func() []schema.ImageID { return model.Similar(id, 2*pageSize) })
+	if key.image != id {
+		return nil, false, nil
+	}
+	items = slices.DeleteFunc(t.items(ids), func(item Item) bool { return item.Reserved || item.Image.Missing })
+	return items[:min(len(items), pageSize)], true, nil
+}
+
+// FindMore has the unlabelled images that are likeliest to show a class asked next, and
+// says how many. In a large folder the search outlasts the call; then done is false.
+func (t *Tracker) FindMore(id schema.QuestionID, class schema.ClassID) (queued int, done bool, err error) {
+	q, err := t.question(id)
+	if err != nil {
+		return 0, false, err
+	}
+	if class = q.Resolve(class); class == 0 {
+		return 0, false, schema.Errorf(schema.NotFound, "%s has no such class", q.Name)
+	}
+	result := make(chan int, 1)
+	select {
+	case t.searching <- struct{}{}:
+	default:
+		return 0, false, schema.Errorf(schema.Conflict, "another search is still running; try again in a moment")
+	}
+	go func() {
+		found := t.search(id, class)
+		t.project.Prefer(found)
+		<-t.searching
+		result <- len(found)
+	}()
+	select {
+	case queued = <-result:
+		return queued, true, nil
+	case <-time.After(patience):
+		return 0, false, nil
+	}
+}
+
+func (t *Tracker) search(q schema.QuestionID, class schema.ClassID) []schema.ImageID {
+	model := t.project.Model()
+	// An audit is no example: labelling its neighbours would flatter the curve.
+	examples := slices.DeleteFunc(t.labelled(), func(image labelledImage) bool {
+		answer, _ := image.Answers.For(q)
+		return answer.Class != class || image.Purpose != schema.Training
+	})
+	rand.Shuffle(len(examples), func(i, j int) { examples[i], examples[j] = examples[j], examples[i] })
+	near := map[schema.ImageID]bool{}
+	for _, example := range examples[:min(len(examples), searchExamples)] {
+		for _, id := range model.Similar(example.id, searchNeighbours) {
+			near[id] = true
+		}
+	}
+	chance := map[schema.ImageID]float64{}
+	for _, item := range t.items(slices.Collect(maps.Keys(near))) {
+		guess, _ := item.Prediction.For(q)
+		for _, ranked := range guess.Ranked {
+			if ranked.Class == class && item.Label.Labels == 0 && !item.Prediction.Unnameable && !item.Image.Missing {
+				chance[item.Image.ID] = ranked.Chance
+			}
+		}
+	}
+	found := slices.SortedFunc(maps.Keys(chance), func(a, b schema.ImageID) int { return cmp.Compare(chance[b], chance[a]) })
+	return found[:min(len(found), searchQueued)]
+}

@@ -1,0 +1,121 @@
+// Package progress tells an admin how good the model is, when to stop, and which labels to doubt.
+//
+// It only watches a running project. Background loops store the selecting model's
+// predictions at checkpoints and score them against the audits; requests read the
+// last result. Each loop rests in proportion to its work, so labelling keeps the processor.
+package progress
+
+import (
+	"context"
+	"log/slog"
+	"sync"
+	"time"
+
+	"labeler/internal/db"
+	"labeler/internal/labeling"
+	"labeler/internal/schema"
+)
+
+const (
+	// minRest keeps a loop with little to do from running after every label of a busy team.
+	minRest = 50 * time.Millisecond
+	// measureRest is how many times longer than a measurement took that the next one waits.
+	measureRest = 5
+)
+
+// Tracker follows one project. Its methods are safe for concurrent use.
+type Tracker struct {
+	project *labeling.Project
+	// remeasure wakes the measuring loop for causes that the project does not announce.
+	remeasure chan struct{}
+
+	mistakes  memo[reviewKey, []labeling.Suspect]
+	opinions  memo[reviewKey, opinions]
+	lookAlike memo[likeKey, []schema.ImageID]
+	// searching is full while a search for more of a class runs.
+	searching chan struct{}
+
+	// changingGoals keeps the stored goals and those in memory in the same order.
+	changingGoals sync.Mutex
+
+	// mu guards the fields below. Their values are replaced, never changed in place.
+	mu       sync.Mutex
+	goals    goals
+	history  map[schema.QuestionID]history
+	measured *measurements
+	// revision counts the changes to goals and measured.
+	revision int
+	// fault says why the latest checkpoint could not be stored.
+	fault error
+}
+
+// Open loads what is stored of a project's progress. It is kept current while Run runs.
+func Open(ctx context.Context, project *labeling.Project) (*Tracker, error) {
+	t := &Tracker{
+		project:   project,
+		remeasure: make(chan struct{}, 1),
+		searching: make(chan struct{}, 1),
+		// Starting from the time keeps an open page from mistaking a restart for no change.
+		revision: int(time.Now().UnixMilli()),
+	}
+	var err error
+	if t.goals, err = db.Document[goals](ctx, project.DB, goalsDocument); err != nil {
+		return nil, err
+	}
+	checkpoints, err := project.DB.Checkpoints(ctx)
+	if err != nil {
+		return nil, err
+	}
+	t.remember(checkpoints)
+	project.SetAuditsOnly(t.goals.verifying())
+	t.measure(ctx)
+	return t, nil
+}
+
+// Run keeps the curves current until ctx ends. The project must stay open until it returns.
+func (t *Tracker) Run(ctx context.Context) {
+	var recording sync.WaitGroup
+	defer recording.Wait()
+	recording.Go(func() { (&recorder{Tracker: t}).run(ctx) })
+	for changed := t.project.Watch(ctx); ctx.Err() == nil; {
+		start := time.Now()
+		t.measure(ctx)
+		rest(ctx, max(minRest, measureRest*time.Since(start)))
+		select {
+		case <-ctx.Done():
+		case <-changed:
+		case <-t.remeasure:
+		}
+	}
+}
+
+func rest(ctx context.Context, d time.Duration) {
+	select {
+	case <-ctx.Done():
+	case <-time.After(d):
+	}
+}
+
+func signal(c chan struct{}) {
+	select {
+	case c <- struct{}{}:
+	default:
+	}
+}
+
+// noteFault shows a failure to store on the dashboard, until a later call clears it with nil.
+func (t *Tracker) noteFault(ctx context.Context, err error) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if err != nil && t.fault == nil && ctx.Err() == nil {
+		slog.Error("storing progress", "error", err)
+	}
+	t.fault = err
+}
+
+func (t *Tracker) question(id schema.QuestionID) (*schema.Question, error) {
+	if q := t.project.Questions().ByID(id); q != nil {
+		return q, nil
+	}
+	return nil, schema.Errorf(schema.NotFound, "there is no question %d", id)
+}

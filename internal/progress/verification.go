@@ -1,0 +1,110 @@
+package progress
+
+import (
+	"context"
+	"slices"
+	"sort"
+
+	"labeler/internal/db"
+	"labeler/internal/estimate"
+	"labeler/internal/schema"
+)
+
+// State is how far a verification has come.
+type State string
+
+// The states of a verification. Exhausted means that the audit images ran out before a verdict.
+const (
+	Running   State = "running"
+	Met             = State(estimate.Met)
+	NotMet          = State(estimate.NotMet)
+	Exhausted State = "exhausted"
+	Stopped   State = "stopped"
+)
+
+// Verification tests a frozen model against a target, on audits labelled after it began.
+type Verification struct {
+	State    State          `json:"state" enum:"running,met,not_met,exhausted,stopped"`
+	Target   float64        `json:"target"`
+	Labels   int            `json:"labels" doc:"How many labels the frozen model had learnt from."`
+	After    schema.LabelID `json:"after" doc:"The last label stored before it began."`
+	Images   int            `json:"images" doc:"How many fresh audits it has used."`
+	Evidence float64        `json:"evidence" doc:"From -1, where the target is not met, to 1, where it is."`
+}
+
+// Verify freezes a question's model and has everyone label audits until there is a verdict.
+// It does nothing if that is already under way.
+func (t *Tracker) Verify(ctx context.Context, id schema.QuestionID) error {
+	if _, err := t.question(id); err != nil {
+		return err
+	}
+	t.changingGoals.Lock()
+	defer t.changingGoals.Unlock()
+	current, frozen := t.currentGoals(), t.historyOf(id).latest
+	switch {
+	case current.Verifications[id].State == Running:
+		return nil
+	case current.Targets[id] == 0:
+		return schema.Errorf(schema.Conflict, "set a target error first")
+	case frozen.Labels == 0:
+		return schema.Errorf(schema.Conflict, "the model has not learnt from any label yet")
+	case !predictsAny(frozen, t.project.ReservedImages()):
+		return schema.Errorf(schema.Conflict, "every audit image has been labelled, so none is left to verify with")
+	}
+	frozen.Step = frozenStep
+	if err := t.project.DB.StoreCheckpoint(ctx, frozen); err != nil {
+		return err
+	}
+	t.remember([]db.Checkpoint{frozen})
+	run := Verification{State: Running, Target: current.Targets[id], Labels: frozen.Labels}
+	if log := t.log(); len(log) > 0 {
+		run.After = log[len(log)-1].ID
+	}
+	return t.storeGoals(ctx, func(g *goals) { g.Verifications[id] = run })
+}
+
+// StopVerifying ends a question's verification without a verdict, if one is running.
+func (t *Tracker) StopVerifying(ctx context.Context, id schema.QuestionID) error {
+	summary, err := t.Question(id)
+	if err != nil || summary.Verification == nil {
+		return err
+	}
+	return t.finish(ctx, id, *summary.Verification, Stopped)
+}
+
+// advance tests the fresh audits, and ends the verification on a verdict or when no audit is left.
+func (t *Tracker) advance(ctx context.Context, q *schema.Question, run Verification, labelled []labelledImage, waiting []schema.ImageID) Verification {
+	frozen := t.historyOf(q.ID).steps[frozenStep]
+	fresh := labelled[sort.Search(len(labelled), func(i int) bool { return labelled[i].first > run.After }):]
+	check := metrics[q.Kind].Verify(missesOf(q, frozen, truthsOf(fresh, q.ID, schema.Audit)), run.Target)
+	run.Images, run.Evidence = check.Images, check.Evidence
+	switch {
+	case check.Verdict != estimate.Undecided:
+		t.noteFault(ctx, t.finish(ctx, q.ID, run, State(check.Verdict)))
+	case !predictsAny(frozen, waiting):
+		t.noteFault(ctx, t.finish(ctx, q.ID, run, Exhausted))
+	}
+	return run
+}
+
+// finish stores how a verification ended, unless it has ended or been replaced meanwhile.
+func (t *Tracker) finish(ctx context.Context, id schema.QuestionID, run Verification, state State) error {
+	return t.changeGoals(ctx, func(g *goals) {
+		if g.Verifications[id].continuedBy(run) {
+			run.State = state
+			g.Verifications[id] = run
+		}
+	})
+}
+
+// continuedBy reports whether v is running and later is the same verification.
+func (v Verification) continuedBy(later Verification) bool {
+	return v.State == Running && v.After == later.After && v.Target == later.Target
+}
+
+func predictsAny(c db.Checkpoint, ids []schema.ImageID) bool {
+	return slices.ContainsFunc(ids, func(id schema.ImageID) bool {
+		_, ok := guessFor(c, id)
+		return ok
+	})
+}
