@@ -52,7 +52,7 @@ func (s *Server) credentialOf(r *http.Request) credential {
 
 // authorize returns whose credential it is, and an error unless they have the role.
 func (s *Server) authorize(ctx context.Context, c credential, role schema.Role) (schema.Person, error) {
-	person, err := s.db.PersonByToken(ctx, c.kind, c.secret)
+	person, err := s.project.DB.PersonByToken(ctx, c.kind, c.secret)
 	switch {
 	case schema.CodeOf(err) == schema.NotFound:
 		err = errSignedOut

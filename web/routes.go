@@ -4,4 +4,12 @@ package web
 func (s *Server) addRoutes() {
 	s.staticRoutes()
 	s.signInRoutes()
+	s.taskRoutes()
+	s.statusRoutes()
+	s.imageRoutes()
+	s.questionRoutes()
+	s.classRoutes()
+	s.settingsRoutes()
+	s.peopleRoutes()
+	s.fileRoutes()
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"labeler/internal/db"
+	"labeler/internal/labeling"
 	"labeler/internal/schema"
 )
 
@@ -35,7 +36,7 @@ type Options struct {
 
 // Server is the HTTP face of one project.
 type Server struct {
-	db       *db.DB
+	project  *labeling.Project
 	options  Options
 	site     db.Site
 	router   *chi.Mux
@@ -44,12 +45,12 @@ type Server struct {
 }
 
 // New returns a server for the project, and records its address for later invitations.
-func New(ctx context.Context, database *db.DB, options Options) (*Server, error) {
-	site, err := database.RecordSite(ctx, options.ListeningURL, options.PublicURL)
+func New(ctx context.Context, project *labeling.Project, options Options) (*Server, error) {
+	site, err := project.DB.RecordSite(ctx, options.ListeningURL, options.PublicURL)
 	if err != nil {
 		return nil, err
 	}
-	s := &Server{db: database, options: options, site: site, router: chi.NewRouter(), stopping: make(chan struct{})}
+	s := &Server{project: project, options: options, site: site, router: chi.NewRouter(), stopping: make(chan struct{})}
 	protection, err := s.crossOriginProtection()
 	if err != nil {
 		return nil, err

@@ -26,7 +26,7 @@ func (s *Server) signInRoutes() {
 // Every redirect is to a bare path, which holds through a tunnel or a proxy.
 func (s *Server) signIn(w http.ResponseWriter, r *http.Request) {
 	// A link at the end of a sentence often takes the punctuation with it.
-	session, err := s.db.StartSession(r.Context(), strings.TrimRight(chi.URLParam(r, "secret"), ".,;)"))
+	session, err := s.project.DB.StartSession(r.Context(), strings.TrimRight(chi.URLParam(r, "secret"), ".,;)"))
 	if schema.CodeOf(err) == schema.NotFound {
 		err = errBadLink
 	}
@@ -39,7 +39,7 @@ func (s *Server) signIn(w http.ResponseWriter, r *http.Request) {
 }
 
 func (s *Server) signOut(w http.ResponseWriter, r *http.Request) {
-	if err := s.db.EndSession(r.Context(), visitorOf(r.Context()).secret); err != nil {
+	if err := s.project.DB.EndSession(r.Context(), visitorOf(r.Context()).secret); err != nil {
 		s.fail(w, r, err)
 		return
 	}
@@ -48,7 +48,11 @@ func (s *Server) signOut(w http.ResponseWriter, r *http.Request) {
 }
 
 func (s *Server) home(w http.ResponseWriter, r *http.Request) {
-	http.Redirect(w, r, "/label", http.StatusSeeOther)
+	path := "/label"
+	if personOf(r.Context()).Role == admin && len(s.project.Questions()) == 0 {
+		path = "/setup"
+	}
+	http.Redirect(w, r, path, http.StatusSeeOther)
 }
 
 // Browsers share a host's cookies among its ports, so each project has its own name.

@@ -1,11 +1,13 @@
 package web
 
 import (
-	"crypto/sha256"
+	"bytes"
 	"fmt"
+	"hash/crc32"
 	"io/fs"
 	"mime"
 	"net/http"
+	"time"
 
 	"github.com/go-chi/chi/v5"
 
@@ -25,9 +27,14 @@ func (s *Server) staticRoutes() {
 			s.fail(w, r, errNoSuchPage)
 			return
 		}
-		// Browsers ask each time, so that an upgrade never mixes old scripts with new.
-		w.Header().Set("Cache-Control", "no-cache")
-		w.Header().Set("ETag", fmt.Sprintf(`"%.12x"`, sha256.Sum256(content)))
-		http.ServeFileFS(w, r, static.Files, name)
+		serveRevalidated(w, r, name, content)
 	})
+}
+
+// serveRevalidated lets a browser keep content, but has it ask before each use. The same address holds
+// other scripts after an upgrade, and other images once another project is served on the port.
+func serveRevalidated(w http.ResponseWriter, r *http.Request, name string, content []byte) {
+	w.Header().Set("Cache-Control", "private, no-cache")
+	w.Header().Set("ETag", fmt.Sprintf(`"%x-%x"`, len(content), crc32.ChecksumIEEE(content)))
+	http.ServeContent(w, r, name, time.Time{}, bytes.NewReader(content))
 }

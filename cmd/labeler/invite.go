@@ -10,8 +10,6 @@ import (
 	"labeler/web"
 )
 
-const defaultAddr = "127.0.0.1:8080"
-
 type inviteCommand struct {
 	Name  string `arg:"" help:"The person's name, as it will appear in exports."`
 	Admin bool   `help:"Let them see the dashboard, change the questions, invite people and export."`

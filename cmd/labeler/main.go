@@ -7,16 +7,21 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"github.com/alecthomas/kong"
+
+	"labeler/internal/learn"
 )
 
 // commands lists the subcommands. Each has a file, a Help method with an example, and a Run
 // method that may take a context.Context and a console.
 type commands struct {
-	Invite   inviteCommand   `cmd:"" help:"Print a sign-in link or an API token for a person."`
+	Serve    serveCommand    `cmd:"" help:"Label a folder of images in the browser."`
 	Simulate simulateCommand `cmd:"" help:"Replay a labelled set, to see how many labels each strategy needs."`
+	Invite   inviteCommand   `cmd:"" help:"Print a sign-in link or an API token for a person."`
+	Status   statusCommand   `cmd:"" help:"Count the project's images and labels."`
 	Backup   backupCommand   `cmd:"" help:"Copy the project's labels, questions and people to a file."`
 	Version  versionCommand  `cmd:"" help:"Print the version."`
 }
@@ -54,6 +59,7 @@ func newParser(streams console) (*kong.Kong, error) {
 	return kong.New(&commands{},
 		kong.Name("labeler"),
 		kong.Description("Label a few images, and get answers for the rest. Start with: labeler serve IMAGES"),
+		kong.Vars{"addr": defaultAddr, "strategies": strings.Join(learn.Strategies(), ", ")},
 		kong.Writers(streams.out, streams.err),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
 	)

@@ -20,16 +20,21 @@ type questionFlags struct {
 func (f questionFlags) questions() (schema.Questions, error) {
 	var questions schema.Questions
 	for _, flag := range []struct {
-		kind   schema.Kind
-		values []string
-		parse  func(*schema.Question, string) error
+		kind               schema.Kind
+		values             []string
+		parse              func(*schema.Question, string) error
+		separator, example string
 	}{
-		{schema.Classes, f.Classes, parseClasses},
-		{schema.Slider, f.Slider, parseRange},
-		{schema.Landmarks, f.Landmarks, parsePoints},
+		{schema.Classes, f.Classes, parseClasses, ",", "species=deer,fox"},
+		{schema.Slider, f.Slider, parseRange, ":", "age=0:60"},
+		{schema.Landmarks, f.Landmarks, parsePoints, ",", "pose=nose,tail"},
 	} {
 		for _, value := range flag.values {
-			name, detail, _ := strings.Cut(value, "=")
+			name, detail, detailed := strings.Cut(value, "=")
+			if !detailed && strings.Contains(name, flag.separator) {
+				return nil, fmt.Errorf("--%s %s: start with the question's name, as in %s; a name that has %q in it needs = after it",
+					flag.kind, value, flag.example, flag.separator)
+			}
 			if name = schema.CleanName(name); questions.ByName(name) != nil {
 				return nil, fmt.Errorf("the question %q is given twice", name)
 			}

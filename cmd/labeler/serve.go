@@ -1,0 +1,122 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"labeler/internal/catalog"
+	"labeler/internal/db"
+	"labeler/internal/labeling"
+	"labeler/internal/learn"
+	"labeler/internal/schema"
+	"labeler/web"
+)
+
+// firstAdmin is the person whose sign-in link serve prints.
+const firstAdmin = "admin"
+
+type serveCommand struct {
+	Images string `arg:"" help:"The folder of images, or an S3 bucket's URL. It is only ever read."`
+	addressFlags
+	questionFlags
+	Strategy string `default:"auto" help:"How images are chosen: ${strategies}."`
+	projectFlag
+	featureFlags
+}
+
+func (serveCommand) Help() string {
+	return `Creates the project if need be, and prints a link that signs you in as its admin.
+Without questions, that link opens a page on which to set them.
+
+Examples:
+
+	labeler serve photos
+	labeler serve photos --classes species=deer,fox,empty --slider age=0:20
+	labeler serve photos --addr 0.0.0.0:8080`
+}
+
+func (c serveCommand) Run(ctx context.Context, streams console) (err error) {
+	public, err := c.publicURL()
+	if err != nil {
+		return err
+	}
+	dir, err := c.dirFor(c.Images)
+	if err != nil {
+		return err
+	}
+	project, err := c.open(ctx, dir, streams)
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, project.Close()) }()
+	listener, err := c.listen()
+	if err != nil {
+		return err
+	}
+	defer listener.Close()
+	local, network := listeningURLs(listener)
+	server, err := web.New(ctx, project, web.Options{
+		Name: strings.TrimSuffix(filepath.Base(dir), projectSuffix), Version: version(), ListeningURL: network, PublicURL: public,
+	})
+	if err != nil {
+		return err
+	}
+	_, secret, err := project.DB.Invite(ctx, firstAdmin, schema.Admin, db.LinkToken)
+	if err != nil {
+		return err
+	}
+	fmt.Fprint(streams.out, welcome(dir, secret, public, network, local))
+
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error { return project.Run(ctx) })
+	group.Go(func() error { return server.Serve(ctx, listener) })
+	group.Go(func() error { narrate(ctx, project, streams.err); return nil })
+	return group.Wait()
+}
+
+// open opens or creates the project, and gives it the questions of the flags.
+func (c serveCommand) open(ctx context.Context, dir string, streams console) (*labeling.Project, error) {
+	asked, err := c.questions()
+	if err != nil {
+		return nil, err
+	}
+	options := labeling.Options{
+		Dir:     dir,
+		Catalog: catalog.Options{Images: c.Images, Model: c.Model, Features: c.Features, Log: streams.err},
+		Learn:   learn.Options{Strategy: c.Strategy},
+	}
+	if err := options.Learn.Check(asked); err != nil {
+		return nil, err
+	}
+	if _, err := os.Stat(dir); err != nil {
+		// A typing mistake should leave no empty project behind.
+		if err := errors.Join(catalog.CheckFolder(c.Images), asked.Validate()); err != nil {
+			return nil, err
+		}
+		if err := os.MkdirAll(dir, 0o755); err != nil {
+			return nil, err
+		}
+	}
+	project, err := labeling.Open(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	err = project.ChangeQuestions(ctx, func(questions *schema.Questions) error {
+		for _, q := range asked {
+			if _, err := questions.Ensure(q); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, errors.Join(err, project.Close())
+	}
+	return project, nil
+}

@@ -1,0 +1,46 @@
+package web
+
+import (
+	"context"
+	"fmt"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+	"github.com/danielgtaylor/huma/v2/adapters/humachi"
+
+	"labeler/internal/catalog"
+	"labeler/internal/schema"
+)
+
+func (s *Server) imageRoutes() {
+	route(s, annotator, "GET /images/{id}/{size}", "Get an image, upright and without metadata", s.getImage, produces("image/*"))
+}
+
+// imageBody is an image as the API describes it.
+type imageBody struct {
+	ID         schema.ImageID `json:"id"`
+	FileName   string         `json:"file_name" doc:"Relative to the image folder, with forward slashes."`
+	Width      int            `json:"width" doc:"Of the upright, full-size image, in whose pixels landmarks are given."`
+	Height     int            `json:"height"`
+	URL        string         `json:"url" doc:"The path of the image at screen size."`
+	CapturedAt time.Time      `json:"captured_at,omitzero" doc:"By the camera's clock."`
+}
+
+func imageJSON(image schema.Image) imageBody {
+	return imageBody{
+		ID: image.ID, FileName: image.Path, Width: image.Width, Height: image.Height, CapturedAt: image.CapturedAt,
+		URL: fmt.Sprintf("%s/images/%d/%s", apiPrefix, image.ID, catalog.Screen),
+	}
+}
+
+func (s *Server) getImage(ctx context.Context, in *struct {
+	ID   schema.ImageID `path:"id"`
+	Size catalog.Size   `path:"size" enum:"thumbnail,screen,full" doc:"Full size is served without further loss."`
+}) (*huma.StreamResponse, error) {
+	content, contentType, err := s.project.Catalog.Render(ctx, in.ID, in.Size)
+	return &huma.StreamResponse{Body: func(response huma.Context) {
+		r, w := humachi.Unwrap(response)
+		w.Header().Set("Content-Type", contentType)
+		serveRevalidated(w, r, "", content)
+	}}, err
+}

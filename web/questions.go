@@ -1,0 +1,140 @@
+package web
+
+import (
+	"context"
+	"slices"
+
+	"labeler/internal/schema"
+	"labeler/templates"
+)
+
+func (s *Server) questionRoutes() {
+	s.page(admin, "/setup", templates.Setup)
+	s.page(admin, "/questions", templates.Questions)
+	route(s, annotator, "GET /questions", "List the questions", s.listQuestions)
+	route(s, admin, "POST /questions", "Add a question", s.addQuestion)
+	route(s, admin, "PATCH /questions/{id}", "Change a question, in ways that keep its labels' meaning", s.editQuestion)
+	route(s, admin, "DELETE /questions/{id}", "Remove a question that nobody has answered", s.removeQuestion)
+}
+
+type questionList struct {
+	Questions    schema.Questions `json:"questions" nullable:"false"`
+	Instructions string           `json:"instructions" doc:"For the project as a whole."`
+}
+
+func (s *Server) listQuestions(context.Context, *struct{}) (*reply[questionList], error) {
+	return respond(questionList{append(schema.Questions{}, s.project.Questions()...), s.project.Settings().Instructions}, nil)
+}
+
+// QuestionChange holds what may change in a question. Fields that are left out stay as they are.
+type QuestionChange struct {
+	Instructions  *string   `json:"instructions,omitempty"`
+	NoSuggestions *bool     `json:"no_suggestions,omitempty" doc:"Keep the model's answer from annotators."`
+	Classes       []string  `json:"classes,omitempty" maxItems:"10000" doc:"Classes to add."`
+	Min           *float64  `json:"min,omitempty"`
+	Max           *float64  `json:"max,omitempty"`
+	Step          *float64  `json:"step,omitempty" doc:"0 for a continuous slider."`
+	Unit          *string   `json:"unit,omitempty"`
+	Points        *[]string `json:"points,omitempty" doc:"All of the points. Once there are labels, new ones go last."`
+	Skeleton      *[][2]int `json:"skeleton,omitempty" doc:"Pairs of positions in points, from 0."`
+}
+
+func (c QuestionChange) apply(q *schema.Question) error {
+	setIfGiven(&q.Instructions, c.Instructions)
+	setIfGiven(&q.NoSuggestions, c.NoSuggestions)
+	switch q.Kind {
+	case schema.Classes:
+		return addClasses(q, c.Classes)
+	case schema.Slider:
+		setIfGiven(&q.Min, c.Min)
+		setIfGiven(&q.Max, c.Max)
+		setIfGiven(&q.Step, c.Step)
+		setIfGiven(&q.Unit, c.Unit)
+	case schema.Landmarks:
+		setIfGiven(&q.Points, c.Points)
+		setIfGiven(&q.Skeleton, c.Skeleton)
+		for i, point := range q.Points {
+			q.Points[i] = schema.CleanName(point)
+		}
+	}
+	return nil
+}
+
+// addClasses leaves out names that are there already, exactly: an admin's "a" and "A" are two classes.
+func addClasses(q *schema.Question, names []string) error {
+	present := map[string]bool{}
+	for _, class := range q.LiveClasses() {
+		present[class.Name] = true
+	}
+	for _, name := range names {
+		if name = schema.CleanName(name); !present[name] {
+			if _, err := q.AppendClass(name); err != nil {
+				return err
+			}
+			present[name] = true
+		}
+	}
+	return nil
+}
+
+type newQuestion struct {
+	Name string      `json:"name" doc:"Also the name of its column in exports."`
+	Kind schema.Kind `json:"kind" enum:"classes,slider,landmarks"`
+	QuestionChange
+}
+
+func (s *Server) addQuestion(ctx context.Context, in *struct{ Body newQuestion }) (*reply[schema.Question], error) {
+	var added schema.Question
+	err := s.project.ChangeQuestions(ctx, func(questions *schema.Questions) error {
+		name := schema.CleanName(in.Body.Name)
+		if questions.ByName(name) != nil {
+			return schema.Invalidf("name", "there is already a question %q", name)
+		}
+		q := questions.Add(schema.Question{Name: name, Kind: in.Body.Kind, Open: in.Body.Kind == schema.Classes && len(in.Body.Classes) == 0})
+		err := in.Body.apply(q)
+		added = *q
+		return err
+	})
+	return respond(added, err)
+}
+
+func (s *Server) editQuestion(ctx context.Context, in *struct {
+	ID   schema.QuestionID `path:"id"`
+	Body QuestionChange
+}) (*reply[schema.Question], error) {
+	return respond(s.changeQuestion(ctx, in.ID, in.Body.apply))
+}
+
+func (s *Server) removeQuestion(ctx context.Context, in *struct {
+	ID schema.QuestionID `path:"id"`
+}) (*struct{}, error) {
+	return nil, s.project.ChangeQuestions(ctx, func(questions *schema.Questions) error {
+		if questions.ByID(in.ID) == nil {
+			return errUnknownQuestion
+		}
+		*questions = slices.DeleteFunc(*questions, func(q schema.Question) bool { return q.ID == in.ID })
+		return nil
+	})
+}
+
+var errUnknownQuestion = schema.Errorf(schema.NotFound, "there is no such question")
+
+// changeQuestion stores what change makes of one question, and returns the result.
+func (s *Server) changeQuestion(ctx context.Context, id schema.QuestionID, change func(*schema.Question) error) (changed schema.Question, err error) {
+	err = s.project.ChangeQuestions(ctx, func(questions *schema.Questions) error {
+		q := questions.ByID(id)
+		if q == nil {
+			return errUnknownQuestion
+		}
+		err := change(q)
+		changed = *q
+		return err
+	})
+	return changed, err
+}
+
+func setIfGiven[T any](field, given *T) {
+	if given != nil {
+		*field = *given
+	}
+}

@@ -1,0 +1,63 @@
+package web
+
+import (
+	"labeler/internal/labeling"
+	"labeler/internal/schema"
+)
+
+// taskBody is a leased image as the API gives it.
+type taskBody struct {
+	Lease              string               `json:"lease" doc:"Send this back with the label."`
+	Image              imageBody            `json:"image"`
+	Suggestion         map[string]any       `json:"suggestion" doc:"The model's answers, in the form that /labels takes. It may be empty."`
+	Certainty          map[string]certainty `json:"certainty,omitempty" doc:"How sure the model is of each."`
+	SuggestsUnnameable bool                 `json:"suggests_unnameable,omitempty"`
+	Blind              bool                 `json:"blind,omitempty" doc:"An audit or a second opinion, which comes without a suggestion."`
+	Saved              map[string]any       `json:"saved,omitempty" doc:"The answers that the image has already, if it came back for a new question."`
+}
+
+type certainty struct {
+	Confidence float64            `json:"confidence,omitempty" doc:"The chance that the class is right."`
+	Ranked     []rankedClass      `json:"ranked,omitempty" doc:"The likeliest classes."`
+	SD         float64            `json:"sd,omitempty" doc:"The standard deviation of a slider's value."`
+	Points     map[string]float64 `json:"points,omitempty" doc:"From 0 to 1 for each landmark."`
+}
+
+type rankedClass struct {
+	ID     schema.ClassID `json:"id"`
+	Name   string         `json:"name"`
+	Chance float64        `json:"chance"`
+}
+
+// taskJSON is nil for a nil task.
+func (s *Server) taskJSON(task *labeling.Task) *taskBody {
+	if task == nil {
+		return nil
+	}
+	questions := s.project.Questions()
+	body := &taskBody{
+		Lease: task.Lease, Image: imageJSON(task.Image), Blind: task.Blind, Saved: questions.FormatAnswers(task.Saved.Answers),
+		Suggestion: map[string]any{}, Certainty: map[string]certainty{},
+	}
+	if task.Suggestion == nil {
+		return body
+	}
+	body.SuggestsUnnameable = task.Suggestion.Unnameable
+	for _, guess := range task.Suggestion.Guesses {
+		if q := questions.ByID(guess.Question); q != nil {
+			body.Suggestion[q.Name], body.Certainty[q.Name] = q.Format(guess.Answer), certaintyOf(q, guess)
+		}
+	}
+	return body
+}
+
+func certaintyOf(q *schema.Question, guess schema.Guess) certainty {
+	c := certainty{Confidence: guess.Confidence, SD: guess.SD, Points: map[string]float64{}}
+	for _, ranked := range guess.Ranked {
+		c.Ranked = append(c.Ranked, rankedClass{q.Resolve(ranked.Class), q.ClassName(ranked.Class), ranked.Chance})
+	}
+	for i := range min(len(q.Points), len(guess.PointConfidence)) {
+		c.Points[q.Points[i]] = guess.PointConfidence[i]
+	}
+	return c
+}
