@@ -6,6 +6,8 @@ import (
 	"image"
 
 	"golang.org/x/sync/semaphore"
+
+	"labeler/internal/imagefile/jpegfile"
 )
 
 // decoding bounds the pixels being decoded at once, however many goroutines ask.
@@ -34,25 +36,61 @@ func (p *Picture) storedSize() image.Point {
 }
 
 func (p *Picture) decode(ctx context.Context, size image.Point, areas []image.Rectangle) (whole *image.NRGBA, tiles []*image.NRGBA, err error) {
-	pixels := int64(p.Width * p.Height)
+	size = p.orientation.size(size)
+	stored, reduction := p.storedSize(), 1
+	if p.jpeg != nil && p.jpeg.Decodable() {
+		reduction = reductionFor(stored, size)
+	}
+	pixels := int64(stored.X*stored.Y) / int64(reduction*reduction)
 	if err := decoding.Acquire(ctx, pixels); err != nil {
 		return nil, nil, err
 	}
 	defer decoding.Release(pixels)
 	defer recoverDamaged(&err)
 
-	decoded, err := p.format.decode(bytes.NewReader(p.data))
-	if err != nil {
+	if whole, tiles, err = p.decodeStored(reduction, areas); err != nil {
 		return nil, nil, p.format.explain(err)
 	}
-	whole = flatten(convertInks(decoded, p.profile))
-	for _, area := range areas {
-		tiles = append(tiles, crop(whole, area))
-	}
-	size = p.orientation.size(size)
-	whole = Resize(whole, size.X, size.Y)
+	whole = resample(whole, float64(stored.X)/float64(reduction), float64(stored.Y)/float64(reduction), size)
 	convertColours(whole, p.profile)
 	return p.orientation.apply(whole), tiles, nil
+}
+
+// reductionFor returns how much a JPEG decoder may shrink an image on its way to size: exactly that far,
+// or little enough that the bicubic filter still decides the result.
+func reductionFor(stored, size image.Point) int {
+	const margin = 1.75
+	for r := jpegfile.MaxReduction; r > 1; r /= 2 {
+		if stored == size.Mul(r) || (float64(stored.X) >= margin*float64(r*size.X) && float64(stored.Y) >= margin*float64(r*size.Y)) {
+			return r
+		}
+	}
+	return 1
+}
+
+func (p *Picture) decodeStored(reduction int, areas []image.Rectangle) (whole *image.NRGBA, tiles []*image.NRGBA, err error) {
+	var decoded image.Image
+	var parts []image.Image
+	switch {
+	case p.jpeg == nil || !p.jpeg.Decodable():
+		decoded, err = p.format.decode(bytes.NewReader(p.data))
+	case reduction == 1:
+		decoded, _, err = p.jpeg.Decode(1, nil)
+	default:
+		decoded, parts, err = p.jpeg.Decode(reduction, areas)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	whole = flatten(convertInks(decoded, p.profile))
+	for i, area := range areas {
+		if reduction == 1 {
+			tiles = append(tiles, crop(whole, area))
+		} else {
+			tiles = append(tiles, flatten(parts[i]))
+		}
+	}
+	return whole, tiles, nil
 }
 
 const (

@@ -12,6 +12,8 @@ import (
 
 	"github.com/gen2brain/heic"
 	"github.com/kovidgoyal/imaging/jpeg"
+	"github.com/kovidgoyal/imaging/prism/meta/pngmeta"
+	"github.com/kovidgoyal/imaging/prism/meta/webpmeta"
 	"golang.org/x/image/bmp"
 	"golang.org/x/image/tiff"
 	"golang.org/x/image/webp"
@@ -22,21 +24,23 @@ type format struct {
 	name       string
 	offset     int
 	signatures []string
-	config     func(io.Reader) (image.Config, error)
 	decode     func(io.Reader) (image.Image, error)
+	// config and metadata are nil for JPEG, whose header package jpegfile reads.
+	config   func(io.Reader) (image.Config, error)
+	metadata func([]byte) metadata
 }
 
 // FormatNames lists the formats that can be read, for messages.
 const FormatNames = "JPEG, PNG, TIFF, WebP, BMP, GIF or HEIC"
 
 var formats = []format{
-	{"JPEG", 0, []string{"\xff\xd8\xff"}, jpeg.DecodeConfig, jpeg.Decode},
-	{"PNG", 0, []string{"\x89PNG"}, png.DecodeConfig, png.Decode},
-	{"TIFF", 0, []string{"II*\x00", "MM\x00*"}, tiff.DecodeConfig, tiff.Decode},
-	{"WebP", 8, []string{"WEBP"}, webp.DecodeConfig, webp.Decode},
-	{"BMP", 0, []string{"BM"}, bmp.DecodeConfig, bmp.Decode},
-	{"GIF", 0, []string{"GIF8"}, gif.DecodeConfig, gif.Decode},
-	{"HEIC", 4, []string{"ftyphei", "ftyphev", "ftypmif1"}, heic.DecodeConfig, heic.Decode},
+	{"JPEG", 0, []string{"\xff\xd8\xff"}, jpeg.Decode, nil, nil},
+	{"PNG", 0, []string{"\x89PNG"}, png.Decode, png.DecodeConfig, chunkMetadata(pngmeta.ExtractMetadata)},
+	{"TIFF", 0, []string{"II*\x00", "MM\x00*"}, tiff.Decode, tiff.DecodeConfig, tiffMetadata},
+	{"WebP", 8, []string{"WEBP"}, webp.Decode, webp.DecodeConfig, chunkMetadata(webpmeta.ExtractMetadata)},
+	{"BMP", 0, []string{"BM"}, bmp.Decode, bmp.DecodeConfig, noMetadata},
+	{"GIF", 0, []string{"GIF8"}, gif.Decode, gif.DecodeConfig, noMetadata},
+	{"HEIC", 4, []string{"ftyphei", "ftyphev", "ftypmif1"}, heic.Decode, heic.DecodeConfig, heicMetadata},
 }
 
 func sniff(data []byte) (format, bool) {
@@ -49,11 +53,9 @@ func sniff(data []byte) (format, bool) {
 	return format{}, false
 }
 
-var errCutShort = errors.New("the file is cut short")
-
 func (f format) explain(err error) error {
-	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, errCutShort) {
-		return errCutShort
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		return errors.New("the file is cut short")
 	}
 	return fmt.Errorf("a damaged or unsupported %s file (%w)", f.name, err)
 }

@@ -6,12 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"image"
-	"strings"
+	"io"
 	"time"
 
-	"github.com/kovidgoyal/imaging/prism/meta"
-	"github.com/kovidgoyal/imaging/prism/meta/autometa"
-	"github.com/rwcarlsen/goexif/exif"
+	"labeler/internal/imagefile/jpegfile"
 )
 
 // MaxPixels is the most that one image may hold: a little above a 200-megapixel phone photo.
@@ -26,6 +24,7 @@ type Picture struct {
 
 	data        []byte
 	format      format
+	jpeg        *jpegfile.File
 	orientation orientation
 	profile     []byte
 }
@@ -41,57 +40,54 @@ func Parse(data []byte) (p *Picture, err error) {
 	if !ok {
 		return nil, errors.New("not a " + FormatNames + " image")
 	}
-	config, err := f.config(bytes.NewReader(data))
+	p = &Picture{data: data, format: f, orientation: upright}
+	stored, md, err := p.readHeader()
 	if err != nil {
 		return nil, f.explain(err)
 	}
-	if config.Width < 1 || config.Height < 1 {
+	if stored.X < 1 || stored.Y < 1 {
 		return nil, errors.New("the image has no pixels")
 	}
-	if config.Width > MaxPixels/config.Height {
-		return nil, fmt.Errorf("%d x %d pixels is over the limit of %d megapixels", config.Width, config.Height, MaxPixels/1_000_000)
+	if stored.X > MaxPixels/stored.Y {
+		return nil, fmt.Errorf("%d x %d pixels is over the limit of %d megapixels", stored.X, stored.Y, MaxPixels/1_000_000)
 	}
-	p = &Picture{data: data, format: f, orientation: upright}
-	// Browsers show an image whose metadata is damaged, and so do we.
-	if md, _, err := autometa.Load(bytes.NewReader(data)); err == nil && md != nil {
-		p.readMetadata(md)
+	if err := p.checkEnd(); err != nil {
+		return nil, f.explain(err)
 	}
-	size := p.orientation.size(image.Pt(config.Width, config.Height))
-	p.Width, p.Height = size.X, size.Y
+	tags := firstDirectory(md.exif)
+	if !md.turned {
+		p.orientation = tags.orientation()
+	}
+	size := p.orientation.size(stored)
+	p.Width, p.Height, p.CapturedAt, p.profile = size.X, size.Y, tags.captureTime(), md.profile
 	return p, nil
 }
 
-func (p *Picture) readMetadata(md *meta.Data) {
-	p.profile, _ = md.ICCProfileData()
-	// A damaged sub-directory gives an error beside the tags that could be read.
-	tags, _ := md.Exif()
-	if tags == nil {
-		return
-	}
-	if tag, err := tags.Get(exif.Orientation); err == nil && tag.Count > 0 {
-		if n, err := tag.Int(0); err == nil && n >= 1 && n <= 8 {
-			p.orientation = orientation(n)
+func (p *Picture) readHeader() (stored image.Point, md metadata, err error) {
+	if p.format.name == "JPEG" {
+		if p.jpeg, err = jpegfile.Parse(p.data); err != nil {
+			return stored, md, err
 		}
+		return image.Pt(p.jpeg.Width, p.jpeg.Height), metadata{exif: p.jpeg.Exif, profile: p.jpeg.Profile}, nil
 	}
-	p.CapturedAt = captureTime(tags)
+	config, err := p.format.config(bytes.NewReader(p.data))
+	if err != nil {
+		return stored, md, err
+	}
+	return image.Pt(config.Width, config.Height), p.format.metadata(p.data), nil
 }
 
-func captureTime(tags *exif.Exif) time.Time {
-	text := func(name exif.FieldName) string {
-		tag, err := tags.Get(name)
-		if err != nil {
-			return ""
-		}
-		s, _ := tag.StringVal()
-		return strings.Trim(s, " \x00")
+// checkEnd notices an interrupted copy of the commonest formats, so that it is listed even when
+// features come from elsewhere and nothing is decoded.
+func (p *Picture) checkEnd() error {
+	switch {
+	case p.jpeg != nil && !p.jpeg.Ended && p.jpeg.Decodable():
+		_, _, err := p.jpeg.Decode(jpegfile.MaxReduction, nil)
+		return err
+	case p.jpeg != nil && !p.jpeg.Ended, p.format.name == "PNG" && bytes.LastIndex(p.data, []byte("IEND")) < 0:
+		return io.ErrUnexpectedEOF
 	}
-	original := text(exif.DateTimeOriginal)
-	for _, s := range []string{original + "." + text(exif.SubSecTimeOriginal), original, text(exif.DateTime)} {
-		if t, err := time.Parse("2006:01:02 15:04:05", s); err == nil {
-			return t
-		}
-	}
-	return time.Time{}
+	return nil
 }
 
 // recoverDamaged keeps a decoder's panic on one file from ending the scan.

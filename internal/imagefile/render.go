@@ -60,4 +60,10 @@ func (p *Picture) renderedSize(size Size) image.Point {
 	return image.Pt(w, h)
 }
 
-func (p *Picture) bareJPEG() ([]byte, bool) { return nil, false }
+// bareJPEG returns the file's own compressed pixels, if they need no turning and no change of colour.
+func (p *Picture) bareJPEG() ([]byte, bool) {
+	if p.jpeg == nil || p.orientation != upright || (len(p.profile) > 0 && (p.jpeg.Grey() || latticeFor(p.profile) != nil)) {
+		return nil, false
+	}
+	return p.jpeg.Bare()
+}

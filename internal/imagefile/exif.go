@@ -1,0 +1,100 @@
+package imagefile
+
+import (
+	"bytes"
+	"encoding/binary"
+	"strings"
+	"time"
+)
+
+// The tags that are read, from the TIFF 6.0 and Exif 2.3 specifications.
+const (
+	tagOrientation     = 0x0112
+	tagDateTime        = 0x0132
+	tagExifDirectory   = 0x8769
+	tagProfile         = 0x8773
+	tagOriginalTime    = 0x9003
+	tagOriginalSubTime = 0x9291
+)
+
+// directory is one list of tags in a TIFF structure. Only the tags asked for are looked at, so that, as in
+// browsers, damage elsewhere (which maker notes and editors often leave) does not lose the orientation.
+type directory struct {
+	tiff  []byte
+	order binary.ByteOrder
+	start uint32
+}
+
+func firstDirectory(exif []byte) directory {
+	d := directory{tiff: bytes.TrimPrefix(exif, []byte("Exif\x00\x00")), order: binary.LittleEndian}
+	if bytes.HasPrefix(d.tiff, []byte("MM")) {
+		d.order = binary.BigEndian
+	}
+	d.start = d.number(d.slice(4, 4))
+	return d
+}
+
+// slice returns nil for bytes past the end.
+func (d directory) slice(offset, length uint64) []byte {
+	if offset+length > uint64(len(d.tiff)) {
+		return nil
+	}
+	return d.tiff[offset : offset+length]
+}
+
+func (d directory) number(value []byte) uint32 {
+	switch len(value) {
+	case 2:
+		return uint32(d.order.Uint16(value))
+	case 4:
+		return d.order.Uint32(value)
+	}
+	return 0
+}
+
+// value returns the bytes of a tag that holds text, bytes or integers; nil if there is none.
+func (d directory) value(tag uint32) []byte {
+	const entrySize, short, long, pointer = 12, 3, 4, 13
+	start := uint64(d.start)
+	for i := range uint64(d.number(d.slice(start, 2))) {
+		entry := d.slice(start+2+i*entrySize, entrySize)
+		if entry == nil || d.number(entry[:2]) != tag {
+			continue
+		}
+		length := uint64(d.number(entry[4:8]))
+		switch d.number(entry[2:4]) {
+		case short:
+			length *= 2
+		case long, pointer:
+			length *= 4
+		}
+		if length <= 4 {
+			return entry[8:][:length]
+		}
+		return d.slice(uint64(d.number(entry[8:])), length)
+	}
+	return nil
+}
+
+func (d directory) text(tag uint32) string { return strings.Trim(string(d.value(tag)), " \x00") }
+
+func (d directory) orientation() orientation {
+	if n := d.number(d.value(tagOrientation)); n >= 1 && n <= 8 {
+		return orientation(n)
+	}
+	return upright
+}
+
+func (d directory) captureTime() time.Time {
+	photo := directory{d.tiff, d.order, d.number(d.value(tagExifDirectory))}
+	original := photo.text(tagOriginalTime)
+	for _, s := range []string{original + "." + photo.text(tagOriginalSubTime), original, d.text(tagDateTime)} {
+		if len(s) < len(time.DateTime) {
+			continue
+		}
+		if t, err := time.Parse("2006:01:02 15:04:05", s); err == nil {
+			return t
+		}
+	}
+	return time.Time{}
+}
