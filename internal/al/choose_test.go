@@ -14,7 +14,7 @@ func TestBoundsNeverHideTheBestCandidate(t *testing.T) {
 		goal := Goal{Power: rapid.SampledFrom([]float64{0.5, 1, 1, 1, 2}).Draw(t, "P")}
 		x := clustered(120, 8, 6, 0.5, seed)
 		newLearner := func() *Learner {
-			return NewLearner(NewModel(NewExact(RBF{Gamma: 2}, testNoise)), x, Reference{Size: 16}, newEMOC(goal), seed)
+			return NewLearner(NewModel(NewExact(RBF{Gamma: 2}, testNoise)), x, Reference{Size: 16}, NewEMOC(goal), seed)
 		}
 		lazy, eager := newLearner(), newLearner()
 		for range rapid.IntRange(1, 40).Draw(t, "labels") {
@@ -32,7 +32,7 @@ func TestBoundsNeverHideTheBestCandidate(t *testing.T) {
 func TestHeldImagesCountAsLabelled(t *testing.T) {
 	x := clustered(200, 24, 20, 1, 5)
 	eachProcess(t, x.Cols, func(t *testing.T, kernel Kernel, process Process) {
-		l := NewLearner(NewModel(process), x, Reference{}, newEMOC(Goal{Power: 1}), 1)
+		l := NewLearner(NewModel(process), x, Reference{}, NewEMOC(Goal{Power: 1}), 1)
 		prior := priorOf(kernel, x)
 		seen := query(l, 5, func(int) Matrix { return answered(0) })
 		var held []int

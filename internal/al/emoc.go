@@ -20,7 +20,8 @@ type emoc struct {
 	density []float32
 }
 
-func newEMOC(goal Goal) Strategy { return &emoc{Goal: goal} }
+// NewEMOC returns the strategy of both papers.
+func NewEMOC(goal Goal) Strategy { return &emoc{Goal: goal} }
 
 func (e *emoc) Criterion(l *Learner, _ []int) Criterion {
 	surprise := e.continuousSurprise(l)

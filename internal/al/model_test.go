@@ -94,7 +94,7 @@ func TestALearnerStartsWhereItsModelIs(t *testing.T) {
 		}
 		m := NewModel(process)
 		m.Observe(x.Slice(100, 380), y.Slice(100, 380))
-		l := NewLearner(m, x.Slice(0, 100), Reference{}, newEMOC(Goal{Power: 1}), 1)
+		l := NewLearner(m, x.Slice(0, 100), Reference{}, NewEMOC(Goal{Power: 1}), 1)
 		l.Observe(slices.Repeat([]int{Outside}, 20), x.Slice(380, 400), y.Slice(380, 400))
 
 		p := newPaper(priorOf(kernel, x), Sequence(100, 400))

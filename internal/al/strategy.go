@@ -45,8 +45,8 @@ type Method struct {
 
 // Methods lists every strategy, the default first.
 var Methods = []Method{
-	{Name: "auto", New: newEMOC},
-	{Name: "emoc", New: newEMOC},
+	{Name: "auto", New: NewEMOC},
+	{Name: "emoc", New: NewEMOC},
 	{Name: "random", New: func(Goal) Strategy { return random{} }},
 	{Name: "variance", New: func(Goal) Strategy { return mostVariance{} }},
 	{Name: "entropy", New: func(Goal) Strategy { return mostVariance{} }},

@@ -24,14 +24,10 @@ type Example struct {
 // Fit builds the models from all the examples. It is the one way to take a label
 // back, to change the pool or the questions, and to choose new hyperparameters.
 func Fit(ctx context.Context, pool *Pool, questions schema.Questions, examples []Example, options Options) (*Models, error) {
-	return fit(ctx, pool, questions, examples, options, defaultLimits)
-}
-
-func fit(ctx context.Context, pool *Pool, questions schema.Questions, examples []Example, options Options, limits limits) (*Models, error) {
 	if err := options.Check(questions); err != nil {
 		return nil, err
 	}
-	m := &Models{pool: pool, questions: questions, options: options.withDefaults(), limits: limits, learnt: len(examples)}
+	m := &Models{pool: pool, questions: questions, options: options.withDefaults(), limits: options.Limits.withDefaults(pool.rows), learnt: len(examples)}
 	if !options.PredictOnly {
 		m.working = m.newWorkingSet(examples)
 	}

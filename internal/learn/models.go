@@ -14,7 +14,7 @@ type Models struct {
 	pool      *Pool
 	questions schema.Questions
 	options   Options
-	limits    limits
+	limits    Limits
 	working   workingSet
 	tasks     []*task
 	// learners has one for each task, or none if the models only predict.
@@ -104,13 +104,13 @@ func (m *Models) Stale() bool { return m.learnt >= m.staleAt }
 
 // nextRebuild spaces rebuilds geometrically, so that together they cost a few times the last one.
 func (m *Models) nextRebuild() int {
-	const growth, leastGap, leastRefresh = 0.4, 4, 50
+	const growth, leastGap, leastRefresh, mostRefresh = 0.4, 4, 50, 1000
 	gap, next := int(growth*float64(m.learnt)), math.MaxInt
 	if m.options.Model == Auto {
 		next = m.learnt + max(gap, leastGap)
 	}
-	if m.pool.rows > m.limits.workingSet {
-		next = min(next, m.learnt+min(max(gap, leastRefresh), m.limits.refreshAfter))
+	if m.pool.rows > m.limits.WorkingSet {
+		next = min(next, m.learnt+min(max(gap, leastRefresh), mostRefresh))
 	}
 	return next
 }
@@ -125,7 +125,7 @@ func (m *Models) Snapshot() *Snapshot {
 	for _, learner := range m.learners {
 		scores = append(scores, learner.Scores())
 	}
-	rows, keep, seed := m.working.rows, m.limits.workingSet/4/max(len(scores), 1), m.options.Seed
+	rows, keep, seed := m.working.rows, m.limits.WorkingSet/4/max(len(scores), 1), m.options.Seed
 	s.promising = sync.OnceValue(func() (best []int) {
 		for _, list := range scores {
 			for _, at := range al.Best(list, keep, seed, al.Any) {

@@ -39,6 +39,9 @@ type Options struct {
 	// ReferenceSize is the size of that subset, or the number of centroids; by default 1,024.
 	ReferenceSize int
 
+	// Limits is for measuring what the approximations cost.
+	Limits Limits
+
 	// Seed breaks ties and draws subsets.
 	Seed uint64
 	// Reserved marks rows that are never chosen. It may be nil. Fit calls it, and so does Choose.

@@ -1,34 +1,35 @@
 package learn
 
 import (
+	"cmp"
 	"slices"
 
 	"labeler/internal/al"
 )
 
-// limits are the sizes at which exact work gives way to approximations.
-type limits struct {
-	// workingSet is the most candidates that are scored.
-	workingSet int
-	// The exact process takes at least minExact labels, and up to maxExact while candidates × labels is within exactCells.
-	minExact, maxExact, exactCells int
-	// anchors is the number of Nyström features.
-	anchors int
-	// refreshAfter is the most labels that one working set of a larger pool serves.
-	refreshAfter int
+// Limits are the sizes at which exact work gives way to approximations. A zero stands for the default.
+type Limits struct {
+	// WorkingSet is the most candidates that are scored.
+	WorkingSet int
+	// ExactLabels is the most labels for which the exact process is used.
+	ExactLabels int
+	// Anchors is the number of Nyström features beyond that.
+	Anchors int
 }
 
-var defaultLimits = limits{workingSet: 16_000, minExact: 2000, maxExact: 4000, exactCells: 25_000_000, anchors: 1024, refreshAfter: 1000}
-
-// exactLabels is the most labels for which the exact process is used on a pool of that size.
-func (l limits) exactLabels(rows int) int {
-	return min(max(l.exactCells/max(min(rows, l.workingSet), 1), l.minExact), l.maxExact)
+// withDefaults allows the exact process more labels in a small pool, where its candidates × labels table is small.
+func (l Limits) withDefaults(rows int) Limits {
+	const exactCells, leastExact, mostExact = 25_000_000, 2000, 4000
+	l.WorkingSet = cmp.Or(l.WorkingSet, 16_000)
+	l.ExactLabels = cmp.Or(l.ExactLabels, min(max(exactCells/max(min(rows, l.WorkingSet), 1), leastExact), mostExact))
+	l.Anchors = cmp.Or(l.Anchors, 1024)
+	return l
 }
 
 // newProcess picks the cheapest form of a recipe's process for the labelled rows.
 // It also returns the number of labels beyond which it would pick another, or 0.
 func (m *Models) newProcess(r *recipe, labelled []int) (al.Process, int) {
-	limit := m.limits.exactLabels(m.pool.rows)
+	limit := m.limits.ExactLabels
 	if linear, ok := r.kernel.(al.Linear); ok {
 		width := r.features(nil).Cols
 		if limit = min(limit, width); m.options.Model == "lsr" || len(labelled) > limit {
@@ -39,7 +40,7 @@ func (m *Models) newProcess(r *recipe, labelled []int) (al.Process, int) {
 		return al.NewExact(r.kernel, r.noise), limit
 	}
 	// The exact mean is a sum over the labelled images, so they make the best anchors.
-	anchors := al.Sample(len(labelled), m.limits.anchors, m.options.Seed)
+	anchors := al.Sample(len(labelled), m.limits.Anchors, m.options.Seed)
 	for i, at := range anchors {
 		anchors[i] = labelled[at]
 	}
@@ -58,7 +59,7 @@ type workingSet struct {
 // promising, and fills up from a tour that visits every row before it repeats any.
 func (m *Models) newWorkingSet(examples []Example) workingSet {
 	n := m.pool.rows
-	if n <= m.limits.workingSet {
+	if n <= m.limits.WorkingSet {
 		return workingSet{rows: al.Sequence(0, n)}
 	}
 	skip := make([]bool, n)
@@ -72,7 +73,7 @@ func (m *Models) newWorkingSet(examples []Example) workingSet {
 		}
 	}
 	// Without a previous set, as after a restart, the number of labels moves the start on.
-	w.cursor = (int(m.options.Seed%uint64(n)) + len(examples)*m.limits.workingSet) % n
+	w.cursor = (int(m.options.Seed%uint64(n)) + len(examples)*m.limits.WorkingSet) % n
 	if previous := m.options.Previous; previous != nil {
 		w.cursor = previous.cursor % n
 		for _, row := range previous.promising() {
@@ -81,7 +82,7 @@ func (m *Models) newWorkingSet(examples []Example) workingSet {
 	}
 	// A prime step beyond any pool's size reaches every row, and scatters neighbours.
 	const step = 2_654_435_761
-	for visited := 0; visited < n && len(w.rows) < m.limits.workingSet; visited++ {
+	for visited := 0; visited < n && len(w.rows) < m.limits.WorkingSet; visited++ {
 		add(int(uint64(w.cursor) * step % uint64(n)))
 		w.cursor = (w.cursor + 1) % n
 	}
