@@ -43,6 +43,8 @@ type project struct {
 	t     testing.TB
 	Dir   string
 	Truth map[string]truth // by file name
+	// prefix is a command under which labeler runs.
+	prefix []string
 }
 
 func newProject(t testing.TB, images int) *project {
@@ -108,7 +110,8 @@ func (p *project) command(args ...string) *exec.Cmd {
 	p.t.Helper()
 	path, err := program()
 	check(p.t, err)
-	command := exec.Command(path, args...)
+	args = slices.Concat(p.prefix, []string{path}, args)
+	command := exec.Command(args[0], args[1:]...)
 	command.Dir = p.Dir
 	return command
 }

@@ -62,9 +62,6 @@ func New(ctx context.Context, project *labeling.Project, options Options) (*Serv
 	return s, nil
 }
 
-// Routes lists what the server answers.
-func (s *Server) Routes() chi.Routes { return s.router }
-
 // Serve answers requests until ctx ends, and then lets those under way finish.
 func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	server := &http.Server{
