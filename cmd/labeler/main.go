@@ -20,6 +20,7 @@ import (
 type commands struct {
 	Serve    serveCommand    `cmd:"" help:"Label a folder of images in the browser."`
 	Simulate simulateCommand `cmd:"" help:"Replay a labelled set, to see how many labels each strategy needs."`
+	Embed    embedCommand    `cmd:"" help:"Compute the images' features ahead of time, or export them."`
 	Invite   inviteCommand   `cmd:"" help:"Print a sign-in link or an API token for a person."`
 	Status   statusCommand   `cmd:"" help:"Count the project's images and labels."`
 	Backup   backupCommand   `cmd:"" help:"Copy the project's labels, questions and people to a file."`

@@ -33,7 +33,7 @@ type Options struct {
 	CacheDir string
 	// Model is as for encoder.Locate. Features, a NumPy file or a directory of shards, replaces it.
 	Model, Features string
-	// Precision is Float32 or Int8. By default it is that of the fuller cache, or else the faster.
+	// Precision is Float32 or Int8. By default it is Int8, unless the cache holds more in Float32.
 	Precision string
 	// ShardDir, if set, takes the features in place of CacheDir.
 	ShardDir string
@@ -158,10 +158,9 @@ func (c *Catalog) openFeatures() (features.Table, error) {
 	}
 	precision := o.Precision
 	if precision == "" {
-		precision = Float32
-		exact, quick := features.StoredRows(dir(Float32)), features.StoredRows(dir(Int8))
-		if quick > exact || (quick == exact && encoder.Fastest() == encoder.Int8) {
-			precision = Int8
+		precision = Int8
+		if o.ShardDir == "" && features.StoredRows(dir(Float32)) > features.StoredRows(dir(Int8)) {
+			precision = Float32
 		}
 	}
 	c.cache, err = features.OpenCache(dir(precision), features.Origin{Model: model, Precision: precision})

@@ -27,6 +27,3 @@ func ID(nameOrDir string) (string, error) {
 }
 
 func idOf(weightsSHA256 string) string { return "dinov2-" + weightsSHA256[:16] }
-
-// Fastest returns the precision that embeds soonest on this processor.
-func Fastest() Precision { return Int8 }

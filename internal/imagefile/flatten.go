@@ -11,7 +11,11 @@ import (
 func flatten(src image.Image) *image.NRGBA {
 	switch img := src.(type) {
 	case *image.YCbCr:
-		return fromYCbCr(img)
+		return fromYCbCr(img, jfif)
+	case *image.NRGBA:
+		if img.Opaque() {
+			return img
+		}
 	case *image.Gray16:
 		useFullRange(img.Pix, 1)
 	case *image.RGBA64:

@@ -36,11 +36,11 @@ const FormatNames = "JPEG, PNG, TIFF, WebP, BMP, GIF or HEIC"
 var formats = []format{
 	{"JPEG", 0, []string{"\xff\xd8\xff"}, jpeg.Decode, nil, nil},
 	{"PNG", 0, []string{"\x89PNG"}, png.Decode, png.DecodeConfig, chunkMetadata(pngmeta.ExtractMetadata)},
-	{"TIFF", 0, []string{"II*\x00", "MM\x00*"}, tiff.Decode, tiff.DecodeConfig, tiffMetadata},
-	{"WebP", 8, []string{"WEBP"}, webp.Decode, webp.DecodeConfig, chunkMetadata(webpmeta.ExtractMetadata)},
+	{"TIFF", 0, []string{"II*\x00", "MM\x00*", "II+\x00", "MM\x00+"}, tiff.Decode, tiff.DecodeConfig, tiffMetadata},
+	{"WebP", 8, []string{"WEBP"}, decodeWebP, webp.DecodeConfig, chunkMetadata(webpmeta.ExtractMetadata)},
 	{"BMP", 0, []string{"BM"}, bmp.Decode, bmp.DecodeConfig, noMetadata},
-	{"GIF", 0, []string{"GIF8"}, gif.Decode, gif.DecodeConfig, noMetadata},
-	{"HEIC", 4, []string{"ftyphei", "ftyphev", "ftypmif1"}, heic.Decode, heic.DecodeConfig, heicMetadata},
+	{"GIF", 0, []string{"GIF8"}, decodeGIF, gif.DecodeConfig, noMetadata},
+	{"HEIC", 4, []string{"ftyphei", "ftyphev", "ftypmif1"}, decodeHEIC, heic.DecodeConfig, heicMetadata},
 }
 
 func sniff(data []byte) (format, bool) {

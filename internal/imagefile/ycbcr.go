@@ -3,11 +3,12 @@ package imagefile
 import (
 	"encoding/binary"
 	"image"
+	"math"
 )
 
 // fromYCbCr converts as libjpeg does, and so as browsers and Pillow do: halved chroma is interpolated.
 // Go's own conversion repeats chroma samples, which leaves steps on coloured edges and shifts the features.
-func fromYCbCr(src *image.YCbCr) *image.NRGBA {
+func fromYCbCr(src *image.YCbCr, matrix colourMatrix) *image.NRGBA {
 	w, h := src.Rect.Dx(), src.Rect.Dy()
 	step := chromaSteps[src.SubsampleRatio]
 	size := image.Pt((w+step.X-1)/step.X, (h+step.Y-1)/step.Y)
@@ -16,7 +17,7 @@ func fromYCbCr(src *image.YCbCr) *image.NRGBA {
 	cb, cr := make([]uint8, size.X*step.X), make([]uint8, size.X*step.X)
 	out := image.NewNRGBA(image.Rect(0, 0, w, h))
 	for y := range h {
-		convertRow(row(out, y), src.Y[y*src.YStride:][:w], blue.expand(cb, y), red.expand(cr, y))
+		matrix.convertRow(row(out, y), src.Y[y*src.YStride:][:w], blue.expand(cb, y), red.expand(cr, y))
 	}
 	return out
 }
@@ -27,13 +28,33 @@ var chromaSteps = map[image.YCbCrSubsampleRatio]image.Point{
 	image.YCbCrSubsampleRatio411: {4, 1}, image.YCbCrSubsampleRatio410: {4, 2},
 }
 
-// convertRow applies JFIF's equations in 16-bit fixed point.
-func convertRow(out, luma, cb, cr []uint8) {
-	const half = 1 << 15
+// lumaWeights are the shares of red and blue in luma.
+type lumaWeights struct{ red, blue float64 }
+
+var bt601, bt709, bt2020 = lumaWeights{0.299, 0.114}, lumaWeights{0.2126, 0.0722}, lumaWeights{0.2627, 0.0593}
+
+// colourMatrix turns YCbCr into RGB in 16-bit fixed point.
+type colourMatrix struct{ offset, luma, redCr, greenCb, greenCr, blueCb int32 }
+
+// jfif has libjpeg's roundings of full-range BT.601.
+var jfif = colourMatrix{1 << 15, 1 << 16, 91881, 22554, 46802, 116130}
+
+// newColourMatrix is for samples that span 0 to 255, or else video's 16 to 235 (to 240 for chroma).
+func newColourMatrix(w lumaWeights, fullRange bool) colourMatrix {
+	black, luma, chroma := 0.0, 1.0, 1.0
+	if !fullRange {
+		black, luma, chroma = 16, 255.0/219, 255.0/224
+	}
+	fixed := func(x float64) int32 { return int32(math.Round(x * (1 << 16))) }
+	red, blue, green := 2*(1-w.red)*chroma, 2*(1-w.blue)*chroma, 1-w.red-w.blue
+	return colourMatrix{fixed(0.5 - black*luma), fixed(luma), fixed(red), fixed(blue * w.blue / green), fixed(red * w.red / green), fixed(blue)}
+}
+
+func (m *colourMatrix) convertRow(out, luma, cb, cr []uint8) {
 	cb, cr = cb[:len(luma)], cr[:len(luma)]
 	for x, l := range luma {
-		y, u, v := int32(l)<<16+half, int32(cb[x])-128, int32(cr[x])-128
-		putPixel(out[4*x:], (y+91881*v)>>16, (y-22554*u-46802*v)>>16, (y+116130*u)>>16)
+		y, u, v := int32(l)*m.luma+m.offset, int32(cb[x])-128, int32(cr[x])-128
+		putPixel(out[4*x:], (y+m.redCr*v)>>16, (y-m.greenCb*u-m.greenCr*v)>>16, (y+m.blueCb*u)>>16)
 	}
 }
 

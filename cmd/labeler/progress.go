@@ -1,0 +1,46 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+
+	"labeler/internal/catalog"
+)
+
+// syncWithBar embeds the files for which only is true, or all if it is nil, with a bar while there is work.
+func syncWithBar(ctx context.Context, images *catalog.Catalog, only func(path string) bool, to io.Writer) error {
+	var bar *progressbar.ProgressBar
+	err := images.Sync(ctx, func(p catalog.Progress) {
+		if p.Done == 0 || !p.Busy {
+			return
+		}
+		total := p.Done + p.Waiting + 1 // some are always being read
+		if bar == nil {
+			bar = progressbar.NewOptions(total, progressbar.OptionSetWriter(to), progressbar.OptionSetDescription("Embedding"),
+				progressbar.OptionShowCount(), progressbar.OptionShowIts(), progressbar.OptionSetItsString("images"),
+				progressbar.OptionThrottle(time.Second), progressbar.OptionClearOnFinish())
+		}
+		if total > bar.GetMax() {
+			bar.ChangeMax(total)
+		}
+		_ = bar.Set(p.Done)
+	}, only)
+	if bar != nil {
+		_ = bar.Clear()
+	}
+	return err
+}
+
+// listProblems names the files that were left out, and why.
+func listProblems(images *catalog.Catalog, to io.Writer) {
+	for _, p := range images.Problems() {
+		fmt.Fprintf(to, "%s: %q: %s\n", p.Kind, p.Path, p.Reason)
+		if p.Command != "" {
+			fmt.Fprintf(to, "  in the image folder: %s\n", p.Command)
+		}
+	}
+}
