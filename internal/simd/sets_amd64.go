@@ -4,7 +4,7 @@ import "golang.org/x/sys/cpu"
 
 var avx2 = kernelSet{
 	name: "avx2", dot: dotAVX2, axpy: axpyAVX2, scale: scaleAVX2, layerNorm: layerNormAVX2,
-	combine: combineAVX2, absDot: absDotAVX2,
+	combine: combineAVX2, absDot: absDotAVX2, dotInt16: dotInt16AVX2,
 	exp: expAVX2, softmax: softmaxAVX2, gelu: geluAVX2, gemm: gemmAVX2,
 	int8: &int8Kernels{narrow, rotateAVX2, roundAVX2, gemmNarrowAVX2, panel},
 }

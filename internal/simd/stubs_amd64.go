@@ -18,6 +18,9 @@ func combineAVX2(dst []float32, factors []float32, rows []float32, stride int)
 func absDotAVX2(x []float32, y []float32) float32
 
 //go:noescape
+func dotInt16AVX2(x []float32, y []int16) float32
+
+//go:noescape
 func gemmAVX2(c []float32, cStride int, a []float32, aStride int, rows int, depth int, b []float32, bias []float32, add bool)
 
 //go:noescape
@@ -58,6 +61,9 @@ func combineAVX512(dst []float32, factors []float32, rows []float32, stride int)
 
 //go:noescape
 func absDotAVX512(x []float32, y []float32) float32
+
+//go:noescape
+func dotInt16AVX512(x []float32, y []int16) float32
 
 //go:noescape
 func gemmAVX512(c []float32, cStride int, a []float32, aStride int, rows int, depth int, b []float32, bias []float32, add bool)

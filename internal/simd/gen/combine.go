@@ -5,7 +5,7 @@ import (
 	. "github.com/mmcloughlin/avo/operand"
 )
 
-func init() { register(combine, absDot) }
+func init() { register(combine, absDot, dotInt16) }
 
 // combine keeps a strip of dst in registers while it adds that strip of every row.
 func combine(s *isa) {
@@ -47,6 +47,24 @@ func absDot(s *isa) {
 	s.each("sum", length("x"), 4, func(at cursor) {
 		VANDPS(at.in(x), magnitude, v)
 		VFMADD231PS(at.in(y), v, sums[at.slot])
+	})
+	result(s.fold(VADDPS, sums))
+	s.ret()
+}
+
+// dotInt16 streams a row that is too long to be in cache, so it asks for the memory well ahead.
+func dotInt16(s *isa) {
+	const ahead = 1024
+	s.function("dotInt16", "func(x []float32, y []int16) float32")
+	x, y, sums, v := base("x"), base("y"), s.zeros(4), s.vector()
+	s.each("sum", length("x"), 4, func(at cursor) {
+		from := Mem{Base: y, Index: at.index, Scale: 2, Disp: at.slot * at.bytes / 2}
+		if from.Disp%64 == 0 {
+			PREFETCHT0(from.Offset(ahead))
+		}
+		VPMOVSXWD(from, v)
+		VCVTDQ2PS(v, v)
+		VFMADD231PS(at.in(x), v, sums[at.slot])
 	})
 	result(s.fold(VADDPS, sums))
 	s.ret()
