@@ -141,6 +141,8 @@ func TestSecretsAreStoredHashedAndEndWhenRevoked(t *testing.T) {
 	if own := s.Admin.Do("POST", "/people/1/revoke", nil); own.Status != 409 {
 		t.Errorf("revoking oneself gave %d", own.Status)
 	}
+	s.Run("revoke", "admin")
+	newVisitor(t).Visit(401, "GET", s.Link)
 }
 
 func TestTheURLIsRememberedForInvitations(t *testing.T) {

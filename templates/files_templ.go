@@ -47,7 +47,7 @@ func Files(frame Frame) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "<button id=\"rescan\" type=\"button\" class=\"primary\">Rescan the folder</button></div><p id=\"trouble\" class=\"notice danger sentence\" role=\"alert\"></p><section class=\"card stack\"><dl id=\"counts\" class=\"stats\"></dl><div id=\"reading\" hidden><progress aria-label=\"Images ready\"></progress><p class=\"hint\"></p></div></section><div id=\"problems\" class=\"stack\"></div>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "<button id=\"rescan\" type=\"button\" class=\"primary\">Rescan the folder</button></div><p id=\"trouble\" class=\"notice danger\" role=\"alert\"></p><section class=\"card stack\"><dl id=\"counts\" class=\"stats\"></dl><div id=\"reading\" hidden><progress aria-label=\"Images ready\"></progress><p class=\"hint\"></p></div></section><div id=\"problems\" class=\"stack\"></div>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -41,7 +41,7 @@ func Setup(frame Frame) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = Heading("What do you want to know about each image?", "Add one question or several. You can add more later, and rename or merge classes, without losing a label.").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = Heading("What do you want to know about each image?", "Add one question or several. Later you can add more, and rename or merge classes.").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

@@ -22,6 +22,7 @@ type commands struct {
 	Simulate simulateCommand `cmd:"" help:"Replay a labelled set, to see how many labels each strategy needs."`
 	Embed    embedCommand    `cmd:"" help:"Compute the images' features ahead of time, or export them."`
 	Invite   inviteCommand   `cmd:"" help:"Print a sign-in link or an API token for a person."`
+	Revoke   revokeCommand   `cmd:"" help:"End all of a person's links, sessions and tokens."`
 	Status   statusCommand   `cmd:"" help:"Count the project's images and labels."`
 	Backup   backupCommand   `cmd:"" help:"Copy the project's labels, questions and people to a file."`
 	Version  versionCommand  `cmd:"" help:"Print the version."`

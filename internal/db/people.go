@@ -23,6 +23,11 @@ func (d *DB) Person(ctx context.Context, id schema.PersonID) (schema.Person, err
 	return scanPerson(d.Read.QueryRowContext(ctx, `SELECT `+personColumns+` FROM people WHERE id = ?`, id))
 }
 
+// PersonNamed returns the person with that name.
+func (d *DB) PersonNamed(ctx context.Context, name string) (schema.Person, error) {
+	return scanPerson(d.Read.QueryRowContext(ctx, `SELECT `+personColumns+` FROM people WHERE name = ?`, schema.CleanName(name)))
+}
+
 // People returns everyone, in the order in which they joined.
 func (d *DB) People(ctx context.Context) (people []schema.Person, err error) {
 	err = eachRow(ctx, d.Read, func(rows *sql.Rows) error {

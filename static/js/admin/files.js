@@ -25,8 +25,8 @@ const kinds = {
  * @returns {HTMLElement}
  */
 function row({ file_name, reason, command }) {
-  const detail = command ? el("code", {}, command) : reason;
-  return el("tr", {}, el("th", { scope: "row", class: "path" }, file_name), el("td", { class: "sentence" }, detail));
+  const detail = command ? el("code", {}, command) : el("p", { class: "sentence" }, reason);
+  return el("tr", {}, el("th", { scope: "row", class: "path" }, file_name), el("td", {}, detail));
 }
 
 async function showProblems() {
