@@ -12,4 +12,6 @@ func (s *Server) addRoutes() {
 	s.settingsRoutes()
 	s.peopleRoutes()
 	s.fileRoutes()
+	s.importRoutes()
+	s.exportRoutes()
 }

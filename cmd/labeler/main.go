@@ -21,6 +21,8 @@ type commands struct {
 	Serve    serveCommand    `cmd:"" help:"Label a folder of images in the browser."`
 	Simulate simulateCommand `cmd:"" help:"Replay a labelled set, to see how many labels each strategy needs."`
 	Embed    embedCommand    `cmd:"" help:"Compute the images' features ahead of time, or export them."`
+	Import   importCommand   `cmd:"" help:"Add labels or a test set from a file."`
+	Export   exportCommand   `cmd:"" help:"Write the labels, and the model's answers for the rest."`
 	Invite   inviteCommand   `cmd:"" help:"Print a sign-in link or an API token for a person."`
 	Revoke   revokeCommand   `cmd:"" help:"End all of a person's links, sessions and tokens."`
 	Status   statusCommand   `cmd:"" help:"Count the project's images and labels."`

@@ -67,8 +67,7 @@ func (e *entry) addPrediction(prediction schema.Prediction, accept func(schema.G
 		guess.Confidence, guess.Value, guess.SD = roundTo(guess.Confidence, 4), significant(guess.Value, 6), significant(guess.SD, 3)
 		guess.Points, guess.PointConfidence = slices.Clone(guess.Points), slices.Clone(guess.PointConfidence)
 		for i, p := range guess.Points {
-			x, y := min(max(p.X, 0), float64(e.image.Width)), min(max(p.Y, 0), float64(e.image.Height))
-			guess.Points[i].X, guess.Points[i].Y = roundTo(x, 2), roundTo(y, 2)
+			guess.Points[i].X, guess.Points[i].Y = roundTo(p.X, 2), roundTo(p.Y, 2)
 		}
 		for i, confidence := range guess.PointConfidence {
 			guess.PointConfidence[i] = roundTo(confidence, 4)

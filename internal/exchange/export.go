@@ -1,11 +1,13 @@
 package exchange
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"iter"
 	"slices"
 
+	"labeler/internal/db"
 	"labeler/internal/ledger"
 	"labeler/internal/schema"
 )
@@ -19,6 +21,7 @@ type Images interface {
 	Image(id schema.ImageID) (schema.Image, bool)
 	Identify(ctx context.Context, paths []string) error
 	ReadFile(ctx context.Context, id schema.ImageID) ([]byte, error)
+	Refresh(ctx context.Context) error
 	Location() string
 }
 
@@ -27,18 +30,10 @@ type ExportOptions struct {
 	Format Format
 	// Question limits the export to one question.
 	Question string
-	// Predictions adds the model's answers where people gave none. See UsePredictor.
+	// Predictions adds the model's answers where people gave none. See Fit.
 	Predictions bool
-}
-
-// Predictor gives a model's answers.
-type Predictor struct {
-	// Knows reports whether the model can predict an image.
-	Knows func(schema.ImageID) bool
-	// Predict returns a prediction for each image.
-	Predict func(ctx context.Context, ids []schema.ImageID) ([]schema.Prediction, error)
-	// Accept, if set, says which guesses are exported.
-	Accept func(schema.Guess) bool
+	// Precision, if set, keeps only the predicted classes that the audits show to be right this often.
+	Precision float64
 }
 
 // Export is an export that has been checked and is ready to be written.
@@ -49,7 +44,7 @@ type Export struct {
 	// Progress, if set, hears how many files have been written.
 	Progress func(done, total int)
 
-	predictor Predictor
+	predictor predictor
 	ctx       context.Context
 	ledger    *ledger.Ledger
 	people    map[schema.PersonID]string
@@ -62,17 +57,24 @@ type Export struct {
 	soleAnnotator                    string
 }
 
-// NewExport checks that the format suits the project. The ledger must not change while the export is in use.
-func NewExport(ctx context.Context, l *ledger.Ledger, people map[schema.PersonID]string, images Images, options ExportOptions) (*Export, error) {
-	x := &Export{ExportOptions: options, ctx: ctx, ledger: l, people: people, images: images}
-	if options.Predictions && !options.Format.Predictions {
-		return nil, schema.Invalidf("predictions", "the format %s has no place for them", options.Format.Name)
-	}
-	if err := x.chooseQuestions(); err != nil {
+// NewExport reads the labels as they are now, and checks that the format suits them.
+// It keeps a copy of its own, so that a slow download holds up no annotator.
+func NewExport(ctx context.Context, d *db.DB, images Images, options ExportOptions) (*Export, error) {
+	l, err := ledger.Load(ctx, d)
+	if err != nil {
 		return nil, err
 	}
-	if options.Predictions && l.Counts().Labelled == l.Counts().Tests {
-		return nil, schema.Invalidf("predictions", "the model has no labels to learn from yet")
+	people, err := d.PersonNames(ctx)
+	if err != nil {
+		return nil, err
+	}
+	// Another process may have labelled images that it was the first to read.
+	if err := images.Refresh(ctx); err != nil {
+		return nil, err
+	}
+	x := &Export{ExportOptions: options, ctx: ctx, ledger: l, people: people, images: images}
+	if err := cmp.Or(x.chooseQuestions(), x.checkPredictions()); err != nil {
+		return nil, err
 	}
 	x.survey()
 	return x, x.listFiles()
@@ -145,37 +147,20 @@ func (x *Export) listFiles() error {
 	x.note("Exported, though the file is gone", gone)
 	x.note("Left out, since the file is gone or now holds another image; the project keeps the labels", leftOut)
 	x.note(pick(x.Predictions, "Left out as not read yet", "Not read yet, so left out even if a copy of a labelled image"), unread)
+	x.noteAudits()
 	if x.Format.Name == formatWorkbook {
 		return x.checkWorkbookSize()
 	}
 	return nil
 }
 
+// Files counts the files that the export speaks of.
+func (x *Export) Files() int { return len(x.files) }
+
 func (x *Export) note(what string, paths []string) {
 	if len(paths) > 0 {
 		x.Notes = append(x.Notes, fmt.Sprintf("%s: %s, such as %s.", what, count(len(paths), "file"), paths[0]))
 	}
-}
-
-// UsePredictor sets the model of an export with predictions. It lists the files again, since making the model may have read more.
-func (x *Export) UsePredictor(predictor Predictor) error {
-	x.predictor = predictor
-	if err := x.listFiles(); err != nil {
-		return err
-	}
-	var unknown []string
-	for _, file := range x.files {
-		if x.needsPrediction(file.Image) && !predictor.Knows(file.Image) {
-			unknown = append(unknown, file.Path)
-		}
-	}
-	x.note("Without a prediction, for want of features", unknown)
-	return nil
-}
-
-func (x *Export) needsPrediction(id schema.ImageID) bool {
-	image, _ := x.images.Image(id)
-	return !image.Missing && !x.ledger.Consensus(id).Complete(x.questions)
 }
 
 // each visits the entries in order of path. An entry is valid only during its visit.
@@ -217,27 +202,4 @@ func (x *Export) newEntry(path string, image schema.Image, label schema.Label, p
 	prediction.Unnameable = prediction.Unnameable && label.Empty()
 	e.addPrediction(prediction, x.wants)
 	return e
-}
-
-// predict asks the model about the images that people have not fully answered.
-func (x *Export) predict(files []schema.File) (map[schema.ImageID]schema.Prediction, error) {
-	if err := x.ctx.Err(); err != nil || !x.Predictions {
-		return nil, err
-	}
-	var ids []schema.ImageID
-	for _, file := range files {
-		if x.needsPrediction(file.Image) {
-			ids = append(ids, file.Image)
-		}
-	}
-	predictions, err := x.predictor.Predict(x.ctx, ids)
-	byImage := make(map[schema.ImageID]schema.Prediction, len(ids))
-	for i, prediction := range predictions {
-		byImage[ids[i]] = prediction
-	}
-	return byImage, err
-}
-
-func (x *Export) wants(guess schema.Guess) bool {
-	return x.questions.ByID(guess.Question) != nil && (x.predictor.Accept == nil || x.predictor.Accept(guess))
 }

@@ -19,11 +19,6 @@ const defaultClassesName = "label"
 
 var splitFolders = []string{"train", "training", "val", "valid", "validation", splitTest}
 
-// ReadFolderNames takes the first folder of each path for its image's class.
-func ReadFolderNames(paths []string, options ReadOptions) (*File, error) {
-	return build(options, func(b *builder) error { return readFolders(b, paths, nil) })
-}
-
 func readDirectory(b *builder, dir string) error {
 	var paths []string
 	var unlisted error

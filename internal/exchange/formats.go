@@ -2,7 +2,9 @@ package exchange
 
 import (
 	"io"
+	"path/filepath"
 	"slices"
+	"strings"
 
 	"labeler/internal/schema"
 )
@@ -27,6 +29,7 @@ type Format struct {
 	// FileName is the usual name for a download.
 	FileName    string `json:"file_name"`
 	ContentType string `json:"content_type"`
+	Binary      bool   `json:"binary"`
 	// Holds is the only kind of question that the format holds, if it does not hold all.
 	Holds schema.Kind `json:"holds,omitempty"`
 	// OneQuestion says that it holds a single question.
@@ -49,7 +52,7 @@ func Formats() []Format {
 		Name: formatCSV, Title: "CSV", FileName: "metadata.csv", ContentType: csvType, Predictions: true, write: writeCSV,
 		Description: "A row an image. For pandas and R, and as the metadata.csv of a Hugging Face image folder.",
 	}, {
-		Name: formatWorkbook, Title: "Excel workbook", FileName: "labels.xlsx", Predictions: true, write: writeWorkbook,
+		Name: formatWorkbook, Title: "Excel workbook", FileName: "labels.xlsx", Predictions: true, Binary: true, write: writeWorkbook,
 		ContentType: "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
 		Description: "The same table, with text and numbers that every spreadsheet reads as they are.",
 	}, {
@@ -60,7 +63,7 @@ func Formats() []Format {
 		Description: "An object an image, with answers as in the API.",
 	}, {
 		Name: formatFolders, Title: "Class folders", FileName: "classes.zip", ContentType: "application/zip", Predictions: true, write: writeArchive,
-		Holds: schema.Classes, OneQuestion: true,
+		Binary: true, Holds: schema.Classes, OneQuestion: true,
 		Description: "Copies of the images in a folder a class, for torchvision and Keras.",
 	}, {
 		Name: formatCOCO, Title: "COCO keypoints", FileName: "keypoints.json", ContentType: jsonType, Predictions: true, write: writeCOCO,
@@ -79,8 +82,12 @@ func Formats() []Format {
 	}}
 }
 
-// FormatNamed returns the format with that name.
-func FormatNamed(name string) (Format, error) {
+// FormatFor returns the format with that name. Without a name it is CSV, unless the path's extension is another format's name.
+func FormatFor(name, path string) (Format, error) {
+	if name == "" {
+		extension := strings.ToLower(strings.TrimPrefix(filepath.Ext(path), "."))
+		name = pick(extension == formatWorkbook || extension == formatJSONLines, extension, formatCSV)
+	}
 	formats := Formats()
 	if i := slices.IndexFunc(formats, func(f Format) bool { return f.Name == name }); i >= 0 {
 		return formats[i], nil
@@ -89,5 +96,5 @@ func FormatNamed(name string) (Format, error) {
 	for _, format := range formats {
 		names = append(names, format.Name)
 	}
-	return Format{}, schema.Invalidf("format", "there is no format %q; the formats are %v", name, names)
+	return Format{}, schema.Invalidf("format", "there is no format %q; the formats are %s", name, strings.Join(names, ", "))
 }

@@ -22,6 +22,7 @@ type memoryImages struct {
 
 func (m *memoryImages) Files() iter.Seq[schema.File]             { return slices.Values(m.files) }
 func (m *memoryImages) Identify(context.Context, []string) error { return nil }
+func (m *memoryImages) Refresh(context.Context) error            { return nil }
 func (m *memoryImages) Location() string                         { return "/photos" }
 
 func (m *memoryImages) Image(id schema.ImageID) (schema.Image, bool) {
@@ -71,10 +72,10 @@ func (p *project) load(text string) *Report {
 func (p *project) ledger() *ledger.Ledger { return must(ledger.Load(p.Context(), p.db))(p) }
 
 func (p *project) prepare(format string, options ExportOptions) (*Export, error) {
-	options.Format = must(FormatNamed(format))(p)
-	x, err := NewExport(p.Context(), p.ledger(), must(p.db.PersonNames(p.Context()))(p), p.images, options)
+	options.Format = must(FormatFor(format, ""))(p)
+	x, err := NewExport(p.Context(), p.db, p.images, options)
 	if err == nil {
-		err = x.UsePredictor(Predictor{Knows: func(schema.ImageID) bool { return true }, Predict: constantModel(p.ledger().Questions())})
+		err = x.usePredictor(predictor{Knows: func(schema.ImageID) bool { return true }, Predict: constantModel(p.ledger().Questions())})
 	}
 	return x, err
 }

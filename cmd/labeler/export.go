@@ -1,0 +1,84 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+
+	"golang.org/x/term"
+
+	"labeler/internal/catalog"
+	"labeler/internal/exchange"
+)
+
+type exportCommand struct {
+	Format      string  `placeholder:"csv" help:"csv, xlsx, labels (each person's), jsonl, folders, coco, deeplabcut, label-studio or label-studio-config."`
+	Predictions bool    `help:"Add the model's answers where people gave none, marked as the model's."`
+	Precision   float64 `placeholder:"0.95" help:"With --predictions, keep only the classes that the audits show to be right this often."`
+	Question    string  `placeholder:"NAME" help:"Export only this question."`
+	Out         string  `placeholder:"PATH" help:"Write to this file or folder, in place of standard output."`
+	Force       bool    `help:"Replace the file at --out if there is one."`
+	featureFlags
+	projectFlag
+}
+
+func (exportCommand) Help() string {
+	return `With --predictions, images that have not been embedded yet are embedded first.
+
+Examples:
+
+	labeler export > labels.csv
+	labeler export --predictions --out all.csv
+	labeler export --format folders --question species --predictions --out sorted`
+}
+
+func (c exportCommand) Run(ctx context.Context, streams console) error {
+	format, err := exchange.FormatFor(c.Format, c.Out)
+	if err != nil {
+		return err
+	}
+	toFile := c.Out != "" && c.Out != "-"
+	if toFile {
+		if err := exchange.CheckDestination(c.Out, format, c.Force); err != nil {
+			return err
+		}
+	} else if format.Binary && isTerminal(streams.out) {
+		return fmt.Errorf("%s is not text: name its place with --out", format.Name)
+	}
+	database, images, err := c.openCatalog(ctx, c.featureFlags, streams.err)
+	if err != nil {
+		return err
+	}
+	defer database.Close()
+	export, err := exchange.NewExport(ctx, database, images, exchange.ExportOptions{
+		Format: format, Question: c.Question, Predictions: c.Predictions, Precision: c.Precision,
+	})
+	if err != nil {
+		return err
+	}
+	if c.Predictions {
+		embedding := simulationBar(streams, "embedding")
+		if err := images.Sync(ctx, func(p catalog.Progress) { embedding(p.Done, p.Done+p.Waiting) }, nil); err != nil {
+			return err
+		}
+		if err := export.Fit(images); err != nil {
+			return err
+		}
+		if toFile || !isTerminal(streams.out) {
+			export.Progress = simulationBar(streams, "predicting")
+		}
+	}
+	for _, note := range export.Notes {
+		fmt.Fprintln(streams.err, note)
+	}
+	if toFile {
+		return export.Save(c.Out, c.Force)
+	}
+	return export.Write(streams.out)
+}
+
+func isTerminal(w io.Writer) bool {
+	file, ok := w.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}

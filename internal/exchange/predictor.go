@@ -1,0 +1,107 @@
+package exchange
+
+import (
+	"context"
+
+	"labeler/internal/catalog"
+	"labeler/internal/estimate"
+	"labeler/internal/labeling"
+	"labeler/internal/schema"
+)
+
+// predictor gives a model's answers.
+type predictor struct {
+	// Knows reports whether the model can predict an image.
+	Knows func(schema.ImageID) bool
+	// Predict returns a prediction for each image.
+	Predict func(ctx context.Context, ids []schema.ImageID) ([]schema.Prediction, error)
+	// Accept, if set, says which guesses are exported.
+	Accept func(schema.Guess) bool
+}
+
+// Fit learns from the export's labels, and has that model give its predictions.
+func (x *Export) Fit(images *catalog.Catalog) error {
+	model, err := labeling.FitAll(x.ctx, x.ledger, images)
+	if err != nil {
+		return err
+	}
+	var thresholds labeling.Thresholds
+	if x.Precision != 0 {
+		if thresholds, err = model.Thresholds(x.ledger, x.Precision); err != nil {
+			return err
+		}
+	}
+	predict := func(_ context.Context, ids []schema.ImageID) ([]schema.Prediction, error) {
+		return model.Predict(ids), nil
+	}
+	return x.usePredictor(predictor{model.Knows, predict, thresholds.Accepts})
+}
+
+// checkPredictions refuses options that cannot be met, before anything is embedded or fitted.
+func (x *Export) checkPredictions() error {
+	switch counts := x.ledger.Counts(); {
+	case x.Precision != 0 && !x.Predictions:
+		return schema.Invalidf("precision", "it chooses among predictions, so ask for those too")
+	case x.Predictions && !x.Format.Predictions:
+		return schema.Invalidf("predictions", "the format %s has no place for them", x.Format.Name)
+	case x.Predictions && counts.Labelled == counts.Tests:
+		return schema.Invalidf("predictions", "the model has no labels to learn from yet")
+	case x.Precision != 0:
+		return labeling.CheckPrecision(x.Precision)
+	}
+	return nil
+}
+
+// noteAudits says so if there are too few audits for any class to be accepted.
+func (x *Export) noteAudits() {
+	if x.Precision == 0 {
+		return
+	}
+	if audits, needed := x.ledger.Counts().Audits, estimate.TrialsNeeded(x.Precision); audits < needed {
+		x.Notes = addNote(x.Notes, "No predicted class is kept: a precision of %v takes at least %d audits, and there are %d.", x.Precision, needed, audits)
+	}
+}
+
+// usePredictor sets the model of an export with predictions. It lists the files again, since making the model may have read more.
+func (x *Export) usePredictor(model predictor) error {
+	x.predictor = model
+	if err := x.listFiles(); err != nil {
+		return err
+	}
+	var unknown []string
+	for _, file := range x.files {
+		if x.needsPrediction(file.Image) && !model.Knows(file.Image) {
+			unknown = append(unknown, file.Path)
+		}
+	}
+	x.note("Without a prediction, for want of features", unknown)
+	return nil
+}
+
+func (x *Export) needsPrediction(id schema.ImageID) bool {
+	image, _ := x.images.Image(id)
+	return !image.Missing && !x.ledger.Consensus(id).Complete(x.questions)
+}
+
+// predict asks the model about the images that people have not fully answered.
+func (x *Export) predict(files []schema.File) (map[schema.ImageID]schema.Prediction, error) {
+	if err := x.ctx.Err(); err != nil || !x.Predictions {
+		return nil, err
+	}
+	var ids []schema.ImageID
+	for _, file := range files {
+		if x.needsPrediction(file.Image) {
+			ids = append(ids, file.Image)
+		}
+	}
+	predictions, err := x.predictor.Predict(x.ctx, ids)
+	byImage := make(map[schema.ImageID]schema.Prediction, len(ids))
+	for i, prediction := range predictions {
+		byImage[ids[i]] = prediction
+	}
+	return byImage, err
+}
+
+func (x *Export) wants(guess schema.Guess) bool {
+	return x.questions.ByID(guess.Question) != nil && (x.predictor.Accept == nil || x.predictor.Accept(guess))
+}

@@ -1,0 +1,97 @@
+// The export page: the formats that suit the questions, their options, and a link that is checked before it is offered.
+import { ApiError, get } from "../api.js";
+import { el, fill, find, report } from "../dom.js";
+import { count } from "../format.js";
+
+/**
+ * @typedef {{name: string, title: string, description: string, file_name: string, holds?: string,
+ *   one_question: boolean, predictions: boolean}} Format
+ * @typedef {{name: string, kind: string}} Question
+ */
+
+const form = find("#options", HTMLFormElement);
+const outcome = find("#outcome");
+const questionSelect = find("[name=question]", HTMLSelectElement);
+const predictions = find("[name=predictions]", HTMLInputElement);
+
+let pending = new AbortController();
+
+/**
+ * Shows an option or hides it. A hidden one is not sent.
+ * @param {string} name
+ * @param {boolean} shown
+ */
+function offer(name, shown) {
+  find(`#${name}-field`).hidden = !shown;
+  find(`[name=${name}]`).toggleAttribute("disabled", !shown);
+}
+
+/**
+ * @param {Format} format
+ * @param {Question[]} questions those that it can hold
+ */
+function offerOptions(format, questions) {
+  const chosen = questionSelect.value;
+  fill(
+    questionSelect,
+    !format.one_question && el("option", { value: "" }, "All"),
+    questions.map(({ name }) => el("option", { value: name, selected: name === chosen }, name)),
+  );
+  offer("question", questions.length > 1);
+  offer("predictions", format.predictions);
+  const predicting = format.predictions && predictions.checked;
+  offer("precision", predicting && questions.some(({ kind }) => kind === "classes"));
+  if (!predicting) offer("partial", false);
+}
+
+/** @param {Format} format */
+async function preview(format) {
+  const query = new URLSearchParams();
+  for (const [name, value] of new FormData(form)) if (value) query.set(name, value === "on" ? "true" : String(value));
+  pending.abort();
+  pending = new AbortController();
+  const { signal } = pending;
+  fill(outcome, el("p", { class: "row" }, el("button", { disabled: true }, "Checking…")));
+  try {
+    /** @type {{files: number, notes: string[] | null}} */
+    const { files, notes } = await get(`/export/preview?${query}`, {}, { signal });
+    const link = el("a", { id: "download", class: "button primary", href: `/api/v1/export?${query}`, download: true });
+    link.append(`Download ${format.file_name}`);
+    fill(
+      outcome,
+      (notes ?? []).map((note) => el("p", { class: "notice warn" }, note)),
+      el("p", { class: "row" }, link, el("span", { class: "muted" }, files ? count(files, "image") : "Nothing is labelled yet.")),
+    );
+  } catch (error) {
+    if (signal.aborted || !(error instanceof ApiError)) return;
+    if (error.field === "partial") offer("partial", true);
+    fill(outcome, el("p", { class: "notice warn sentence" }, `${error.message.replace(`${error.field}: `, "")}.`));
+  }
+}
+
+async function start() {
+  /** @type {[Format[], {questions: Question[] | null}]} */
+  const [all, { questions }] = await Promise.all([get("/export/formats"), get("/questions")]);
+  const heldBy = (/** @type {Format} */ { holds }) => (questions ?? []).filter(({ kind }) => !holds || kind === holds);
+  const formats = all.filter((format) => !format.holds || heldBy(format).length > 0);
+  const choices = formats.map(({ name, title, description }, i) =>
+    el(
+      "label",
+      { class: "format" },
+      el("input", { type: "radio", name: "format", value: name, checked: i === 0 }),
+      el("strong", {}, title),
+      el("span", { class: "hint" }, description),
+    ),
+  );
+  fill(find("#formats"), choices);
+  const update = () => {
+    const format = formats.find(({ name }) => name === new FormData(form).get("format"));
+    if (!format) return;
+    offerOptions(format, heldBy(format));
+    preview(format);
+  };
+  form.addEventListener("change", update);
+  update();
+}
+
+start().catch(report);

@@ -1,0 +1,78 @@
+package web
+
+import (
+	"context"
+	"log/slog"
+	"mime"
+	"net/http"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"labeler/internal/exchange"
+	"labeler/internal/schema"
+	"labeler/templates"
+)
+
+type exportQuery struct {
+	Format      string  `query:"format" default:"csv" doc:"One of those that GET /export/formats lists."`
+	Question    string  `query:"question" doc:"Export only this question."`
+	Predictions bool    `query:"predictions" doc:"Add the model's answers where people gave none."`
+	Precision   float64 `query:"precision" doc:"With predictions, keep only the classes that the audits show to be right this often, such as 0.95."`
+	Partial     bool    `query:"partial" doc:"With predictions, go ahead though images are still being embedded."`
+}
+
+type exportPreview struct {
+	Files int      `json:"files" doc:"How many files the export speaks of."`
+	Notes []string `json:"notes"`
+}
+
+func (s *Server) exportRoutes() {
+	s.page(admin, "/export", templates.Export)
+	route(s, admin, "GET /export", "Download the labels", s.download, produces("application/octet-stream"))
+	route(s, admin, "GET /export/preview", "Check an export, and say what it would leave out", s.previewExport)
+	route(s, admin, "GET /export/formats", "List the formats", func(context.Context, *struct{}) (*reply[[]exchange.Format], error) {
+		return respond(exchange.Formats(), nil)
+	})
+}
+
+func (s *Server) newExport(ctx context.Context, in *exportQuery) (*exchange.Export, error) {
+	format, err := exchange.FormatFor(in.Format, "")
+	if err != nil {
+		return nil, err
+	}
+	if p := s.project.Catalog.Progress(); in.Predictions && !in.Partial && p.Busy && p.Embedded < p.Images {
+		return nil, &schema.Error{Code: schema.Conflict, Field: "partial", Message: "some images are still being embedded and have no prediction yet; wait, or export without them"}
+	}
+	return exchange.NewExport(ctx, s.project.DB, s.project.Catalog, exchange.ExportOptions{
+		Format: format, Question: in.Question, Predictions: in.Predictions, Precision: in.Precision,
+	})
+}
+
+func (s *Server) previewExport(ctx context.Context, in *exportQuery) (*reply[exportPreview], error) {
+	export, err := s.newExport(ctx, in)
+	if err != nil {
+		return nil, err
+	}
+	return respond(exportPreview{export.Files(), export.Notes}, nil)
+}
+
+func (s *Server) download(ctx context.Context, in *exportQuery) (*huma.StreamResponse, error) {
+	export, err := s.newExport(ctx, in)
+	if err == nil && in.Predictions {
+		err = export.Fit(s.project.Catalog)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return &huma.StreamResponse{Body: func(stream huma.Context) {
+		stream.SetHeader("Content-Type", export.Format.ContentType)
+		stream.SetHeader("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": export.Format.FileName}))
+		if err := export.Write(stream.BodyWriter()); err != nil {
+			if ctx.Err() == nil {
+				slog.Error("an export failed", "error", err)
+			}
+			// Breaking the connection keeps a client from taking half a file for the whole.
+			panic(http.ErrAbortHandler)
+		}
+	}}, nil
+}

@@ -1,0 +1,85 @@
+package web
+
+import (
+	"context"
+	"time"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"labeler/internal/exchange"
+	"labeler/internal/schema"
+	"labeler/templates"
+)
+
+const (
+	// maxUploadBytes is below the command's limit, since the server has annotators to serve meanwhile.
+	maxUploadBytes = 512 << 20
+	uploadTimeout  = 30 * time.Minute
+)
+
+// ImportQuery is exported only so that huma sees its fields where it is embedded.
+type ImportQuery struct {
+	DryRun    bool     `query:"dry_run" doc:"Report what would be imported, and store no label."`
+	Test      bool     `query:"test" doc:"Import a test set. If the file marks rows as split=test, only those."`
+	Extend    bool     `query:"extend" doc:"Let the file add classes and points to the questions, and widen their ranges."`
+	Classes   []string `query:"classes,explode" doc:"The name of a column to read as classes. Repeatable."`
+	Slider    []string `query:"slider,explode" doc:"The name of a column to read as a slider. Repeatable."`
+	Landmarks []string `query:"landmarks,explode" doc:"The name for the question that takes the file's points."`
+}
+
+type importUpload struct {
+	ImportQuery
+	RawBody []byte `contentType:"application/octet-stream"`
+}
+
+func (s *Server) importRoutes() {
+	s.page(admin, "/import", templates.Import)
+	route(s, admin, "POST /import", "Import a label file, sent as the body", s.importFile, func(operation *huma.Operation) {
+		operation.MaxBodyBytes, operation.BodyReadTimeout = maxUploadBytes, uploadTimeout
+	})
+	route(s, admin, "POST /import/folders", "Import the sub-folders of the image folder as classes", s.importFolders)
+}
+
+func (s *Server) importFile(ctx context.Context, in *importUpload) (*reply[*exchange.Report], error) {
+	return respond(s.runImport(ctx, in.ImportQuery, func(options exchange.ReadOptions) (*exchange.File, error) {
+		return exchange.Parse(in.RawBody, options)
+	}))
+}
+
+func (s *Server) importFolders(ctx context.Context, in *ImportQuery) (*reply[*exchange.Report], error) {
+	return respond(s.runImport(ctx, *in, func(options exchange.ReadOptions) (*exchange.File, error) {
+		file, err := exchange.Read(s.project.Catalog.Location(), options)
+		if err != nil {
+			return nil, schema.Errorf(schema.Invalid, "%v", err) // a bucket, for one, is no folder
+		}
+		return file, nil
+	}))
+}
+
+func (s *Server) runImport(ctx context.Context, in ImportQuery, read func(exchange.ReadOptions) (*exchange.File, error)) (*exchange.Report, error) {
+	images := s.project.Catalog
+	if err := images.Scan(ctx); err != nil {
+		return nil, schema.Errorf(schema.Unavailable, "%v", err)
+	}
+	// The scan may have found files, which now need reading.
+	defer images.Rescan()
+	report, err := exchange.Import(ctx, s.project.DB, images, func(known schema.Questions) (*exchange.File, error) {
+		return read(exchange.ReadOptions{Known: known, Asked: in.asked(), Extend: in.Extend})
+	}, exchange.ImportOptions{Test: in.Test, DryRun: in.DryRun, Person: personOf(ctx).ID})
+	if err != nil {
+		return nil, err
+	}
+	return report, s.project.Refresh(ctx)
+}
+
+func (in ImportQuery) asked() (questions schema.Questions) {
+	add := func(kind schema.Kind, names []string) {
+		for _, name := range names {
+			questions.Add(schema.Question{Name: schema.CleanName(name), Kind: kind})
+		}
+	}
+	add(schema.Classes, in.Classes)
+	add(schema.Slider, in.Slider)
+	add(schema.Landmarks, in.Landmarks)
+	return questions
+}
