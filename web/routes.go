@@ -14,4 +14,7 @@ func (s *Server) addRoutes() {
 	s.fileRoutes()
 	s.importRoutes()
 	s.exportRoutes()
+	s.dashboardRoutes()
+	s.galleryRoutes()
+	s.reviewRoutes()
 }

@@ -13,6 +13,7 @@ import (
 
 	"labeler/internal/db"
 	"labeler/internal/labeling"
+	"labeler/internal/progress"
 	"labeler/internal/schema"
 )
 
@@ -37,6 +38,7 @@ type Options struct {
 // Server is the HTTP face of one project.
 type Server struct {
 	project  *labeling.Project
+	progress *progress.Tracker
 	options  Options
 	site     db.Site
 	router   *chi.Mux
@@ -51,6 +53,9 @@ func New(ctx context.Context, project *labeling.Project, options Options) (*Serv
 		return nil, err
 	}
 	s := &Server{project: project, options: options, site: site, router: chi.NewRouter(), stopping: make(chan struct{})}
+	if s.progress, err = progress.Open(ctx, project); err != nil {
+		return nil, err
+	}
 	protection, err := s.crossOriginProtection()
 	if err != nil {
 		return nil, err
@@ -67,6 +72,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	server := &http.Server{
 		Handler: s.router, MaxHeaderBytes: maxHeaderBytes, ReadHeaderTimeout: headerTimeout, IdleTimeout: idleTimeout,
 	}
+	defer s.progress.Start(ctx)()
 	failed := make(chan error, 1)
 	go func() { failed <- server.Serve(listener) }()
 	select {

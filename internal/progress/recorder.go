@@ -68,7 +68,7 @@ func (r *recorder) run(ctx context.Context) {
 func (r *recorder) entersStep(model *labeling.Model) bool {
 	return slices.ContainsFunc(r.project.Questions(), func(q schema.Question) bool {
 		labels, latest := model.Learnt(q.ID), r.historyOf(q.ID).latest
-		return latest.Labels > 0 && labels > 0 && stepOf(labels) > latest.Step
+		return labels > latest.Labels && (latest.Labels == 0 || stepOf(labels) > latest.Step)
 	})
 }
 

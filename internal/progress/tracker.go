@@ -49,7 +49,7 @@ type Tracker struct {
 	fault error
 }
 
-// Open loads what is stored of a project's progress. It is kept current while Run runs.
+// Open loads what is stored of a project's progress.
 func Open(ctx context.Context, project *labeling.Project) (*Tracker, error) {
 	t := &Tracker{
 		project:   project,
@@ -72,11 +72,19 @@ func Open(ctx context.Context, project *labeling.Project) (*Tracker, error) {
 	return t, nil
 }
 
-// Run keeps the curves current until ctx ends. The project must stay open until it returns.
-func (t *Tracker) Run(ctx context.Context) {
-	var recording sync.WaitGroup
-	defer recording.Wait()
-	recording.Go(func() { (&recorder{Tracker: t}).run(ctx) })
+// Start keeps the curves current until stop is called, which must come before the project is closed.
+func (t *Tracker) Start(ctx context.Context) (stop func()) {
+	ctx, cancel := context.WithCancel(ctx)
+	var loops sync.WaitGroup
+	loops.Go(func() { (&recorder{Tracker: t}).run(ctx) })
+	loops.Go(func() { t.keepMeasuring(ctx) })
+	return func() {
+		cancel()
+		loops.Wait()
+	}
+}
+
+func (t *Tracker) keepMeasuring(ctx context.Context) {
 	for changed := t.project.Watch(ctx); ctx.Err() == nil; {
 		start := time.Now()
 		t.measure(ctx)

@@ -1,0 +1,195 @@
+package e2e
+
+import (
+	"bufio"
+	"encoding/json"
+	"fmt"
+	"math"
+	"net"
+	"net/http"
+	"reflect"
+	"strings"
+	"testing"
+
+	"labeler/internal/progress"
+)
+
+// detail waits until a question's detail meets a condition.
+func (s *server) detail(question int, what string, holds func(progress.Detail) bool) (d progress.Detail) {
+	s.t.Helper()
+	eventually(s.t, what, func() bool {
+		d = progress.Detail{}
+		s.Admin.Get(fmt.Sprint("/progress/questions/", question), &d)
+		return holds(d)
+	})
+	return d
+}
+
+// caughtUp waits until the curve ends at the present model, and has been scored on every audit.
+func (s *server) caughtUp(question int) progress.Detail {
+	s.t.Helper()
+	var counts struct{ Labelled, Audits, Tests int }
+	s.Admin.Get("/status", &counts)
+	return s.detail(question, "the curve", func(d progress.Detail) bool {
+		return d.Error != nil && d.Measured == counts.Audits && lastPoint(d).Labels == counts.Labelled-counts.Audits-counts.Tests
+	})
+}
+
+func lastPoint(d progress.Detail) progress.CurvePoint {
+	return d.Curves[0].Points[len(d.Curves[0].Points)-1]
+}
+
+func TestTooFewAuditsGiveNoNumber(t *testing.T) {
+	s := serve(t, 100, speciesFlag)
+	s.Admin.Label(22, "species")
+	d := s.detail(1, "four audits", func(d progress.Detail) bool { return d.Measured == 4 })
+	if d.Error != nil || len(d.Curves) > 0 || d.Acceptance.Share > 0 {
+		t.Errorf("got %+v", d)
+	}
+}
+
+func TestCurveIsTheErrorOnAuditsAndSurvivesAKill(t *testing.T) {
+	s := serve(t, 200, ageFlag)
+	s.Admin.Label(10, "age")
+	s.detail(1, "a checkpoint", func(d progress.Detail) bool { return d.Measured == 2 })
+	s.Admin.Label(50, "age")
+	before := s.caughtUp(1)
+	if first := before.Curves[0].Points[0]; first.Labels > 8 || first.Images != 12 {
+		t.Errorf("later audits should sharpen the early steps, but the first is %+v", first)
+	}
+
+	eventually(t, "the RMSE to be that of the gallery's predictions", func() bool {
+		var squares, audits float64
+		for _, item := range s.gallery("label=present") {
+			if item.Label.Purpose == "audit" {
+				miss := item.Prediction.Answers["age"].(float64) - s.Truth[item.Image.FileName].Age
+				squares, audits = squares+miss*miss, audits+1
+			}
+		}
+		before = s.caughtUp(1)
+		return math.Abs(math.Sqrt(squares/audits)-before.Error.Value) < 1e-3
+	})
+
+	s.Kill()
+	s.Restart()
+	eventually(t, "the refitted model", func() bool { return len(s.gallery("prediction=present")) > 0 })
+	if after := s.caughtUp(1); !reflect.DeepEqual(before.Curves, after.Curves) {
+		t.Errorf("before %+v\nafter %+v", before.Curves, after.Curves)
+	}
+	table := string(s.Admin.Do("GET", "/progress/questions/1/curve.csv", nil).Body)
+	if want := fmt.Sprintf("audit,48,%.6g,", before.Error.Value); !strings.HasPrefix(table, "measured_on,labels,rmse,") || !strings.Contains(table, want) {
+		t.Errorf("no %q in\n%s", want, table)
+	}
+}
+
+func TestVerifyingServesOnlyFreshAuditsUntilAVerdict(t *testing.T) {
+	s := serve(t, 400, speciesFlag)
+	verification := "/progress/questions/1/verification"
+	s.Admin.Label(60, "species")
+	s.caughtUp(1)
+	if reply := s.Admin.Do("POST", verification, nil); reply.Status != http.StatusConflict {
+		t.Errorf("without a target: %d %s", reply.Status, reply.Body)
+	}
+	s.Admin.Call("PUT", "/progress/questions/1/target", object{"target": 0.3}, nil)
+	s.Admin.Post(verification, nil, nil)
+	s.Admin.Label(5, "species")
+	s.Kill()
+	s.Restart()
+	s.Admin.Label(3, "species")
+	if d := s.detail(1, "eight fresh audits", func(d progress.Detail) bool { return d.Verification.Images == 8 }); d.Labels != 48 {
+		t.Errorf("the model went on learning: %+v", d.Summary)
+	}
+	s.Admin.Label(12, "species")
+	s.detail(1, "a verdict", func(d progress.Detail) bool { return d.Verification.State == progress.Met })
+	s.Admin.Label(5, "species")
+	s.detail(1, "learning to resume", func(d progress.Detail) bool { return d.Labels > 48 })
+}
+
+func TestVerifyingEndsWhenStoppedOrOutOfAudits(t *testing.T) {
+	s := serve(t, 60, speciesFlag)
+	verification := "/progress/questions/1/verification"
+	s.Admin.Label(10, "species")
+	s.detail(1, "a checkpoint", func(d progress.Detail) bool { return d.Measured > 0 })
+	s.Admin.Call("PUT", "/progress/questions/1/target", object{"target": 0.1}, nil)
+	s.Admin.Post(verification, nil, nil)
+	s.Admin.Call("DELETE", verification, nil, nil)
+	s.detail(1, "the stop", func(d progress.Detail) bool { return d.Verification.State == progress.Stopped })
+	s.Admin.Call("PUT", "/progress/questions/1/target", object{"target": 0.11}, nil)
+	s.Admin.Post(verification, nil, nil)
+	s.Admin.Label(25, "species")
+	s.detail(1, "the audits to run out", func(d progress.Detail) bool { return d.Verification.State == progress.Exhausted })
+}
+
+func TestBadGoalsAreRefusedByName(t *testing.T) {
+	s := serve(t, 3, speciesFlag)
+	for _, c := range []struct{ path, body, field string }{
+		{"/progress/questions/1/target", `{"target": 10}`, "target"},
+		{"/progress/questions/1/target", `{"target": -0.1}`, "target"},
+		{"/progress/questions/1/target", `{"target": NaN}`, "target"},
+		{"/progress/questions/9/target", `{"target": 0.1}`, "question 9"},
+		{"/progress/precision", `{"precision": 95}`, "precision"},
+	} {
+		if reply := s.Admin.Do("PUT", c.path, c.body); reply.Status/100 != 4 || !strings.Contains(string(reply.Body), c.field) {
+			t.Errorf("%s %s: %d %s", c.path, c.body, reply.Status, reply.Body)
+		}
+	}
+}
+
+func TestLabelsReachAnOpenDashboardPastAStalledOne(t *testing.T) {
+	s := serve(t, 80, speciesFlag)
+	stalled, err := net.Dial("tcp", strings.TrimPrefix(s.URL, "http://"))
+	check(t, err)
+	defer stalled.Close()
+	_, err = fmt.Fprintf(stalled, "GET /api/v1/progress/events HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer %s\r\n\r\n", s.Admin.Token)
+	check(t, err)
+
+	request, err := http.NewRequest(http.MethodGet, s.URL+"/api/v1/progress/events", nil)
+	check(t, err)
+	request.Header.Set("Authorization", "Bearer "+s.Admin.Token)
+	stream, err := httpClient.Do(request)
+	check(t, err)
+	defer stream.Body.Close()
+
+	s.Admin.Label(60, "species")
+	for lines := bufio.NewScanner(stream.Body); lines.Scan(); {
+		if data, ok := strings.CutPrefix(lines.Text(), "data: "); ok {
+			var overview progress.Overview
+			check(t, json.Unmarshal([]byte(data), &overview))
+			if overview.Status.Labels == 60 && overview.Questions[0].Error != nil {
+				return
+			}
+		}
+	}
+	t.Error("the stream ended without the labels")
+}
+
+func TestDashboardInTheBrowser(t *testing.T) {
+	s := serve(t, 300, speciesFlag, ageFlag, poseFlag)
+	b := s.Browser(s.Link)
+	b.Open("/dashboard")
+	b.WaitText("nothing to learn from yet")
+	s.Admin.Label(20, "species", "age", "pose")
+	b.WaitText("4 of the 10 needed")
+	b.Inspect("dashboard-few")
+
+	s.Admin.Label(50, "species", "age", "pose")
+	b.WaitText("going by 14 audit images")
+	b.Fill("#target", "40\r")
+	b.WaitText("The target looks met")
+	b.Click("#verification button")
+	b.WaitText("Verifying")
+	s.Admin.Label(15, "species", "age", "pose")
+	b.WaitText("Verified.")
+	b.Inspect("dashboard-classes")
+
+	b.Click("#questions button:nth-child(2)")
+	b.WaitText("Predicted against labelled")
+	b.Inspect("dashboard-slider")
+	b.Click("#questions button:nth-child(3)")
+	b.WaitText("Error by landmark")
+
+	s.Kill()
+	b.WaitText("Not live")
+	s.Restart()
+	b.Wait(`!document.body.innerText.includes("Not live")`)
+}

@@ -1,0 +1,124 @@
+// Class counts and recall, discovery, and what can be accepted unseen.
+import { call } from "../api.js";
+import { el, find, report } from "../dom.js";
+import { count, percent } from "../format.js";
+import { axis, Chart, colour, fromZero, steps } from "./chart.js";
+import { showConfusion } from "./confusion.js";
+import { findMoreOf } from "./find-more.js";
+import { refill } from "./refill.js";
+import { aside, bar, table } from "./table.js";
+
+/** @import { ClassRow, Detail } from "./types.js" */
+
+const MAX_ROWS = 500;
+const discoveryChart = new Chart(find("#discovery"));
+const precision = find("#precision", HTMLSelectElement);
+precision.onchange = () => call("PUT", "/progress/precision", { precision: Number(precision.value) }).catch(report);
+
+/** @param {Detail} question */
+export function showClasses(question) {
+  const classes = question.classes ?? [];
+  find("#class-cards").hidden = !classes.some((c) => c.labels);
+  if (find("#class-cards").hidden) return;
+  showTable(question, classes);
+  showAcceptance(question);
+  showDiscovery(question);
+  showConfusion(question);
+}
+
+/**
+ * @param {Detail} question
+ * @param {ClassRow[]} classes most labelled first
+ */
+function showTable(question, classes) {
+  const accepting = Boolean(question.acceptance?.share);
+  const rows = classes
+    .slice(0, MAX_ROWS)
+    .map((c) => [
+      el(
+        "a",
+        { href: `/gallery?${new URLSearchParams({ question: String(question.id), label: String(c.id) })}` },
+        c.name,
+      ),
+      bar(count(c.labels), c.labels / classes[0].labels),
+      c.recall ? [percent(c.recall.value), aside(` of ${count(c.measured)}`)] : aside("too few to say"),
+      ...(accepting ? [c.accepted === undefined ? aside("none predicted") : percent(c.accepted)] : []),
+      c.labels > 0 && findMore(question, c),
+    ]);
+  const headings = ["Class", "Labels", "Recognised", ...(accepting ? ["Can be accepted"] : [])];
+  find("#classes-card").hidden = false;
+  find("#classes-hint").textContent =
+    `“Recognised” is recall: the share of a class's ${question.source} images that the model gets right.` +
+    (classes.length > MAX_ROWS ? ` These are the ${MAX_ROWS} most labelled of ${count(classes.length)}.` : "");
+  refill(find("#classes"), table([...headings, el("span", { class: "visually-hidden" }, "Actions")], rows));
+}
+
+/**
+ * @param {Detail} question
+ * @param {ClassRow} c
+ */
+function findMore(question, c) {
+  const onclick = () => findMoreOf(question.id, c);
+  const key = `more-${question.id}-${c.id}`;
+  return el(
+    "button",
+    { class: "small quiet", "data-key": key, "aria-label": `Find more ${c.name}`, onclick },
+    "Find more",
+  );
+}
+
+/** @param {Detail} question */
+function showAcceptance({ acceptance, classes = [] }) {
+  if (!acceptance) return;
+  const value = String(acceptance.precision);
+  if (![...precision.options].some((option) => Number(option.value) === acceptance.precision)) {
+    precision.add(new Option(`${percent(acceptance.precision)} right`, value));
+  }
+  precision.selectedIndex = [...precision.options].findIndex((option) => Number(option.value) === acceptance.precision);
+  if (!acceptance.share) {
+    const why =
+      acceptance.audits < acceptance.needed
+        ? `That promise takes at least ${count(acceptance.needed, "audit")}, and there are ${acceptance.audits}.`
+        : `The ${count(acceptance.audits, "audit")} so far do not back that promise. More labels, or a lower bar, may.`;
+    refill(find("#acceptance"), el("p", { class: "muted" }, `None yet. ${why}`));
+    return;
+  }
+  const own = classes.filter((c) => c.own_threshold).map((c) => c.name);
+  const scope = own.length
+    ? `The promise holds for each of ${own.join(", ")}, and for the other classes taken together.`
+    : "The promise holds for the classes taken together, not for each alone.";
+  const href = `/api/v1/export?format=csv&predictions=true&precision=${value}`;
+  refill(
+    find("#acceptance"),
+    el("p", {}, el("strong", {}, `About ${percent(acceptance.share)} of the remaining images`), " can be accepted."),
+    el("p", { class: "hint" }, scope),
+    el(
+      "div",
+      {},
+      el("a", { class: "button", href, download: true, "data-key": "accepted" }, "Download with these only"),
+    ),
+  );
+}
+
+/** @param {Detail} question */
+function showDiscovery({ discovery = [], classes = [] }) {
+  const found = discovery.at(-1)?.classes ?? 0;
+  const lastNew = discovery.find((step) => step.classes === found)?.labels ?? 0;
+  const since = (discovery.at(-1)?.labels ?? 0) - lastNew;
+  const summary = `${count(found)} of ${count(classes.length)} so far${since ? `; none new in the last ${count(since, "label")}` : ""}.`;
+  find("#discovery-card").hidden = false;
+  find("#discovery-hint").textContent = summary;
+  discoveryChart.draw({
+    description: `Classes found against images labelled: ${summary}`,
+    data: [discovery.map((step) => step.labels), discovery.map((step) => step.classes)],
+    options: {
+      scales: { x: fromZero, y: fromZero },
+      axes: [
+        { ...axis("Images labelled", true), size: 28 },
+        { ...axis("Classes", true), size: 34 },
+      ],
+      series: [{}, { stroke: colour("chart-1"), width: 2, paths: steps, points: { show: discovery.length === 1 } }],
+    },
+    tip: (i) => `${count(discovery[i].classes, "class", "classes")} after ${count(discovery[i].labels, "image")}`,
+  });
+}

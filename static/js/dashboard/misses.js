@@ -1,0 +1,47 @@
+// Where sliders and landmarks miss.
+import { find } from "../dom.js";
+import { count, figure } from "../format.js";
+import { axis, Chart, colour } from "./chart.js";
+import { refill } from "./refill.js";
+import { aside, bar, table } from "./table.js";
+
+/** @import { Detail } from "./types.js" */
+
+const pairsChart = new Chart(find("#pairs"));
+
+/** @param {Detail} question */
+export function showPairs({ pairs = [], error, unit }) {
+  find("#pairs-card").hidden = !error || !pairs.length;
+  if (find("#pairs-card").hidden) return;
+  const sorted = pairs.toSorted((a, b) => a[0] - b[0]);
+  const labelled = sorted.map((pair) => pair[0]);
+  const inUnit = unit ? ` (${unit})` : "";
+  const dots = { show: true, size: 6, width: 1, stroke: colour("chart-1"), fill: colour("chart-band") };
+  pairsChart.draw({
+    description: `Predicted against labelled values for ${count(pairs.length, "image")}`,
+    data: [labelled, labelled, sorted.map((pair) => pair[1])],
+    options: {
+      scales: { x: { time: false } },
+      axes: [{ ...axis(`Labelled${inUnit}`), size: 28 }, axis(`Predicted${inUnit}`)],
+      series: [
+        {},
+        { stroke: colour("chart-7"), dash: [4, 4], points: { show: false } },
+        { paths: () => null, points: dots },
+      ],
+    },
+    tip: (i) => `Labelled ${figure(sorted[i][0])}, predicted ${figure(sorted[i][1])}`,
+  });
+}
+
+/** @param {Detail} question */
+export function showPoints({ points = [], error }) {
+  find("#points-card").hidden = !error || !points.length;
+  const worst = Math.max(...points.map((point) => point.error?.value ?? 0));
+  const rows = points.map(({ name, measured, error }) => [
+    name,
+    error ? bar(figure(error.value), error.value / worst) : aside("too few to say"),
+    error ? `${figure(error.low)} to ${figure(error.high)}` : "",
+    count(measured),
+  ]);
+  refill(find("#points"), table(["Landmark", "Median distance (px)", "Very likely", "Images where visible"], rows));
+}

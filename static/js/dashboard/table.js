@@ -1,0 +1,47 @@
+import { el } from "../dom.js";
+
+/** @import { Child } from "../dom.js" */
+
+/**
+ * @param {(Child | Child[])[]} headings
+ * @param {(Child | Child[])[][]} rows each starting with its heading
+ */
+export function table(headings, rows) {
+  const row = (/** @type {(Child | Child[])[]} */ [heading, ...cells]) =>
+    el(
+      "tr",
+      {},
+      el("th", { scope: "row" }, heading),
+      cells.map((cell) => el("td", {}, cell)),
+    );
+  return el(
+    "table",
+    {},
+    el(
+      "thead",
+      {},
+      el(
+        "tr",
+        {},
+        headings.map((heading) => el("th", { scope: "col" }, heading)),
+      ),
+    ),
+    el("tbody", {}, rows.map(row)),
+  );
+}
+
+/**
+ * A number with a bar beside it.
+ * @param {string} text
+ * @param {number} share of the longest bar
+ */
+export function bar(text, share) {
+  const length = el("i");
+  length.style.width = `${100 * share || 0}%`;
+  return el("span", { class: "bar" }, el("span", { class: "number" }, text), length);
+}
+
+/** @param {string} text */
+export function aside(text) {
+  return el("span", { class: "muted small" }, text);
+}

@@ -1,0 +1,66 @@
+// The replies of /progress and /progress/questions/{id}. The OpenAPI document describes each field.
+
+/** @typedef {{value: number, low: number, high: number}} Band */
+/** @typedef {Band & {labels: number, images: number}} CurvePoint */
+/** @typedef {{source: "audit" | "test", points: CurvePoint[]}} Curve */
+
+/**
+ * @typedef {object} Verification
+ * @property {"running" | "met" | "not_met" | "exhausted" | "stopped"} state
+ * @property {number} target
+ * @property {number} labels
+ * @property {number} images
+ * @property {number} evidence
+ */
+
+/**
+ * @typedef {object} Summary
+ * @property {number} id
+ * @property {string} name
+ * @property {"classes" | "slider" | "landmarks"} kind
+ * @property {string} [unit]
+ * @property {number} labels
+ * @property {"audit" | "test"} source
+ * @property {number} measured
+ * @property {number} needed
+ * @property {Band} [error]
+ * @property {number} [target]
+ * @property {{outlook: string, fewest?: number, most?: number}} [forecast]
+ * @property {Verification} [verification]
+ */
+
+/**
+ * @typedef {object} ClassRow
+ * @property {number} id
+ * @property {string} name
+ * @property {number} labels
+ * @property {number} measured
+ * @property {Band} [recall]
+ * @property {number} [accepted]
+ * @property {boolean} [own_threshold]
+ */
+
+/**
+ * @typedef {object} Breakdown
+ * @property {Curve[]} curves
+ * @property {ClassRow[]} [classes]
+ * @property {{label: number, predicted: number, images: number}[]} [confusion]
+ * @property {{labels: number, classes: number}[]} [discovery]
+ * @property {{precision: number, share: number, audits: number, needed: number}} [acceptance]
+ * @property {[number, number][]} [pairs]
+ * @property {{name: string, measured: number, error?: Band}[]} [points]
+ */
+
+/** @typedef {Summary & Breakdown} Detail */
+
+/**
+ * @typedef {object} Overview
+ * @property {Record<string, any>} status
+ * @property {number} revision
+ * @property {Band} [unnameable_rate]
+ * @property {number} [seconds_per_label]
+ * @property {string} [fault]
+ * @property {Summary[]} questions
+ */
+
+export {};

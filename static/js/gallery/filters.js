@@ -1,0 +1,67 @@
+// The gallery's filters, which live in the page's URL.
+import { el, fill, find } from "../dom.js";
+import { liveClasses } from "./item.js";
+
+/** @import { Question } from "./item.js" */
+
+const form = find("#filters", HTMLFormElement);
+
+/** @type {[string, string][]} */
+const CONFIDENCES = [
+  ["", "Any"],
+  [":0.5", "Under 50%"],
+  ["0.5:0.9", "50 to 90%"],
+  ["0.9:", "Over 90%"],
+];
+
+/**
+ * Fills in the form from the URL, with the fields that suit the question.
+ * @param {URLSearchParams} search
+ * @param {Question[]} questions
+ * @param {Question | undefined} question
+ * @param {{id: number, name: string}[]} people
+ */
+export function showFilters(search, questions, question, people) {
+  const pairs = (/** @type {{id: number, name: string}[]} */ list) => list.map(({ id, name }) => [String(id), name]);
+  const answers = [["unnameable", "Unnameable"], ...pairs(liveClasses(question))];
+  const choices = {
+    question: pairs(questions),
+    label: [["", "Any"], ["present", "Labelled"], ["absent", "Not labelled"], ...answers],
+    prediction: [["", "Any"], ...answers],
+    confidence: CONFIDENCES,
+    annotator: [["", "Anyone"], ...pairs(people)],
+  };
+  for (const [name, options] of Object.entries(choices)) {
+    fill(
+      find(`[name=${name}]`),
+      options.map(([value, text]) => el("option", { value, selected: value === search.get(name) }, text)),
+    );
+  }
+  for (const input of form.querySelectorAll("input")) input.value = search.get(input.name) ?? "";
+  find("#question-field").hidden = questions.length < 2;
+  find("#confidence-field").hidden = question?.kind !== "classes";
+  find("#min_value-field").hidden = find("#max_value-field").hidden = question?.kind !== "slider";
+}
+
+/** @param {(search: URLSearchParams) => void} changed */
+export function onFilter(changed) {
+  form.onsubmit = (event) => event.preventDefault();
+  form.onchange = ({ target }) => {
+    // Classes and values mean nothing to another question.
+    const switched = target instanceof HTMLSelectElement && target.name === "question";
+    const kept = [...new FormData(form)].filter(
+      ([name, value]) => value && (!switched || ["question", "annotator", "folder"].includes(name)),
+    );
+    changed(new URLSearchParams(kept.map(([name, value]) => [name, String(value)])));
+  };
+}
+
+/**
+ * @param {URLSearchParams} search
+ * @returns {Record<string, string>} the query of /gallery
+ */
+export function queryOf(search) {
+  const { confidence = ":", ...rest } = Object.fromEntries(search);
+  const [min_confidence, max_confidence] = confidence.split(":");
+  return { ...rest, min_confidence, max_confidence };
+}

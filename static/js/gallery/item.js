@@ -1,0 +1,125 @@
+// An image with its label or prediction, in words and as a tile.
+import { imageURL } from "../api.js";
+import { el } from "../dom.js";
+import { count, figure, percent } from "../format.js";
+
+/**
+ * @typedef {object} Question
+ * @property {number} id
+ * @property {string} name
+ * @property {"classes" | "slider" | "landmarks"} kind
+ * @property {{id: number, name: string, merged_into?: number}[]} [classes]
+ * @property {number} [min]
+ * @property {number} [max]
+ * @property {string} [unit]
+ */
+
+/** @typedef {{answers?: Record<string, any>, unnameable?: boolean}} Verdict */
+
+/**
+ * @typedef {object} Item
+ * @property {{id: number, file_name: string, width: number, height: number}} image
+ * @property {Verdict & {purpose: string}} [label]
+ * @property {Verdict & {certainty: Record<string, {confidence?: number, sd?: number}>}} [prediction]
+ * @property {boolean} [reserved]
+ * @property {(Verdict & {annotator: string, at: string, ruling?: boolean, counts: boolean})[]} [history]
+ */
+
+/**
+ * @param {Question | undefined} question
+ * @returns {{id: number, name: string}[]} its classes that have not been merged away, by name
+ */
+export function liveClasses(question) {
+  return (question?.classes ?? []).filter((c) => !c.merged_into).sort((a, b) => a.name.localeCompare(b.name));
+}
+
+/**
+ * @param {Question} question
+ * @param {Verdict} [verdict]
+ * @returns {any} undefined if the question is not answered, and null for "can't tell"
+ */
+export function answerTo({ name }, verdict) {
+  return verdict?.answers && Object.hasOwn(verdict.answers, name) ? verdict.answers[name] : undefined;
+}
+
+/**
+ * @param {Question | undefined} question
+ * @param {Verdict} [verdict]
+ * @returns {string} empty if it says nothing of the question
+ */
+export function inWords(question, verdict) {
+  if (verdict?.unnameable) return "Unnameable";
+  const answer = question && answerTo(question, verdict);
+  if (!question || answer === undefined) return "";
+  if (answer === null) return "Can't tell";
+  if (question.kind === "landmarks") return count(Object.values(answer).filter(Boolean).length, "point");
+  if (question.kind === "classes") return answer;
+  const exact = !("certainty" in (verdict ?? {}));
+  return `${exact ? answer.toLocaleString("en", { maximumSignificantDigits: 10 }) : figure(answer)} ${question.unit ?? ""}`.trim();
+}
+
+/**
+ * @param {Question | undefined} question
+ * @param {Item["prediction"]} prediction
+ * @returns {string} such as "model, 92% sure"
+ */
+export function howSure(question, prediction) {
+  const { confidence, sd } = (question && prediction?.certainty[question.name]) || {};
+  if (confidence) return `model, ${percent(Math.min(confidence, 0.999))} sure`;
+  return sd ? `model, give or take ${figure(sd)}` : "model";
+}
+
+/**
+ * The image, with the question's landmarks on it.
+ * @param {Item} item
+ * @param {Question | undefined} question
+ * @param {"thumbnail" | "screen"} size
+ */
+export function picture({ image, label, prediction }, question, size) {
+  const img = el("img", { src: imageURL(image.id, size), alt: image.file_name, loading: "lazy" });
+  const frame = el("span", { class: "picture" }, img);
+  const points = question?.kind === "landmarks" && (answerTo(question, label) ?? answerTo(question, prediction));
+  if (!points) return frame;
+  const shape = (/** @type {string} */ tag, /** @type {Record<string, string | number>} */ attributes) => {
+    const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+    for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
+    return element;
+  };
+  const tone = answerTo(question, label) ? "" : "predicted";
+  const overlay = shape("svg", { viewBox: `0 0 ${image.width} ${image.height}`, class: tone, "aria-hidden": "true" });
+  for (const [x, y] of Object.values(points).filter(Boolean))
+    overlay.append(shape("line", { x1: x, y1: y, x2: x, y2: y }));
+  frame.append(overlay);
+  return frame;
+}
+
+/**
+ * @param {Item} item
+ * @param {Question | undefined} question
+ * @param {() => void} open
+ */
+export function tile(item, question, open) {
+  const [labelled, predicted] = [inWords(question, item.label), inWords(question, item.prediction)];
+  const line = (/** @type {string} */ tone, /** @type {string} */ text) =>
+    el("span", { class: tone, title: text }, text);
+  let lines = [line("muted", "No label"), line("muted", item.reserved ? "kept for an audit" : "no prediction yet")];
+  if (labelled) {
+    const disputed = question?.kind !== "landmarks" && predicted && predicted !== labelled;
+    const kind = item.label?.purpose === "training" ? "label" : `${item.label?.purpose} label`;
+    lines = [
+      line("", labelled),
+      disputed
+        ? line(`muted ${question?.kind === "classes" ? "disputed" : ""}`, `model: ${predicted}`)
+        : line("muted", kind),
+    ];
+  } else if (predicted) {
+    lines = [line("predicted", predicted), line("muted", howSure(question, item.prediction))];
+  }
+  const caption = el("span", { class: "caption" }, lines);
+  return el(
+    "button",
+    { class: "tile", "data-image": item.image.id, onclick: open },
+    picture(item, question, "thumbnail"),
+    caption,
+  );
+}

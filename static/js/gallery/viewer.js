@@ -1,0 +1,175 @@
+// One image at full attention: correct it, read its history, or look for more like it.
+import { get, post } from "../api.js";
+import { el, fill, report, toast } from "../dom.js";
+import { ago } from "../format.js";
+import { answerTo, howSure, inWords, liveClasses, picture, tile } from "./item.js";
+
+/** @import { Item, Question, Verdict } from "./item.js" */
+
+/**
+ * Stores the admin's verdict on an image.
+ * @param {number} id
+ * @param {Verdict} verdict
+ */
+export async function rule(id, verdict) {
+  await post(`/gallery/${id}/ruling`, verdict);
+  toast("Saved.");
+}
+
+/**
+ * A list entry with a tile that opens the viewer, and follows any correction made there.
+ * @param {Item} item
+ * @param {Question[]} questions
+ * @param {Question | undefined} question the one that the tile shows
+ */
+export function tileEntry(item, questions, question) {
+  const entry = el("li");
+  const show = (/** @type {Item} */ current) => {
+    const button = tile(current, question, () =>
+      view(item.image.id, questions, question, async () => show(await get(`/gallery/${item.image.id}`)).focus()),
+    );
+    fill(entry, button);
+    return button;
+  };
+  show(item);
+  return entry;
+}
+
+/**
+ * @param {number} id
+ * @param {Question[]} questions
+ * @param {Question | undefined} question the one whose landmarks are drawn
+ * @param {() => unknown} onRuled
+ */
+export async function view(id, questions, question, onRuled) {
+  /** @type {Item | undefined} */
+  const item = await get(`/gallery/${id}`).catch(report);
+  if (!item || document.querySelector(".viewer")) return;
+  /** @type {HTMLDialogElement} */
+  const dialog = el("dialog", {
+    class: "viewer",
+    "aria-label": item.image.file_name,
+    closedby: "any",
+    onclose: () => dialog.remove(),
+  });
+  const fault = el("p", { class: "notice danger sentence", role: "alert" });
+  const save = (/** @type {Verdict} */ verdict) =>
+    rule(id, verdict).then(
+      () => {
+        dialog.close();
+        onRuled();
+      },
+      (error) => fill(fault, error.message),
+    );
+  const similar = `/gallery?${new URLSearchParams({ like: String(id), question: String(question?.id ?? "") })}`;
+  const header = el(
+    "div",
+    { class: "row" },
+    el("h2", {}, item.image.file_name),
+    !item.reserved && el("a", { class: "button", href: similar }, "More like this"),
+    el("button", { onclick: () => dialog.close() }, "Close"),
+  );
+  const blind = "This image is kept for a blind audit. It shows no prediction, and is handed out in its random turn.";
+  const side = el(
+    "div",
+    { class: "stack" },
+    item.reserved ? el("p", { class: "notice" }, blind) : questions.length > 0 && form(item, questions, save),
+    fault,
+    history(item, questions),
+  );
+  dialog.append(
+    el("div", { class: "stack" }, header, el("div", { class: "split" }, picture(item, question, "screen"), side)),
+  );
+  document.body.append(dialog);
+  dialog.showModal();
+}
+
+/**
+ * @param {Item} item
+ * @param {Question[]} questions
+ * @param {(verdict: Verdict) => unknown} save
+ */
+function form(item, questions, save) {
+  const fields = questions.map((question) => ({ question, input: input(question, answerTo(question, item.label)) }));
+  const onsubmit = (/** @type {SubmitEvent} */ event) => {
+    event.preventDefault();
+    const answers = fields.flatMap(({ question, input }) =>
+      input?.value ? [[question.name, question.kind === "slider" ? Number(input.value) : input.value]] : [],
+    );
+    save({ answers: Object.fromEntries(answers) });
+  };
+  return el(
+    "form",
+    { class: "stack", onsubmit },
+    item.label?.unnameable && el("p", { class: "notice" }, "Marked as unnameable."),
+    fields.map(({ question, input }) => {
+      const predicted = inWords(question, item.prediction);
+      return el(
+        input ? "label" : "div",
+        { class: "field" },
+        el("span", {}, question.name, question.unit && ` (${question.unit})`),
+        input ?? el("a", { href: `/label?image=${item.image.id}` }, "Place the points on the labelling page"),
+        predicted && el("span", { class: "hint" }, `${predicted} (${howSure(question, item.prediction)})`),
+      );
+    }),
+    el(
+      "div",
+      { class: "row" },
+      fields.some((field) => field.input) && el("button", { class: "primary" }, "Save"),
+      el("button", { type: "button", onclick: () => save({ unnameable: true }) }, "Unnameable"),
+    ),
+  );
+}
+
+/**
+ * @param {Question} question
+ * @param {any} answer
+ */
+function input(question, answer) {
+  if (question.kind === "landmarks") return undefined;
+  const blank = answer === null ? "Can't tell" : "Not answered";
+  if (question.kind === "slider") {
+    const { min = 0, max = 0 } = question;
+    return el("input", { type: "number", step: "any", min, max, value: answer, placeholder: blank });
+  }
+  const options = liveClasses(question).map(({ name }) =>
+    el("option", { value: name, selected: name === answer }, name),
+  );
+  return el("select", {}, !answer && el("option", { value: "" }, blank), options);
+}
+
+/**
+ * @param {Item} item
+ * @param {Question[]} questions
+ */
+function history({ history = [], label }, questions) {
+  const said = (/** @type {Verdict} */ verdict) =>
+    verdict.unnameable
+      ? "Unnameable"
+      : questions
+          .filter((question) => inWords(question, verdict))
+          .map((question) => `${questions.length > 1 ? `${question.name}: ` : ""}${inWords(question, verdict)}`)
+          .join(", ") || "Label withdrawn";
+  const entries = history.map((entry) =>
+    el(
+      "li",
+      {},
+      said(entry),
+      " ",
+      entry.ruling && entry.counts && el("span", { class: "badge accent" }, "ruling"),
+      !entry.counts && el("span", { class: "badge" }, "no longer counts"),
+      el("div", { class: "muted", title: new Date(entry.at).toLocaleString() }, `${entry.annotator}, ${ago(entry.at)}`),
+    ),
+  );
+  const measures = label && label.purpose !== "training";
+  return [
+    el("h3", {}, "History"),
+    entries.length ? el("ol", { class: "history" }, entries) : el("p", { class: "hint" }, "Nobody has labelled it."),
+    measures &&
+      el(
+        "p",
+        { class: "hint" },
+        `This ${label.purpose} image measures the model. Correct it only if the label is plainly wrong.`,
+      ),
+  ];
+}

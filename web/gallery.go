@@ -1,0 +1,77 @@
+package web
+
+import (
+	"context"
+
+	"labeler/internal/progress"
+	"labeler/internal/schema"
+	"labeler/templates"
+)
+
+func (s *Server) galleryRoutes() {
+	s.page(admin, "/gallery", templates.Gallery)
+	route(s, admin, "GET /gallery", "List images with their labels and predictions", s.listGallery)
+	route(s, admin, "GET /gallery/{id}", "Get an image's label, prediction and history", s.getGalleryItem)
+	route(s, admin, "GET /gallery/{id}/similar", "List the images that look most like one", s.listSimilar)
+	route(s, admin, "POST /gallery/{id}/ruling", "Correct or settle an image's label", s.rule)
+}
+
+// ImagePath names an image in a URL.
+type ImagePath struct {
+	Image schema.ImageID `path:"id"`
+}
+
+type galleryPage struct {
+	Items []itemBody `json:"items"`
+	Next  int        `json:"next" doc:"Pass this as from to go on. A page can be short, or empty, before the end."`
+	Total int        `json:"total" doc:"The value of next at the end."`
+}
+
+func (s *Server) listGallery(_ context.Context, in *GalleryQuery) (*reply[galleryPage], error) {
+	filter, err := in.filter(s.project.Questions())
+	if err != nil {
+		return nil, err
+	}
+	page := s.progress.Gallery(filter, in.From)
+	return respond(galleryPage{s.itemsJSON(page.Items), page.Next, page.Total}, nil)
+}
+
+func (s *Server) getGalleryItem(ctx context.Context, in *ImagePath) (*reply[itemBody], error) {
+	item, err := s.progress.Item(in.Image)
+	if err != nil {
+		return nil, err
+	}
+	items, err := s.itemsWithHistory(ctx, []progress.Item{item})
+	return respond(items[0], err)
+}
+
+type similarPage struct {
+	Items   []itemBody `json:"items"`
+	Pending bool       `json:"pending,omitempty" doc:"The search goes on: ask again."`
+}
+
+func (s *Server) listSimilar(_ context.Context, in *ImagePath) (*reply[similarPage], error) {
+	items, done, err := s.progress.Like(in.Image)
+	return respond(similarPage{s.itemsJSON(items), !done}, err)
+}
+
+type rulingRequest struct {
+	Key string `json:"key,omitempty" maxLength:"100" doc:"Any unique text. A request sent again with it stores nothing."`
+	VerdictBody
+}
+
+type rulingReceipt struct {
+	Action schema.ActionID `json:"action" doc:"Names this ruling for an undo."`
+}
+
+func (s *Server) rule(ctx context.Context, in *struct {
+	ImagePath
+	Body rulingRequest
+}) (*reply[rulingReceipt], error) {
+	verdict, err := s.parseVerdict(ctx, in.Image, in.Body.VerdictBody)
+	if err != nil {
+		return nil, err
+	}
+	action, err := s.progress.Rule(ctx, personOf(ctx).ID, in.Body.Key, in.Image, verdict)
+	return respond(rulingReceipt{action}, err)
+}

@@ -1,0 +1,81 @@
+package web
+
+import (
+	"context"
+	"time"
+
+	"labeler/internal/progress"
+	"labeler/internal/schema"
+)
+
+// itemBody is an image with what people and the model say of it.
+type itemBody struct {
+	Image      imageBody       `json:"image"`
+	Label      *consensusBody  `json:"label,omitempty" doc:"What the people who labelled it say together."`
+	Prediction *predictionBody `json:"prediction,omitempty" doc:"Absent if the model has learnt from the image, or if it is reserved."`
+	Reserved   bool            `json:"reserved,omitempty" doc:"It awaits a blind audit."`
+	History    []historyEntry  `json:"history,omitempty" doc:"Newest first. Lists of images leave it out, except in a review."`
+}
+
+type consensusBody struct {
+	VerdictBody
+	Purpose schema.Purpose `json:"purpose" enum:"training,audit,test"`
+	Settled bool           `json:"settled,omitempty" doc:"An admin has ruled."`
+}
+
+type predictionBody struct {
+	VerdictBody
+	Certainty map[string]certainty `json:"certainty"`
+}
+
+type historyEntry struct {
+	VerdictBody
+	Annotator string    `json:"annotator"`
+	At        time.Time `json:"at"`
+	Ruling    bool      `json:"ruling,omitempty"`
+	Counts    bool      `json:"counts" doc:"False if it was replaced or withdrawn, or its author is excluded."`
+}
+
+func verdictJSON(questions schema.Questions, verdict schema.Verdict) VerdictBody {
+	return VerdictBody{Answers: questions.FormatAnswers(verdict.Answers), Unnameable: verdict.Unnameable}
+}
+
+func (s *Server) itemsJSON(items []progress.Item) []itemBody {
+	questions, bodies := s.project.Questions(), make([]itemBody, len(items))
+	for i, item := range items {
+		bodies[i] = itemBody{Image: imageJSON(item.Image), Reserved: item.Reserved}
+		if label := item.Label; label.Labels > 0 {
+			bodies[i].Label = &consensusBody{verdictJSON(questions, label.Verdict), label.Purpose, label.Settled}
+		}
+		if predicted := item.Prediction; predicted.Unnameable || len(predicted.Guesses) > 0 {
+			bodies[i].Prediction = predictionJSON(questions, predicted)
+		}
+	}
+	return bodies
+}
+
+func predictionJSON(questions schema.Questions, predicted schema.Prediction) *predictionBody {
+	if predicted.Unnameable {
+		predicted.Guesses = nil
+	}
+	verdict := schema.Verdict{Unnameable: predicted.Unnameable, Answers: predicted.Answers()}
+	body := &predictionBody{verdictJSON(questions, verdict), map[string]certainty{}}
+	for _, guess := range predicted.Guesses {
+		if q := questions.ByID(guess.Question); q != nil {
+			body.Certainty[q.Name] = certaintyOf(q, guess)
+		}
+	}
+	return body
+}
+
+func (s *Server) itemsWithHistory(ctx context.Context, items []progress.Item) ([]itemBody, error) {
+	names, err := s.project.DB.PersonNames(ctx)
+	questions, bodies := s.project.Questions(), s.itemsJSON(items)
+	for i := range bodies {
+		for _, entry := range s.progress.History(bodies[i].Image.ID) {
+			bodies[i].History = append(bodies[i].History,
+				historyEntry{verdictJSON(questions, entry.Verdict), names[entry.Person], entry.At, entry.Settles, entry.Counts})
+		}
+	}
+	return bodies, err
+}
