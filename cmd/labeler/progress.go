@@ -18,11 +18,10 @@ func syncWithBar(ctx context.Context, images *catalog.Catalog, only func(path st
 		if p.Done == 0 || !p.Busy {
 			return
 		}
-		total := p.Done + p.Waiting + 1 // some are always being read
+		total := p.Done + p.Waiting
 		if bar == nil {
 			bar = progressbar.NewOptions(total, progressbar.OptionSetWriter(to), progressbar.OptionSetDescription("Embedding"),
-				progressbar.OptionShowCount(), progressbar.OptionShowIts(), progressbar.OptionSetItsString("images"),
-				progressbar.OptionThrottle(time.Second), progressbar.OptionClearOnFinish())
+				progressbar.OptionShowCount(), progressbar.OptionThrottle(time.Second), progressbar.OptionClearOnFinish())
 		}
 		if total > bar.GetMax() {
 			bar.ChangeMax(total)

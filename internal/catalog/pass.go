@@ -49,6 +49,7 @@ func (p *pass) scanAndRead(ctx context.Context) (err error) {
 	c.setWork(func(w *workState) { w.settled, w.started, w.done = false, time.Time{}, 0 })
 	defer c.setWork(func(w *workState) { w.settled = len(c.rescan) == 0 })
 	defer p.queue.restart()
+	defer p.queue.reading.Store(0)
 	if c.cache != nil {
 		p.embedder = newEmbedder(ctx, c)
 		defer func() { err = errors.Join(err, p.embedder.close()) }()
@@ -178,15 +179,18 @@ func (p *pass) work(ctx context.Context, sightings chan<- sighting) error {
 			lowerThreadPriority()
 			polite = true
 		}
+		p.queue.reading.Add(1)
 		s, ok, err := p.examine(ctx, n, f)
 		if err != nil {
 			return err
 		}
-		if ok {
-			select {
-			case sightings <- s:
-			case <-ctx.Done():
-			}
+		if !ok {
+			p.queue.reading.Add(-1)
+			continue
+		}
+		select {
+		case sightings <- s:
+		case <-ctx.Done():
 		}
 	}
 	return ctx.Err()
@@ -211,6 +215,7 @@ func (p *pass) store(ctx context.Context, sightings <-chan sighting) error {
 		if err := p.catalog.record(ctx, batch); err != nil {
 			return err
 		}
+		p.queue.reading.Add(-int64(len(batch)))
 		if p.embed {
 			p.catalog.setWork(func(w *workState) { w.advance(len(batch)) })
 		}

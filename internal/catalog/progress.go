@@ -64,7 +64,7 @@ func (c *Catalog) Progress() Progress {
 	p := Progress{
 		Files: x.inState[holding] + x.inState[unread], Images: x.present + x.inState[unread], Embedded: x.embedded,
 		Unreadable: x.inState[unreadable] + len(w.failures), Missing: len(x.images) - x.present,
-		Busy: !w.settled, Scanning: w.scanning, Done: w.done, Waiting: c.queue.len(), Unreachable: w.unreachable,
+		Busy: !w.settled, Scanning: w.scanning, Done: w.done, Waiting: c.queue.len() + int(c.queue.reading.Load()), Unreachable: w.unreachable,
 	}
 	if w.trouble != nil {
 		p.Trouble = w.trouble.Error()

@@ -4,6 +4,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"sync"
+	"sync/atomic"
 )
 
 // queue holds the files to be read. They leave in random order, so that the pool is always
@@ -11,6 +12,8 @@ import (
 type queue struct {
 	mu             sync.Mutex
 	urgent, others []int32
+	// reading counts the files that have left and are not yet stored.
+	reading atomic.Int64
 }
 
 func (q *queue) add(file int32) {

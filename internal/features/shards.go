@@ -33,6 +33,14 @@ func (s *Shard) UnmarshalText(text []byte) error {
 	return nil
 }
 
+// String names the shard for schedulers that count from 0 and from 1.
+func (s Shard) String() string {
+	if s.Index == 0 {
+		return fmt.Sprintf("0/%[1]d (or %[1]d/%[1]d)", s.Count)
+	}
+	return fmt.Sprintf("%d/%d", s.Index, s.Count)
+}
+
 // Holds says whether a file belongs to the shard. It depends on the path alone,
 // so files added between two shards' runs move no other.
 func (s Shard) Holds(path string) bool {
@@ -66,11 +74,11 @@ func openShards(root string) (Table, error) {
 		}
 		switch {
 		case errors.Is(err, os.ErrNotExist):
-			missing = append(missing, fmt.Sprintf("%d/%d is missing", index, count))
+			missing = append(missing, Shard{index, count}.String()+" is missing")
 		case err != nil:
 			return nil, err
 		case m.FinishedRows == nil || *m.FinishedRows != piece.Len():
-			missing = append(missing, fmt.Sprintf("%d/%d is unfinished", index, count))
+			missing = append(missing, Shard{index, count}.String()+" is unfinished")
 		case len(pieces) > 0 && m.Origin != pieces[0].origin:
 			return nil, fmt.Errorf("%s and %s were made with different models or precisions: embed all shards with the same --model and --precision",
 				pieces[0].dir, piece.dir)
