@@ -49,7 +49,7 @@ func waits(frame Frame) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = wait("preparing", "Getting the images ready").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = wait("embedding", "Getting the images ready").Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -127,7 +127,7 @@ func waits(frame Frame) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = wait("empty", "There are no images yet").Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = wait("no_images", "There are no images yet").Render(templ.WithChildren(ctx, templ_7745c5c3_Var5), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -156,7 +156,7 @@ func waits(frame Frame) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = wait("unasked", "There are no questions yet").Render(templ.WithChildren(ctx, templ_7745c5c3_Var6), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = wait("no_questions", "There are no questions yet").Render(templ.WithChildren(ctx, templ_7745c5c3_Var6), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

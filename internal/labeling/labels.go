@@ -96,7 +96,7 @@ func (p *Project) Undo(ctx context.Context, person schema.PersonID, id schema.Ac
 	if undone.Person != person {
 		return 0, schema.Errorf(schema.Forbidden, "only the person who did something can undo it")
 	}
-	action := db.Action{Person: person, Kind: schema.ByUndo, Key: fmt.Sprint("undo ", id)}
+	action := db.Action{Person: person, Kind: schema.ByUndo, Key: undoKey(id)}
 	return p.store(ctx, action, func(l *ledger.Ledger) (restored []schema.Label, _ error) {
 		for _, label := range l.OfAction(id) {
 			// A label that has been corrected since is no longer this action's to take back.

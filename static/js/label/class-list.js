@@ -121,7 +121,7 @@ export class ClassList {
 
   /** @returns {Class[]} */
   #live() {
-    return (this.question.classes ?? []).filter((candidate) => !candidate.merged_into);
+    return (this.question.classes ?? []).filter((candidate) => candidate && !candidate.merged_into);
   }
 
   #filter() {
@@ -159,7 +159,7 @@ export class ClassList {
   async #add() {
     const name = this.search.value;
     const added = await post(`/questions/${this.question.id}/classes`, { name });
-    this.question.classes = added.classes;
+    (this.question.classes ??= [])[added.id - 1] ??= added;
     // The person may have gone on to something else meanwhile.
     if (this.search.value === name) this.#pick(added.id);
     else this.render();

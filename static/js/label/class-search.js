@@ -6,7 +6,10 @@
  */
 export function fold(text) {
   const plain = text.normalize("NFD").replace(/\p{Mn}/gu, "");
-  return plain.toLowerCase().replace(/[\s_-]+/g, " ").trim();
+  return plain
+    .toLowerCase()
+    .replace(/[\s_-]+/g, " ")
+    .trim();
 }
 
 /**

@@ -96,7 +96,7 @@ export class Deck {
     clearTimeout(this.#retry);
     try {
       while (this.works.length < depth && (await this.#draw())) this.changed();
-      if (!this.works.length) this.wait = (await get("/queue")).state;
+      if (!this.works.length) this.wait = (await get("/vacancy")).reason;
     } catch (error) {
       this.wait = "failed";
       this.error = error;

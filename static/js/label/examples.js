@@ -19,12 +19,13 @@ export function thumbnail(image) {
  */
 export function exampleButton(image, answer, captioned = false) {
   const caption = `Example of ${answer}`;
-  const peek = () => button.dispatchEvent(new CustomEvent("peek", { bubbles: true, detail: { image, caption } }));
-  const button = el(
+  /** @param {Event} event */
+  const peek = ({ target }) =>
+    target?.dispatchEvent(new CustomEvent("peek", { bubbles: true, detail: { image, caption } }));
+  return el(
     "button",
     { class: "example", tabindex: -1, title: caption, "aria-label": caption, onclick: peek },
     thumbnail(image),
     captioned && el("span", {}, answer),
   );
-  return button;
 }

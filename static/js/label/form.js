@@ -6,7 +6,7 @@ import { LandmarkEditor } from "./landmark-editor.js";
 import { Slider } from "./slider.js";
 import { showProblem } from "./status.js";
 
-/** @import {Control, Image, Question, Suggestion, Verdict} from "./types.js" */
+/** @import {Control, Image, Question, Verdict, Work} from "./types.js" */
 /** @import {Viewer} from "./viewer.js" */
 /** @import {Workspace} from "./workspace.js" */
 
@@ -47,23 +47,28 @@ export class Form {
 
   /**
    * @param {Image} image
-   * @param {Verdict | null | undefined} draft
-   * @param {Suggestion | undefined} suggestion
+   * @param {Work} work
    */
-  show(image, draft, suggestion) {
+  show(image, { draft: [draft] = [], saved, suggestion }) {
     this.#image = image;
     this.#build();
-    const answers = new Map(Object.entries(draft?.answers ?? {}));
+    const answers = new Map(Object.entries((draft ? draft.answers : saved) ?? {}));
     const guesses = new Map(Object.entries(suggestion?.guesses ?? {}));
-    this.#setUnnameable(Boolean((draft ?? suggestion)?.unnameable));
+    this.#setUnnameable(Boolean(draft ? draft.unnameable : answers.size === 0 && suggestion?.unnameable));
     for (const { question, control, section } of this.parts) {
       const guess = guesses.get(question.name);
       const suggested = this.unnameable && question.kind === "classes" ? undefined : guess?.answer;
-      control.show(draft ? answers.get(question.name) : suggested, guess, image);
-      section.classList.toggle("suggested", !draft && suggested !== undefined);
+      const open = !draft && !answers.has(question.name);
+      control.show(open ? suggested : answers.get(question.name), guess, image);
+      section.classList.toggle("suggested", open && suggested !== undefined);
     }
     this.#showExamples();
-    this.#activate(0);
+    this.#activate(
+      Math.max(
+        0,
+        this.parts.findIndex(({ question }) => !answers.has(question.name)),
+      ),
+    );
   }
 
   /**

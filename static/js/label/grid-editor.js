@@ -7,7 +7,7 @@ import { thumbnail } from "./examples.js";
 import { loadPicture } from "./pictures.js";
 import { showProblem } from "./status.js";
 import { Tiles } from "./tiles.js";
-import { describe } from "./words.js";
+import { describe, screenVerdict } from "./words.js";
 
 /** @import {Commands} from "./keys.js" */
 /** @import {Source} from "./source.js" */
@@ -51,7 +51,7 @@ export class GridEditor {
     const question = workspace.question(screen?.question);
     if (!question || !screen) return;
     this.#listClasses(question);
-    const agreed = this.#verdict({ id: screen.class });
+    const agreed = screenVerdict(question, screen.class);
     const pictures = images.map((image) => thumbnails.get(image) ?? thumbnail(image));
     this.#images = images;
     this.#className = describe([question], agreed);

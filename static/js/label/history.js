@@ -4,7 +4,7 @@ import { get, post } from "../api.js";
 import { el, fill, find } from "../dom.js";
 import { count } from "../format.js";
 import { thumbnail } from "./examples.js";
-import { describe } from "./words.js";
+import { describe, screenVerdict } from "./words.js";
 
 /** @import {Outbox} from "./outbox.js" */
 /** @import {Entry, Image} from "./types.js" */
@@ -46,6 +46,9 @@ export class History {
     const recent = await get("/actions", { limit: stripLength });
     /** @type {Entry[]} */
     const stored = recent.actions.toReversed();
+    for (const { verdict } of stored.flatMap(({ labels }) => labels)) {
+      if (verdict.answers) verdict.answers = await this.workspace.withIDs(verdict.answers);
+    }
     this.entries = [...stored, ...unsent.filter((entry) => !stored.some(({ action }) => action === entry.action))];
     this.#total = recent.images;
     this.render();
@@ -148,7 +151,7 @@ export class History {
   #button(entry) {
     const { labels, screen } = entry;
     const question = this.workspace.question(screen?.question);
-    const verdict = question && screen ? { answers: { [question.name]: { id: screen.class } } } : labels[0]?.verdict;
+    const verdict = question && screen ? screenVerdict(question, screen.class) : labels[0]?.verdict;
     const words = (labels.length > 1 ? `${labels.length} × ` : "") + describe(this.workspace.questions, verdict ?? {});
     const button =
       this.#buttons.get(entry) ??

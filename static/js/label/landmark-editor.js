@@ -75,7 +75,7 @@ export class LandmarkEditor {
     this.#doubtful.clear();
     for (const [index, name] of this.names.entries()) {
       const asSuggested = String(points.get(name)) === String(guessed[name]);
-      if (asSuggested && (guess?.point_confidence?.[name] ?? 1) < doubtBelow) this.#doubtful.add(index);
+      if (asSuggested && (guess?.points?.[name] ?? 1) < doubtBelow) this.#doubtful.add(index);
     }
     const [firstDoubtful = 0] = this.#doubtful;
     this.#selected = this.#nudged = this.#nextUnplaced(0) ?? firstDoubtful;

@@ -12,6 +12,7 @@ export class PointRow {
    * @param {{select: () => void, move: (to: Position) => void, toggleHidden: () => void}} on
    */
   constructor(name, index, on) {
+    /** @type {() => void} */
     const move = () => on.move({ x: this.x.valueAsNumber, y: this.y.valueAsNumber });
     /** @param {string} axis */
     const slider = (axis) =>

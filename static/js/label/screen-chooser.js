@@ -27,7 +27,7 @@ export function offerScreens(source, chosen) {
   source.workspace.addEventListener("change", list);
   list();
   select.addEventListener("change", () => {
-    const [question, one] = select.value.split(" ").map(Number);
+    const [question = "0", one = "0"] = select.value.split(" ");
     source.grid = { question, class: one };
     chosen();
   });

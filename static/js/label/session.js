@@ -10,10 +10,21 @@ import { showProblem, showState } from "./status.js";
 
 /** @import {Commands} from "./keys.js" */
 /** @import {Source} from "./source.js" */
-/** @import {Entry, Verdict, Work} from "./types.js" */
+/** @import {Entry, Label, Verdict, Work} from "./types.js" */
 
 /** An answer this soon after an image is painted was meant for the one before: a double press, or two keys hit at once. */
 const glanceMilliseconds = 200;
+
+/**
+ * @param {Work} work
+ * @param {Label[]} labels
+ * @returns {Entry["kind"]}
+ */
+function kindOf({ kind, screen, leases }, labels) {
+  if (screen) return "grid";
+  if (labels.length > 1) return "burst";
+  return kind ?? (leases.length ? "label" : "correction");
+}
 
 export class Session {
   /** @type {Work | undefined} */
@@ -39,7 +50,11 @@ export class Session {
 
   async start() {
     const [detour] = await Promise.all([this.deck.restore(), this.history.load()]);
-    if (detour) await this.#detour(detour).catch(report);
+    const asked = new URLSearchParams(location.search).get("image");
+    if (asked) {
+      window.history.replaceState(null, "", location.pathname);
+      await this.source.lookUp(asked).then((work) => this.#detour(work), report);
+    } else if (detour) await this.#detour(detour).catch(report);
     this.deck.fill();
   }
 
@@ -104,13 +119,10 @@ export class Session {
     const labels = this.editor?.labels(verdict);
     if (!labels) return;
     const { images, leases, screen } = work;
-    const kind = screen ? "grid" : labels.length > 1 ? "burst" : "label";
-    const unchanged = (/** @type {import("./types.js").Label} */ label) =>
+    const unchanged = (/** @type {Label} */ label) =>
       JSON.stringify(this.history.saved(label.image)) === JSON.stringify(label.verdict);
     const idle = labels.length === 0 || (!leases.length && !this.history.current?.refusal && labels.every(unchanged));
-    if (!idle) {
-      this.history.add({ key: newKey(), kind: leases.length ? kind : "correction", labels, screen, lease: leases[0] });
-    }
+    if (!idle) this.history.add({ key: newKey(), kind: kindOf(work, labels), labels, screen, lease: leases[0] });
     this.deck.skip(leases.filter((_, i) => !labels.some(({ image }) => image === images[i])));
     this.#moveOn([...images, ...labels.map(({ image }) => image)]);
   }

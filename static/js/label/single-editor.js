@@ -55,7 +55,7 @@ export class SingleEditor {
     if (!picture) return;
     this.#work = work;
     this.frames.open(picture, work.sequence);
-    this.form.show(picture.image, work.draft?.[0], work.suggestion);
+    this.form.show(picture.image, work);
     this.#showBurst();
   }
 
@@ -99,7 +99,7 @@ export class SingleEditor {
   /** The other frames that a new label could be given to. */
   #burst() {
     const shareable = this.form.parts.some(({ question }) => question.kind !== "landmarks");
-    return (shareable && this.#work?.leases.length && this.#work.sequence?.burst) || [];
+    return (shareable && this.#work?.leases.length && !this.#work.blind && this.#work.sequence?.burst) || [];
   }
 
   /** @returns {Image[]} the other frames that get the same answers */

@@ -30,6 +30,7 @@ export class Slider {
     /** Dragged and suggested values are multiples of this. */
     this.grain = step || this.step / 10;
 
+    /** @type {() => void} */
     const slide = () => this.#set(this.#snap(this.range.valueAsNumber));
     this.range = el("input", { type: "range", min, max, step: "any", "aria-label": name, oninput: slide });
     // A click on the thumb of an unset slider moves nothing, but is an answer.
@@ -41,8 +42,8 @@ export class Slider {
       autocomplete: "off",
       "aria-label": `${name} as a number`,
       oninput: () => this.#read(),
-      onfocus: () => this.field.select(),
     });
+    this.field.addEventListener("focus", () => this.field.select());
     this.unsure = el("button", { class: "small", tabindex: -1, onclick: () => this.cantTell() }, "Can't tell");
     this.unsure.append(keyCap("cantTell"));
     this.likely = el("span", {});

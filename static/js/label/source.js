@@ -10,7 +10,7 @@ import { el } from "../dom.js";
 const refreshMilliseconds = 3000;
 
 export class Source {
-  /** @type {{question?: number, class?: number} | undefined} what grid screens should hold; none for single images */
+  /** @type {Record<string, string> | undefined} what grid screens should hold; none for single images */
   grid;
   /** @type {WeakMap<Work, import("./pictures.js").Picture>} */
   pictures = new WeakMap();
@@ -28,13 +28,35 @@ export class Source {
 
   /** @returns {Promise<Work | undefined>} */
   async take() {
-    const reply = this.grid ? await post("/grid/next", this.grid) : { task: await post("/next?fresh=true") };
-    if (reply.screen) {
-      const { images, leases, ...screen } = reply.screen;
-      return { images, leases, screen };
+    const { screen, task } = this.grid
+      ? await post(`/grid/next?${new URLSearchParams(this.grid)}`)
+      : { task: await post("/next?fresh=true") };
+    if (screen) {
+      const { images, leases, ...subject } = screen;
+      return { images, leases, screen: subject };
     }
-    const { task } = reply;
-    return task ? { images: [task.image], leases: [task.lease], suggestion: task.suggestion } : undefined;
+    if (!task) return undefined;
+    const suggested = Object.entries(await this.workspace.withIDs(task.suggestion));
+    const guesses = Object.fromEntries(suggested.map(([name, answer]) => [name, { answer, ...task.certainty[name] }]));
+    return {
+      images: [task.image],
+      leases: [task.lease],
+      blind: task.blind,
+      saved: await this.workspace.withIDs(task.saved),
+      suggestion: { unnameable: Boolean(task.suggests_unnameable), guesses },
+    };
+  }
+
+  /**
+   * An image that the person asked for by its id, with the label that it has.
+   * @param {string} id
+   * @returns {Promise<Work>}
+   */
+  async lookUp(id) {
+    const { label, kind } = await get(`/images/${encodeURIComponent(id)}/label`);
+    const draft = [{ ...label.verdict, answers: await this.workspace.withIDs(label.verdict.answers) }];
+    const note = kind === "settle" ? "Your answer will overrule the others" : "Correcting this image";
+    return { images: [label.image], leases: [], draft, kind, note };
   }
 
   /** @param {Work} work */
@@ -68,16 +90,11 @@ export class Source {
   }
 
   /**
-   * Whether the workspace is old, or lacks a question or class that the work names.
+   * Whether the workspace is old, or may lack a class that the work names.
    * @param {Work} work
    */
-  #outdated({ suggestion, screen }) {
-    const { workspace } = this;
-    const unknown = Object.entries(suggestion?.guesses ?? {}).some(([name, { ranked = [] }]) => {
-      const question = workspace.questions.find((known) => known.name === name);
-      return !question || ranked.some(({ id }) => !question.classes?.[id - 1]);
-    });
-    const old = performance.now() - workspace.refreshedAt > refreshMilliseconds;
-    return old || unknown || Boolean(screen) || !workspace.questions.length;
+  #outdated({ screen }) {
+    const { refreshedAt, questions } = this.workspace;
+    return performance.now() - refreshedAt > refreshMilliseconds || Boolean(screen) || questions.length === 0;
   }
 }

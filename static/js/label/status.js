@@ -6,7 +6,7 @@ import { count } from "../format.js";
 
 /** @import {Outbox} from "./outbox.js" */
 
-/** @typedef {"loading" | "preparing" | "held" | "finished" | "empty" | "unasked" | "failed"} Wait */
+/** @typedef {"loading" | "embedding" | "held" | "finished" | "no_images" | "no_questions" | "failed"} Wait */
 
 /**
  * @param {Wait | "single" | "grid"} state

@@ -31,7 +31,7 @@
  * @property {Answer} answer
  * @property {{id: number, chance: number}[]} [ranked]
  * @property {number} [sd]
- * @property {Record<string, number>} [point_confidence]
+ * @property {Record<string, number>} [points] the confidence in each
  */
 
 /** @typedef {{unnameable: boolean, guesses: Record<string, Guess>}} Suggestion */
@@ -43,16 +43,19 @@
  * @property {string[]} leases one for each image, or none if they were labelled before
  * @property {(Verdict | null)[]} [draft] the answers so far, one for each image; null leaves an image out
  * @property {string} [note] why the person is seeing it again
+ * @property {Entry["kind"]} [kind] of the action that saves it, if that is not the usual one
  * @property {Suggestion} [suggestion]
+ * @property {Verdict["answers"]} [saved] the answers that it had before a question was added
+ * @property {boolean} [blind] an audit or a second opinion
  * @property {Sequence} [sequence]
- * @property {{question: number, class: number}} [screen]
+ * @property {{question: number, class: number}} [screen] class 0 stands for unnameable
  */
 
 /**
  * Something that a person saved, and that one undo takes back.
  * @typedef {object} Entry
  * @property {string} key sorts by time, and lets the server ignore a repeat
- * @property {"label" | "correction" | "burst" | "grid"} kind
+ * @property {"label" | "correction" | "burst" | "grid" | "settle"} kind
  * @property {Label[]} labels
  * @property {Work["screen"]} [screen]
  * @property {string} [lease]

@@ -43,3 +43,13 @@ export function describe(questions, { answers = {}, unnameable }) {
   const answered = questions.filter((question) => Object.hasOwn(answers, question.name));
   return answered.map((question) => describeAnswer(question, answers[question.name] ?? null)).join(" · ");
 }
+
+/**
+ * What a grid screen says of its images.
+ * @param {Question} question
+ * @param {number} id a class, or 0 for unnameable
+ * @returns {Verdict}
+ */
+export function screenVerdict(question, id) {
+  return id ? { answers: { [question.name]: { id } } } : { unnameable: true };
+}

@@ -2,7 +2,7 @@
 
 import { get } from "../api.js";
 
-/** @import {Example, Question} from "./types.js" */
+/** @import {Answer, Example, Question} from "./types.js" */
 
 export class Workspace extends EventTarget {
   /** Names this person in this project. Several projects may be served from one address in turn. */
@@ -28,6 +28,23 @@ export class Workspace extends EventTarget {
     );
     for (const part of changed) this[part] = reply[part];
     if (changed.length) this.dispatchEvent(new Event("change"));
+  }
+
+  /**
+   * Takes answers as the server gives them, and names each class by its id, which outlives a rename or a merge.
+   * @param {Record<string, any>} [answers]
+   * @returns {Promise<Record<string, Answer>>}
+   */
+  async withIDs(answers = {}) {
+    const convert = () =>
+      Object.entries(answers).map(([name, answer]) => {
+        const question = this.questions.find((known) => known.name === name);
+        if (typeof answer !== "string") return [name, question && answer];
+        const id = question?.classes?.find((known) => known?.name === answer && !known.merged_into)?.id;
+        return [name, id && { id }];
+      });
+    if (convert().some(([, answer]) => answer === undefined)) await this.refresh();
+    return Object.fromEntries(convert().filter(([, answer]) => answer !== undefined));
   }
 
   /** @param {number | undefined} id */

@@ -1,0 +1,83 @@
+package labeling
+
+import (
+	"context"
+	"fmt"
+
+	"labeler/internal/ledger"
+	"labeler/internal/schema"
+)
+
+// recentReach is how many of a person's actions, undone ones included, are searched for the recent ones.
+const recentReach = 500
+
+// Recent is something that a person saved and has not undone.
+type Recent struct {
+	// Action is what to undo in order to take it back: itself, or its latest redo.
+	Action schema.ActionID
+	Kind   schema.ActionKind
+	Labels []schema.Label
+	// Subject is the commonest answer of a grid screen.
+	Subject *Subject
+}
+
+// Recent returns up to n of a person's latest actions, newest first, and how many images they have labelled in all.
+func (p *Project) Recent(ctx context.Context, person schema.PersonID, n int) (recent []Recent, images int, err error) {
+	actions, err := p.DB.LatestActions(ctx, person, recentReach)
+	if err != nil {
+		return nil, 0, err
+	}
+	byKey := map[string]schema.ActionID{}
+	for _, action := range actions {
+		byKey[action.Key] = action.ID
+	}
+	p.ReadLedger(func(l *ledger.Ledger) {
+		images = labelledBy(l, person)
+		for _, action := range actions {
+			latest, stands := action.ID, true
+			for byKey[undoKey(latest)] != 0 {
+				latest, stands = byKey[undoKey(latest)], !stands
+			}
+			labels := l.OfAction(action.ID)
+			if !stands || len(labels) == 0 || action.Kind == schema.ByUndo || action.Kind == schema.ByImport || len(recent) == n {
+				continue
+			}
+			entry := Recent{Action: latest, Kind: action.Kind, Labels: labels}
+			if action.Kind == schema.ByGrid {
+				entry.Subject = commonest(l.Questions(), labels)
+			}
+			recent = append(recent, entry)
+		}
+	})
+	return recent, images, nil
+}
+
+// undoKey makes the undo of an action happen only once.
+func undoKey(id schema.ActionID) string { return fmt.Sprint("undo ", id) }
+
+func labelledBy(l *ledger.Ledger, person schema.PersonID) (images int) {
+	for id := range l.Labelled() {
+		if !l.LabelBy(id, person).Empty() {
+			images++
+		}
+	}
+	return images
+}
+
+// commonest returns nil if no question has classes.
+func commonest(questions schema.Questions, labels []schema.Label) (most *Subject) {
+	votes := map[Subject]int{}
+	for _, label := range labels {
+		for _, q := range questions {
+			answer, answered := label.Answers.For(q.ID)
+			if q.Kind != schema.Classes || !answered && !label.Unnameable {
+				continue
+			}
+			subject := Subject{q.ID, q.Resolve(answer.Class)}
+			if votes[subject]++; most == nil || votes[subject] > votes[*most] {
+				most = &subject
+			}
+		}
+	}
+	return most
+}

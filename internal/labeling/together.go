@@ -1,0 +1,45 @@
+package labeling
+
+import (
+	"context"
+	"slices"
+
+	"labeler/internal/schema"
+)
+
+// Burst returns the other frames of an image's burst that the person may give the same label:
+// not the audit images, nor those that are labelled or with someone else. An audit image has none.
+func (p *Project) Burst(person schema.PersonID, id schema.ImageID) []schema.Image {
+	if p.Reserved(id) {
+		return nil
+	}
+	frames := p.Catalog.Burst(id)
+	p.mu.RLock()
+	defer p.mu.RUnlock()
+	return slices.DeleteFunc(frames, func(frame schema.Image) bool {
+		row, embedded := p.features.Row(frame.ID)
+		return frame.ID == id || frame.Draw < p.queue.Threshold() || p.ledger.Consensus(frame.ID).Labels > 0 ||
+			embedded && !p.queue.Holdable(row, person)
+	})
+}
+
+// LabelTogether is Label for a burst or a screen. It leaves out audit images that still await their
+// own answer, and ends the person's leases on the rest, which may have other questions open.
+func (p *Project) LabelTogether(ctx context.Context, person schema.PersonID, key string, edits []Edit, kind schema.ActionKind) (schema.ActionID, error) {
+	edits = slices.DeleteFunc(slices.Clone(edits), func(edit Edit) bool { return p.awaitsAudit(edit.Image) })
+	action, err := p.Label(ctx, person, key, edits, kind)
+	if err != nil {
+		return 0, err
+	}
+	for _, edit := range edits {
+		p.Release(person, Lease{Image: edit.Image})
+	}
+	return action, nil
+}
+
+func (p *Project) awaitsAudit(id schema.ImageID) bool {
+	reserved := p.Reserved(id)
+	p.mu.RLock()
+	defer p.mu.RUnlock()
+	return reserved && p.ledger.Consensus(id).Labels == 0
+}

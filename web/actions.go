@@ -1,0 +1,121 @@
+package web
+
+import (
+	"context"
+
+	"labeler/internal/labeling"
+	"labeler/internal/ledger"
+	"labeler/internal/schema"
+)
+
+func (s *Server) actionRoutes() {
+	route(s, annotator, "GET /actions", "List your latest actions that have not been undone", s.listActions)
+	route(s, annotator, "POST /actions", "Store a correction, a burst or a grid screen as one action", s.storeAction)
+	route(s, annotator, "POST /actions/{id}/undo", "Undo one of your actions; to redo it, undo the undo", s.undoAction)
+	route(s, annotator, "GET /images/{id}/label", "Get your label for an image or, for an admin, the consensus", s.getLabel)
+}
+
+type imageLabel struct {
+	Image   imageBody   `json:"image"`
+	Verdict VerdictBody `json:"verdict"`
+}
+
+func (s *Server) imageLabelJSON(id schema.ImageID, verdict schema.Verdict) imageLabel {
+	image, _ := s.project.Catalog.Image(id)
+	return imageLabel{imageJSON(image), VerdictBody{s.project.Questions().FormatAnswers(verdict.Answers), verdict.Unnameable}}
+}
+
+type recentAction struct {
+	Action schema.ActionID   `json:"action" doc:"What to undo in order to take it back."`
+	Kind   schema.ActionKind `json:"kind"`
+	Labels []imageLabel      `json:"labels"`
+	Screen *labeling.Subject `json:"screen,omitempty" doc:"The commonest answer of a grid screen."`
+}
+
+type actionList struct {
+	Actions []recentAction `json:"actions" nullable:"false" doc:"Newest first."`
+	Images  int            `json:"images" doc:"How many images you have labelled in all."`
+}
+
+func (s *Server) listActions(ctx context.Context, in *struct {
+	Limit int `query:"limit" default:"30" minimum:"1" maximum:"100"`
+}) (*reply[actionList], error) {
+	recent, images, err := s.project.Recent(ctx, personOf(ctx).ID, in.Limit)
+	list := actionList{make([]recentAction, len(recent)), images}
+	for i, r := range recent {
+		list.Actions[i] = recentAction{Action: r.Action, Kind: r.Kind, Screen: r.Subject}
+		for _, label := range r.Labels {
+			list.Actions[i].Labels = append(list.Actions[i].Labels, s.imageLabelJSON(label.Image, label.Verdict))
+		}
+	}
+	return respond(list, err)
+}
+
+type actionLabel struct {
+	Image schema.ImageID `json:"image"`
+	VerdictBody
+}
+
+type actionRequest struct {
+	Key    string            `json:"key,omitempty" maxLength:"100" doc:"Any text of yours. A request with a key that you have used before stores nothing."`
+	Kind   schema.ActionKind `json:"kind" enum:"correction,burst,grid,settle" doc:"Bursts and grids leave out audit images. To settle is to overrule the other labels, which only an admin may."`
+	Labels []actionLabel     `json:"labels" minItems:"1" maxItems:"500" doc:"Your earlier answers to questions that a label leaves out are kept."`
+}
+
+type actionReceipt struct {
+	Action schema.ActionID `json:"action"`
+}
+
+func (s *Server) storeAction(ctx context.Context, in *struct{ Body actionRequest }) (*reply[actionReceipt], error) {
+	person, kind, key := personOf(ctx), in.Body.Kind, in.Body.Key
+	if kind == schema.BySettling && person.Role != admin {
+		return nil, schema.Errorf(schema.Forbidden, "only an admin can settle a label")
+	}
+	edits := make([]labeling.Edit, len(in.Body.Labels))
+	for i, label := range in.Body.Labels {
+		verdict, err := s.parseVerdict(ctx, label.Image, label.VerdictBody)
+		if err != nil {
+			return nil, err
+		}
+		edits[i] = labeling.Edit{Image: label.Image, Verdict: verdict}
+	}
+	if key != "" {
+		// The prefix keeps a client's keys apart from those of leases and undos.
+		key = "client " + key
+	}
+	store := s.project.Label
+	if kind == schema.ByBurst || kind == schema.ByGrid {
+		store = s.project.LabelTogether
+	}
+	action, err := store(ctx, person.ID, key, edits, kind)
+	return respond(actionReceipt{action}, err)
+}
+
+func (s *Server) undoAction(ctx context.Context, in *struct {
+	ID schema.ActionID `path:"id"`
+}) (*reply[actionReceipt], error) {
+	action, err := s.project.Undo(ctx, personOf(ctx).ID, in.ID)
+	return respond(actionReceipt{action}, err)
+}
+
+type standingLabel struct {
+	Label imageLabel        `json:"label"`
+	Kind  schema.ActionKind `json:"kind" enum:"correction,settle" doc:"The kind of action that changes it."`
+}
+
+func (s *Server) getLabel(ctx context.Context, in *struct {
+	ID schema.ImageID `path:"id"`
+}) (*reply[standingLabel], error) {
+	if _, ok := s.project.Catalog.Image(in.ID); !ok {
+		return nil, schema.Errorf(schema.NotFound, "there is no image %d", in.ID)
+	}
+	person, kind := personOf(ctx), schema.ByCorrection
+	var verdict schema.Verdict
+	s.project.ReadLedger(func(l *ledger.Ledger) {
+		verdict = l.LabelBy(in.ID, person.ID).Verdict
+		if c := l.Consensus(in.ID); person.Role == admin && (c.Labels > 1 || c.Labels == 1 && c.Person != person.ID) {
+			verdict, kind = c.Verdict, schema.BySettling
+		}
+	})
+	return respond(standingLabel{s.imageLabelJSON(in.ID, verdict), kind}, nil)
+}

@@ -1,0 +1,36 @@
+package web
+
+import (
+	"context"
+
+	"labeler/internal/labeling"
+	"labeler/internal/schema"
+	"labeler/templates"
+)
+
+func (s *Server) gridRoutes() {
+	s.page(annotator, "/grid", templates.Grid)
+	route(s, annotator, "POST /grid/next", "Lease a screen of images that the model puts in one class", s.nextScreen)
+}
+
+type screenBody struct {
+	labeling.Subject
+	Images []imageBody `json:"images" doc:"The least certain first."`
+	Leases []string    `json:"leases" doc:"One for each image."`
+}
+
+type screenOrTask struct {
+	Screen *screenBody `json:"screen,omitempty" doc:"Store its labels with POST /actions."`
+	Task   *taskBody   `json:"task,omitempty" doc:"In place of a screen, if an audit is due or no screen would save work. With nothing left there is neither."`
+}
+
+func (s *Server) nextScreen(ctx context.Context, in *struct {
+	Question schema.QuestionID `query:"question" doc:"A classes question; the first by default."`
+	Class    schema.ClassID    `query:"class" doc:"Only screens of this class, however unsure the model is."`
+}) (*reply[screenOrTask], error) {
+	screen, task, err := s.project.NextScreen(ctx, personOf(ctx).ID, labeling.Subject{Question: in.Question, Class: in.Class})
+	if screen == nil {
+		return respond(screenOrTask{Task: s.taskJSON(task)}, err)
+	}
+	return respond(screenOrTask{Screen: &screenBody{screen.Subject, imagesJSON(screen.Images), screen.Leases}}, err)
+}
