@@ -1,6 +1,6 @@
 // A searchable list of classes, with a digit for each of the first ten, and a row that adds a new one.
 
-import { post } from "../api.js";
+import { get, post } from "../api.js";
 import { el, fill, report } from "../dom.js";
 import { searchClasses } from "./class-search.js";
 import { thumbnail } from "./examples.js";
@@ -121,7 +121,7 @@ export class ClassList {
 
   /** @returns {Class[]} */
   #live() {
-    return (this.question.classes ?? []).filter((candidate) => candidate && !candidate.merged_into);
+    return (this.question.classes ?? []).filter((candidate) => !candidate.merged_into);
   }
 
   #filter() {
@@ -159,7 +159,9 @@ export class ClassList {
   async #add() {
     const name = this.search.value;
     const added = await post(`/questions/${this.question.id}/classes`, { name });
-    (this.question.classes ??= [])[added.id - 1] ??= added;
+    /** @type {{questions: Question[]}} */
+    const { questions } = await get("/questions");
+    this.question.classes = questions.find(({ id }) => id === this.question.id)?.classes;
     // The person may have gone on to something else meanwhile.
     if (this.search.value === name) this.#pick(added.id);
     else this.render();

@@ -40,7 +40,7 @@ export class Workspace extends EventTarget {
       Object.entries(answers).map(([name, answer]) => {
         const question = this.questions.find((known) => known.name === name);
         if (typeof answer !== "string") return [name, question && answer];
-        const id = question?.classes?.find((known) => known?.name === answer && !known.merged_into)?.id;
+        const id = question?.classes?.find((known) => known.name === answer && !known.merged_into)?.id;
         return [name, id && { id }];
       });
     if (convert().some(([, answer]) => answer === undefined)) await this.refresh();
