@@ -134,7 +134,7 @@ func (r *cocoReading) question(b *builder, alone, shared bool) (f *field, err er
 		return f, nil
 	}
 	for _, bone := range r.Skeleton {
-		if len(bone) != 2 || bone[0] == bone[1] || slices.Min(bone) < 1 || slices.Max(bone) > float64(len(f.Points)) {
+		if joins := len(bone) == 2 && bone[0] != bone[1] && slices.Min(bone) >= 1 && slices.Max(bone) <= number(len(f.Points)); !joins {
 			b.notef("%s: the skeleton is left out, since its lines must join two points, counted from 1.", f.Name)
 			f.Skeleton = nil
 			break
@@ -163,14 +163,14 @@ func readInstance(b *builder, annotation cocoAnnotation[scalar], image *cocoImag
 			switch visibility {
 			case cocoUnlabelled:
 			case cocoOccluded, cocoVisible:
-				if err := f.place(&answer, name, schema.Point{X: x, Y: y}); err != nil {
+				if err := f.place(&answer, name, schema.Point{X: float64(x), Y: float64(y)}); err != nil {
 					return row, err
 				}
 			default:
 				return row, invalid("the visibility of %s is %v, where a label has 0, 1 or 2", name, visibility)
 			}
 		}
-		row.Answers, row.frame = schema.Answers{answer}, [2]int{int(image.Width), int(image.Height)}
+		row.Answers, row.frame = schema.Answers{answer}, newFrame(image.Width, image.Height)
 	}
 	if reading.classes != nil {
 		answer, err := reading.classes.class(reading.Name)

@@ -13,10 +13,10 @@ import (
 // COCO's ids are numbers when written; files from elsewhere also use text.
 type (
 	cocoImage[ID any] struct {
-		ID       ID      `json:"id"`
-		FileName string  `json:"file_name"`
-		Width    float64 `json:"width"`
-		Height   float64 `json:"height"`
+		ID       ID     `json:"id"`
+		FileName string `json:"file_name"`
+		Width    number `json:"width"`
+		Height   number `json:"height"`
 	}
 	cocoCategory[ID any] struct {
 		ID            ID       `json:"id"`
@@ -24,13 +24,13 @@ type (
 		Supercategory string   `json:"supercategory"`
 		Keypoints     []string `json:"keypoints"`
 		// Skeleton counts points from 1.
-		Skeleton [][]float64 `json:"skeleton"`
+		Skeleton [][]number `json:"skeleton"`
 	}
 	cocoAnnotation[ID any] struct {
 		Image    ID `json:"image_id"`
 		Category ID `json:"category_id"`
 		// Keypoints holds an x, a y and a visibility for each point.
-		Keypoints []float64 `json:"keypoints"`
+		Keypoints []number `json:"keypoints"`
 		// Score is given only for a model's answer.
 		Score      *float64 `json:"score,omitzero"`
 		Annotator  scalar   `json:"annotator,omitzero"`
@@ -62,7 +62,7 @@ func writeCOCO(x *Export, w io.Writer) error {
 	for i, q := range x.questions {
 		category := cocoCategory[int]{ID: i + 1, Name: q.Name, Supercategory: q.Name, Keypoints: q.Points}
 		for _, bone := range q.Skeleton {
-			category.Skeleton = append(category.Skeleton, []float64{float64(bone[0] + 1), float64(bone[1] + 1)})
+			category.Skeleton = append(category.Skeleton, []number{number(bone[0] + 1), number(bone[1] + 1)})
 		}
 		categories = append(categories, category)
 	}
@@ -111,7 +111,7 @@ func writeInstances(x *Export, w io.Writer) (images []cocoImage[int], err error)
 			}
 		}
 		if id > before {
-			images = append(images, cocoImage[int]{len(images) + 1, e.path, float64(e.image.Width), float64(e.image.Height)})
+			images = append(images, cocoImage[int]{len(images) + 1, e.path, number(e.image.Width), number(e.image.Height)})
 		}
 		return nil
 	})
@@ -129,7 +129,7 @@ func newInstance(answer schema.Answer, points int) (instance cocoInstance) {
 			instance.Keypoints = append(instance.Keypoints, 0, 0, cocoUnlabelled)
 			continue
 		}
-		instance.Keypoints = append(instance.Keypoints, p.X, p.Y, cocoVisible)
+		instance.Keypoints = append(instance.Keypoints, number(p.X), number(p.Y), cocoVisible)
 		instance.Placed++
 		left, top, right, bottom = min(left, p.X), min(top, p.Y), max(right, p.X), max(bottom, p.Y)
 	}

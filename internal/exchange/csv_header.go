@@ -33,6 +33,10 @@ var pathColumns = []string{
 // folderColumns hold the first part of the path, in tables that split it in two.
 var folderColumns = []string{"relativepath", "relative_path", "folder", "directory"}
 
+func namesPaths(cell string) bool {
+	return slices.Contains(pathColumns, columnKey(cell))
+}
+
 func namesImage(cell string) bool {
 	return imagefile.KindOf(strings.TrimSpace(cell)) == imagefile.Image
 }
@@ -55,7 +59,7 @@ func findHeader(t *table) (*header, []record, error) {
 	first := slices.IndexFunc(top, func(r record) bool { return len(r.cells) > 1 && slices.ContainsFunc(r.cells, namesImage) })
 	at := -1
 	for i, r := range top {
-		if slices.ContainsFunc(r.cells, startsHeader) && !slices.ContainsFunc(r.cells, namesImage) && (at < 0 || len(r.cells) > len(top[at].cells)) {
+		if slices.ContainsFunc(r.cells, namesPaths) && !slices.ContainsFunc(r.cells, namesImage) && (at < 0 || len(r.cells) > len(top[at].cells)) {
 			at = i
 		}
 	}

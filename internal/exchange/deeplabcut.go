@@ -29,7 +29,10 @@ func dlcHeaderRow(t *table, name string) int {
 }
 
 func isDeepLabCut(t *table) bool {
-	return dlcHeaderRow(t, dlcBodyParts) >= 0 && dlcHeaderRow(t, dlcCoords) > dlcHeaderRow(t, dlcBodyParts)
+	return slices.ContainsFunc(t.records[:min(len(t.records), maxTitleRows)], func(r record) bool {
+		last := r.cell(len(r.cells) - 1)
+		return len(r.cells) > 2 && (columnKey(r.cell(0)) == dlcCoords || columnKey(last) == dlcCoords) && slices.ContainsFunc(r.cells, func(cell string) bool { return columnKey(cell) == "y" })
+	})
 }
 
 // dlcLayout says which columns hold what.
@@ -40,6 +43,9 @@ type dlcLayout struct {
 }
 
 func readDeepLabCut(b *builder, t *table) error {
+	if dlcHeaderRow(t, dlcBodyParts) < 0 || dlcHeaderRow(t, dlcCoords) < 0 {
+		return invalid("the first column of a DeepLabCut file must start with scorer, bodyparts and coords, and go on with the images")
+	}
 	f, err := b.only(schema.Landmarks, defaultLandmarksName)
 	if err != nil {
 		return err
@@ -80,8 +86,8 @@ func readDeepLabCut(b *builder, t *table) error {
 
 func readDLCHeader(t *table, f *field) (dlcLayout, error) {
 	parts, coords := t.records[dlcHeaderRow(t, dlcBodyParts)], t.records[dlcHeaderRow(t, dlcCoords)]
-	layout := dlcLayout{pathColumns: 1, width: len(coords.cells), points: map[int][2]int{}}
-	for layout.pathColumns < layout.width && coords.cell(layout.pathColumns) == "" {
+	layout := dlcLayout{pathColumns: 1, width: max(len(coords.cells), len(t.records[0].cells)), points: map[int][2]int{}}
+	for layout.pathColumns < len(coords.cells) && coords.cell(layout.pathColumns) == "" {
 		layout.pathColumns++
 	}
 	// Each animal of several gets points of its own. "single" holds the parts that belong to none.
@@ -99,6 +105,10 @@ func readDLCHeader(t *table, f *field) (dlcLayout, error) {
 			continue
 		}
 		name := unguardText(parts.cell(column))
+		if coord != "x" && coord != "y" {
+			f.builder.notef("Column %d is left out, since it is neither an x nor a y.", column+1)
+			continue
+		}
 		if coord != "x" || columnKey(coords.cell(column+1)) != "y" || !slices.Contains([]string{"", name}, unguardText(parts.cell(column+1))) {
 			return layout, invalid("column %d: each body part needs an x and then a y", column+1)
 		}

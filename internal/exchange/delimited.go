@@ -102,7 +102,7 @@ func findSeparator(text []byte) rune {
 			if len(cells) > 1 && slices.ContainsFunc(cells, namesImage) {
 				score = 1
 			}
-			if len(cells) > 1 && slices.ContainsFunc(cells, startsHeader) {
+			if len(cells) > 1 && (slices.ContainsFunc(cells, namesPaths) || columnKey(cells[0]) == dlcBodyParts) {
 				score = 1 + len(cells)
 			}
 			if score > bestScore {
@@ -111,9 +111,4 @@ func findSeparator(text []byte) rune {
 		}
 	}
 	return best
-}
-
-func startsHeader(cell string) bool {
-	key := columnKey(cell)
-	return key == dlcBodyParts || slices.Contains(pathColumns, key)
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"labeler/internal/schema"
@@ -119,6 +120,9 @@ func (f *field) point(name string) (int, error) {
 	if len(f.Points) >= schema.MaxPoints {
 		return 0, schema.Invalidf(f.Name, "there are more than %d points", schema.MaxPoints)
 	}
+	if name == "" || strings.ContainsFunc(name, unicode.IsControl) {
+		return 0, schema.Invalidf(f.Name, "%.80q cannot be the name of a point", name)
+	}
 	f.Points = append(f.Points, name)
 	return len(f.Points) - 1, nil
 }
@@ -138,6 +142,9 @@ func (f *field) place(answer *schema.Answer, name string, point schema.Point) er
 	i, err := f.point(name)
 	if err != nil {
 		return err
+	}
+	if math.IsNaN(point.X + point.Y) {
+		return schema.Invalidf(f.Name, "the point %q lacks a coordinate", name)
 	}
 	if answer.CantTell || !answer.Point(i).Hidden {
 		return schema.Invalidf(f.Name, "the point %q is placed twice; an image can show one object", name)

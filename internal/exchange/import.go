@@ -147,7 +147,7 @@ func (p *plan) findImages(ctx context.Context, images Images) error {
 
 // check refuses answers that do not fit the image. Points within a pixel of it are moved onto its edge.
 func (p *plan) check(row *Row, image schema.Image) (err error) {
-	if row.frame[0] > 0 && row.frame[1] > 0 && row.frame != [2]int{image.Width, image.Height} {
+	if row.frame != [2]int{} && row.frame != [2]int{image.Width, image.Height} {
 		return invalid("the points were placed on a %d by %d image, but %s is %d by %d when upright", row.frame[0], row.frame[1], image.Path, image.Width, image.Height)
 	}
 	for _, answer := range row.Answers {

@@ -2,8 +2,10 @@ package exchange
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -14,6 +16,7 @@ import (
 
 var (
 	startsJSON = regexp.MustCompile(`^\s*(\{|\[\s*[\]{])`)
+	wrapsJSON  = regexp.MustCompile("^\\s*(```|//|/\\*|#).*\\s*(\\{|\\[\\s*\\{)")
 	lenient    = json.MatchCaseInsensitiveNames(true)
 )
 
@@ -88,7 +91,7 @@ func explainJSON(text []byte, err error) error {
 		return invalid("line %d is not valid JSON: %v, at %.200s", line(fault.ByteOffset), fault.Err, "/"+strings.TrimPrefix(string(fault.JSONPointer), "/"))
 	}
 	if fault, ok := errors.AsType[*json.SemanticError](err); ok {
-		return invalid("line %d: %.200s cannot be %s %.80s", line(fault.ByteOffset), fault.JSONPointer, jsonKinds[fault.JSONKind], fault.JSONValue)
+		return invalid("line %d: %.200s cannot be %s", line(fault.ByteOffset), fault.JSONPointer, cmp.Or(jsonKinds[fault.JSONKind], "this value"))
 	}
 	return invalid("the file is not valid JSON: %v", err)
 }
@@ -147,6 +150,20 @@ func (s *scalar) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 		*s = scalar(strings.TrimSpace(token.String()))
 	}
 	return err
+}
+
+// number is a JSON number, perhaps in quotes. Null is NaN, so that it is never taken for 0.
+type number float64
+
+func (n *number) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
+	token, err := decoder.ReadToken()
+	if *n = number(math.NaN()); err != nil || token.Kind() == 'n' {
+		return err
+	}
+	if *n = number(parseFinite(token.String())); math.IsNaN(float64(*n)) {
+		return &json.SemanticError{JSONKind: token.Kind()}
+	}
+	return nil
 }
 
 // jsonList writes the elements of a JSON array one by one, each on a line of its own.

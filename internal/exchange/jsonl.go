@@ -76,7 +76,7 @@ type wireAnswer struct {
 	kind   schema.Kind
 	class  string
 	value  float64
-	points object[*[2]float64]
+	points object[*[2]number]
 }
 
 func (a *wireAnswer) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
@@ -152,7 +152,7 @@ func (f *field) fromWire(wire wireAnswer) (schema.Answer, error) {
 	for _, m := range wire.points {
 		point := schema.Point{Hidden: true}
 		if m.value != nil {
-			point = schema.Point{X: m.value[0], Y: m.value[1]}
+			point = schema.Point{X: float64(m.value[0]), Y: float64(m.value[1])}
 		}
 		if err := f.place(&answer, m.name, point); err != nil {
 			return answer, err

@@ -37,19 +37,19 @@ type studioResult struct {
 	FromName string      `json:"from_name"`
 	ToName   string      `json:"to_name"`
 	Type     string      `json:"type"`
-	Width    float64     `json:"original_width,omitzero"`
-	Height   float64     `json:"original_height,omitzero"`
-	Score    *float64    `json:"score,omitzero"`
+	Width    number      `json:"original_width,omitzero"`
+	Height   number      `json:"original_height,omitzero"`
+	Score    *number     `json:"score,omitzero"`
 	Value    studioValue `json:"value"`
 }
 
 type studioValue struct {
 	Choices   []scalar `json:"choices,omitzero"`
-	Number    *float64 `json:"number,omitzero"`
-	Rating    *float64 `json:"rating,omitzero"`
-	X         *float64 `json:"x,omitzero"`
-	Y         *float64 `json:"y,omitzero"`
-	Size      float64  `json:"width,omitzero"`
+	Number    *number  `json:"number,omitzero"`
+	Rating    *number  `json:"rating,omitzero"`
+	X         *number  `json:"x,omitzero"`
+	Y         *number  `json:"y,omitzero"`
+	Size      number   `json:"width,omitzero"`
 	Keypoints []string `json:"keypointlabels,omitzero"`
 }
 
@@ -120,13 +120,13 @@ func readResult(b *builder, row *Row, result studioResult) error {
 		return readKeypoint(f, row, result)
 	}
 	var answer schema.Answer
-	switch number := cmp.Or(result.Value.Number, result.Value.Rating); {
+	switch value := cmp.Or(result.Value.Number, result.Value.Rating); {
 	case row.Covers(f.ID) || len(result.Value.Choices) > 1:
 		return schema.Invalidf(f.Name, "the image has several answers, and a question takes one")
 	case kind == schema.Classes && len(result.Value.Choices) == 1:
 		answer, err = f.class(string(result.Value.Choices[0]))
-	case kind == schema.Slider && number != nil:
-		answer, err = f.number(*number)
+	case kind == schema.Slider && value != nil:
+		answer, err = f.number(float64(*value))
 	default:
 		return nil
 	}
@@ -151,7 +151,7 @@ func readCantTell(b *builder, row *Row, names []scalar) error {
 
 func readKeypoint(f *field, row *Row, result studioResult) error {
 	value := result.Value
-	if len(value.Keypoints) != 1 || value.X == nil || value.Y == nil || result.Width <= 0 || result.Height <= 0 {
+	if len(value.Keypoints) != 1 || value.X == nil || value.Y == nil || newFrame(result.Width, result.Height) == [2]int{} {
 		return schema.Invalidf(f.Name, "a keypoint needs x, y, one label, original_width and original_height")
 	}
 	at := 0
@@ -161,8 +161,11 @@ func readKeypoint(f *field, row *Row, result studioResult) error {
 	if at == len(row.Answers) {
 		row.Answers = append(row.Answers, f.landmarks())
 	}
-	row.frame = [2]int{int(result.Width), int(result.Height)}
-	return f.place(&row.Answers[at], value.Keypoints[0], schema.Point{X: fromPercent(*value.X, result.Width), Y: fromPercent(*value.Y, result.Height)})
+	row.frame = newFrame(result.Width, result.Height)
+	return f.place(&row.Answers[at], value.Keypoints[0], schema.Point{
+		X: fromPercent(float64(*value.X), float64(result.Width)),
+		Y: fromPercent(float64(*value.Y), float64(result.Height)),
+	})
 }
 
 func toPercent(pixels, size float64) float64 { return pixels / size * 100 }

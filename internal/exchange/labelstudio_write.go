@@ -56,9 +56,9 @@ func (x *Export) studioResults(e *entry, from string, unnameable bool) (results 
 			cantTell = append(cantTell, scalar(q.Name+pick(answer.CantTell, "", hiddenMark)))
 		case q.Kind == schema.Classes:
 			result := add(q.Name, studioChoices, studioValue{Choices: []scalar{scalar(q.ClassName(answer.Class))}})
-			result.Score = pick(from == sourceModel, new(answer.Confidence), nil)
+			result.Score = pick(from == sourceModel, new(number(answer.Confidence)), nil)
 		case q.Kind == schema.Slider:
-			add(q.Name, studioNumber, studioValue{Number: new(answer.Value)})
+			add(q.Name, studioNumber, studioValue{Number: new(number(answer.Value))})
 		default:
 			width, height := float64(e.image.Width), float64(e.image.Height)
 			for i, p := range answer.Points {
@@ -66,10 +66,10 @@ func (x *Export) studioResults(e *entry, from string, unnameable bool) (results 
 					continue
 				}
 				result := add(q.Name, studioKeypoints, studioValue{
-					X: new(toPercent(p.X, width)), Y: new(toPercent(p.Y, height)), Size: 0.5, Keypoints: q.Points[i : i+1],
+					X: new(number(toPercent(p.X, width))), Y: new(number(toPercent(p.Y, height))), Size: 0.5, Keypoints: q.Points[i : i+1],
 				})
-				result.ID, result.Width, result.Height = scalar(fmt.Sprint(from, len(results))), width, height
-				result.Score = pick(from == sourceModel, new(pointConfidence(answer, i)), nil)
+				result.ID, result.Width, result.Height = scalar(fmt.Sprint(from, len(results))), number(width), number(height)
+				result.Score = pick(from == sourceModel, new(number(pointConfidence(answer, i))), nil)
 			}
 		}
 	}

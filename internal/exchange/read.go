@@ -46,6 +46,14 @@ type Row struct {
 	frame   [2]int   // the width and height of the image as the file has them, or zero
 }
 
+// newFrame returns an image's size as a file gives it, or zero if it gives none.
+func newFrame(width, height number) [2]int {
+	if width >= 1 && height >= 1 {
+		return [2]int{int(width), int(height)}
+	}
+	return [2]int{}
+}
+
 // File is the content of a label file.
 type File struct {
 	Format string
@@ -113,8 +121,10 @@ func Parse(data []byte, options ReadOptions) (*File, error) {
 		if err != nil {
 			return invalid(`line %d is not UTF-8 text; save the file as "CSV UTF-8" or as xlsx`, 1+bytes.Count(text, []byte("\n")))
 		}
-		if startsJSON.Match(text[:min(len(text), maxLineBytes)]) {
+		if top := text[:min(len(text), maxLineBytes)]; startsJSON.Match(top) {
 			return readJSON(b, text)
+		} else if wrapsJSON.Match(top) {
+			return invalid("the JSON comes after a comment or a code fence, which JSON does not allow; remove that line")
 		}
 		t, err := parseDelimited(text)
 		if err != nil {

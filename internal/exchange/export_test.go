@@ -1,0 +1,91 @@
+package exchange
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"labeler/internal/schema"
+)
+
+func TestPredictionsAreMarked(t *testing.T) {
+	p := newProject(t, "a.jpg", "b.jpg", "c.jpg", "d.jpg")
+	p.load("file_name,species,age,annotator,labelled_at\nb.jpg,deer,2,admin,2026-01-01\nc.jpg,fox,,admin,2026-01-01\n")
+	wantText(t, p.export(formatCSV, ExportOptions{Predictions: true}),
+		`file_name,species,age,unnameable,source,annotator,labelled_at,captured_at,species_confidence,species_source,age_sd,age_source
+a.jpg,,,true,model,,,,,model,,model
+b.jpg,deer,2,false,human,admin,2026-01-01T00:00:00Z,,,human,,human
+c.jpg,fox,1.5,false,mixed,admin,2026-01-01T00:00:00Z,,,human,0.25,model
+d.jpg,deer,1.5,false,model,,,,0.8765,model,0.25,model
+`)
+}
+
+func TestMissingAndChangedImages(t *testing.T) {
+	p := newProject(t, "changed.jpg", "gone.jpg")
+	p.load("file_name,age\nchanged.jpg,1\ngone.jpg,2\n")
+	p.images.images[0].Missing, p.images.images[1].Missing = true, true
+	p.images.images = append(p.images.images, schema.Image{ID: 3, Path: "changed.jpg"})
+	p.images.files[0].Image = 3
+	wantText(t, p.answers(), "gone.jpg map[age:2]\n")
+	notes := must(p.prepare(formatCSV, ExportOptions{}))(t).Notes
+	if len(notes) != 2 || !strings.Contains(notes[0], "gone.jpg") || !strings.Contains(notes[1], "changed.jpg") {
+		t.Errorf("the notes are %q", notes)
+	}
+}
+
+func TestFormatsThatDoNotSuit(t *testing.T) {
+	p := newProject(t, "a.jpg")
+	p.load("file_name,species,sex\na.jpg,deer,female\n")
+	for format, want := range map[string]string{formatCOCO: "holds only landmarks", formatFolders: "--question", formatLabels: "no place"} {
+		_, err := p.prepare(format, ExportOptions{Predictions: true})
+		wantError(t, err, want)
+	}
+}
+
+func listTree(t *testing.T, dir string) string {
+	var names []string
+	must(0, filepath.WalkDir(dir, func(path string, entry os.DirEntry, err error) error {
+		if err == nil && !entry.IsDir() {
+			names = append(names, filepath.ToSlash(path[len(dir)+1:]))
+		}
+		return err
+	}))(t)
+	return fmt.Sprint(names)
+}
+
+func TestSaveOverwritesNothingAndLeavesNoHalf(t *testing.T) {
+	p := newProject(t, "a.jpg", "cam/b.jpg", "d.jpg")
+	p.load("file_name,species\na.jpg,deer\ncam/b.jpg,fox\n")
+	dir := t.TempDir()
+	kept := filepath.Join(dir, "kept.zip")
+	must(0, os.WriteFile(kept, []byte("precious"), 0o644))(t)
+	folders := must(p.prepare(formatFolders, ExportOptions{Predictions: true}))(t)
+
+	wantError(t, folders.Save(kept, false), "--force")
+	wantError(t, folders.Save(dir, true), "new or empty folder")
+	p.images.failure = errors.New("the drive is gone")
+	wantError(t, folders.Save(kept, true), "the drive is gone")
+	wantError(t, folders.Save(filepath.Join(dir, "sorted"), false), "the drive is gone")
+	wantText(t, listTree(t, dir)+string(must(os.ReadFile(kept))(t)), "[kept.zip]precious")
+
+	p.images.failure = nil
+	must(0, folders.Save(kept, true))(t)
+	wantText(t, describe(must(Read(kept, ReadOptions{}))(t)), "deer/a.jpg map[label:deer]\nfox/cam/b.jpg map[label:fox]\n")
+}
+
+func TestMovingAPredictedImageMakesItALabel(t *testing.T) {
+	p := newProject(t, "a.jpg", "b.jpg", "c.jpg", "d.jpg")
+	p.load("file_name,species,age\na.jpg,deer,1\nb.jpg,fox,\nc.jpg,,2\n")
+	dir := filepath.Join(t.TempDir(), "sorted")
+	must(0, must(p.prepare(formatFolders, ExportOptions{Predictions: true}))(t).Save(dir, false))(t)
+	wantText(t, listTree(t, dir), "[deer/a.jpg deer/c.jpg deer/d.jpg fox/b.jpg labels.csv]")
+	must(0, os.Rename(filepath.Join(dir, "deer/d.jpg"), filepath.Join(dir, "fox/d.jpg")))(t)
+	wantText(t, describe(must(Read(dir, ReadOptions{}))(t)), "deer/a.jpg map[label:deer]\nfox/b.jpg map[label:fox]\nfox/d.jpg map[label:fox]\n")
+}
+
+func TestDeepLabCutPathsStartAtItsProject(t *testing.T) {
+	wantText(t, dlcPrefix("/work/reach/labeled-data/m1")+" "+dlcPrefix("/work/reach"), "labeled-data/m1/ ")
+}

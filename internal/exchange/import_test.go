@@ -1,0 +1,112 @@
+package exchange
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"labeler/internal/schema"
+)
+
+// answers is the CSV export without the columns that vary from run to run.
+func (p *project) answers() string {
+	return describe(must(Parse([]byte(p.export(formatLabels, ExportOptions{})), ReadOptions{}))(p))
+}
+
+func (p *project) wantUntouched() {
+	p.Helper()
+	if l, people := p.ledger(), must(p.db.People(p.Context()))(p); len(l.Log())+len(l.Questions())+len(people) > 0 {
+		p.Errorf("the project has %d labels, the questions %v and the people %v", len(l.Log()), l.Questions(), people)
+	}
+}
+
+func TestBadValueOnLine900ImportsNothing(t *testing.T) {
+	var paths []string
+	var text strings.Builder
+	text.WriteString("file_name,age,nose_x,nose_y,annotator\n")
+	for line := 2; line <= 1000; line++ {
+		paths = append(paths, fmt.Sprint(line, ".jpg"))
+		fmt.Fprintf(&text, "%d.jpg,%s,annotator-1\n", line, pick(line == 900, "BAD", "1,2,3"))
+	}
+	p := newProject(t, paths...)
+	for bad, want := range map[string]string{"1O,2,3": "line 900, column age", "1,2,5000": "line 900, column pose.nose"} {
+		_, err := p.try(strings.Replace(text.String(), "BAD", bad, 1), ImportOptions{})
+		wantError(t, err, want)
+		p.wantUntouched()
+	}
+}
+
+func TestDryRunStoresNothing(t *testing.T) {
+	p := newProject(t, "a.jpg")
+	report := must(p.try("file_name,species\na.jpg,deer\ngone.jpg,fox\n", ImportOptions{DryRun: true}))(t)
+	wantText(t, fmt.Sprint(report.Summary[0], report.Unmatched), "Would import 1 label.[{3 gone.jpg no such image in the folder}]")
+	p.wantUntouched()
+}
+
+func TestNoMatchAtAllIsAnError(t *testing.T) {
+	_, err := newProject(t, "a.jpg").try("file_name,species\nb.jpg,deer\n", ImportOptions{})
+	wantError(t, err, "no row matches", "line 2")
+}
+
+func TestTestSets(t *testing.T) {
+	const split = "file_name,age,split\na.jpg,1,pool\nb.jpg,2,test\n"
+	for _, c := range []struct {
+		text string
+		test bool
+		want string
+	}{
+		{split, false, "2 1"}, {split, true, "1 1"}, {"file_name,age\na.jpg,1\nb.jpg,2\n", true, "2 2"},
+	} {
+		p := newProject(t, "a.jpg", "b.jpg")
+		must(p.try(c.text, ImportOptions{Test: c.test}))(t)
+		// A later correction must not move an image out of the test set.
+		p.load("file_name,age\nb.jpg,1\n")
+		counts := p.ledger().Counts()
+		wantText(t, fmt.Sprint(counts.Labelled, counts.Tests), c.want)
+	}
+}
+
+func TestLaterFilesCompleteAndCorrect(t *testing.T) {
+	p := newProject(t, "a.jpg", "b.jpg")
+	const old = "file_name,species,labelled_at\na.jpg,deer,2026-01-01\nb.jpg,fox,2026-01-01\n"
+	p.load(old)
+	p.load("file_name,species\nb.jpg,deer\n")
+	p.load("file_name,age\na.jpg,3\n")
+	if report := p.load(old); report.Outdated != 1 || report.Unchanged != 1 {
+		t.Errorf("the old file again: %v", report.Summary)
+	}
+	wantText(t, p.answers(), "a.jpg map[age:3 species:deer]\nb.jpg map[species:deer]\n")
+}
+
+func TestRepeatedRows(t *testing.T) {
+	p := newProject(t, "a.jpg", "copy.jpg")
+	_, err := p.try("file_name,species\na.jpg,deer\na.jpg,fox\n", ImportOptions{})
+	wantError(t, err, "lines 2 and 3 give different answers")
+
+	p.images.files[1].Image = 1
+	report := p.load("file_name,species,age\na.jpg,deer,\na.jpg,,4\ncopy.jpg,fox,\n")
+	wantText(t, fmt.Sprint(report.Added, report.Repeated, report.Unmatched), "1 1 [{4 copy.jpg it is a copy of a.jpg, which line 2 answers differently}]")
+	wantText(t, p.answers(), "a.jpg map[age:4 species:deer]\ncopy.jpg map[age:4 species:deer]\n")
+}
+
+func TestPointsMustFitTheImage(t *testing.T) {
+	p := newProject(t, "a.png")
+	_, err := p.try(strings.Replace(cocoMouse, "640", "320", 1), ImportOptions{})
+	wantError(t, err, "320 by 480", "640 by 480")
+	p.load("file_name,nose_x,nose_y\na.png,-0.5,480.5\n")
+	wantText(t, p.answers(), "a.png map[pose:map[nose:[0 480]]]\n")
+}
+
+func TestQuestionsChangedMeanwhile(t *testing.T) {
+	p := newProject(t, "a.jpg")
+	_, err := Import(t.Context(), p.db, p.images, func(known schema.Questions) (*File, error) {
+		must(0, p.db.ChangeQuestions(t.Context(), func(questions *schema.Questions) error {
+			questions.Add(schema.Question{Name: "age", Kind: schema.Slider, Max: 1})
+			return nil
+		}))(t)
+		return Parse([]byte("file_name,species\na.jpg,deer\n"), ReadOptions{Known: known})
+	}, ImportOptions{})
+	if wantError(t, err, "run it again"); len(p.ledger().Log()) > 0 {
+		t.Error("labels were stored")
+	}
+}
