@@ -7,45 +7,53 @@ import (
 	"labeler/internal/simd"
 )
 
-// maxPending is the number of deferred updates at which all rows are brought up to date.
-const maxPending = 32
+const (
+	// eagerCells is the size up to which the whole table is updated for every choice.
+	eagerCells = 1 << 23
+	// maxPending is the number of deferred updates at which a larger table is updated.
+	maxPending = 48
+	// alignment is the cosine between an updated row and its updates that an estimate allows for.
+	alignment = 0.12
+)
 
 // changeTable gives each candidate j's sum over the reference images x in [L] eq. 2,
 //
 //	change(j) = Σ_x weight(x) |c(x,j)|^P.
 //
-// It keeps c(candidates, reference), which each label lowers by f fᵀ. That is put
-// off: the triangle inequality bounds how far a row's sum can have risen, and only
-// rows whose bound could win are brought up to date. The choice is still exact.
+// It keeps c(candidates, reference), which each label lowers by f fᵀ, and updates
+// and sums a row in one visit. A large table puts that off: it estimates each sum
+// generously, and brings up to date only the rows whose estimate could win.
 type changeTable struct {
 	reference  []int
 	covariance Matrix
 	weights    []float32
 	power      float64
-	// pending holds the deferred factors f over the working set, and pendingReference −f over the reference.
+	// lazy lets rows fall behind.
+	lazy bool
+	// pending holds the deferred factors f over the candidates, and pendingReference −f over the reference.
 	pending, pendingReference Matrix
 	// applied counts the deferred updates that each row has had.
-	applied []int
-	// norm is at least each row's norm, and equals it if the row is current.
-	norm    []float32
-	current []bool
+	applied []uint8
+	// norm is each row's norm when it was last summed, and drift the sum of the squared norms of its updates since.
+	norm, drift []float32
 }
 
 func newChangeTable(process Process, work points, candidates int, reference []int) *changeTable {
 	return &changeTable{
 		reference:  reference,
 		covariance: process.covariance(work, work.gather(reference)).Slice(0, candidates),
-		applied:    make([]int, candidates),
+		lazy:       candidates*len(reference) > eagerCells,
+		pending:    NewMatrix(maxPending, candidates).Slice(0, 0),
 		norm:       make([]float32, candidates),
-		current:    make([]bool, candidates),
+		drift:      make([]float32, candidates),
+		applied:    make([]uint8, candidates),
 	}
 }
 
-// weigh sets the weights and P. If they are new, no bound holds, and every row is summed afresh.
+// weigh readies the table for a choice. New weights void the estimates, so every row is summed afresh.
 func (t *changeTable) weigh(weights []float32, power float64) {
-	if power != t.power || !slices.Equal(weights, t.weights) {
+	if power != t.power || !slices.Equal(weights, t.weights) || !t.lazy && t.pending.Rows > 0 {
 		t.weights, t.power = slices.Clone(weights), power
-		clear(t.current)
 		t.flush()
 	}
 }
@@ -53,50 +61,81 @@ func (t *changeTable) weigh(weights []float32, power float64) {
 // subtract notes an update, with a row of factor a label.
 func (t *changeTable) subtract(factor Matrix) {
 	onReference := factor.gatherColumns(t.reference).negated()
-	t.pending, t.pendingReference = t.pending.appended(factor), t.pendingReference.appended(onReference)
-	clear(t.current)
+	t.pending = t.pending.appended(factor.Columns(0, len(t.norm)))
+	t.pendingReference = t.pendingReference.appended(onReference)
 	if t.pending.Rows >= maxPending {
 		t.flush()
 		return
 	}
 	for k := range factor.Rows {
-		step := t.rowNorm(onReference.Row(k))
-		for j, f := range factor.Row(k)[:len(t.norm)] {
-			t.norm[j] += step * raise(abs(f), min(t.power, 1))
+		length, drift := t.rowNorm(onReference.Row(k)), t.drift
+		for j, f := range factor.Row(k)[:len(drift)] {
+			drift[j] += length * length * f * f
 		}
 	}
 }
 
+// flush applies all deferred updates, and sums every row while it is in the cache.
 func (t *changeTable) flush() {
-	t.refresh(Sequence(0, len(t.norm)))
+	var terms *simd.Packed
+	if t.pending.Rows > fewRows {
+		terms = new(simd.Packed)
+		terms.SetColumns(simd.Matrix(t.pendingReference))
+	}
+	Parallel(len(t.norm), 12*(1+(1<<12)/len(t.reference)), func(lo, hi int) {
+		band, factors := t.covariance.Slice(lo, hi), t.pending.Columns(lo, hi).Transpose()
+		for j := lo; j < hi; j++ {
+			clear(factors.Row(j - lo)[:t.applied[j]])
+		}
+		if terms != nil {
+			simd.MulAdd(simd.Matrix(band), simd.Matrix(factors), terms, nil)
+			factors = factors.Columns(0, 0)
+		}
+		for j := lo; j < hi; j++ {
+			t.settle(j, factors.Row(j-lo))
+		}
+	})
 	clear(t.applied)
 	t.pending.Rows, t.pendingReference.Rows = 0, 0
 }
 
-// refresh brings rows up to date, and sums each while it is in the cache.
+// refresh brings some rows up to date.
 func (t *changeTable) refresh(rows []int) {
 	Parallel(len(rows), 1+(1<<15)/len(t.reference), func(lo, hi int) {
-		coefficients := make([]float32, 0, t.pending.Rows)
+		var factors []float32
 		for _, j := range rows[lo:hi] {
-			if t.current[j] {
+			if t.current(j) {
 				continue
 			}
-			coefficients = coefficients[:0]
-			for k := t.applied[j]; k < t.pending.Rows; k++ {
-				coefficients = append(coefficients, t.pending.At(k, j))
+			factors = factors[:0]
+			for k := int(t.applied[j]); k < t.pending.Rows; k++ {
+				factors = append(factors, t.pending.Data[k*t.pending.Stride+j])
 			}
-			row, terms := t.covariance.Row(j), t.pendingReference.Slice(t.applied[j], t.pending.Rows)
-			simd.Combine(row, coefficients, terms.Data, terms.Stride)
-			t.norm[j], t.applied[j], t.current[j] = t.rowNorm(row), t.pending.Rows, true
+			t.settle(j, factors)
 		}
 	})
 }
 
-// bound returns change(j) if the row is current, and otherwise no less.
-func (t *changeTable) bound(j int) float32 { return raise(t.norm[j], max(t.power, 1)) }
+// settle applies the last len(factors) deferred updates to a row, and sums it.
+func (t *changeTable) settle(j int, factors []float32) {
+	row, terms := t.covariance.Row(j), t.pendingReference.Slice(t.pending.Rows-len(factors), t.pending.Rows)
+	simd.Combine(row, factors, terms.Data, terms.Stride)
+	t.norm[j], t.drift[j], t.applied[j] = t.rowNorm(row), 0, uint8(t.pending.Rows)
+}
 
-// rowNorm is the power of a row's sum that obeys the triangle inequality.
-func (t *changeTable) rowNorm(row []float32) float32 { return raise(t.sum(row), 1/max(t.power, 1)) }
+func (t *changeTable) current(j int) bool { return int(t.applied[j]) == t.pending.Rows }
+
+// estimate returns change(j) if the row is current, and otherwise seldom less. An update
+// removes a component from a row, so its norm shrinks about as Pythagoras says.
+func (t *changeTable) estimate(j int) float32 {
+	norm, drift := t.norm[j], t.drift[j]
+	if left := norm*norm - drift; left > 0 {
+		return raise(sqrt(left)+alignment*sqrt(drift), t.power)
+	}
+	return raise(norm, t.power)
+}
+
+func (t *changeTable) rowNorm(row []float32) float32 { return raise(t.sum(row), 1/t.power) }
 
 func (t *changeTable) sum(row []float32) float32 {
 	if t.power == 1 {

@@ -71,45 +71,48 @@ func (l *Learner) prepare(c Criterion) {
 // leaders returns the k best open candidates. With held images it only estimates
 // their change: it takes each covariance to shrink as the variance does.
 func (l *Learner) leaders(c Criterion, o outlook, k int, open func(j int) bool) []int {
-	gain := make([]float32, l.candidates)
-	Parallel(len(gain), 1<<11, func(lo, hi int) {
+	scores := make([]float32, l.candidates)
+	score := func(j int) float32 {
+		v := o.variance[j]
+		gain := c.Gain(j, v)
+		if c.Weights == nil {
+			return gain
+		}
+		if v < l.variance[j] {
+			gain *= raise(v/l.variance[j], c.Power)
+		}
+		return gain * l.change.estimate(j)
+	}
+	Parallel(len(scores), 1<<11, func(lo, hi int) {
 		for j := lo; j < hi; j++ {
-			gain[j] = c.Gain(j, o.variance[j])
-			if c.Weights != nil && o.variance[j] < l.variance[j] {
-				gain[j] *= raise(o.variance[j]/l.variance[j], c.Power)
-			}
+			scores[j] = score(j)
 		}
 	})
-	if c.Weights == nil {
-		l.scores = gain
-		return Best(gain, k, l.seed, open)
+	l.scores = scores
+	if c.Weights == nil || l.change.pending.Rows == 0 {
+		return Best(scores, k, l.seed, open)
 	}
 
-	l.scores = make([]float32, l.candidates)
-	for j, g := range gain {
-		l.scores[j] = g * l.change.bound(j)
-	}
 	settle := func(rows []int) []int {
 		l.change.refresh(rows)
 		for _, j := range rows {
-			l.scores[j] = gain[j] * l.change.bound(j)
+			scores[j] = score(j)
 		}
 		return rows
 	}
-	// The exact scores of the highest bounds set a bar, and only bounds that reach it need settling.
+	// The exact scores of the highest estimates set a bar, and only estimates that reach it need settling.
 	const spare = 32
-	exact := gather(l.scores, settle(Best(l.scores, k+spare, l.seed, open)))
+	exact := gather(scores, settle(Best(scores, k+spare, l.seed, open)))
 	slices.Sort(exact)
 	bar := float32(math.Inf(-1))
 	if len(exact) >= k {
 		bar = exact[len(exact)-k]
 	}
 	var contenders []int
-	for j, score := range l.scores {
-		if score >= bar && !l.change.current[j] && open(j) {
+	for j, estimate := range scores {
+		if estimate >= bar && open(j) {
 			contenders = append(contenders, j)
 		}
 	}
-	settle(contenders)
-	return Best(l.scores, k, l.seed, func(j int) bool { return l.change.current[j] && open(j) })
+	return gather(contenders, Best(gather(scores, settle(contenders)), k, l.seed, Any))
 }

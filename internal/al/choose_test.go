@@ -5,27 +5,50 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
 	"pgregory.net/rapid"
 )
 
-func TestBoundsNeverHideTheBestCandidate(t *testing.T) {
+func TestDeferredUpdatesCatchUpAndHideNoGoodCandidate(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		seed := rapid.Uint64().Draw(t, "seed")
-		goal := Goal{Power: rapid.SampledFrom([]float64{0.5, 1, 1, 1, 2}).Draw(t, "P")}
-		x := clustered(120, 8, 6, 0.5, seed)
+		goal := Goal{Power: rapid.SampledFrom([]float64{1, 2}).Draw(t, "P")}
+		x := clustered(300, 32, 20, 1, seed)
 		newLearner := func() *Learner {
-			return NewLearner(NewModel(NewExact(RBF{Gamma: 2}, testNoise)), x, Reference{Size: 16}, NewEMOC(goal), seed)
+			return NewLearner(NewModel(NewExact(RBF{Gamma: 2}, testNoise)), x, Reference{Size: 64}, NewEMOC(goal), seed)
 		}
 		lazy, eager := newLearner(), newLearner()
-		for range rapid.IntRange(1, 40).Draw(t, "labels") {
+		lazy.change.lazy = true
+		for range rapid.IntRange(1, maxPending+10).Draw(t, "labels") {
 			j := rapid.IntRange(0, x.Rows-1).Draw(t, "labelled")
 			lazy.label(j, answered(0))
 			eager.label(j, answered(0))
 			scores := eager.exactScores()
-			if pick := lazy.Choose(1, nil, Any)[0]; scores[pick] < 0.9999*slices.Max(scores) {
+			if pick := lazy.Choose(1, nil, Any)[0]; scores[pick] < 0.99*slices.Max(scores) {
 				t.Fatalf("picked a score of %v, and the best is %v", scores[pick], slices.Max(scores))
 			}
 		}
+		got, want := widened(lazy.exactScores()), widened(eager.exactScores())
+		if off := floats.Distance(got, want, math.Inf(1)) / slices.Max(want); off > 1e-4 {
+			t.Fatalf("once caught up, the scores are off by %v", off)
+		}
+	})
+}
+
+func TestANarrowCopyChangesNoScore(t *testing.T) {
+	x := clustered(narrowCells/128, 128, 20, 1, 15)
+	eachProcess(t, x.Cols, func(t *testing.T, _ Kernel, process Process) {
+		newLearner := func() *Learner {
+			return NewLearner(NewModel(process.clone()), x, Reference{Size: 16}, NewEMOC(Goal{Power: 1}), 1)
+		}
+		narrow, full := newLearner(), newLearner()
+		if full.work.narrow = nil; narrow.work.narrow == nil {
+			t.Fatal("there is no narrow copy")
+		}
+		for _, j := range query(narrow, 20, func(int) Matrix { return answered(0) }) {
+			full.label(j, answered(0))
+		}
+		checkClose(t, "scores", narrow.exactScores(), widened(full.exactScores()), 1e-3)
 	})
 }
 

@@ -24,50 +24,50 @@ type emoc struct {
 func NewEMOC(goal Goal) Strategy { return &emoc{Goal: goal} }
 
 func (e *emoc) Criterion(l *Learner, _ []int) Criterion {
-	surprise := e.continuousSurprise(l)
+	gain := e.continuousGain
 	if e.Classes {
-		surprise = e.classSurprise(l)
+		gain = e.classGain
 	}
-	noise := l.model.Noise()
 	return Criterion{
-		Gain:    func(j int, v float32) float32 { return surprise(j, v) / raise(v+noise, e.Power) },
+		Gain:    gain(l, l.model.Noise()),
 		Weights: filled(len(l.reference), 1/float32(len(l.reference))),
 		Power:   e.Power,
 		Picks:   emocPicks,
 	}
 }
 
-// continuousSurprise is the moment in [R] eq. 6: E|z|^P = σ^P 2^(P/2) Γ((P+1)/2)/√π.
+// continuousGain uses the moment in [R] eq. 6: E|z|^P = σ^P 2^(P/2) Γ((P+1)/2)/√π.
 // The shifted mean there is μ(j) − k(j)ᵀα = 0, so the ₁F₁ of eq. 7 is 1. Nothing
 // depends on the targets, so one score serves all outputs. Once images have been
 // refused, it is weighed by the chance of an answer, as for classes.
-func (e *emoc) continuousSurprise(l *Learner) func(j int, v float32) float32 {
+func (e *emoc) continuousGain(l *Learner, noise float32) func(j int, v float32) float32 {
 	moment := float32(math.Pow(2, e.Power/2) * math.Gamma((e.Power+1)/2) / math.SqrtPi)
+	gain := func(_ int, v float32) float32 { return moment * raise(sqrt(v)/(v+noise), e.Power) }
 	if l.refusals == 0 {
-		return func(_ int, v float32) float32 { return moment * raise(sqrt(v), e.Power) }
+		return gain
 	}
 	ones, refused := l.mean.Row(Ones), l.mean.Row(Refused)
 	return func(j int, v float32) float32 {
 		lead := ones[j] - 2*refused[j]
 		var chances [2]float32
 		WinChances(chances[:], []float32{lead, -lead}, v)
-		return chances[0] * moment * raise(sqrt(v), e.Power)
+		return chances[0] * gain(j, v)
 	}
 }
 
-// classSurprise is the sum over labels in [L] eq. 3, with ±1 targets,
+// classGain uses the sum over labels in [L] eq. 3, with ±1 targets,
 //
 //	mean_c [ p_c |μ_c − 1|^P + (1 − p_c) |μ_c + 1|^P ],
 //
 // times the density and 1 − p_unnameable of [L] 3.
-func (e *emoc) classSurprise(l *Learner) func(j int, v float32) float32 {
+func (e *emoc) classGain(l *Learner, noise float32) func(j int, v float32) float32 {
 	if e.density == nil {
 		e.density = kernelDensity(l)
 	}
 	rivals, ones, classes := l.rivals(), l.mean.Row(Ones), l.mean.Rows-FirstAnswer
 	return func(j int, v float32) float32 {
 		if classes == 0 {
-			return e.density[j]
+			return e.density[j] / raise(v+noise, e.Power)
 		}
 		var room [256]float32
 		means := room[:0]
@@ -82,7 +82,7 @@ func (e *emoc) classSurprise(l *Learner) func(j int, v float32) float32 {
 			sum += p*raise(abs(mu-1), e.Power) + (1-p)*raise(abs(mu+1), e.Power)
 			nameable += p
 		}
-		return sum / float32(classes) * nameable * e.density[j]
+		return sum / float32(classes) * nameable * e.density[j] / raise(v+noise, e.Power)
 	}
 }
 

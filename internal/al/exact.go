@@ -39,7 +39,12 @@ func (e *exact) variance(p points) []float32 {
 }
 
 func (e *exact) covariance(a, b points) Matrix {
-	c := e.kernel.Between(a.x, b.x)
+	var c Matrix
+	if b.narrow != nil {
+		c = e.kernel.(dotKernel).ofDots(b.narrow.product(a.x, b.x))
+	} else {
+		c = e.kernel.Between(a.x, b.x)
+	}
 	if a.basis.Cols > 0 {
 		simd.Axpy(-1, Product(a.basis, b.basis).Data, c.Data)
 	}
@@ -62,6 +67,13 @@ func (e *exact) observe(p points, y Matrix) update {
 	e.whitened.Columns(before, after).set(u.innovation)
 	addCombination(e.alpha, u.innovation, rows)
 	return u
+}
+
+func (e *exact) narrowed(p points) points {
+	if _, ok := e.kernel.(dotKernel); ok {
+		p.narrow = newNarrow(p.x)
+	}
+	return p
 }
 
 func (e *exact) follow(p *points, factor Matrix) {

@@ -39,7 +39,7 @@ func ofClass(class, classes int) Matrix {
 
 func (l *Learner) label(j int, y Matrix) { l.Observe([]int{j}, l.work.x.Gather([]int{j}), y) }
 
-// exactScores evaluates the strategy for every candidate, without bounds.
+// exactScores evaluates the strategy for every candidate, with nothing deferred.
 func (l *Learner) exactScores() []float32 {
 	c := l.strategy.Criterion(l, nil)
 	l.prepare(c)
@@ -47,7 +47,7 @@ func (l *Learner) exactScores() []float32 {
 	for j := range scores {
 		if scores[j] = c.Gain(j, l.variance[j]); c.Weights != nil {
 			l.change.refresh([]int{j})
-			scores[j] *= l.change.bound(j)
+			scores[j] *= l.change.estimate(j)
 		}
 	}
 	return scores

@@ -10,12 +10,19 @@ type Kernel interface {
 	Self(x []float32) float32
 }
 
+// dotKernel is a kernel that depends on two images only through their dot product.
+type dotKernel interface {
+	// ofDots overwrites a whole matrix of dot products with κ, and returns it.
+	ofDots(dots Matrix) Matrix
+}
+
 // RBF is κ(x,z) = exp(−½γ‖x−z‖²) for features of unit length, where it equals exp(γ(x·z − 1)).
 type RBF struct{ Gamma float32 }
 
 // Between implements Kernel.
-func (k RBF) Between(a, b Matrix) Matrix {
-	out := Product(a, b)
+func (k RBF) Between(a, b Matrix) Matrix { return k.ofDots(Product(a, b)) }
+
+func (k RBF) ofDots(out Matrix) Matrix {
 	Parallel(len(out.Data), 1<<14, func(lo, hi int) {
 		part := out.Data[lo:hi]
 		for i, dot := range part {
@@ -33,8 +40,9 @@ func (RBF) Self([]float32) float32 { return 1 }
 type Linear struct{ Bias float32 }
 
 // Between implements Kernel.
-func (k Linear) Between(a, b Matrix) Matrix {
-	out := Product(a, b)
+func (k Linear) Between(a, b Matrix) Matrix { return k.ofDots(Product(a, b)) }
+
+func (k Linear) ofDots(out Matrix) Matrix {
 	for i := range out.Data {
 		out.Data[i] += k.Bias
 	}

@@ -24,7 +24,7 @@ type Learner struct {
 	columns map[int][]float32
 	// change is nil until a criterion asks for it.
 	change *changeTable
-	// scores are those of the latest choice, or bounds on them.
+	// scores are those of the latest choice, or estimates of them.
 	scores []float32
 }
 
@@ -42,6 +42,7 @@ func NewLearner(model *Model, candidates Matrix, reference Reference, strategy S
 		l.variance = append(l.variance, l.process().variance(p)...)
 		l.mean.Columns(lo, hi).setTransposed(l.process().meanAt(p))
 	})
+	l.work = l.process().narrowed(l.work)
 	l.countRefusals(model.y)
 	// Whatever the strategy computes once is computed now, and not while someone waits for an image.
 	if l.candidates > 0 {

@@ -64,7 +64,7 @@ func (r *lsr) covariance(a, b points) Matrix {
 	if a.x.Rows > b.x.Rows {
 		return Product(a.basis, Product(b.basis, r.spread))
 	}
-	return Product(Product(a.basis, r.spread), b.basis)
+	return b.narrow.product(Product(a.basis, r.spread), b.basis)
 }
 
 func (r *lsr) observe(p points, y Matrix) update {
@@ -81,6 +81,11 @@ func (r *lsr) observe(p points, y Matrix) update {
 	r.spread = r.spread.resized(width, width)
 	addCombination(r.spread, steps.Transpose().negated(), steps)
 	return u
+}
+
+func (r *lsr) narrowed(p points) points {
+	p.narrow = newNarrow(p.basis)
+	return p
 }
 
 func (r *lsr) follow(*points, Matrix) {}

@@ -21,6 +21,8 @@ type Process interface {
 	covariance(a, b points) Matrix
 	// observe learns targets y, a row an image. Further columns start new outputs whose earlier targets are 0.
 	observe(p points, y Matrix) update
+	// narrowed prepares points whose covariance with single images will be asked for often.
+	narrowed(p points) points
 	// follow keeps points that were located before an update valid after it.
 	follow(p *points, factor Matrix)
 	// leaveOneOut takes the labelled images in order, and predicts each as if it had no label.
@@ -35,6 +37,8 @@ type points struct {
 	basis Matrix
 	// residual is the prior variance that the basis cannot express.
 	residual []float32
+	// narrow, if not nil, copies whichever of x and basis the process reads for a covariance.
+	narrow *narrow
 }
 
 func (p points) gather(rows []int) points {
