@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"bytes"
+	"io"
 	"net/http"
 	"net/http/cookiejar"
 	"net/http/httptest"
@@ -150,5 +151,18 @@ func TestTheURLIsRememberedForInvitations(t *testing.T) {
 	p.Serve(speciesFlag, "--url=HTTP://Lab.test:80/").Stop()
 	if link := p.Serve().Invite("annotator-1"); !strings.HasPrefix(link, "http://lab.test/signin/") {
 		t.Errorf("got %s", link)
+	}
+}
+
+func TestAnEventStreamEndsWhenItsReaderIsRevoked(t *testing.T) {
+	t.Parallel()
+	s, v := serve(t, 3, speciesFlag), newVisitor(t)
+	v.Visit(200, "GET", s.Link)
+	stream, err := v.Get(s.URL + "/api/v1/progress/events")
+	check(t, err)
+	defer stream.Body.Close()
+	s.Run("revoke", "admin")
+	if events, err := io.ReadAll(stream.Body); err != nil || stream.StatusCode != 200 {
+		t.Errorf("got %d, %v after %s", stream.StatusCode, err, events)
 	}
 }

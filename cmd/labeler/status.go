@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 
-	"labeler/internal/catalog"
 	"labeler/internal/labeling"
 	"labeler/internal/ledger"
 )
@@ -35,20 +34,12 @@ func (c statusCommand) Run(ctx context.Context, streams console) error {
 }
 
 func (c statusCommand) read(ctx context.Context) (status labeling.Status, err error) {
-	dir, err := c.existingDir()
-	if err != nil {
-		return status, err
-	}
-	database, err := c.openDB(ctx)
+	database, images, err := c.openCatalog(ctx, featureFlags{}, nil)
 	if err != nil {
 		return status, err
 	}
 	defer database.Close()
 	labels, err := ledger.Load(ctx, database)
-	if err != nil {
-		return status, err
-	}
-	images, err := catalog.Open(ctx, database, catalog.Options{CacheDir: labeling.CacheDir(dir)})
 	if err != nil {
 		return status, err
 	}

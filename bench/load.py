@@ -1,0 +1,134 @@
+"""Load one project with many images and annotators: latency, page times, memory and the time to restart.
+
+    python bench/load.py ./labeler /tmp/million --images 1000000 --labels 5000 --annotators 50
+
+The directory gets synthetic images and features (6 KB an image), and a project with the starting labels.
+Later runs reuse both, and measure a fresh copy of that project.
+"""
+
+import argparse
+import re
+import shutil
+import subprocess
+import tempfile
+import time
+from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+from served import (
+    Client,
+    Labeler,
+    cpu_seconds,
+    file_name,
+    labelling,
+    make_folder,
+    paced,
+    timed,
+    true_class,
+    wait_for_folder,
+    wait_until,
+)
+
+# Each page, and the calls that fill it.
+PAGES = {
+    "label": ["GET /workspace", "GET /actions", "GET /status", "GET /images/1/screen", "GET /images/1/sequence"],
+    "grid": ["POST /grid/next"],
+    "dashboard": ["GET /progress", "GET /progress/questions/1"],
+    "gallery": ["GET /gallery", "GET /gallery?prediction=1", "GET /gallery?label=1", "GET /gallery/1/similar"],
+    "review": ["GET /review/questions/1/mistakes", "GET /review/questions/1/conflicts"],
+    "questions": ["GET /questions", "GET /settings"],
+    "team": ["GET /people"],
+    "files": ["GET /files/problems?limit=200"],
+    "export": ["GET /export/preview"],
+}
+
+
+def starting_project(args: argparse.Namespace, folder: Path) -> Path:
+    done = folder / f"{args.labels}-labels"
+    if not done.exists():
+        project = Labeler(args.binary, folder, folder / "unfinished")
+        with project.serve() as server:
+            wait_for_folder(project.client("admin", "--admin"), server)
+        labelled = np.random.default_rng(2).choice(args.images, args.labels, replace=False)
+        rows = "".join(f"{name},{true_class(name)}\n" for name in map(file_name, labelled))
+        (folder / "labels.csv").write_text("file_name,kind\n" + rows)
+        project.run("import", folder / "labels.csv")
+        project.project.rename(done)
+    return done
+
+
+def megabytes(server: subprocess.Popen[bytes]) -> float:
+    """Return the resident memory that is not mapped files."""
+    return int(re.findall(r"RssAnon:\s*(\d+)", Path(f"/proc/{server.pid}/status").read_text())[0]) / 1024
+
+
+def annotate(client: Client, delay: float, seconds: int) -> list[float]:
+    time.sleep(delay)
+    return paced(labelling(client), seconds, 1)
+
+
+def visit_pages(admin: Client, times: dict[str, list[float]]) -> None:
+    for page, calls in PAGES.items():
+        times["Any page's HTML"].append(timed(partial(admin.call, "GET", "/" + page)))
+        for call in calls:
+            method, path = call.split()
+            times[f"{page}: `{call}`"].append(timed(partial(admin.call, method, "/api/v1" + path)))
+            time.sleep(0.2)
+
+
+def measure(args: argparse.Namespace, project: Labeler) -> None:
+    admin = project.client("admin", "--admin")
+    clients = [project.client(f"annotator-{i + 1}") for i in range(args.annotators)]
+    start = time.monotonic()
+    with project.serve() as server, ThreadPoolExecutor(len(clients)) as threads:
+        wait_until(lambda: admin.call("POST", "/api/v1/next"), server)
+        print(f"- Restart to the first image: {time.monotonic() - start:.1f} s ({cpu_seconds(server):.1f} s of CPU)")
+        wait_until(lambda: admin.call("POST", "/api/v1/next")["suggestion"], server)
+        print(f"- To the first suggestion: {time.monotonic() - start:.1f} s ({cpu_seconds(server):.1f} s of CPU)")
+        wait_for_folder(admin, server)
+        print(f"- To the end of the rescan: {time.monotonic() - start:.1f} s ({cpu_seconds(server):.1f} s of CPU)")
+
+        start, cpu_before, memory = time.monotonic(), cpu_seconds(server), megabytes(server)
+        work = [threads.submit(annotate, client, i / len(clients), args.seconds) for i, client in enumerate(clients)]
+        times: dict[str, list[float]] = defaultdict(list)
+        catch_up = partial(admin.call, "POST", "/api/v1/next?fresh=true")
+        while not all(annotator.done() for annotator in work):
+            if not args.no_pages:
+                visit_pages(admin, times)
+            times["Wait for the model to catch up (given up at 250)"] += paced(catch_up, 3, 0.3)
+            memory = max(memory, megabytes(server))
+        submits = [taken for annotator in work for taken in annotator.result()]
+        elapsed, cpu = time.monotonic() - start, cpu_seconds(server) - cpu_before
+    print(f"- Under load: {len(submits) / elapsed:.1f} labels a second, on {cpu / elapsed:.2f} cores")
+    print(f"- Most memory seen, beside mapped files: {memory:,.0f} MB\n")
+    print("| Request | Count | Median, ms | 99th percentile, ms |\n|---|---|---|---|")
+    for name, taken in {"Submit and get the next image": submits, **times}.items():
+        print(f"| {name} | {len(taken)} | {np.median(taken):.1f} | {np.percentile(taken, 99):.1f} |")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("binary", type=lambda path: Path(path).resolve(), help="the labeler program")
+    parser.add_argument("directory", type=Path, help="where the synthetic data is kept")
+    parser.add_argument("--images", type=int, default=100_000)
+    parser.add_argument("--labels", type=int, default=5000, help="imported before the load starts")
+    parser.add_argument("--annotators", type=int, default=50, help="each labels once a second")
+    parser.add_argument("--seconds", type=int, default=30)
+    parser.add_argument("--no-pages", action="store_true", help="leave out the admin who goes from page to page")
+    args = parser.parse_args()
+    if args.images < 2 * (args.labels + args.annotators * args.seconds):
+        parser.error("the images could run out: use more of them, or fewer labels, annotators or seconds")
+
+    folder = args.directory.resolve() / str(args.images)
+    make_folder(folder, args.images)
+    with tempfile.TemporaryDirectory(dir=folder) as copy:
+        shutil.copytree(starting_project(args, folder), copy, dirs_exist_ok=True)
+        print(f"{args.images:,} images, {args.labels:,} labels, {args.annotators} annotators\n")
+        measure(args, Labeler(args.binary, folder, Path(copy)))
+
+
+if __name__ == "__main__":
+    main()
