@@ -193,3 +193,44 @@ func TestDashboardInTheBrowser(t *testing.T) {
 	s.Restart()
 	b.Wait(`!document.body.innerText.includes("Not live")`)
 }
+
+// labelFile writes the true species of some of the images, by their serial numbers, as a CSV file.
+func (p *project) labelFile(name string, from, to int) string {
+	table := "file_name,species\n"
+	for i := from; i < to; i++ {
+		file := fmt.Sprintf("site%d/%04d.png", i%2, i)
+		table += file + "," + p.Truth[file].Species + "\n"
+	}
+	p.Write(name, []byte(table))
+	return name
+}
+
+func TestImportedLabelsAndTestSetGiveAWholeCurve(t *testing.T) {
+	s := serve(t, 150, speciesFlag)
+	s.Run("import", s.labelFile("labels.csv", 0, 64))
+	// The first ten of these have been learnt from, and may count only once the model has forgotten them.
+	s.Run("import", s.labelFile("test.csv", 54, 104), "--test")
+	d := s.detail(1, "a replayed curve", func(d progress.Detail) bool {
+		return d.Error != nil && d.Measured == 50 && len(d.Curves[0].Points) >= 8
+	})
+	if first := d.Curves[0].Points[0]; d.Source != "test" || first.Labels != 4 || first.Images != 50 || lastPoint(d).Labels != 54 {
+		t.Errorf("got %+v", d.Curves)
+	}
+}
+
+func TestExportAcceptsOnlyWhatTheAuditsBack(t *testing.T) {
+	s := serve(t, 300, speciesFlag)
+	accepted := func() int {
+		return strings.Count(string(s.Admin.Do("GET", "/export?predictions=true&precision=0.8", nil).Body), "hare")
+	}
+	s.Admin.Call("PUT", "/progress/precision", object{"precision": 0.8}, nil)
+	s.Admin.Label(50, "species")
+	if d, hares := s.caughtUp(1), accepted(); d.Acceptance.Share > 0 || hares != len(s.gallery("label=3")) {
+		t.Errorf("with ten audits: %+v, and %d hares exported", d.Acceptance, hares)
+	}
+	s.Admin.Label(60, "species")
+	s.detail(1, "acceptance", func(d progress.Detail) bool { return d.Acceptance.Share > 0.8 })
+	if hares := accepted(); hares < 80 || hares > 100 {
+		t.Errorf("%d of 100 hares exported", hares)
+	}
+}

@@ -92,9 +92,8 @@ func TestGalleryKeepsWaitingAuditsBlind(t *testing.T) {
 	if slices.ContainsFunc(reserved, func(item galleryItem) bool { return item.Prediction != nil }) {
 		t.Error("a waiting audit shows a prediction")
 	}
-	ruling := object{"answers": object{"species": "fox"}}
-	if reply := s.Admin.Do("POST", fmt.Sprintf("/gallery/%d/ruling", reserved[0].Image.ID), ruling); reply.Status != http.StatusConflict {
-		t.Errorf("a hand-picked audit: %d %s", reply.Status, reply.Body)
+	if reply := s.Admin.Do("GET", fmt.Sprintf("/gallery/%d/similar", reserved[0].Image.ID), nil); reply.Status != http.StatusConflict {
+		t.Errorf("the look-alikes of a waiting audit: %d %s", reply.Status, reply.Body)
 	}
 }
 
@@ -161,6 +160,9 @@ func TestReviewFindsAMistakeAndARulingClearsIt(t *testing.T) {
 	if item.Label.Answers["species"] != s.Truth[item.Image.FileName].Species || len(item.History) != 2 || !item.History[0].Ruling {
 		t.Errorf("got %+v", item)
 	}
+	b.Click("#mistakes .choices button")
+	b.WaitText("as labelled by annotator-1")
+	s.settledPage("/review/questions/1/mistakes", func(page itemPage) bool { return page.Total > 0 })
 }
 
 func TestConflictsAreCountedAndSettled(t *testing.T) {
@@ -177,7 +179,8 @@ func TestConflictsAreCountedAndSettled(t *testing.T) {
 	if alpha := 1 - 2/((24.0*24-178)/23); before.Total != 1 || before.Items[0].Image.ID != last.Image.ID || before.Agreement.Alpha != alpha {
 		t.Fatalf("got %+v, want alpha %v", before, alpha)
 	}
-	s.Admin.Post(fmt.Sprintf("/gallery/%d/ruling", last.Image.ID), object{"answers": s.Answers(last.Image.FileName, "species")}, nil)
+	ruling := object{"image": last.Image.ID, "answers": s.Answers(last.Image.FileName, "species")}
+	s.Admin.Post("/actions", object{"kind": "settle", "labels": []object{ruling}}, nil)
 	after := s.settledPage("/review/questions/1/conflicts", func(page itemPage) bool { return page.Total == 0 })
 	if after.Agreement != before.Agreement {
 		t.Errorf("a ruling moved the agreement to %+v", after.Agreement)

@@ -13,7 +13,6 @@ func (s *Server) galleryRoutes() {
 	route(s, admin, "GET /gallery", "List images with their labels and predictions", s.listGallery)
 	route(s, admin, "GET /gallery/{id}", "Get an image's label, prediction and history", s.getGalleryItem)
 	route(s, admin, "GET /gallery/{id}/similar", "List the images that look most like one", s.listSimilar)
-	route(s, admin, "POST /gallery/{id}/ruling", "Correct or settle an image's label", s.rule)
 }
 
 // ImagePath names an image in a URL.
@@ -53,25 +52,4 @@ type similarPage struct {
 func (s *Server) listSimilar(_ context.Context, in *ImagePath) (*reply[similarPage], error) {
 	items, done, err := s.progress.Like(in.Image)
 	return respond(similarPage{s.itemsJSON(items), !done}, err)
-}
-
-type rulingRequest struct {
-	Key string `json:"key,omitempty" maxLength:"100" doc:"Any unique text. A request sent again with it stores nothing."`
-	VerdictBody
-}
-
-type rulingReceipt struct {
-	Action schema.ActionID `json:"action" doc:"Names this ruling for an undo."`
-}
-
-func (s *Server) rule(ctx context.Context, in *struct {
-	ImagePath
-	Body rulingRequest
-}) (*reply[rulingReceipt], error) {
-	verdict, err := s.parseVerdict(ctx, in.Image, in.Body.VerdictBody)
-	if err != nil {
-		return nil, err
-	}
-	action, err := s.progress.Rule(ctx, personOf(ctx).ID, in.Body.Key, in.Image, verdict)
-	return respond(rulingReceipt{action}, err)
 }

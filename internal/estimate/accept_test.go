@@ -11,7 +11,7 @@ func trials(rng *rand.Rand, class string, n int, chanceRight func(confidence flo
 	drawn := make([]Trial[string], n)
 	for i := range drawn {
 		c := rng.Float64()
-		drawn[i] = Trial[string]{Class: class, Confidence: c, Right: rng.Float64() < chanceRight(c)}
+		drawn[i] = Trial[string]{Guess[string]{class, c}, rng.Float64() < chanceRight(c)}
 	}
 	return drawn
 }
@@ -21,7 +21,7 @@ func TestAcceptedPredictionsReachThePrecision(t *testing.T) {
 	rng, short, accepted := seeded(), 0, 0.0
 	for range 500 {
 		sample := trials(rng, "fox", 300, func(c float64) float64 { return 1 - 0.6*math.Pow(1-c, 3) })
-		threshold := Accept(sample, 0.9).For("fox")
+		threshold := Accept(sample, nil, 0.9).For("fox")
 		accepted += max(0, 1-threshold) / 500
 		if threshold < 0.126 {
 			short++
@@ -35,7 +35,7 @@ func TestAcceptedPredictionsReachThePrecision(t *testing.T) {
 func TestUselessConfidenceJustUnderThePrecisionIsRarelyAccepted(t *testing.T) {
 	rng, accepted := seeded(), 0
 	for range 1000 {
-		if Accept(trials(rng, "fox", 300, func(float64) float64 { return 0.899 }), 0.9).For("fox") <= 1 {
+		if Accept(trials(rng, "fox", 300, func(float64) float64 { return 0.899 }), nil, 0.9).For("fox") <= 1 {
 			accepted++
 		}
 	}
@@ -48,7 +48,7 @@ func TestAnEasyMajorityDoesNotVouchForRareClasses(t *testing.T) {
 	rng := seeded()
 	sample := append(trials(rng, "empty", 900, func(float64) float64 { return 1 }),
 		trials(rng, "lynx", 30, func(float64) float64 { return 0.5 })...)
-	got := Accept(sample, 0.95)
+	got := Accept(sample, nil, 0.95)
 	if got.For("empty") > 0.05 || got.For("lynx") <= 1 || got.For("never predicted") <= 1 {
 		t.Errorf("got %+v", got)
 	}
@@ -57,9 +57,39 @@ func TestAnEasyMajorityDoesNotVouchForRareClasses(t *testing.T) {
 func TestTiedConfidencesStandOrFallTogether(t *testing.T) {
 	sample := make([]Trial[int], 400)
 	for i := range sample {
-		sample[i] = Trial[int]{Confidence: 1, Right: i < 200}
+		sample[i] = Trial[int]{Guess[int]{Confidence: 1}, i < 200}
 	}
-	if got := Accept(sample, 0.9).For(0); got <= 1 {
+	if got := Accept(sample, nil, 0.9).For(0); got <= 1 {
 		t.Errorf("accepted from %v", got)
+	}
+}
+
+func TestPrecisionHoldsAfterTheEasyImagesWereConfirmedInBulk(t *testing.T) {
+	rng := seeded()
+	draw := func() Trial[int] {
+		confidence := 1 - 0.5*math.Pow(rng.Float64(), 8)
+		return Trial[int]{Guess[int]{Confidence: confidence}, rng.Float64() < confidence}
+	}
+	audits := make([]Trial[int], 600)
+	for i := range audits {
+		audits[i] = draw()
+	}
+	var all, hard []Guess[int]
+	for range 3000 {
+		guess := draw().Guess
+		if all = append(all, guess); guess.Confidence < 0.99 {
+			hard = append(hard, guess)
+		}
+	}
+	for _, rest := range [][]Guess[int]{all, hard} {
+		threshold, accepted, right := Accept(audits, rest, 0.9).For(0), 0.0, 0.0
+		for _, guess := range rest {
+			if guess.Confidence >= threshold {
+				accepted, right = accepted+1, right+guess.Confidence
+			}
+		}
+		if right/accepted < 0.9 || accepted < 0.3*float64(len(rest)) {
+			t.Errorf("accepted %v of %d, with precision %v", accepted, len(rest), right/accepted)
+		}
 	}
 }

@@ -1,6 +1,7 @@
 package labeling
 
 import (
+	"labeler/internal/al"
 	"labeler/internal/estimate"
 	"labeler/internal/ledger"
 	"labeler/internal/schema"
@@ -10,6 +11,12 @@ import (
 const (
 	minPrecision = 0.5
 	maxPrecision = 0.999
+)
+
+// A sample of the unlabelled images has up to restSample, found in restProbes random rows.
+const (
+	restSample = 1000
+	restProbes = 20_000
 )
 
 // CheckPrecision reports why accepted predictions cannot be promised a precision.
@@ -36,6 +43,7 @@ func (m *Model) Thresholds(l *ledger.Ledger, precision float64) (Thresholds, err
 		return nil, err
 	}
 	thresholds := Thresholds{}
+	rest := m.SampleRest(func(id schema.ImageID) bool { return l.Consensus(id).Complete(l.Questions()) })
 	for _, q := range l.Questions() {
 		if q.Kind != schema.Classes {
 			continue
@@ -45,10 +53,43 @@ func (m *Model) Thresholds(l *ledger.Ledger, precision float64) (Thresholds, err
 			guess, guessed := left.For(q.ID)
 			if label := l.Consensus(left.Image); label.Purpose == schema.Audit && guessed && !left.Unnameable {
 				answer, _ := label.Answers.For(q.ID)
-				trials = append(trials, estimate.Trial[schema.ClassID]{Class: guess.Class, Confidence: guess.Confidence, Right: guess.Class == answer.Class})
+				trials = append(trials, estimate.Trial[schema.ClassID]{Guess: classGuess(guess), Right: guess.Class == answer.Class})
 			}
 		}
-		thresholds[q.ID] = estimate.Accept(trials, precision)
+		thresholds[q.ID] = estimate.Accept(trials, rest.Guesses(q.ID), precision)
 	}
 	return thresholds, nil
+}
+
+// Rest is the predictions for a uniform sample of the images that people have yet to answer.
+type Rest []schema.Prediction
+
+// SampleRest predicts a sample of the images that are not done.
+func (m *Model) SampleRest(done func(schema.ImageID) bool) Rest {
+	var ids []schema.ImageID
+	for _, row := range al.Sample(m.Images(), restProbes, 0) {
+		if id := m.features.Image(row); !done(id) {
+			ids = append(ids, id)
+		}
+	}
+	kept := al.Sample(len(ids), restSample, 0)
+	sample := make([]schema.ImageID, len(kept))
+	for i, position := range kept {
+		sample[i] = ids[position]
+	}
+	return m.Predict(sample)
+}
+
+// Guesses returns the classes guessed for a question, where the image is not thought unnameable.
+func (r Rest) Guesses(q schema.QuestionID) (guesses []estimate.Guess[schema.ClassID]) {
+	for _, prediction := range r {
+		if guess, ok := prediction.For(q); ok && !prediction.Unnameable {
+			guesses = append(guesses, classGuess(guess))
+		}
+	}
+	return guesses
+}
+
+func classGuess(guess schema.Guess) estimate.Guess[schema.ClassID] {
+	return estimate.Guess[schema.ClassID]{Class: guess.Class, Confidence: guess.Confidence}
 }

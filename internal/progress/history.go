@@ -1,6 +1,7 @@
 package progress
 
 import (
+	"context"
 	"maps"
 	"math"
 	"slices"
@@ -15,6 +16,8 @@ const (
 	stepsPerDoubling = 6
 	// frozenStep holds the model that is being verified.
 	frozenStep = -1
+	// replayed is the fingerprint of a checkpoint whose model was refitted after the fact.
+	replayed = 0
 )
 
 func stepOf(labels int) int { return int(stepsPerDoubling * math.Log2(float64(labels))) }
@@ -29,32 +32,35 @@ type history struct {
 // curve returns the checkpoints up to the latest, in order.
 func (h history) curve() (checkpoints []db.Checkpoint) {
 	for _, step := range slices.Sorted(maps.Keys(h.steps)) {
-		if step != frozenStep && step <= h.latest.Step {
+		if step != frozenStep && step < h.latest.Step {
 			checkpoints = append(checkpoints, h.steps[step])
 		}
 	}
-	return checkpoints
+	return append(checkpoints, h.latest)
+}
+
+// store gives each checkpoint its own transaction, so that a label never waits for more than one.
+func (t *Tracker) store(ctx context.Context, c db.Checkpoint) error {
+	if err := t.project.DB.StoreCheckpoint(ctx, c); err != nil {
+		return err
+	}
+	t.remember(c)
+	signal(t.remeasure)
+	return nil
 }
 
 // remember takes in checkpoints that have been stored, oldest first.
-func (t *Tracker) remember(checkpoints []db.Checkpoint) {
+func (t *Tracker) remember(checkpoints ...db.Checkpoint) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	all := map[schema.QuestionID]history{}
-	for id, h := range t.history {
-		all[id] = history{maps.Clone(h.steps), h.latest}
-	}
 	for _, c := range checkpoints {
-		h := all[c.Question]
-		if h.steps == nil {
-			h.steps = map[int]db.Checkpoint{}
-		}
-		if h.steps[c.Step] = c; c.Step != frozenStep {
+		h := history{map[int]db.Checkpoint{}, t.history[c.Question].latest}
+		maps.Copy(h.steps, t.history[c.Question].steps)
+		if h.steps[c.Step] = c; c.Step != frozenStep && c.Fingerprint != replayed {
 			h.latest = c
 		}
-		all[c.Question] = h
+		t.history[c.Question] = h
 	}
-	t.history = all
 }
 
 func (t *Tracker) historyOf(q schema.QuestionID) history {

@@ -20,8 +20,9 @@ const (
 // labelledImage is an image with what people say of it.
 type labelledImage struct {
 	id schema.ImageID
-	// first is the first label that it ever had.
-	first schema.LabelID
+	// first is the first label that it ever had, and action what stored that.
+	first  schema.LabelID
+	action schema.ActionID
 	ledger.Consensus
 }
 
@@ -48,7 +49,7 @@ func (t *Tracker) labelled() []labelledImage {
 		t.project.ReadLedger(func(l *ledger.Ledger) {
 			for _, label := range batch {
 				if c := l.Consensus(label.Image); c.Labels > 0 && !seen[label.Image] {
-					images = append(images, labelledImage{label.Image, label.ID, c})
+					images = append(images, labelledImage{label.Image, label.ID, label.Action, c})
 				}
 				seen[label.Image] = true
 			}

@@ -39,8 +39,8 @@ type measurement struct {
 	// error is nil with too few images. Otherwise it ends the first curve.
 	error *estimate.Band
 	Breakdown
-	// audits and remaining are the latest class guesses for audited and for all reserved images.
-	audits, remaining []estimate.Trial[schema.ClassID]
+	// audits are the latest class guesses for the audited images.
+	audits []estimate.Trial[schema.ClassID]
 	// running is how far a running verification has come.
 	running Verification
 }
@@ -98,7 +98,7 @@ func measureQuestion(q *schema.Question, h history, labelled []labelledImage) me
 	switch q.Kind {
 	case schema.Classes:
 		m.breakDownClasses(q, h.latest, labelled, scored)
-		m.audits, m.remaining = trialsOf(q, h.latest, labelled)
+		m.audits = trialsOf(q, h.latest, labelled)
 	case schema.Slider:
 		m.Pairs = pairsOf(h.latest, scored)
 	case schema.Landmarks:

@@ -45,10 +45,7 @@ func (t *Tracker) Conflicts(id schema.QuestionID) (Conflicts, error) {
 	if err != nil {
 		return Conflicts{}, err
 	}
-	t.mu.Lock()
-	want := reviewKey{question: id, revision: t.revision}
-	t.mu.Unlock()
-	want.model, want.labels = t.project.Model(), len(t.log())
+	want := reviewKey{question: id, model: t.project.Model(), revision: t.currentRevision(), labels: len(t.log())}
 	got, found := t.opinions.get(want, func() opinions { return t.compare(q) })
 	conflicts := Conflicts{Pending: got != want}
 	if got.question == id {

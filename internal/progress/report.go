@@ -72,11 +72,11 @@ func (t *Tracker) Question(id schema.QuestionID) (Detail, error) {
 		return Detail{}, err
 	}
 	t.mu.Lock()
-	goals, m := t.goals, t.measured.questions[id]
+	goals, m, rest := t.goals, t.measured.questions[id], t.rest
 	t.mu.Unlock()
 	detail := Detail{Summary: summarise(q, m, goals), Breakdown: m.Breakdown}
 	if q.Kind == schema.Classes {
-		detail.Acceptance, detail.Classes = m.accept(cmp.Or(goals.Precision, defaultPrecision))
+		detail.Acceptance, detail.Classes = m.accept(id, rest, cmp.Or(goals.Precision, defaultPrecision))
 	}
 	return detail, nil
 }
@@ -107,7 +107,7 @@ func summarise(q *schema.Question, m measurement, g goals) Summary {
 func (t *Tracker) Watch(ctx context.Context) <-chan Overview {
 	overviews := make(chan Overview)
 	go func() {
-		for sent := (Overview{}); ctx.Err() == nil; rest(ctx, watchInterval) {
+		for sent := (Overview{}); ctx.Err() == nil; pause(ctx, watchInterval) {
 			if overview := t.Overview(); !reflect.DeepEqual(overview, sent) {
 				select {
 				case overviews <- overview:

@@ -31,7 +31,7 @@ func (t *Tracker) Like(id schema.ImageID) (items []Item, done bool, err error) {
 		return nil, false, err
 	}
 	if item.Reserved {
-		return nil, false, errReserved
+		return nil, false, schema.Errorf(schema.Conflict, "this image is kept for a blind audit, and its look-alikes would give its answer away")
 	}
 	model := t.project.Model()
 	key, ids := t.lookAlike.get(likeKey{id, model.Images()}, func() []schema.ImageID { return model.Similar(id, 2*pageSize) })

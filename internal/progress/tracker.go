@@ -38,12 +38,13 @@ type Tracker struct {
 	// changingGoals keeps the stored goals and those in memory in the same order.
 	changingGoals sync.Mutex
 
-	// mu guards the fields below. Their values are replaced, never changed in place.
+	// mu guards the fields below. What they hold is replaced, never changed in place.
 	mu       sync.Mutex
 	goals    goals
 	history  map[schema.QuestionID]history
 	measured *measurements
-	// revision counts the changes to goals and measured.
+	rest     labeling.Rest
+	// revision counts the changes to goals, measured and rest.
 	revision int
 	// fault says why the latest checkpoint could not be stored.
 	fault error
@@ -53,6 +54,7 @@ type Tracker struct {
 func Open(ctx context.Context, project *labeling.Project) (*Tracker, error) {
 	t := &Tracker{
 		project:   project,
+		history:   map[schema.QuestionID]history{},
 		remeasure: make(chan struct{}, 1),
 		searching: make(chan struct{}, 1),
 		// Starting from the time keeps an open page from mistaking a restart for no change.
@@ -66,7 +68,7 @@ func Open(ctx context.Context, project *labeling.Project) (*Tracker, error) {
 	if err != nil {
 		return nil, err
 	}
-	t.remember(checkpoints)
+	t.remember(checkpoints...)
 	project.SetAuditsOnly(t.goals.verifying())
 	t.measure(ctx)
 	return t, nil
@@ -78,6 +80,7 @@ func (t *Tracker) Start(ctx context.Context) (stop func()) {
 	var loops sync.WaitGroup
 	loops.Go(func() { (&recorder{Tracker: t}).run(ctx) })
 	loops.Go(func() { t.keepMeasuring(ctx) })
+	loops.Go(func() { t.keepReplaying(ctx) })
 	return func() {
 		cancel()
 		loops.Wait()
@@ -88,7 +91,7 @@ func (t *Tracker) keepMeasuring(ctx context.Context) {
 	for changed := t.project.Watch(ctx); ctx.Err() == nil; {
 		start := time.Now()
 		t.measure(ctx)
-		rest(ctx, max(minRest, measureRest*time.Since(start)))
+		pause(ctx, max(minRest, measureRest*time.Since(start)))
 		select {
 		case <-ctx.Done():
 		case <-changed:
@@ -97,7 +100,7 @@ func (t *Tracker) keepMeasuring(ctx context.Context) {
 	}
 }
 
-func rest(ctx context.Context, d time.Duration) {
+func pause(ctx context.Context, d time.Duration) {
 	select {
 	case <-ctx.Done():
 	case <-time.After(d):
@@ -119,6 +122,12 @@ func (t *Tracker) noteFault(ctx context.Context, err error) {
 		slog.Error("storing progress", "error", err)
 	}
 	t.fault = err
+}
+
+func (t *Tracker) currentRevision() int {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.revision
 }
 
 func (t *Tracker) question(id schema.QuestionID) (*schema.Question, error) {

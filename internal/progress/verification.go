@@ -52,10 +52,9 @@ func (t *Tracker) Verify(ctx context.Context, id schema.QuestionID) error {
 		return schema.Errorf(schema.Conflict, "every audit image has been labelled, so none is left to verify with")
 	}
 	frozen.Step = frozenStep
-	if err := t.project.DB.StoreCheckpoint(ctx, frozen); err != nil {
+	if err := t.store(ctx, frozen); err != nil {
 		return err
 	}
-	t.remember([]db.Checkpoint{frozen})
 	run := Verification{State: Running, Target: current.Targets[id], Labels: frozen.Labels}
 	if log := t.log(); len(log) > 0 {
 		run.After = log[len(log)-1].ID

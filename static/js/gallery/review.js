@@ -2,12 +2,13 @@
 import { get } from "../api.js";
 import { el, fill, find, report } from "../dom.js";
 import { count, figure } from "../format.js";
-import { answerTo, howSure, inWords, picture } from "./item.js";
-import { rule, tileEntry, view } from "./viewer.js";
+import { caseEntry } from "./case.js";
+import { howSure, inWords } from "./item.js";
+import { tileEntry } from "./viewer.js";
 
 /** @import { Child } from "../dom.js" */
-/** @import { Item, Question, Verdict } from "./item.js" */
-/** @typedef {{verdict: Verdict, from: string}} Choice */
+/** @import { Choice } from "./case.js" */
+/** @import { Item, Question } from "./item.js" */
 
 const CASES_AT_ONCE = 12;
 const SAMPLE = 21;
@@ -116,25 +117,7 @@ async function showMistakes(question, signal) {
  */
 function showCases(id, summary, question, items, choices, reload) {
   const list = find(`#${id} ul`);
-  const waiting = items.map((item) => {
-    // A ruled case stays in its place, so that nothing moves under the pointer.
-    const ruled = (/** @type {string} */ text) => {
-      fill(find(".choices", HTMLElement, entry), el("p", {}, el("span", { class: "badge good" }, "Ruled"), " ", text));
-      find(".tile", HTMLElement, entry).focus();
-    };
-    const open = () =>
-      view(item.image.id, questions, question, async () =>
-        ruled(inWords(question, (await get(`/gallery/${item.image.id}`)).label)),
-      );
-    const buttons = choices(item).map((choice) => choiceButton(item, question, choice, ruled));
-    const entry = el(
-      "li",
-      { class: "case" },
-      el("button", { class: "tile", onclick: open }, picture(item, question, "thumbnail")),
-      el("div", { class: "choices" }, buttons),
-    );
-    return entry;
-  });
+  const waiting = items.map((item) => caseEntry(item, questions, question, choices(item)));
   const onclick = () => (waiting.length ? reveal() : reload().catch(report));
   const more = el("button", { onclick });
   const reveal = () => {
@@ -143,23 +126,6 @@ function showCases(id, summary, question, items, choices, reload) {
   };
   showSection(id, summary, [], items.length > 0 && more);
   reveal();
-}
-
-/**
- * @param {Item} item
- * @param {Question} question
- * @param {Choice} choice
- * @param {(text: string) => void} ruled
- */
-function choiceButton(item, question, { verdict, from }, ruled) {
-  const text = inWords(question, verdict);
-  const ruling = verdict.unnameable
-    ? { unnameable: true }
-    : { answers: { [question.name]: answerTo(question, verdict) } };
-  const onclick = () => rule(item.image.id, ruling).then(() => ruled(text), report);
-  const own =
-    question.kind === "landmarks" && picture({ ...item, label: { ...verdict, purpose: "" } }, question, "screen");
-  return el("button", { onclick }, own, text, el("span", { class: "small muted" }, from));
 }
 
 /**

@@ -7,13 +7,17 @@ import { answerTo, howSure, inWords, liveClasses, picture, tile } from "./item.j
 /** @import { Item, Question, Verdict } from "./item.js" */
 
 /**
- * Stores the admin's verdict on an image.
- * @param {number} id
+ * Stores the admin's verdict on an image, which outweighs any labels that it has.
+ * @param {Item} item
  * @param {Verdict} verdict
+ * @returns {Promise<number>} the action, for an undo
  */
-export async function rule(id, verdict) {
-  await post(`/gallery/${id}/ruling`, verdict);
-  toast("Saved.");
+export async function rule({ image, label }, verdict) {
+  const { action } = await post("/actions", {
+    kind: label ? "settle" : "correction",
+    labels: [{ image: image.id, ...verdict }],
+  });
+  return action;
 }
 
 /**
@@ -39,7 +43,7 @@ export function tileEntry(item, questions, question) {
  * @param {number} id
  * @param {Question[]} questions
  * @param {Question | undefined} question the one whose landmarks are drawn
- * @param {() => unknown} onRuled
+ * @param {(action: number) => unknown} onRuled
  */
 export async function view(id, questions, question, onRuled) {
   /** @type {Item | undefined} */
@@ -54,10 +58,11 @@ export async function view(id, questions, question, onRuled) {
   });
   const fault = el("p", { class: "notice danger sentence", role: "alert" });
   const save = (/** @type {Verdict} */ verdict) =>
-    rule(id, verdict).then(
-      () => {
+    rule(item, verdict).then(
+      (action) => {
         dialog.close();
-        onRuled();
+        toast("Saved.");
+        onRuled(action);
       },
       (error) => fill(fault, error.message),
     );

@@ -1,0 +1,114 @@
+package progress
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"labeler/internal/db"
+	"labeler/internal/labeling"
+	"labeler/internal/schema"
+)
+
+const (
+	// A checkpoint takes as many audit images, labelled or waiting, and as many test images as fit in
+	// this many numbers over all questions, within minSample and maxSample.
+	sampleNumbers = 400_000
+	minSample     = 500
+	maxSample     = 10_000
+	predictBatch  = 256
+)
+
+// sample returns the images that are or may become audits, and the test images,
+// in order of id. An image that the model has learnt from is never among them.
+func (t *Tracker) sample(model *labeling.Model, questions schema.Questions, labelled []labelledImage) []schema.ImageID {
+	numbers := 1
+	for _, q := range questions {
+		numbers += 2 * max(1, len(q.Points))
+	}
+	limit := min(max(sampleNumbers/numbers, minSample), maxSample)
+	groups := map[schema.Purpose][]schema.ImageID{schema.Audit: t.project.ReservedImages()}
+	for _, image := range labelled {
+		if image.Purpose != schema.Training {
+			groups[image.Purpose] = append(groups[image.Purpose], image.id)
+		}
+	}
+	var ids []schema.ImageID
+	for _, group := range groups {
+		group = slices.DeleteFunc(group, func(id schema.ImageID) bool { return !model.Knows(id) || model.HasLearnt(id) })
+		ids = append(ids, t.lowestDraws(group, limit)...)
+	}
+	slices.Sort(ids)
+	return slices.Compact(ids)
+}
+
+// lowestDraws thins images to a uniform sample that stays the same from one checkpoint to the next.
+func (t *Tracker) lowestDraws(ids []schema.ImageID, limit int) []schema.ImageID {
+	if len(ids) <= limit {
+		return ids
+	}
+	draws := make(map[schema.ImageID]float64, len(ids))
+	for _, id := range ids {
+		image, _ := t.project.Catalog.Image(id)
+		draws[id] = image.Draw
+	}
+	slices.SortFunc(ids, func(a, b schema.ImageID) int { return cmp.Compare(draws[a], draws[b]) })
+	return ids[:limit]
+}
+
+// checkpointsOf predicts the images for each question that the model can answer, if its checkpoint is wanted.
+func checkpointsOf(ctx context.Context, model *labeling.Model, questions schema.Questions, images []schema.ImageID, wanted func(db.Checkpoint) bool) (checkpoints []db.Checkpoint, _ error) {
+	ids := make([]uint32, len(images))
+	for i, id := range images {
+		ids[i] = uint32(id)
+	}
+	for i := range questions {
+		if labels, hash := fingerprint(model, questions[i].ID, images); labels > 0 {
+			if c := (db.Checkpoint{Question: questions[i].ID, Step: stepOf(labels), Labels: labels, Fingerprint: hash, Images: ids}); wanted(c) {
+				checkpoints = append(checkpoints, c)
+			}
+		}
+	}
+	for batch := range slices.Chunk(images, predictBatch) {
+		if len(checkpoints) == 0 || ctx.Err() != nil {
+			break
+		}
+		predictions := model.Predict(batch)
+		for i := range checkpoints {
+			c := &checkpoints[i]
+			q := questions.ByID(c.Question)
+			for _, prediction := range predictions {
+				if guess, ok := prediction.For(q.ID); ok {
+					c.Guesses = appendGuess(c.Guesses, q, guess, prediction.Unnameable)
+				}
+			}
+		}
+	}
+	return slices.DeleteFunc(checkpoints, func(c db.Checkpoint) bool { return len(c.Guesses) == 0 }), ctx.Err()
+}
+
+// fingerprint counts the labels that the model has learnt for a question, and
+// hashes them, in any order, together with the images to be predicted.
+func fingerprint(model *labeling.Model, q schema.QuestionID, images []schema.ImageID) (labels int, hash int64) {
+	var sum uint64
+	for id, verdict := range model.Lessons() {
+		if !verdict.Covers(q) {
+			continue
+		}
+		answer, _ := verdict.Answers.For(q)
+		h := mix(mix(uint64(id), uint64(answer.Class)), math.Float64bits(answer.Value))
+		for _, point := range answer.Points {
+			h = mix(mix(h, math.Float64bits(point.X)), math.Float64bits(point.Y))
+		}
+		labels, sum = labels+1, sum+h
+	}
+	for _, id := range images {
+		sum = mix(sum, uint64(id))
+	}
+	return labels, int64(sum)
+}
+
+// mix hashes two numbers.
+func mix(a, b uint64) uint64 { return rand.NewPCG(a, b).Uint64() }

@@ -1,0 +1,55 @@
+// An image in doubt, with a button for each answer that might be right.
+import { get, post } from "../api.js";
+import { el, fill, report } from "../dom.js";
+import { answerTo, inWords, picture } from "./item.js";
+import { rule, view } from "./viewer.js";
+
+/** @import { Item, Question, Verdict } from "./item.js" */
+/** @typedef {{verdict: Verdict, from: string}} Choice */
+
+/**
+ * A ruled case keeps its place, so that nothing moves under the pointer.
+ * @param {Item} item
+ * @param {Question[]} questions
+ * @param {Question} question
+ * @param {Choice[]} choices
+ */
+export function caseEntry(item, questions, question, choices) {
+  const panel = el("div", { class: "choices" });
+  const ruled = async (/** @type {number} */ action) => {
+    const { label } = await get(`/gallery/${item.image.id}`);
+    const onclick = () => post(`/actions/${action}/undo`).then(() => offer().focus(), report);
+    const undo = el("button", { class: "small", onclick }, "Undo");
+    fill(
+      panel,
+      el("p", {}, el("span", { class: "badge good" }, "Ruled"), " ", inWords(question, label)),
+      el("div", {}, undo),
+    );
+    undo.focus();
+  };
+  const button = (/** @type {Choice} */ { verdict, from }) => {
+    const ruling = verdict.unnameable
+      ? { unnameable: true }
+      : { answers: { [question.name]: answerTo(question, verdict) } };
+    return el(
+      "button",
+      { onclick: () => rule(item, ruling).then(ruled).catch(report) },
+      question.kind === "landmarks" && picture({ ...item, label: { ...verdict, purpose: "" } }, question, "screen"),
+      inWords(question, verdict),
+      el("span", { class: "small muted" }, from),
+    );
+  };
+  const offer = () => {
+    const buttons = choices.map(button);
+    fill(panel, buttons);
+    return buttons[0];
+  };
+  offer();
+  const open = () => view(item.image.id, questions, question, ruled);
+  return el(
+    "li",
+    { class: "case" },
+    el("button", { class: "tile", onclick: open }, picture(item, question, "thumbnail")),
+    panel,
+  );
+}
