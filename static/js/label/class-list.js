@@ -105,6 +105,8 @@ export class ClassList {
     if (typed && !classes.some(({ name }) => name.toLowerCase() === typed.toLowerCase())) {
       this.#addRow(newClass, el("span", { class: "thumbnail" }, "+"), `New class “${typed}”`, el("kbd", {}, "⇧ Enter"));
     }
+    // The list keeps its height during a search, so that the questions below stay still.
+    this.list.style.setProperty("--rows", String(Math.max(2, this.#live().length)));
     fill(this.list, [...this.#rows.values()]);
     const more = classes.length > maxRows ? `Type to reach ${classes.length - maxRows} more.` : "";
     this.note.textContent = this.#rows.size ? more : "No classes yet. Type a name to add the first.";

@@ -6,12 +6,33 @@ import { LandmarkEditor } from "./landmark-editor.js";
 import { Slider } from "./slider.js";
 import { showProblem } from "./status.js";
 
-/** @import {Control, Image, Question, Verdict, Work} from "./types.js" */
+/** @import {Control, Guess, Image, Question, Verdict, Work} from "./types.js" */
 /** @import {Viewer} from "./viewer.js" */
 /** @import {Workspace} from "./workspace.js" */
 
+const origins = {
+  sure: { tone: "accent", text: "suggested", title: "The model's answer. Enter accepts it." },
+  unsure: { tone: "warn", text: "just a guess", title: "The model's answer, which it thinks is more likely wrong than right." },
+  blind: { tone: "", text: "no suggestion", title: "This image checks the model or another label, so it comes without one." },
+};
+
+/** @param {Guess | undefined} guess */
+function sureness(guess) {
+  return (guess?.ranked?.[0]?.chance ?? 1) < 0.5 ? "unsure" : "sure";
+}
+
+/**
+ * Says where the answer that a control starts with came from.
+ * @param {HTMLElement} badge
+ * @param {keyof typeof origins | false} origin
+ */
+function showOrigin(badge, origin) {
+  const { tone = "", text = "", title = "" } = origin ? origins[origin] : {};
+  Object.assign(badge, { className: `badge ${tone}`, textContent: text, title });
+}
+
 export class Form {
-  /** @type {{question: Question, control: Control, section: HTMLElement, examples?: string}[]} */
+  /** @type {{question: Question, control: Control, section: HTMLElement, badge: HTMLElement, examples?: string}[]} */
   parts = [];
   #active = 0;
   #builtFor = "";
@@ -49,18 +70,18 @@ export class Form {
    * @param {Image} image
    * @param {Work} work
    */
-  show(image, { draft: [draft] = [], saved, suggestion }) {
+  show(image, { draft: [draft] = [], saved, suggestion, blind }) {
     this.#image = image;
     this.#build();
     const answers = new Map(Object.entries((draft ? draft.answers : saved) ?? {}));
     const guesses = new Map(Object.entries(suggestion?.guesses ?? {}));
     this.#setUnnameable(Boolean(draft ? draft.unnameable : answers.size === 0 && suggestion?.unnameable));
-    for (const { question, control, section } of this.parts) {
+    for (const { question, control, badge } of this.parts) {
       const guess = guesses.get(question.name);
       const suggested = this.unnameable && question.kind === "classes" ? undefined : guess?.answer;
       const open = !draft && !answers.has(question.name);
       control.show(open ? suggested : answers.get(question.name), guess, image);
-      section.classList.toggle("suggested", open && suggested !== undefined);
+      showOrigin(badge, open && (blind ? "blind" : suggested !== undefined && sureness(guess)));
     }
     this.#showExamples();
     this.#activate(
@@ -122,14 +143,15 @@ export class Form {
     find("#marks", SVGSVGElement).replaceChildren();
     this.parts = questions.map((question, index) => {
       const control = this.#control(question, index);
+      const badge = el("span", {});
       const section = el(
         "section",
         { class: `question ${question.kind}-question`, onfocusin: () => this.#mark(index) },
-        el("h2", {}, question.name, el("span", { class: "badge accent" }, "suggested")),
+        el("h2", {}, question.name, badge),
         question.instructions && el("p", { class: "instructions" }, question.instructions),
         control.element,
       );
-      return { question, control, section };
+      return { question, control, section, badge };
     });
     fill(
       find("#questions"),
@@ -157,7 +179,7 @@ export class Form {
    */
   #edited(index, settled) {
     this.#setUnnameable(false);
-    this.parts[index]?.section.classList.remove("suggested");
+    this.parts[index]?.badge.replaceChildren();
     const last = index === this.parts.length - 1;
     if (settled && !last) this.#activate(index + 1);
     else if (index !== this.#active) this.#activate(index);

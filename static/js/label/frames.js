@@ -34,10 +34,11 @@ export class Frames {
    */
   open(picture, sequence) {
     const { before = [], after = [] } = sequence ?? {};
+    const same = picture === this.#home;
     this.#home = picture;
     this.#frames = [...before, picture.image, ...after];
     this.#homeAt = before.length;
-    this.goHome(false);
+    this.goHome(same);
     find("[data-command=frameBefore]", HTMLButtonElement).disabled = before.length === 0;
     find("[data-command=frameAfter]", HTMLButtonElement).disabled = after.length === 0;
   }

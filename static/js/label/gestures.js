@@ -10,7 +10,7 @@ import { distance } from "./geometry.js";
  * @typedef {object} Tool
  * @property {(at: Position, reach: number) => ((to: Position) => void) | undefined} grab what a drag from here moves
  * @property {(at: Position, reach: number) => void} tap
- * @property {(at: Position | undefined) => void} hover
+ * @property {(at: Position | undefined, reach: number) => void} hover
  */
 
 /** In screen pixels: how far a pointer may slip in a tap, and how near it must be to take hold of something. */
@@ -50,7 +50,7 @@ export function handleGestures(viewer, tool) {
   element.addEventListener("pointermove", (event) => {
     const at = locate(event);
     const from = pointers.get(event.pointerId);
-    if (!from) return tool()?.hover(at);
+    if (!from) return tool()?.hover(at, mouse.reach);
     moved ||= distance(at, start) > tolerance(event).slip;
     if (!moved) return;
     pointers.set(event.pointerId, at);
@@ -64,7 +64,7 @@ export function handleGestures(viewer, tool) {
     if (pointers.delete(event.pointerId) && !moved) tool()?.tap(start, tolerance(event).reach);
   });
   element.addEventListener("pointercancel", (event) => pointers.delete(event.pointerId));
-  element.addEventListener("pointerleave", () => tool()?.hover(undefined));
+  element.addEventListener("pointerleave", () => tool()?.hover(undefined, 0));
   // Keeps the focus where answers are typed.
   element.addEventListener("mousedown", (event) => event.preventDefault());
   element.addEventListener("dblclick", (event) => {

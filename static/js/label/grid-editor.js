@@ -56,7 +56,7 @@ export class GridEditor {
     this.#images = images;
     this.#className = describe([question], agreed);
     // An image that failed to load has not been seen.
-    this.draft = draft ?? pictures.map((picture) => (picture.naturalWidth ? agreed : null));
+    this.draft = draft?.slice() ?? pictures.map((picture) => (picture.naturalWidth ? agreed : null));
     this.#enlarged = false;
     this.tiles.show(pictures);
     this.#enlarge(false);

@@ -112,8 +112,6 @@ export class History {
     );
     find("#strip").ariaLabel = shown.length ? "Your recent labels, newest first" : "Your labels will appear here";
     find("#total").textContent = count(this.#total, "image");
-    find("[data-command=undo]", HTMLButtonElement).disabled = this.entries.length === 0;
-    find("[data-command=redo]", HTMLButtonElement).disabled = this.#undone.length === 0;
     if (this.current) this.#buttons.get(this.current)?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 

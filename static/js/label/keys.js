@@ -89,7 +89,7 @@ export function arrow(key) {
 /** @param {Command} command */
 export function keyCap(command) {
   const parts = (commandKeys[command][0] ?? "").split(/(?<=\w)\+/);
-  return el("kbd", {}, parts.map((part) => symbols[part] ?? part).join(" "));
+  return el("kbd", {}, parts.map((part) => symbols[part] ?? (part.length === 1 ? part.toUpperCase() : part)).join(" "));
 }
 
 /**

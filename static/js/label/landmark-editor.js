@@ -1,6 +1,6 @@
 // Places one question's named points: click, drag, nudge, slide, or mark as not visible.
 
-import { el } from "../dom.js";
+import { el, fill } from "../dom.js";
 import { clamp, distance } from "./geometry.js";
 import { arrow, keyCap } from "./keys.js";
 import { showLoupe } from "./loupe.js";
@@ -26,6 +26,7 @@ export class LandmarkEditor {
   #image;
   /** @type {Position | undefined} the pointer's place in the window */
   #pointer;
+  #reach = 0;
   #magnifying = false;
 
   /**
@@ -135,8 +136,7 @@ export class LandmarkEditor {
   /** @type {import("./gestures.js").Tool["tap"]} */
   tap(at, reach) {
     const index = this.#selected;
-    const near = this.#near(at, reach);
-    if (this.#points[index] !== undefined && near !== undefined && near !== index) return this.#select(near);
+    if (this.#target(at, reach) !== index) return this.#select(this.#target(at, reach));
     const position = this.viewer.toImage(at);
     const placed = this.#inside(position);
     if (distance(position, placed) * this.viewer.scale > reach) return;
@@ -146,7 +146,8 @@ export class LandmarkEditor {
   }
 
   /** @type {import("./gestures.js").Tool["hover"]} */
-  hover(at) {
+  hover(at, reach) {
+    this.#reach = reach;
     this.#pointer = at;
     this.#magnify();
   }
@@ -166,8 +167,9 @@ export class LandmarkEditor {
 
   #magnify() {
     const onPoint = this.#magnifying ? this.#position(this.#nudged) : undefined;
-    if (this.#pointer) showLoupe(this.viewer, this.viewer.toImage(this.#pointer), this.names[this.#selected]);
-    else showLoupe(this.viewer, onPoint, this.names[this.#nudged]);
+    if (!this.#pointer) return showLoupe(this.viewer, onPoint, this.names[this.#nudged]);
+    const target = this.#target(this.#pointer, this.#reach);
+    showLoupe(this.viewer, this.viewer.toImage(this.#pointer), this.names[target]);
   }
 
   /** @param {number} index */
@@ -217,8 +219,10 @@ export class LandmarkEditor {
     for (const [index, row] of this.rows.entries()) {
       row.show(this.#points[index], this.#image, index === this.#selected, this.#doubtful.has(index));
     }
-    const check = this.#doubtful.size ? `Check the ${this.#doubtful.size} marked ?` : "Drag any point that is off";
-    this.hint.textContent = this.#points[this.#selected] === undefined ? `Click ${this.names[this.#selected]}` : check;
+    const next = el("strong", {}, this.names[this.#selected]);
+    if (this.#points[this.#selected] === undefined) fill(this.hint, "Click", next);
+    else if (this.#doubtful.size) fill(this.hint, `${this.#doubtful.size} to check`, el("kbd", {}, "/"));
+    else fill(this.hint, "Drag any point that is off");
     this.draw();
   }
 
@@ -237,6 +241,15 @@ export class LandmarkEditor {
   #nextUnplaced(from) {
     const order = this.names.map((_, offset) => (from + offset) % this.names.length);
     return order.find((index) => this.#points[index] === undefined);
+  }
+
+  /**
+   * The point that a click concerns. One that has yet to be placed can go right beside another.
+   * @param {Position} at
+   * @param {number} reach
+   */
+  #target(at, reach) {
+    return this.#points[this.#selected] === undefined ? this.#selected : (this.#near(at, reach) ?? this.#selected);
   }
 
   /**

@@ -10,7 +10,7 @@ import { find } from "../dom.js";
  * @param {number} index
  */
 export function pointColour(index) {
-  return `oklch(78% 0.16 ${(index * 137.5 + 200) % 360})`;
+  return `oklch(80% 0.19 ${(index * 137.5 + 200) % 360})`;
 }
 
 /**
@@ -50,7 +50,7 @@ export class Marks {
     const marks = points.flatMap(({ name, doubtful, selected }, index) => {
       const at = places[index];
       if (!at) return [];
-      const r = selected ? 9 : 6;
+      const r = selected ? 10 : 7;
       const attributes = {
         class: `mark ${doubtful ? "doubtful" : ""} ${selected ? "selected" : ""}`,
         transform: `translate(${at.x} ${at.y})`,

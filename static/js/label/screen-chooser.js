@@ -21,7 +21,7 @@ export function offerScreens(source, chosen) {
     fill(select, groups);
     if (value) select.value = value;
     find("#no-grid").hidden = groups.length > 0;
-    find("#screen-chooser").hidden = groups.length === 0;
+    for (const id of ["#screen-chooser", "#between-screens"]) find(id).hidden = groups.length === 0;
   };
   source.grid = {};
   source.workspace.addEventListener("change", list);

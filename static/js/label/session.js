@@ -2,6 +2,7 @@
 
 import { find, report, toast } from "../dom.js";
 import { Deck } from "./deck.js";
+import { Drafts } from "./drafts.js";
 import { GridEditor } from "./grid-editor.js";
 import { History } from "./history.js";
 import { newKey, Outbox } from "./outbox.js";
@@ -29,6 +30,8 @@ function kindOf({ kind, screen, leases }, labels) {
 export class Session {
   /** @type {Work | undefined} */
   #shown;
+  /** @type {Drafts | undefined} */
+  #drafts;
   #paintedAt = Number.POSITIVE_INFINITY;
   #lastInputAt = 0;
   /** Undo, redo and going back wait for the server, and so take turns. */
@@ -65,8 +68,8 @@ export class Session {
   /** @returns {Commands} those that apply at the moment */
   get commands() {
     return {
-      undo: () => this.#inTurn(() => this.#undo()),
-      redo: () => this.#inTurn(() => this.#redo()),
+      undo: () => (this.#drafts?.undo() ? this.#reopen() : this.#inTurn(() => this.#undo())),
+      redo: () => (this.#drafts?.redo() ? this.#reopen() : this.#inTurn(() => this.#redo())),
       earlier: () => this.#inTurn(() => this.#step(1)),
       later: () => this.#inTurn(() => this.#step(-1)),
       back: () => this.editor?.back() || this.#leaveDetour(),
@@ -84,6 +87,7 @@ export class Session {
     if (!work) showState(outbox.trouble ? "failed" : deck.wait, outbox.trouble ?? deck.error);
     if (work === this.#shown) return;
     this.#shown = work;
+    this.#drafts = work && new Drafts(work);
     this.#paintedAt = Number.POSITIVE_INFINITY;
     find("#labelling").dataset.ready = "";
     find("#detour").hidden = !work?.note;
@@ -105,8 +109,13 @@ export class Session {
     return this.#lastInputAt >= this.#paintedAt + glanceMilliseconds;
   }
 
+  #reopen() {
+    if (this.#shown) this.editor?.open(this.#shown);
+    this.deck.store();
+  }
+
   #keepDraft() {
-    if (this.#shown) this.#shown.draft = this.editor?.draft;
+    this.#drafts?.keep(this.editor?.draft);
     showProblem("");
     this.deck.store();
   }
@@ -115,7 +124,7 @@ export class Session {
   #save(verdict) {
     const work = this.#shown;
     if (!work) return;
-    if (!this.#seen()) return void (verdict && this.editor?.open(work));
+    if (!this.#seen()) return void (verdict && this.#reopen());
     const labels = this.editor?.labels(verdict);
     if (!labels) return;
     const { images, leases, screen } = work;

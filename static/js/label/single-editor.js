@@ -110,9 +110,9 @@ export class SingleEditor {
   #showBurst() {
     const size = this.#burst().length;
     const button = find("[data-command=burst]", HTMLButtonElement);
-    button.disabled = size === 0;
+    button.hidden = size === 0;
     button.ariaPressed = String(this.#wholeBursts);
-    find("#burst-size").textContent = size ? `of ${size + 1}` : "";
+    find("#burst-size").textContent = `of ${size + 1}`;
     const others = this.#others();
     find("#burst").hidden = others.length === 0;
     fill(find("#burst-frames"), others.map(thumbnail));
