@@ -8,7 +8,6 @@ import (
 
 	"golang.org/x/term"
 
-	"labeler/internal/catalog"
 	"labeler/internal/exchange"
 )
 
@@ -58,10 +57,10 @@ func (c exportCommand) Run(ctx context.Context, streams console) error {
 		return err
 	}
 	if c.Predictions {
-		embedding := simulationBar(streams, "embedding")
-		if err := images.Sync(ctx, func(p catalog.Progress) { embedding(p.Done, p.Done+p.Waiting) }, nil); err != nil {
+		if err := syncWithBar(ctx, images, nil, streams.err); err != nil {
 			return err
 		}
+		listProblems(images, streams.err)
 		if err := export.Fit(images); err != nil {
 			return err
 		}

@@ -88,7 +88,7 @@ function actions({ dry_run, added, changed, action }) {
     return [el("button", attributes, `Import ${count(added + changed, "label")}`)];
   }
   const undo = async () => {
-    await post("/undo", { action });
+    await post(`/actions/${action}/undo`);
     toast("The imported labels are withdrawn.");
     await send(true);
   };
