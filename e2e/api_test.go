@@ -119,3 +119,30 @@ func TestOpenAPIDescribesBothRolesRoutes(t *testing.T) {
 		t.Errorf("got %v", document)
 	}
 }
+
+func TestBadQuestionsAndSettingsAreRefusedWithTheReason(t *testing.T) {
+	s := serve(t, 3, speciesFlag, ageFlag)
+	before := s.Admin.Do("GET", "/questions", nil).Body
+	for _, bad := range []struct{ call, body, reason string }{
+		{"POST /questions", `{"name": "Age", "kind": "classes"}`, "already a question"},
+		{"POST /questions", `{"name": " ", "kind": "classes"}`, "needs a name"},
+		{"POST /questions", `{"name": "size", "kind": "box"}`, "kind: "},
+		{"POST /questions", `{"name": "size", "kind": "slider"}`, "minimum below its maximum"},
+		{"POST /questions", `{"name": "pose", "kind": "landmarks", "points": ["a"], "skeleton": [[0, 1]]}`, "skeleton"},
+		{"PATCH /questions/1", `{"max": 5}`, "for the kind slider"},
+		{"PATCH /questions/9", `{}`, "no such question"},
+		{"POST /questions/2/classes", `{"name": "old"}`, "has no classes"},
+		{"PATCH /questions/1/classes/1", `{"name": "fox"}`, "merge the two"},
+		{"POST /questions/1/classes/1/merge", `{"into": 1}`, "into itself"},
+		{"PUT /settings", `{"audit_share": 20}`, "audit_share: "},
+		{"POST /people", `{"name": "a\nb"}`, "control character"},
+	} {
+		method, path, _ := strings.Cut(bad.call, " ")
+		if reply := s.Admin.Do(method, path, bad.body); reply.Status/100 != 4 || !bytes.Contains(reply.Body, []byte(bad.reason)) {
+			t.Errorf("%s %s: got %d %s", bad.call, bad.body, reply.Status, reply.Body)
+		}
+	}
+	if after := s.Admin.Do("GET", "/questions", nil).Body; !bytes.Equal(before, after) {
+		t.Errorf("the questions became %s", after)
+	}
+}

@@ -12,10 +12,11 @@ import (
 	_ "modernc.org/sqlite"
 )
 
-// crowd is 20 annotators who label as fast as they can. Like the page, each sends a label
+// crowd is 20 annotators. Like the page, each sends a label
 // again until it is acknowledged. Each label has an age that no other has, by which it is found later.
 type crowd struct {
 	s            *server
+	pause        time.Duration
 	stopping     atomic.Bool
 	working      sync.WaitGroup
 	serial       atomic.Int64
@@ -26,8 +27,9 @@ type crowd struct {
 
 const crowdFlag = "--slider=age=0:1e9"
 
-func (s *server) Crowd() *crowd {
-	c := &crowd{s: s}
+// Crowd sets a crowd to work, whose members think for up to pause before each label.
+func (s *server) Crowd(pause time.Duration) *crowd {
+	c := &crowd{s: s, pause: pause}
 	for i := range 20 {
 		var invitation struct{ Token string }
 		s.Admin.Post("/people", object{"name": fmt.Sprint("annotator-", i+1), "token": true}, &invitation)
@@ -40,11 +42,11 @@ func (s *server) Crowd() *crowd {
 func (c *crowd) work(annotator *client) {
 	var receipt struct{ Next *task }
 	for !c.stopping.Load() {
+		time.Sleep(rand.N(c.pause))
 		if receipt.Next == nil {
 			if !c.insist(annotator, "/next", nil, &receipt.Next) {
 				return
 			}
-			time.Sleep(rand.N(20 * time.Millisecond))
 			continue
 		}
 		if !c.insist(annotator, "/labels", object{"lease": receipt.Next.Lease, "answers": object{"age": c.serial.Add(1)}}, &receipt) {

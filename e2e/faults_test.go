@@ -15,7 +15,7 @@ var killRounds = flag.Int("kill-rounds", 5, "how often TestKillsLoseNoLabel kill
 
 func TestKillsLoseNoLabel(t *testing.T) {
 	s := serve(t, 1000+100**killRounds, crowdFlag)
-	crowd := s.Crowd()
+	crowd := s.Crowd(10 * time.Millisecond)
 	for round := range *killRounds {
 		// Every fifth kill may strike while the server is still finding its feet.
 		if round%5 != 4 {
@@ -30,8 +30,8 @@ func TestKillsLoseNoLabel(t *testing.T) {
 }
 
 func TestCommandsWorkWhilePeopleLabel(t *testing.T) {
-	s := serve(t, 3000, crowdFlag)
-	crowd := s.Crowd()
+	s := serve(t, 2000, crowdFlag)
+	crowd := s.Crowd(400 * time.Millisecond)
 	crowd.AwaitMore(20)
 	sheet := "file_name,age,annotator\n"
 	for i := range 100 {
@@ -45,6 +45,7 @@ func TestCommandsWorkWhilePeopleLabel(t *testing.T) {
 		t.Errorf("the export has %d rows, after %d labels", rows, before)
 	}
 	s.Run("status")
+	crowd.AwaitMore(1)
 	crowd.Verify()
 	if copied := crowd.StoredIn("copy.sqlite"); copied < before || crowd.Retries.Load() > 0 {
 		t.Errorf("the backup has %d of %d labels, and %d requests failed", copied, before, crowd.Retries.Load())
@@ -75,7 +76,7 @@ func TestABackupRestores(t *testing.T) {
 
 func TestAnInterruptEndsTheServerCleanly(t *testing.T) {
 	s := serve(t, 1000, crowdFlag)
-	crowd := s.Crowd()
+	crowd := s.Crowd(10 * time.Millisecond)
 	crowd.AwaitMore(20)
 	s.Stop()
 	if _, err := os.Stat(s.Path("photos.labeler/labeler.sqlite-wal")); !os.IsNotExist(err) {

@@ -34,30 +34,33 @@ type QuestionChange struct {
 	Min           *float64  `json:"min,omitempty"`
 	Max           *float64  `json:"max,omitempty"`
 	Step          *float64  `json:"step,omitempty" doc:"0 for a continuous slider."`
-	Unit          *string   `json:"unit,omitempty"`
+	Unit          *string   `json:"unit,omitempty" maxLength:"40"`
 	Points        *[]string `json:"points,omitempty" doc:"All of the points. Once there are labels, new ones go last."`
 	Skeleton      *[][2]int `json:"skeleton,omitempty" doc:"Pairs of positions in points, from 0."`
 }
 
 func (c QuestionChange) apply(q *schema.Question) error {
-	setIfGiven(&q.Instructions, c.Instructions)
-	setIfGiven(&q.NoSuggestions, c.NoSuggestions)
-	switch q.Kind {
-	case schema.Classes:
-		return addClasses(q, c.Classes)
-	case schema.Slider:
-		setIfGiven(&q.Min, c.Min)
-		setIfGiven(&q.Max, c.Max)
-		setIfGiven(&q.Step, c.Step)
-		setIfGiven(&q.Unit, c.Unit)
-	case schema.Landmarks:
-		setIfGiven(&q.Points, c.Points)
-		setIfGiven(&q.Skeleton, c.Skeleton)
-		for i, point := range q.Points {
-			q.Points[i] = schema.CleanName(point)
+	for kind, given := range map[schema.Kind]bool{
+		schema.Classes:   c.Classes != nil,
+		schema.Slider:    c.Min != nil || c.Max != nil || c.Step != nil || c.Unit != nil,
+		schema.Landmarks: c.Points != nil || c.Skeleton != nil,
+	} {
+		if given && kind != q.Kind {
+			return schema.Invalidf(q.Name, "its kind is %s, and some of these fields are for the kind %s", q.Kind, kind)
 		}
 	}
-	return nil
+	setIfGiven(&q.Instructions, c.Instructions)
+	setIfGiven(&q.NoSuggestions, c.NoSuggestions)
+	setIfGiven(&q.Min, c.Min)
+	setIfGiven(&q.Max, c.Max)
+	setIfGiven(&q.Step, c.Step)
+	setIfGiven(&q.Unit, c.Unit)
+	setIfGiven(&q.Points, c.Points)
+	setIfGiven(&q.Skeleton, c.Skeleton)
+	for i, point := range q.Points {
+		q.Points[i] = schema.CleanName(point)
+	}
+	return addClasses(q, c.Classes)
 }
 
 // addClasses leaves out names that are there already, exactly: an admin's "a" and "A" are two classes.

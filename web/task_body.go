@@ -7,6 +7,8 @@ import (
 
 // taskBody is a leased image as the API gives it.
 type taskBody struct {
+	_ struct{} `nullable:"true"`
+
 	Lease              string               `json:"lease" doc:"Send this back with the label."`
 	Image              imageBody            `json:"image"`
 	Suggestion         map[string]any       `json:"suggestion" doc:"The model's answers, in the form that /labels takes. It may be empty."`
