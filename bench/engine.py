@@ -82,6 +82,41 @@ def team(engine: Engine, args: argparse.Namespace) -> Iterator[list[str]]:
         yield [f"{rows:,}", f"{labels:,}", *seconds, *rates, f"{got['bytes'] / 1e9:.2f}"]
 
 
+def labels_to_reach(errors: Floats, target: float, batch: int) -> float:
+    """Reads off a curve's running minimum, between its points."""
+    falling = np.minimum.accumulate(errors)
+    return float(np.interp(-target, -falling, batch * np.arange(1, len(errors) + 1), right=np.inf))
+
+
+def limits(engine: Engine, args: argparse.Namespace) -> Iterator[list[str]]:
+    """The problem is shrunk together with the limits, so that the exact model can be run beside them."""
+    if args.table:
+        table = np.random.default_rng(1).permutation(np.load(args.table))
+    else:
+        table = np.concatenate(list(synthetic(args.rows, 384, args.classes)))
+    engine.load([table])
+    test, shrink = min(len(table) // 3, 4000), args.shrink
+    labels, batch = 5000 // shrink, 200 // shrink
+    exact = {"WorkingSet": len(table), "ExactChoice": len(table), "ExactLabels": len(table)}
+    variants = {
+        "exact": exact,
+        "working set": exact | {"WorkingSet": 12_000 // shrink},
+        "summary": exact | {"ExactChoice": 2048 // shrink},
+        "both": exact | {"WorkingSet": 12_000 // shrink, "ExactChoice": 2048 // shrink},
+    }
+
+    def curve(variant: dict[str, int], seed: int) -> list[float]:
+        options = {"Strategy": args.strategy, "Seed": seed, "Limits": variant}
+        return engine.run("curve", Labels=labels, Batch=batch, Test=test, Options=options)
+
+    curves = {}
+    for name, variant in variants.items():
+        curves[name] = errors = np.mean([curve(variant, seed) for seed in range(args.repeats)], axis=0)
+        marks = [len(errors) * fifth // 5 for fifth in (2, 3, 4, 5)]
+        ratios = [batch * mark / labels_to_reach(curves["exact"], errors[:mark].min(), batch) for mark in marks]
+        yield [name, *(f"{errors[mark - 1]:.2%} ({ratio - 1:+.0%})" for mark, ratio in zip(marks, ratios, strict=True))]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     commands = parser.add_subparsers(required=True)
@@ -99,6 +134,16 @@ def main() -> None:
     command.add_argument("--batch", type=int, default=5, help="labels that arrive during one update")
     header = ["Images", "Labels", "Start, s", "Rebuild, s", "Labels a second", "Predictions a second", "Memory, GB"]
     command.set_defaults(measure=team, header=header)
+
+    command = commands.add_parser("limits")
+    command.add_argument("--table", help="an .npy file whose rows hold features and then a class from 1")
+    command.add_argument("--rows", type=int, default=16_000)
+    command.add_argument("--classes", type=int, default=40)
+    command.add_argument("--shrink", type=int, default=5, help="divides the limits, and the budget of 5,000 labels")
+    command.add_argument("--strategy", default="auto")
+    command.add_argument("--repeats", type=int, default=1)
+    shares = [f"{share}% of the budget" for share in (40, 60, 80, 100)]
+    command.set_defaults(measure=limits, header=["Error (labels beyond the exact model's for it)", *shares])
 
     args = parser.parse_args()
     with built() as engine:

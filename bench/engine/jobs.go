@@ -93,7 +93,7 @@ func (j *job) scores(context.Context) (any, error) {
 		y.Row(row)[al.Ones], y.Row(row)[al.FirstAnswer] = 1, j.table.At(row, j.Width)
 	}
 	x := j.features()
-	learner := al.NewLearner(al.NewModel(al.NewExact(al.RBF{Gamma: 1}, 0.1)), x, al.Reference{}, al.NewEMOC(al.Goal{Power: j.Options.Power}), 1)
+	learner := al.NewLearner(al.NewModel(al.NewExact(al.RBF{Gamma: 1}, 0.1)), x, al.Plan{Strategy: al.NewEMOC(al.Goal{Power: j.Options.Power})})
 	for row := range y.Rows {
 		learner.Observe([]int{row}, x.Slice(row, row+1), y.Slice(row, row+1))
 	}

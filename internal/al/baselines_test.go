@@ -12,7 +12,7 @@ import (
 
 func namedLearner(name string, x Matrix) *Learner {
 	method := Methods[slices.IndexFunc(Methods, func(m Method) bool { return m.Name == name })]
-	return NewLearner(NewModel(NewExact(RBF{Gamma: 1}, testNoise)), x, Reference{}, method.New(Goal{Classes: true, Power: 1}), 1)
+	return NewLearner(NewModel(NewExact(RBF{Gamma: 1}, testNoise)), x, Plan{Strategy: method.New(Goal{Classes: true, Power: 1})})
 }
 
 // pairStatistics gives EGAL's α, and each image's density.

@@ -63,7 +63,7 @@ func (l *Learner) prepare(c Criterion) {
 		return
 	}
 	if l.change == nil {
-		l.change = newChangeTable(l.process(), l.work, l.candidates, l.reference)
+		l.change = newChangeTable(l.guide, l.work, l.candidates, l.reference)
 	}
 	l.change.weigh(c.Weights, c.Power)
 }

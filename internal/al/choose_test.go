@@ -15,7 +15,7 @@ func TestDeferredUpdatesCatchUpAndHideNoGoodCandidate(t *testing.T) {
 		goal := Goal{Power: rapid.SampledFrom([]float64{1, 2}).Draw(t, "P")}
 		x := clustered(300, 32, 20, 1, seed)
 		newLearner := func() *Learner {
-			return NewLearner(NewModel(NewExact(RBF{Gamma: 2}, testNoise)), x, Reference{Size: 64}, NewEMOC(goal), seed)
+			return NewLearner(NewModel(NewExact(RBF{Gamma: 2}, testNoise)), x, Plan{Strategy: NewEMOC(goal), Reference: Reference{Size: 64}, Seed: seed})
 		}
 		lazy, eager := newLearner(), newLearner()
 		lazy.change.lazy = true
@@ -39,7 +39,7 @@ func TestANarrowCopyChangesNoScore(t *testing.T) {
 	x := clustered(narrowCells/128, 128, 20, 1, 15)
 	eachProcess(t, x.Cols, func(t *testing.T, _ Kernel, process Process) {
 		newLearner := func() *Learner {
-			return NewLearner(NewModel(process.clone()), x, Reference{Size: 16}, NewEMOC(Goal{Power: 1}), 1)
+			return NewLearner(NewModel(process.clone()), x, Plan{Strategy: NewEMOC(Goal{Power: 1}), Reference: Reference{Size: 16}})
 		}
 		narrow, full := newLearner(), newLearner()
 		if full.work.narrow = nil; narrow.work.narrow == nil {
@@ -55,7 +55,7 @@ func TestANarrowCopyChangesNoScore(t *testing.T) {
 func TestHeldImagesCountAsLabelled(t *testing.T) {
 	x := clustered(200, 24, 20, 1, 5)
 	eachProcess(t, x.Cols, func(t *testing.T, kernel Kernel, process Process) {
-		l := NewLearner(NewModel(process), x, Reference{}, NewEMOC(Goal{Power: 1}), 1)
+		l := NewLearner(NewModel(process), x, Plan{Strategy: NewEMOC(Goal{Power: 1})})
 		prior := priorOf(kernel, x)
 		seen := query(l, 5, func(int) Matrix { return answered(0) })
 		var held []int
@@ -85,7 +85,7 @@ func TestHeldImagesCountAsLabelled(t *testing.T) {
 
 func TestHoldingAWholeBurstLeavesVariancesRight(t *testing.T) {
 	x, kernel := clustered(100, 16, 2, 1e-4, 6), RBF{Gamma: 1}
-	l := NewLearner(NewModel(NewExact(kernel, testNoise)), x, Reference{}, mostVariance{}, 1)
+	l := NewLearner(NewModel(NewExact(kernel, testNoise)), x, Plan{Strategy: mostVariance{}})
 	held := Sequence(0, 50)
 	checkClose(t, "variances", l.condition(held).variance, tabulate(x.Rows, newPaper(priorOf(kernel, x), held).variance), 1e-3)
 }

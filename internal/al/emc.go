@@ -12,7 +12,7 @@ func (emc) Criterion(l *Learner, _ []int) Criterion {
 	length := filled(l.candidates, 1)
 	// (K+sI)⁻¹k(j) is the posterior covariance of j with the labelled images, over s.
 	inBlocks(l.model.x.Rows, observeBlock, func(lo, hi int) {
-		covariance := l.process().covariance(l.process().locate(l.model.x.Slice(lo, hi)), l.work)
+		covariance := l.guide.covariance(l.guide.locate(l.model.x.Slice(lo, hi)), l.work)
 		for i := range covariance.Rows {
 			for j, c := range covariance.Row(i)[:l.candidates] {
 				length[j] += abs(c) / noise

@@ -88,7 +88,7 @@ func (e *emoc) classGain(l *Learner, noise float32) func(j int, v float32) float
 
 // kernelDensity is mean_x max(κ(x,j), 0) over the reference images.
 func kernelDensity(l *Learner) []float32 {
-	kernel, _ := l.process().prior()
+	kernel, _ := l.guide.prior()
 	reference, ones := l.work.x.Gather(l.reference), filled(len(l.reference), 1)
 	density := make([]float32, l.candidates)
 	inBlocks(l.candidates, locateBlock, func(lo, hi int) {

@@ -33,7 +33,7 @@ func TestSlidersMatchThePaperAfter500Updates(t *testing.T) {
 	x := clustered(600, 40, 12, 0.8, 1)
 	value := func(j int) float32 { return x.At(j, 0) + 3*x.At(j, 1)*x.At(j, 2) }
 	eachProcess(t, x.Cols, func(t *testing.T, kernel Kernel, process Process) {
-		l := NewLearner(NewModel(process), x, Reference{}, NewEMOC(Goal{Power: 1}), 1)
+		l := NewLearner(NewModel(process), x, Plan{Strategy: NewEMOC(Goal{Power: 1})})
 		labelled := query(l, 500, func(j int) Matrix { return answered(value(j)) })
 
 		p := newPaper(priorOf(kernel, x), labelled)
@@ -65,7 +65,7 @@ func TestClassesMatchThePaperAfter500Updates(t *testing.T) {
 	const classes = 5
 	x := clustered(600, 40, classes+1, 2, 2)
 	eachProcess(t, x.Cols, func(t *testing.T, kernel Kernel, process Process) {
-		l := NewLearner(NewModel(process), x, Reference{Size: 100}, NewEMOC(Goal{Classes: true, Power: 1}), 1)
+		l := NewLearner(NewModel(process), x, Plan{Strategy: NewEMOC(Goal{Classes: true, Power: 1}), Reference: Reference{Size: 100}})
 		var found []int
 		labelled := query(l, 500, func(j int) Matrix {
 			if j%6 == classes {
@@ -108,7 +108,7 @@ func TestClosedFormScoreMatchesRefittingForEveryLabel(t *testing.T) {
 	before := newPaper(prior, labelled)
 	mean := before.mean(y)
 	for _, power := range []float64{0.5, 1, 2, 3} {
-		l := NewLearner(NewModel(NewExact(kernel, testNoise)), x, Reference{}, NewEMOC(Goal{Power: power}), 1)
+		l := NewLearner(NewModel(NewExact(kernel, testNoise)), x, Plan{Strategy: NewEMOC(Goal{Power: power})})
 		for i, j := range labelled {
 			l.label(j, answered(float32(y[i])))
 		}
@@ -127,7 +127,7 @@ func TestClosedFormScoreMatchesRefittingForEveryLabel(t *testing.T) {
 
 func TestCentroidsServeAsTheReference(t *testing.T) {
 	x, kernel := clustered(200, 16, 5, 0.3, 4), RBF{Gamma: 1}
-	l := NewLearner(NewModel(NewExact(kernel, testNoise)), x, Reference{Size: 10, Centroids: true}, NewEMOC(Goal{Power: 1}), 1)
+	l := NewLearner(NewModel(NewExact(kernel, testNoise)), x, Plan{Strategy: NewEMOC(Goal{Power: 1}), Reference: Reference{Size: 10, Centroids: true}})
 	labelled := query(l, 40, func(int) Matrix { return answered(0) })
 	if slices.Max(labelled) >= x.Rows {
 		t.Fatalf("a centroid was chosen: %v", labelled)

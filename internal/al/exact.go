@@ -1,6 +1,10 @@
 package al
 
-import "labeler/internal/simd"
+import (
+	"context"
+
+	"labeler/internal/simd"
+)
 
 // exact is the Gaussian process of [R] 3.1. With LLᵀ = K + sI over the n labelled
 // images, an image's basis is w(x) = L⁻¹k(x), and c(x,z) = κ(x,z) − w(x)·w(z).
@@ -24,7 +28,7 @@ func (e *exact) Mean(x Matrix) Matrix { return Product(e.kernel.Between(x, e.sup
 
 func (e *exact) locate(x Matrix) points {
 	basis := triangularProduct(e.kernel.Between(x, e.support), e.inverseRoot)
-	return points{x: x, basis: basis, residual: make([]float32, x.Rows)}
+	return points{x: x, basis: basis}
 }
 
 func (e *exact) meanAt(p points) Matrix { return Product(p.basis, e.whitened) }
@@ -56,17 +60,18 @@ func (e *exact) observe(p points, y Matrix) update {
 	before, after := e.support.Rows, e.support.Rows+y.Rows
 
 	// L⁻¹ gains the rows [−(K+sI)⁻¹k(j), 1]/√(v+s): the vector in [R] eq. 3.
-	weights := NewMatrix(y.Rows, before)
-	addTriangularCombination(weights, p.basis, e.inverseRoot)
-	rows := NewMatrix(y.Rows, after)
-	addCombination(rows.Columns(0, before), u.whitener.negated(), weights)
-	rows.Columns(before, after).set(u.whitener)
-
+	rows := nextRows(e.inverseRoot, p.basis, u.whitener)
 	e.support, e.inverseRoot = e.support.appended(p.x), e.inverseRoot.appended(rows)
 	e.whitened, e.alpha = e.whitened.resized(y.Cols, after), e.alpha.resized(y.Cols, after)
 	e.whitened.Columns(before, after).set(u.innovation)
 	addCombination(e.alpha, u.innovation, rows)
 	return u
+}
+
+func (e *exact) fit(ctx context.Context, x, y Matrix) {
+	n := e.support.Rows
+	e.inverseRoot = e.inverseRoot.grown(n+x.Rows, n+x.Rows).Slice(0, n).Columns(0, n)
+	observeAll(ctx, e, x, y)
 }
 
 func (e *exact) narrowed(p points) points {
@@ -84,18 +89,18 @@ func (e *exact) follow(p *points, factor Matrix) {
 
 // leaveOneOut is μ₋ᵢ = yᵢ − αᵢ/dᵢ and v₋ᵢ = 1/dᵢ − s, where d is the diagonal of (K+sI)⁻¹.
 func (e *exact) leaveOneOut(_, y Matrix) (Matrix, []float32) {
-	diagonal := make([]float32, y.Rows)
+	d := make([]float32, y.Rows)
 	for i := range y.Rows {
 		for j, w := range e.inverseRoot.Row(i)[:i+1] {
-			diagonal[j] += w * w
+			d[j] += w * w
 		}
 	}
 	mean, variance := y.resized(y.Rows, y.Cols), make([]float32, y.Rows)
-	for i, d := range diagonal {
+	for i := range d {
 		for o := range e.alpha.Rows {
-			mean.Row(i)[o] -= e.alpha.At(o, i) / d
+			mean.Row(i)[o] -= e.alpha.At(o, i) / d[i]
 		}
-		variance[i] = max(1/d-e.noise, 0)
+		variance[i] = max(1/d[i]-e.noise, 0)
 	}
 	return mean, variance
 }

@@ -35,7 +35,7 @@ func (l *Learner) condition(held []int) outlook {
 			l.columns[j] = slices.Clone(columns.Row(i))
 		}
 	}
-	whitener := inverseRoot(columns.gatherColumns(held), gather(l.variance, held), l.model.Noise())
+	whitener := smallInverseRoot(columns.gatherColumns(held), gather(l.variance, held), l.model.Noise())
 	o := outlook{factor: Multiply(whitener, columns), variance: slices.Clone(l.variance), twin: make([]bool, l.candidates)}
 	explain(o.variance, o.factor)
 	Parallel(l.candidates, 1<<12, func(lo, hi int) {
@@ -52,5 +52,5 @@ func (l *Learner) condition(held []int) outlook {
 
 // twins reports whether the candidates i and j, whose covariance is c, are near-duplicates.
 func (l *Learner) twins(c float32, i, j int) bool {
-	return c*abs(c) > twinShare*(l.variance[i]-l.work.residual[i])*(l.variance[j]-l.work.residual[j])
+	return c*abs(c) > twinShare*l.variance[i]*l.variance[j]
 }

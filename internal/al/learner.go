@@ -1,6 +1,9 @@
 package al
 
-import "slices"
+import (
+	"context"
+	"slices"
+)
 
 // Outside is the index of a labelled image that is not among a Learner's candidates.
 const Outside = -1
@@ -12,6 +15,9 @@ type Learner struct {
 	model    *Model
 	strategy Strategy
 	seed     uint64
+	// guide gives the covariances. It is the model's first process, or else a summary
+	// that learns what base, that process as it was at the start, gets wrong.
+	guide, base Process
 
 	work       points
 	candidates int
@@ -28,30 +34,49 @@ type Learner struct {
 	scores []float32
 }
 
+// Plan says how a Learner chooses.
+type Plan struct {
+	Strategy  Strategy
+	Reference Reference
+	// Seed breaks ties and draws subsets.
+	Seed uint64
+	// Anchors, if not 0, has covariances come from a summary of the model's labels
+	// that costs as much as that many labels. The means are still the model's.
+	Anchors int
+}
+
 // NewLearner takes over a model, which from then on must learn only through the Learner.
-func NewLearner(model *Model, candidates Matrix, reference Reference, strategy Strategy, seed uint64) *Learner {
-	l := &Learner{model: model, strategy: strategy, seed: seed, candidates: candidates.Rows, columns: map[int][]float32{}}
+func NewLearner(model *Model, candidates Matrix, plan Plan) *Learner {
+	l := &Learner{
+		model: model, guide: model.processes[0], strategy: plan.Strategy, seed: plan.Seed,
+		candidates: candidates.Rows, columns: map[int][]float32{},
+	}
+	if plan.Anchors > 0 {
+		kernel, noise := l.guide.prior()
+		l.base, l.guide = l.guide.clone(), summarise(kernel, noise, model.x, plan.Anchors, plan.Seed)
+	}
 	var x Matrix
-	x, l.reference = reference.choose(candidates, seed)
+	x, l.reference = plan.Reference.choose(candidates, plan.Seed)
 	l.work.x, l.mean = x, NewMatrix(model.y.Cols, x.Rows)
 	inBlocks(x.Rows, locateBlock, func(lo, hi int) {
-		p := l.process().locate(x.Slice(lo, hi))
+		p := l.guide.locate(x.Slice(lo, hi))
 		l.work.basis = l.work.basis.grown(x.Rows, p.basis.Cols)
 		l.work.basis.Slice(lo, hi).set(p.basis)
-		l.work.residual = append(l.work.residual, p.residual...)
-		l.variance = append(l.variance, l.process().variance(p)...)
-		l.mean.Columns(lo, hi).setTransposed(l.process().meanAt(p))
+		l.variance = append(l.variance, l.guide.variance(p)...)
+		mean := l.guide.meanAt(p)
+		if l.base != nil {
+			mean = l.base.Mean(p.x)
+		}
+		l.mean.Columns(lo, hi).setTransposed(mean)
 	})
-	l.work = l.process().narrowed(l.work)
+	l.work = l.guide.narrowed(l.work)
 	l.countRefusals(model.y)
 	// Whatever the strategy computes once is computed now, and not while someone waits for an image.
 	if l.candidates > 0 {
-		l.prepare(strategy.Criterion(l, nil))
+		l.prepare(l.strategy.Criterion(l, nil))
 	}
 	return l
 }
-
-func (l *Learner) process() Process { return l.model.processes[0] }
 
 // Observe is Model.Observe, where at gives each image's index among the candidates, or Outside.
 // It costs one pass over the working set's features for the images that were not held, and no refit.
@@ -60,16 +85,16 @@ func (l *Learner) Observe(at []int, x, y Matrix) {
 }
 
 func (l *Learner) observe(at []int, x, y Matrix) {
-	p := l.process().locate(x)
+	p := l.guide.locate(x)
 	columns := l.covariances(at, p.gather)
-	u := l.model.observe(p, y)
+	u := l.guide.observe(p, l.teachModel(x, y))
 	l.countRefusals(y)
 	factor := Multiply(u.whitener, columns)
 
 	l.mean = l.mean.grown(y.Cols, l.work.x.Rows)
 	addCombination(l.mean, u.innovation, factor)
 	explain(l.variance, factor)
-	l.process().follow(&l.work, factor)
+	l.guide.follow(&l.work, factor)
 	if l.change != nil {
 		l.change.subtract(factor)
 	}
@@ -82,6 +107,15 @@ func (l *Learner) observe(at []int, x, y Matrix) {
 	}
 }
 
+// teachModel updates all but the guide, and returns the targets for that.
+func (l *Learner) teachModel(x, y Matrix) Matrix {
+	if l.base == nil {
+		return l.model.record(context.Background(), x, y)
+	}
+	l.model.Observe(x, y)
+	return zeroMissing(y).minus(l.base.Mean(x))
+}
+
 // covariances returns c(j,·) over the working set for each j in at. Those not
 // already known are computed together, from the points at their positions in at.
 func (l *Learner) covariances(at []int, pointsAt func(positions []int) points) Matrix {
@@ -91,7 +125,7 @@ func (l *Learner) covariances(at []int, pointsAt func(positions []int) points) M
 			unknown = append(unknown, i)
 		}
 	}
-	fresh := l.process().covariance(pointsAt(unknown), l.work)
+	fresh := l.guide.covariance(pointsAt(unknown), l.work)
 	if len(unknown) == len(at) {
 		return fresh
 	}

@@ -14,13 +14,13 @@ func (m *mahalanobis) Criterion(l *Learner, _ []int) Criterion {
 	if m.linear == nil {
 		x := l.work.x.Slice(0, l.candidates)
 		m.mean = make([]float32, x.Cols)
-		m.linear = NewLearner(NewModel(NewLSR(Linear{}, l.model.Noise(), x.Cols)), x, Reference{}, random{}, l.seed)
+		m.linear = NewLearner(NewModel(NewLSR(Linear{}, l.model.Noise(), x.Cols)), x, Plan{Strategy: random{}})
 	}
 	if l.model.x.Rows == 0 {
 		return random{}.Criterion(l, nil)
 	}
 	m.learn(l.model.x)
-	process := m.linear.process()
+	process := m.linear.guide
 	toMean := process.covariance(process.locate(rowMatrix(m.mean)), m.linear.work).Row(0)
 	// The term c(m,m) is the same for all candidates.
 	return Criterion{Gain: func(j int, _ float32) float32 { return m.linear.variance[j] - 2*toMean[j] }}

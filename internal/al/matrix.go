@@ -123,6 +123,15 @@ func (m Matrix) negated() Matrix {
 	return out
 }
 
+// minus returns m − other, where other may lack the last columns.
+func (m Matrix) minus(other Matrix) Matrix {
+	out := m.resized(m.Rows, m.Cols)
+	for i := range other.Rows {
+		simd.Axpy(-1, other.Row(i), out.Row(i))
+	}
+	return out
+}
+
 // rowMatrix views a vector as a matrix of one row.
 func rowMatrix(x []float32) Matrix { return Matrix{Rows: 1, Cols: len(x), Stride: len(x), Data: x} }
 

@@ -1,6 +1,7 @@
 package al
 
 import (
+	"context"
 	"math"
 	"slices"
 )
@@ -67,24 +68,24 @@ func (m *Model) Clone() *Model {
 
 // Observe learns the targets y of the images x. Further columns start new outputs,
 // whose earlier targets are 0, or missing where those of the last output are.
-func (m *Model) Observe(x, y Matrix) {
-	inBlocks(x.Rows, observeBlock, func(lo, hi int) {
-		m.observe(m.processes[0].locate(x.Slice(lo, hi)), y.Slice(lo, hi))
-	})
+func (m *Model) Observe(x, y Matrix) { m.Fit(context.Background(), x, y) }
+
+// Fit is Observe for many labels. If ctx ends first, the model is of no further use.
+func (m *Model) Fit(ctx context.Context, x, y Matrix) {
+	m.processes[0].fit(ctx, x, m.record(ctx, x, y))
 }
 
-// observe takes points located by the first process, and returns its update.
-func (m *Model) observe(p points, y Matrix) update {
+// record teaches all processes but the first, and returns the targets for that one.
+func (m *Model) record(ctx context.Context, x, y Matrix) Matrix {
 	m.widen(y.Cols)
-	m.x, m.y = m.x.appended(p.x), m.y.appended(y)
+	m.x, m.y = m.x.appended(x), m.y.appended(y)
 	m.split(y)
 	known := zeroMissing(y)
 	for i, process := range m.processes[1:] {
-		if rows := present(y, slices.Index(m.owner, i+1)); len(rows) > 0 {
-			process.observe(process.locate(p.x.Gather(rows)), known.Gather(rows))
-		}
+		rows := present(y, slices.Index(m.owner, i+1))
+		process.fit(ctx, x.Gather(rows), known.Gather(rows))
 	}
-	return m.processes[0].observe(p, known)
+	return known
 }
 
 func (m *Model) widen(outputs int) {

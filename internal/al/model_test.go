@@ -71,30 +71,13 @@ func TestACloneIsLeftAlone(t *testing.T) {
 	})
 }
 
-func TestNystromIsExactOnItsAnchors(t *testing.T) {
-	x, kernel := clustered(400, 16, 8, 1, 10), RBF{Gamma: 1}
-	anchors, y := x.Slice(0, 300), NewMatrix(0, 0)
-	for i := range anchors.Rows {
-		y = y.appended(answered(x.At(i, 0)))
-	}
-	m := NewModel(NewNystrom(kernel, testNoise, anchors))
-	m.Observe(anchors, y)
-	got, p := m.Predict(x, true), newPaper(priorOf(kernel, x), Sequence(0, anchors.Rows))
-	checkClose(t, "means", got.mean[0].Transpose().Row(FirstAnswer), p.mean(widened(y.Transpose().Row(FirstAnswer))), 5e-3)
-	checkClose(t, "variances", got.variance[0], tabulate(x.Rows, p.variance), 2e-2)
-}
-
 func TestALearnerStartsWhereItsModelIs(t *testing.T) {
 	x := clustered(400, 16, 8, 1, 11)
 	eachProcess(t, x.Cols, func(t *testing.T, kernel Kernel, process Process) {
 		// The candidates are the first 100. The others are learnt before the learner starts, or after.
-		y := NewMatrix(0, 0)
-		for i := range x.Rows {
-			y = y.appended(answered(x.At(i, 0)))
-		}
-		m := NewModel(process)
+		y, m := firstFeature(x), NewModel(process)
 		m.Observe(x.Slice(100, 380), y.Slice(100, 380))
-		l := NewLearner(m, x.Slice(0, 100), Reference{}, NewEMOC(Goal{Power: 1}), 1)
+		l := NewLearner(m, x.Slice(0, 100), Plan{Strategy: NewEMOC(Goal{Power: 1})})
 		l.Observe(slices.Repeat([]int{Outside}, 20), x.Slice(380, 400), y.Slice(380, 400))
 
 		p := newPaper(priorOf(kernel, x), Sequence(100, 400))

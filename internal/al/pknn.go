@@ -33,7 +33,7 @@ func (p *pknn) Criterion(l *Learner, _ []int) Criterion {
 }
 
 func (p *pknn) learn(l *Learner) {
-	kernel, _ := l.process().prior()
+	kernel, _ := l.guide.prior()
 	x, y := l.model.Labels()
 	x, y = x.Slice(p.labelled, x.Rows), zeroMissing(y.Slice(p.labelled, y.Rows))
 	p.labelled += x.Rows

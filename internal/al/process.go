@@ -1,10 +1,6 @@
 package al
 
-import (
-	"math"
-
-	"gonum.org/v1/gonum/floats"
-)
+import "context"
 
 // Process is the posterior of a Gaussian process. Its outputs share one kernel
 // and one set of labelled images, and so one covariance.
@@ -21,6 +17,8 @@ type Process interface {
 	covariance(a, b points) Matrix
 	// observe learns targets y, a row an image. Further columns start new outputs whose earlier targets are 0.
 	observe(p points, y Matrix) update
+	// fit learns any number of labels. If ctx ends first, the process is of no further use.
+	fit(ctx context.Context, x, y Matrix)
 	// narrowed prepares points whose covariance with single images will be asked for often.
 	narrowed(p points) points
 	// follow keeps points that were located before an update valid after it.
@@ -35,14 +33,12 @@ type Process interface {
 type points struct {
 	x     Matrix
 	basis Matrix
-	// residual is the prior variance that the basis cannot express.
-	residual []float32
 	// narrow, if not nil, copies whichever of x and basis the process reads for a covariance.
 	narrow *narrow
 }
 
 func (p points) gather(rows []int) points {
-	return points{x: p.x.Gather(rows), basis: p.basis.Gather(rows), residual: gather(p.residual, rows)}
+	return points{x: p.x.Gather(rows), basis: p.basis.Gather(rows)}
 }
 
 // update is what labelling image j with y does to any process ([R] eq. 3):
@@ -62,39 +58,15 @@ type update struct {
 // newUpdate takes the covariance among the images to be labelled, and their variances.
 func newUpdate(process Process, p points, among Matrix, variance []float32, y Matrix) update {
 	_, noise := process.prior()
-	whitener := inverseRoot(among, variance, noise)
-	surprise := process.meanAt(p).negated().resized(y.Rows, y.Cols)
-	for i := range y.Rows {
-		for o, target := range y.Row(i) {
-			surprise.Row(i)[o] += target
-		}
-	}
+	whitener := smallInverseRoot(among, variance, noise)
+	surprise := y.minus(process.meanAt(p))
 	return update{whitener: whitener, innovation: Product(surprise.Transpose(), whitener)}
 }
 
-// inverseRoot returns L⁻¹, where LLᵀ has the off-diagonal of covariance and the
-// diagonal variance + noise. No pivot is truly below the noise, so one that
-// rounding puts there is raised, where a general factorisation would give up.
-func inverseRoot(covariance Matrix, variance []float32, noise float32) Matrix {
-	n := covariance.Rows
-	root, inverse := make([]float64, n*n), make([]float64, n*n)
-	out := NewMatrix(n, n)
-	for i := range n {
-		row := root[i*n:][:i+1]
-		for j := range i {
-			row[j] = (float64(covariance.At(i, j)) - floats.Dot(row[:j], root[j*n:][:j])) / root[j*n+j]
+func observeAll(ctx context.Context, process Process, x, y Matrix) {
+	inBlocks(x.Rows, observeBlock, func(lo, hi int) {
+		if ctx.Err() == nil {
+			process.observe(process.locate(x.Slice(lo, hi)), y.Slice(lo, hi))
 		}
-		row[i] = math.Sqrt(max(float64(variance[i])-floats.Dot(row[:i], row[:i]), 0) + float64(noise))
-
-		solved := inverse[i*n:][:i+1]
-		solved[i] = 1
-		for j := range i {
-			floats.AddScaled(solved[:j+1], -row[j], inverse[j*n:][:j+1])
-		}
-		for j := range solved {
-			solved[j] /= row[i]
-			out.Row(i)[j] = float32(solved[j])
-		}
-	}
-	return out
+	})
 }

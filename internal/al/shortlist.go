@@ -72,7 +72,7 @@ func (s *shortlist) condition(i int) {
 	if s.at.x.Rows == 0 {
 		s.at = s.l.work.gather(s.rows)
 	}
-	column := s.l.process().covariance(s.at.gather([]int{i}), s.at)
+	column := s.l.guide.covariance(s.at.gather([]int{i}), s.at)
 	for k, c := range column.Data {
 		s.out[k] = s.out[k] || k == i || s.l.twins(c, s.rows[i], s.rows[k])
 	}

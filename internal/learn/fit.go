@@ -8,12 +8,8 @@ import (
 	"labeler/internal/schema"
 )
 
-const (
-	// sharedShare is the least overlap of two sliders' labelled rows for them to share a model.
-	sharedShare = 0.8
-	// fitBlock is the number of labels learnt between checks for cancellation.
-	fitBlock = 1024
-)
+// sharedShare is the least overlap of two sliders' labelled rows for them to share a model.
+const sharedShare = 0.8
 
 // Example is a verdict on a row of the pool.
 type Example struct {
@@ -50,22 +46,21 @@ func Fit(ctx context.Context, pool *Pool, questions schema.Questions, examples [
 
 // add fits a task's model to its examples, and sets a learner on it.
 func (m *Models) add(ctx context.Context, t *task, examples []Example) error {
-	process, limit := m.newProcess(t.recipe, rowsOf(examples))
-	if limit > 0 {
-		m.staleAt = min(m.staleAt, m.learnt+limit+1-len(examples))
+	x := t.recipe.features(rowsOf(examples))
+	form := m.formFor(t.recipe, x)
+	if form.room >= 0 {
+		m.staleAt = min(m.staleAt, m.learnt+form.room+1)
 	}
-	t.model = al.NewModel(process)
-	for block := range slices.Chunk(examples, fitBlock) {
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-		t.model.Observe(t.recipe.features(rowsOf(block)), t.record(block))
+	t.model = al.NewModel(form.process)
+	if t.model.Fit(ctx, x, t.record(examples)); ctx.Err() != nil {
+		return ctx.Err()
 	}
 	t.calibration = calibrate(t)
 	m.tasks = append(m.tasks, t)
 	if !m.options.PredictOnly {
 		strategy := m.options.method().New(al.Goal{Classes: t.kind() == schema.Classes, Power: m.options.Power})
-		m.learners = append(m.learners, al.NewLearner(t.model, t.recipe.features(m.working.rows), m.options.reference(), strategy, m.options.Seed))
+		plan := al.Plan{Strategy: strategy, Reference: m.options.reference(), Seed: m.options.Seed, Anchors: form.summary}
+		m.learners = append(m.learners, al.NewLearner(t.model, t.recipe.features(m.working.rows), plan))
 	}
 	return ctx.Err()
 }
