@@ -19,6 +19,7 @@ from pathlib import Path
 
 import numpy as np
 from served import (
+    QUESTION,
     Client,
     Labeler,
     cpu_seconds,
@@ -50,12 +51,11 @@ def starting_project(args: argparse.Namespace, folder: Path) -> Path:
     done = folder / f"{args.labels}-labels"
     if not done.exists():
         project = Labeler(args.binary, folder, folder / "unfinished")
-        with project.serve() as server:
-            wait_for_folder(project.client("admin", "--admin"), server)
+        project.run("embed", *project.source)
         labelled = np.random.default_rng(2).choice(args.images, args.labels, replace=False)
         rows = "".join(f"{name},{true_class(name)}\n" for name in map(file_name, labelled))
         (folder / "labels.csv").write_text("file_name,kind\n" + rows)
-        project.run("import", folder / "labels.csv")
+        project.run("import", folder / "labels.csv", *QUESTION)
         project.project.rename(done)
     return done
 
@@ -93,6 +93,9 @@ def measure(args: argparse.Namespace, project: Labeler) -> None:
 
         start, cpu_before, memory = time.monotonic(), cpu_seconds(server), megabytes(server)
         work = [threads.submit(annotate, client, i / len(clients), args.seconds) for i, client in enumerate(clients)]
+        ends: list[float] = []
+        for annotator in work:
+            annotator.add_done_callback(lambda _: ends.append(time.monotonic()))
         times: dict[str, list[float]] = defaultdict(list)
         catch_up = partial(admin.call, "POST", "/api/v1/next?fresh=true")
         while not all(annotator.done() for annotator in work):
@@ -102,7 +105,7 @@ def measure(args: argparse.Namespace, project: Labeler) -> None:
             memory = max(memory, megabytes(server))
         submits = [taken for annotator in work for taken in annotator.result()]
         elapsed, cpu = time.monotonic() - start, cpu_seconds(server) - cpu_before
-    print(f"- Under load: {len(submits) / elapsed:.1f} labels a second, on {cpu / elapsed:.2f} cores")
+    print(f"- Under load: {len(submits) / (max(ends) - start):.1f} labels a second, on {cpu / elapsed:.2f} cores")
     print(f"- Most memory seen, beside mapped files: {memory:,.0f} MB\n")
     print("| Request | Count | Median, ms | 99th percentile, ms |\n|---|---|---|---|")
     for name, taken in {"Submit and get the next image": submits, **times}.items():

@@ -15,6 +15,7 @@ from typing import Any
 import numpy as np
 
 CLASSES = [f"class-{i}" for i in range(50)]
+QUESTION = ["--classes", "kind=" + ",".join(CLASSES)]
 FILES_PER_FOLDER = 10_000
 PATIENCE_SECONDS = 3600
 # After this long a server may have closed a connection, so a new one is opened.
@@ -106,7 +107,8 @@ class Labeler:
     """A project on a folder from make_folder."""
 
     def __init__(self, binary: Path, folder: Path, project: Path) -> None:
-        self.binary, self.folder, self.project, self.port = binary, folder, project, free_port()
+        self.binary, self.project, self.port = binary, project, free_port()
+        self.source = [folder / "photos", "--features", folder / "features.npy"]
 
     def run(self, *args: object) -> str:
         command = [str(part) for part in (self.binary, *args, "--project", self.project)]
@@ -114,16 +116,8 @@ class Labeler:
 
     @contextmanager
     def serve(self) -> Iterator[subprocess.Popen[bytes]]:
-        command = [self.binary, "serve", self.folder / "photos", "--features", self.folder / "features.npy"]
-        flags = [
-            "--project",
-            self.project,
-            "--addr",
-            f"127.0.0.1:{self.port}",
-            "--classes",
-            "kind=" + ",".join(CLASSES),
-        ]
-        with running([*command, *flags], self.port) as server:
+        flags = ["--project", self.project, "--addr", f"127.0.0.1:{self.port}"]
+        with running([self.binary, "serve", *self.source, *QUESTION, *flags], self.port) as server:
             yield server
 
     def client(self, name: str, *flags: str) -> Client:
