@@ -2,6 +2,7 @@ package imagefile
 
 import (
 	"bytes"
+	"errors"
 	"image"
 	"image/draw"
 	"image/gif"
@@ -37,6 +38,10 @@ func decodeHEIC(r io.Reader) (image.Image, error) {
 	img, ok := decoded.(*image.YCbCr)
 	if !ok {
 		return decoded, err
+	}
+	// libheif pads narrower planes to this stride, and the decoder then mislays their rows.
+	if img.CStride < 64 {
+		return nil, errors.New("it is too narrow")
 	}
 	// The decoder frees its buffer before returning it, which scribbles over the first samples.
 	if scribbled := min(32, img.YStride); img.Rect.Dy() > 1 {

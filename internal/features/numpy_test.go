@@ -1,0 +1,83 @@
+package features
+
+import (
+	"bytes"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"testing"
+
+	"codeberg.org/sbinet/npyio"
+	"gonum.org/v1/gonum/mat"
+)
+
+var twoRows = []float32{1, 2, 3, 4, 5, 6}
+
+func written(t *testing.T) string {
+	t.Helper()
+	name := filepath.Join(t.TempDir(), "f.npy")
+	check(WriteNumPy(name, []string{"a.jpg", "site/caf\u00e9.jpg"}, 3, func(i int) []float32 { return twoRows[3*i:][:3] }))
+	return name
+}
+
+func TestAnotherReaderReadsWhatIsWritten(t *testing.T) {
+	var got []float32
+	check(npyio.Read(bytes.NewReader(must(os.ReadFile(written(t)))), &got))
+	if !slices.Equal(got, twoRows) {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestFeaturesAsOtherToolsSaveThem(t *testing.T) {
+	var doubles bytes.Buffer
+	check(npyio.Write(&doubles, mat.NewDense(2, 3, []float64{1, 2, 3, 4, 5, 6})))
+	byColumn := bytes.Replace(numPyHeader(2, 3), []byte("False, "), []byte("True, "), 1)
+	byColumn = slices.Concat(byColumn[:126], []byte(" \n"), floatBytes([]float32{1, 4, 2, 5, 3, 6}))
+	for kind, c := range map[string]struct {
+		matrix []byte
+		list   string
+	}{
+		"ours":         {},
+		"doubles":      {matrix: doubles.Bytes()},
+		"column order": {matrix: byColumn},
+		"from Windows": {list: "\ufeff.\\a.jpg\r\nsite\\caf\u00e9.jpg\r\n\r\n"},
+		"from a Mac":   {list: "./a.jpg\nsite/cafe\u0301.jpg"},
+	} {
+		name := written(t)
+		if c.matrix != nil {
+			check(os.WriteFile(name, c.matrix, 0o644))
+		} else if c.list != "" {
+			check(os.WriteFile(PathList(name), []byte(c.list), 0o644))
+		}
+		table := must(Open(name))
+		if row, ok := table.Find(Hash{}, "site/caf\u00e9.jpg"); !ok || !slices.Equal(table.Row(0, row), twoRows[3:]) {
+			t.Errorf("%s: found %v, row %v", kind, ok, table.Row(0, row))
+		}
+	}
+}
+
+func TestBadFeaturesSayWhy(t *testing.T) {
+	header := numPyHeader(2, 3)
+	for want, content := range map[string][]byte{
+		"numpy.save":    []byte("1,2,3\n4,5,6\n"),
+		"cut short":     slices.Concat(header, floatBytes(twoRows[:5])),
+		"line 2":        slices.Concat(header, floatBytes([]float32{1, 2, 3, 4, float32(math.NaN()), 6})),
+		"infinity":      slices.Concat(header, floatBytes([]float32{float32(math.Inf(-1)), 2, 3, 4, 5, 6})),
+		"lists 2 paths": slices.Concat(numPyHeader(3, 2), floatBytes(twoRows)),
+		"astype":        bytes.Replace(header, []byte("<f4"), []byte("<i4"), 1),
+		"shape":         bytes.Replace(header, []byte("(2, 3)"), []byte("(6,  )"), 1),
+	} {
+		name := written(t)
+		check(os.WriteFile(name, content, 0o644))
+		_, err := Open(name)
+		wantError(t, err, want)
+	}
+	name := written(t)
+	check(os.WriteFile(PathList(name), []byte("a.jpg\n./a.jpg\n"), 0o644))
+	_, err := Open(name)
+	wantError(t, err, "listed twice")
+	check(os.Remove(PathList(name)))
+	_, err = Open(name)
+	wantError(t, err, "f.txt")
+}

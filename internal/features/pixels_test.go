@@ -1,0 +1,49 @@
+package features
+
+import (
+	"image"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"labeler/internal/imagefile"
+	"labeler/internal/imagefile/imagetest"
+)
+
+func statisticsOf(img *image.NRGBA) []float32 { return pixelStatistics(img, []*image.NRGBA{img}) }
+
+func TestTheMedianFilterMatchesSorting(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		p := plane{rapid.SliceOfN(rapid.Int32Range(0, 20), 9, 9).Draw(t, "pixels"), 3, 3}
+		if got, want := p.median().pix[4], slices.Sorted(slices.Values(p.pix))[4]; got != want {
+			t.Fatalf("got %d, want %d", got, want)
+		}
+	})
+}
+
+func TestStatisticsAreFiniteForAnyImage(t *testing.T) {
+	for _, size := range []image.Point{{1, 1}, {2, 90}, {90, 1}, {40, 40}} {
+		for _, img := range []*image.NRGBA{image.NewNRGBA(image.Rectangle{Max: size}), (*image.NRGBA)(imagetest.Scene(size.X, size.Y, 1))} {
+			if stats := statisticsOf(img); len(stats) != 100 || !finite(stats) {
+				t.Errorf("%v: %v", size, stats)
+			}
+		}
+	}
+}
+
+func TestBlurShowsThroughSpeckle(t *testing.T) {
+	const despeckledGradient, speckledShare = 32, 80
+	sharp := (*image.NRGBA)(imagetest.Scene(32, 32, 1))
+	blurred := imagefile.Resize(imagefile.Resize(sharp, 3, 3), 32, 32)
+	clean := statisticsOf(blurred)
+	for _, img := range []*image.NRGBA{sharp, blurred} {
+		for i := 0; i < len(img.Pix); i += 4 * 11 {
+			copy(img.Pix[i:], []uint8{255, 255, 255})
+		}
+	}
+	a, b := statisticsOf(sharp), statisticsOf(blurred)
+	if a[despeckledGradient] < b[despeckledGradient]+0.3 || b[speckledShare] < clean[speckledShare]+0.2 {
+		t.Errorf("gradients %v and %v; speckle %v and %v", a[despeckledGradient], b[despeckledGradient], b[speckledShare], clean[speckledShare])
+	}
+}
