@@ -1,7 +1,6 @@
 package catalog
 
 import (
-	"hash/maphash"
 	"strings"
 	"time"
 
@@ -38,9 +37,8 @@ type file struct {
 	image int32
 	// previous and next link the files that hold the same image in a ring.
 	previous, next int32
-	// folder is a hash of its directory, which rules out most files as neighbours without reading their paths.
-	folder uint32
-	state  fileState
+	folder         *folder
+	state          fileState
 	// stale says that a scan found another stamp.
 	stale bool
 }
@@ -63,6 +61,7 @@ type index struct {
 	files      []file
 	byHash     map[features.Hash]int32
 	byPath     map[string]int32
+	folders    map[string]*folder
 	problems   map[int32]string
 	lastRecord int64
 
@@ -78,7 +77,7 @@ func newIndex(known db.Sightings) *index {
 	x := &index{
 		images: make([]content, 0, len(known.Images)), byHash: make(map[features.Hash]int32, len(known.Images)),
 		files: make([]file, 0, len(known.Files)), byPath: make(map[string]int32, len(known.Files)),
-		problems: map[int32]string{},
+		folders: map[string]*folder{}, problems: map[int32]string{},
 	}
 	x.apply(known)
 	return x
@@ -98,12 +97,8 @@ func (x *index) describe(id schema.ImageID) schema.Image {
 	return out
 }
 
-var folderSeed = maphash.MakeSeed()
-
-func hashFolder(folder string) uint32 { return uint32(maphash.String(folderSeed, folder)) }
-
 // splitPath returns a path's directory, with its last slash, and its name.
-func splitPath(path string) (folder, name string) {
+func splitPath(path string) (dir, name string) {
 	slash := strings.LastIndexByte(path, '/') + 1
 	return path[:slash], path[slash:]
 }
@@ -112,10 +107,16 @@ func splitPath(path string) (folder, name string) {
 func (x *index) fileAt(path string) int32 {
 	n, ok := x.byPath[path]
 	if !ok {
-		folder, _ := splitPath(path)
+		dir, _ := splitPath(path)
+		in := x.folders[dir]
+		if in == nil {
+			in = &folder{}
+			x.folders[dir] = in
+		}
 		n = int32(len(x.files))
 		x.byPath[path] = n
-		x.files = append(x.files, file{path: path, folder: hashFolder(folder)})
+		x.files = append(x.files, file{path: path, folder: in})
+		in.files = append(in.files, n)
 		x.inState[unread]++
 	}
 	return n
@@ -153,7 +154,7 @@ func (x *index) apply(s db.Sightings) {
 			x.problems[n] = r.Problem
 		}
 		x.admit(n)
-		x.lastRecord = r.ID
+		x.lastRecord, f.folder.lastRecord = r.ID, r.ID
 	}
 }
 

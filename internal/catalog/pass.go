@@ -174,7 +174,7 @@ func (p *pass) work(ctx context.Context, sightings chan<- sighting) error {
 		if !needed {
 			continue
 		}
-		if p.background && !polite && pool >= starterPool {
+		if p.background && p.embedder != nil && !polite && pool >= starterPool {
 			runtime.LockOSThread() // never unlocked, so the thread and its priority end with the worker
 			lowerThreadPriority()
 			polite = true

@@ -34,13 +34,15 @@ func BenchmarkNewProject(b *testing.B) {
 	start := time.Now()
 	c := p.running()
 	p.await(c, func(progress Progress) bool { return progress.Embedded > 0 })
-	b.ReportMetric(time.Since(start).Seconds(), "s-to-first-image")
+	first := time.Since(start)
 	p.settle(c)
-	b.ReportMetric(float64(len(paths))/time.Since(start).Seconds(), "files/s")
+	all := time.Since(start)
 	for b.Loop() {
 		c.Rescan()
 		p.settle(c)
 	}
+	b.ReportMetric(first.Seconds(), "s-to-first-image")
+	b.ReportMetric(float64(len(paths))/all.Seconds(), "files/s")
 	p.wantCounts(c, Progress{Files: len(paths), Images: len(paths), Embedded: len(paths)})
 }
 
@@ -66,9 +68,6 @@ func BenchmarkRestart(b *testing.B) {
 	runtime.GC()
 	runtime.ReadMemStats(&memory)
 	b.ReportMetric(float64(memory.HeapAlloc)/1e6, "MB-heap")
-	start := time.Now()
-	c.Neighbours(1, 10)
-	b.ReportMetric(time.Since(start).Seconds()*1000, "ms-neighbours")
 	if c.Features().Len() != *benchFiles {
 		b.Errorf("%d rows", c.Features().Len())
 	}

@@ -1,10 +1,9 @@
 package catalog
 
 import (
-	"cmp"
+	"iter"
 	"math"
 	"slices"
-	"strings"
 	"time"
 
 	"labeler/internal/schema"
@@ -18,83 +17,41 @@ const (
 	burstLikeness = 0.95
 	// burstReach is the most frames that a burst has on either side of an image.
 	burstReach = 50
+	// copiesPassed bounds, for each neighbour asked for, the search through a folder full of copies.
+	copiesPassed = 10
 )
-
-// frame is a file's place in its folder's sequence.
-type frame struct {
-	capturedAt int64
-	name       string
-	image      schema.ImageID
-}
-
-func compareFrames(a, b frame) int {
-	if a.capturedAt != b.capturedAt {
-		return cmp.Compare(a.capturedAt, b.capturedAt)
-	}
-	return compareNaturally(a.name, b.name)
-}
 
 // Neighbours returns an image among up to n before it and n after it in its folder, by capture time and
 // then natural name order. Files not yet read are left out. An unknown image gives nil.
 func (c *Catalog) Neighbours(id schema.ImageID, n int) []schema.Image {
-	self, ok := c.Image(id)
-	if !ok {
+	img, err := c.stored(id)
+	if err != nil {
 		return nil
 	}
-	folder, name := splitPath(self.Path)
-	here := frame{name: name, image: id}
-	if !self.CapturedAt.IsZero() {
-		here.capturedAt = self.CapturedAt.UnixMilli()
-	}
-	var before, after []frame // nearest first
-	c.eachFrame(folder, func(f frame) {
-		if f.image == id {
-			return
-		}
-		if compareFrames(f, here) < 0 {
-			before = keepFirst(before, f, n, func(a, b frame) int { return compareFrames(b, a) })
-		} else {
-			after = keepFirst(after, f, n, compareFrames)
-		}
-	})
-	slices.Reverse(before)
-	var images []schema.Image
-	for _, f := range slices.Concat(before, []frame{here}, after) {
-		if !slices.ContainsFunc(images, func(img schema.Image) bool { return img.ID == f.image }) {
-			img, _ := c.Image(f.image)
-			img.Path = folder + f.name
-			images = append(images, img)
-		}
-	}
-	return images
-}
-
-// eachFrame lets go of the lock now and then, so that a million files hold nobody up.
-func (c *Catalog) eachFrame(folder string, visit func(frame)) {
-	const stretch = 1 << 13
-	hash := hashFolder(folder)
-	for start, more := 0, true; more; start += stretch {
-		c.mu.RLock()
-		x := c.index
-		more = start+stretch < len(x.files)
-		for n := start; n < min(start+stretch, len(x.files)); n++ {
-			if f := &x.files[n]; f.folder == hash && f.state == holding {
-				if dir, name := splitPath(f.path); dir == folder {
-					visit(frame{x.images[f.image-1].capturedAt, name, schema.ImageID(f.image)})
-				}
+	f := c.file(img.file)
+	dir, name := splitPath(f.path)
+	here, frames := frame{img.capturedAt, name, id}, c.framesOf(f.folder)
+	at, _ := slices.BinarySearchFunc(frames, here, compareFrames)
+	// Copies of a frame show once, where they come nearest.
+	shown := map[schema.ImageID]bool{}
+	nearest := func(from iter.Seq2[int, frame], n int) (images []schema.Image) {
+		for _, f := range from {
+			if len(images) >= n {
+				break
+			}
+			if img, _ := c.Image(f.image); !shown[f.image] && (!img.Missing || f.image == id) {
+				img.Path, shown[f.image] = dir+f.name, true
+				images = append(images, img)
 			}
 		}
-		c.mu.RUnlock()
+		return images
 	}
-}
-
-// keepFirst adds f to a sorted list of at most n.
-func keepFirst(list []frame, f frame, n int, compare func(a, b frame) int) []frame {
-	if n < 1 || (len(list) == n && compare(f, list[n-1]) > 0) {
-		return list
-	}
-	at, _ := slices.BinarySearchFunc(list, f, compare)
-	return slices.Insert(list, at, f)[:min(len(list)+1, n)]
+	self := nearest(slices.All([]frame{here}), 1)
+	reach := copiesPassed * n
+	before := nearest(slices.Backward(frames[max(at-reach, 0):at]), n)
+	after := nearest(slices.All(frames[at:min(at+1+reach, len(frames))]), n)
+	slices.Reverse(before)
+	return slices.Concat(before, self, after)
 }
 
 // Burst returns the run of neighbours, the image among them, that were taken moments apart
@@ -129,40 +86,4 @@ func (f Features) cosine(a, b schema.ImageID) float64 {
 	}
 	x, y := f.views[0].Row(rowA), f.views[0].Row(rowB)
 	return float64(simd.Dot(x, y)) / math.Sqrt(float64(simd.Dot(x, x))*float64(simd.Dot(y, y)))
-}
-
-// compareNaturally orders runs of digits by their value, so that 9 comes before 10.
-func compareNaturally(a, b string) int {
-	for i, j := 0, 0; i < len(a) && j < len(b); {
-		if !isDigit(a[i]) || !isDigit(b[j]) {
-			if a[i] != b[j] {
-				return cmp.Compare(a[i], b[j])
-			}
-			i, j = i+1, j+1
-		} else {
-			var x, y string
-			x, i = number(a, i)
-			y, j = number(b, j)
-			if x != y {
-				return cmp.Or(cmp.Compare(len(x), len(y)), strings.Compare(x, y))
-			}
-		}
-		if (i == len(a)) != (j == len(b)) {
-			return cmp.Compare(len(a)-i, len(b)-j)
-		}
-	}
-	return strings.Compare(a, b)
-}
-
-func isDigit(c byte) bool { return '0' <= c && c <= '9' }
-
-// number returns the digits from s[start], without leading zeros, and where they end.
-func number(s string, start int) (digits string, end int) {
-	for start < len(s) && s[start] == '0' {
-		start++
-	}
-	for end = start; end < len(s) && isDigit(s[end]); {
-		end++
-	}
-	return s[start:end], end
 }

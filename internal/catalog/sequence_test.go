@@ -10,6 +10,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"labeler/internal/db"
 	"labeler/internal/features"
 	"labeler/internal/imagefile/imagetest"
 	"labeler/internal/schema"
@@ -34,10 +35,10 @@ func TestNeighboursAndBursts(t *testing.T) {
 	for want, got := range map[string][]schema.Image{
 		"trap/9998.jpg trap/9999.jpg trap/1.jpg trap/2.jpg trap/3.jpg": c.Neighbours(ids(c)["trap/1.jpg"], 2),
 		"trap/9999.jpg trap/1.jpg trap/2.jpg trap/3.jpg":               c.Burst(ids(c)["trap/2.jpg"]),
-		"trap/4.jpg":                  c.Burst(ids(c)["trap/4.jpg"]),
-		"f10.jpg f11.jpg f100.jpg":    c.Neighbours(ids(c)["f11.jpg"], 1),
-		"f9 copy.jpg f10.jpg f11.jpg": c.Burst(ids(c)["f10.jpg"]),
-		"":                            c.Burst(999),
+		"trap/4.jpg":               c.Burst(ids(c)["trap/4.jpg"]),
+		"f10.jpg f11.jpg f100.jpg": c.Neighbours(ids(c)["f11.jpg"], 1),
+		"f9.jpg f10.jpg f11.jpg":   c.Burst(ids(c)["f10.jpg"]),
+		"":                         c.Burst(999),
 	} {
 		var paths []string
 		for _, img := range got {
@@ -46,6 +47,22 @@ func TestNeighboursAndBursts(t *testing.T) {
 		if strings.Join(paths, " ") != want {
 			t.Errorf("got %q, want %s", paths, want)
 		}
+	}
+}
+
+func TestAVeryLargeFolderIsSortedBehindTheCaller(t *testing.T) {
+	var known db.Sightings
+	for i := range int64(sortedAtOnce + 1) {
+		known.Images = append(known.Images, db.ImageRow{ID: schema.ImageID(i + 1)})
+		known.Files = append(known.Files, db.FileRow{ID: i + 1, Path: fmt.Sprint(sortedAtOnce-i, ".jpg"), Image: schema.ImageID(i + 1)})
+	}
+	c := &Catalog{index: newIndex(known)}
+	got := c.Neighbours(500, 1)
+	for deadline := time.Now().Add(time.Minute); len(got) == 1 && time.Now().Before(deadline); got = c.Neighbours(500, 1) {
+		time.Sleep(time.Millisecond)
+	}
+	if len(got) != 3 || got[0].ID != 501 || got[2].ID != 499 {
+		t.Errorf("got %+v", got)
 	}
 }
 

@@ -15,6 +15,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 	"golang.org/x/text/unicode/norm"
+
+	"labeler/internal/simd"
 )
 
 // PathList returns the name of the text file that lists the path of each row of a NumPy file.
@@ -68,14 +70,8 @@ func openNumPy(name string) (Table, error) {
 	return m, nil
 }
 
-func finite(values []float32) bool {
-	const exponent, one = 0x7f800000, 0x00800000
-	var overflow uint32
-	for _, v := range values {
-		overflow |= math.Float32bits(v)&exponent + one
-	}
-	return overflow>>31 == 0
-}
+// finite also refuses values so large that their squares are not.
+func finite(values []float32) bool { return simd.Dot(values, values) <= math.MaxFloat32 }
 
 func readLines(name string) ([]string, error) {
 	data, err := os.ReadFile(name)

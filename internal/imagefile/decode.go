@@ -59,7 +59,7 @@ func (p *Picture) decode(ctx context.Context, size image.Point, areas []image.Re
 // reductionFor returns how much a JPEG decoder may shrink an image on its way to size: exactly that far,
 // or little enough that the bicubic filter still decides the result.
 func reductionFor(stored, size image.Point) int {
-	const margin = 1.75
+	const margin = 1.5
 	for r := jpegfile.MaxReduction; r > 1; r /= 2 {
 		if stored == size.Mul(r) || (float64(stored.X) >= margin*float64(r*size.X) && float64(stored.Y) >= margin*float64(r*size.Y)) {
 			return r

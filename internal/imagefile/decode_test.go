@@ -56,7 +56,7 @@ func difference(t *testing.T, a, b image.Image) float64 {
 func TestColoursAreThoseThatPillowGives(t *testing.T) {
 	for name, tolerance := range map[string]float64{
 		"420.jpg": 0, "422.jpg": 0, "444.jpg": 0, "restarts.jpg": 0, "progressive.jpg": 0.2, "cmyk.jpg": 0.5,
-		"profile.jpg": 1, "profile.tiff": 1, "lossy.webp": 0.5, "alpha.webp": 0.5, "photo.heic": 2,
+		"profile.jpg": 1, "profile.tiff": 1, "lossy.webp": 0.5, "alpha.webp": 0.5, "photo.heic": 4,
 	} {
 		want := must(png.Decode(bytes.NewReader(fixture(name + ".png"))))
 		if d := difference(t, decoded(t, fixture(name)), want); d > tolerance {

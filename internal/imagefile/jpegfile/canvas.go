@@ -5,9 +5,8 @@ import "image"
 // canvas receives the units in one area of the image.
 type canvas struct {
 	// units is the area in minimum coded units, and size its size in the canvas's own pixels.
-	units     image.Rectangle
-	size      image.Point
-	reduction int
+	units image.Rectangle
+	size  image.Point
 	// side is that of a block on this canvas.
 	side   int
 	planes []plane
@@ -23,10 +22,9 @@ func ceilDiv(a, b int) int { return (a + b - 1) / b }
 func (f *File) newCanvas(area image.Rectangle, reduction int) *canvas {
 	w, h := 8*f.components[0].across, 8*f.components[0].down
 	c := &canvas{
-		units:     image.Rect(area.Min.X/w, area.Min.Y/h, ceilDiv(area.Max.X, w), ceilDiv(area.Max.Y, h)),
-		size:      image.Pt(ceilDiv(area.Dx(), reduction), ceilDiv(area.Dy(), reduction)),
-		reduction: reduction,
-		side:      8 / reduction,
+		units: image.Rect(area.Min.X/w, area.Min.Y/h, ceilDiv(area.Max.X, w), ceilDiv(area.Max.Y, h)),
+		size:  image.Pt(ceilDiv(area.Dx(), reduction), ceilDiv(area.Dy(), reduction)),
+		side:  8 / reduction,
 	}
 	for _, component := range f.components {
 		stride := c.units.Dx() * component.across * c.side

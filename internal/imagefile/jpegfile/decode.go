@@ -105,7 +105,7 @@ func (d *decoder) decodeUnits() (lost int) {
 			}
 			left--
 			covering = covering[:0]
-			if d.whole.reduction != MaxReduction {
+			if d.whole.side == 8 {
 				covering = append(covering, d.whole)
 			}
 			for _, c := range inRow {
@@ -149,8 +149,9 @@ func (d *decoder) startInterval(n int) uint {
 	return 8 * uint(len(data))
 }
 
-// decodeUnit transforms a unit only if a canvas that covers it needs more than its blocks' means.
+// decodeUnit does the least that the whole image's size, and the full-size canvases that cover the unit, need.
 func (d *decoder) decodeUnit(unit image.Point, covering []*canvas, blank bool) {
+	side := d.whole.side
 	for i := range d.blocks {
 		b := &d.blocks[i]
 		var mean int32
@@ -158,25 +159,26 @@ func (d *decoder) decodeUnit(unit image.Point, covering []*canvas, blank bool) {
 			d.predictors[b.component] += d.bits.difference(b.dc)
 			mean = d.predictors[b.component] * b.quant[0]
 		}
-		if d.whole.reduction == MaxReduction {
-			pix, _ := d.whole.at(unit, b)
-			pix[0] = level((mean + 4) >> 3)
-		}
-		if len(covering) == 0 {
+		pix, stride := d.whole.at(unit, b)
+		pix[0] = level((mean + 4) >> 3)
+		if side == 1 && len(covering) == 0 {
 			if !blank {
 				d.bits.skipDetail(b.ac)
 			}
 			continue
 		}
-		samples := block{mean}
+		values := block{mean}
 		if !blank {
-			d.bits.readDetail(b.ac, b.quant, &samples)
+			d.bits.readDetail(b.ac, b.quant, &values)
 		}
-		samples.inverse()
-		// The whole image comes last, since reducing overwrites the samples.
-		for _, c := range slices.Backward(covering) {
-			pix, stride := c.at(unit, b)
-			samples.store(pix, stride, c.reduction)
+		if side == 2 || side == 4 {
+			values.storeReduced(pix, stride, side)
+		}
+		if len(covering) > 0 {
+			values.inverse()
+		}
+		for _, c := range covering {
+			values.store(c.at(unit, b))
 		}
 	}
 }

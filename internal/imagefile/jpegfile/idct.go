@@ -30,11 +30,7 @@ func transformColumns(out, in *block, shift uint8) {
 			*row = [8]int32{v, v, v, v, v, v, v, v}
 			continue
 		}
-		sum, difference := (x0+x4)<<constantBits+half, (x0-x4)<<constantBits+half
-		rotation := (x2 + x6) * 4433
-		outer, inner := rotation+x2*6270, rotation-x6*15137
-		e0, e1, e2, e3 := sum+outer, difference+inner, difference-inner, sum-outer
-
+		e0, e1, e2, e3 := fourPoints(x0<<constantBits+half, x2, x4<<constantBits, x6)
 		shared := (x1 + x3 + x5 + x7) * 9633
 		p17, p35 := (x1+x7)*-7373, (x3+x5)*-20995
 		p37, p15 := shared-(x3+x7)*16069, shared-(x1+x5)*3196
@@ -55,22 +51,39 @@ func level(v int32) uint8 {
 	return uint8(v)
 }
 
-// store writes the samples as bytes, each the mean of a square whose side is reduction: 1, 2 or 4.
-func (b *block) store(out []uint8, stride, reduction int) {
-	side := 8
-	for ; reduction > 1; reduction /= 2 {
-		side /= 2
-		for y := range side {
-			upper, lower := (*[8]int32)(b[16*y:]), (*[8]int32)(b[16*y+8:])
-			for x := range side {
-				b[(8*y+x)&63] = (upper[2*x&7] + upper[(2*x+1)&7] + lower[2*x&7] + lower[(2*x+1)&7] + 1 + int32(x&1)) >> 2
-			}
+// fourPoints is the inverse transform of length four, which is also the even half of that of eight.
+// x0 and x2 come scaled by constantBits.
+func fourPoints(x0, x1, x2, x3 int32) (a, b, c, d int32) {
+	outer, inner := x1*10703+x3*4433, x1*4433-x3*10704
+	return x0 + x2 + outer, x0 - x2 + inner, x0 - x2 - inner, x0 + x2 - outer
+}
+
+// store writes the samples as bytes.
+func (b *block) store(out []uint8, stride int) {
+	for y := range 8 {
+		row := (*[8]uint8)(out[y*stride:])
+		for x := range row {
+			row[x] = level(b[8*y+x])
 		}
 	}
-	for y := range side {
-		row := out[y*stride:][:side]
-		for x := range row {
-			row[x] = level(b[(8*y+x)&63])
+}
+
+// storeReduced writes 4x4 or 2x2 samples straight from the coefficients of lowest frequency.
+func (b *block) storeReduced(out []uint8, stride, side int) {
+	const first, second = constantBits - extraBits, constantBits + extraBits + 3
+	var t [4][4]int32
+	for i := range 4 {
+		t[0][i], t[1][i], t[2][i], t[3][i] = fourPoints(b[i]<<constantBits+1<<(first-1), b[i+8], b[i+16]<<constantBits, b[i+24])
+	}
+	for y := range t {
+		r := &t[y]
+		r[0], r[1], r[2], r[3] = fourPoints(r[0]>>first<<constantBits+1<<(second-1), r[1]>>first, r[2]>>first<<constantBits, r[3]>>first)
+		if side == 4 {
+			row := (*[4]uint8)(out[y*stride:])
+			row[0], row[1], row[2], row[3] = level(r[0]>>second), level(r[1]>>second), level(r[2]>>second), level(r[3]>>second)
+		} else if y&1 == 1 {
+			above, row := &t[y-1], (*[2]uint8)(out[y/2*stride:])
+			row[0], row[1] = level((above[0]+above[1]+r[0]+r[1])>>(second+2)), level((above[2]+above[3]+r[2]+r[3])>>(second+2))
 		}
 	}
 }
