@@ -16,12 +16,12 @@ var precisions = [...]float64{0.9, 0.95, 0.98}
 // printAcceptance refits the export's model on each draw of audits, and scores what it accepts of the rest.
 func (r *run) printAcceptance(ctx context.Context) error {
 	fmt.Printf("\n| Labels, with %d audits | Promised | Exports that accept any | Exports that fall short | Mean share accepted | Lowest precision |\n|---|---|---|---|---|---|\n", acceptanceAudits)
-	for i, selecting := range r.models {
+	for _, labels := range r.Points {
 		var accepting, short [len(precisions)]int
 		var share, shortfall [len(precisions)]float64
 		for range r.Refits {
-			audits := r.trueLabels(draw(r.random, r.unlearnt(selecting), acceptanceAudits), schema.Audit)
-			model, l, err := r.refit(ctx, slices.Concat(r.trueLabels(r.chosen[:r.Points[i]], schema.Training), audits))
+			audits := r.trueLabels(draw(r.random, r.unlearnt(r.models[labels-1]), acceptanceAudits), schema.Audit)
+			model, l, err := r.refit(ctx, slices.Concat(r.trueLabels(r.chosen[:labels], schema.Training), audits))
 			if err != nil {
 				return err
 			}
@@ -43,7 +43,7 @@ func (r *run) printAcceptance(ctx context.Context) error {
 		}
 		for p, precision := range precisions {
 			fmt.Printf("| %d | %.0f%% | %d of %d | %d | %.0f%% | %.1f%% |\n",
-				r.Points[i], 100*precision, accepting[p], r.Refits, short[p], 100*share[p], 100*(1-shortfall[p]))
+				labels, 100*precision, accepting[p], r.Refits, short[p], 100*share[p], 100*(1-shortfall[p]))
 		}
 	}
 	return nil

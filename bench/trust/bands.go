@@ -3,7 +3,6 @@ package main
 import (
 	"fmt"
 	"math"
-	"slices"
 
 	"labeler/internal/estimate"
 	"labeler/internal/labeling"
@@ -35,10 +34,11 @@ func (r *run) misses(model *labeling.Model, ids []schema.ImageID) (misses []esti
 // reserve. Selection takes hard images out of the rest, but never out of the reserve.
 func (r *run) printBands() {
 	fmt.Print("\n| Labels | Error, unlearnt | Error, reserved | Band holds: 60 audits | 100 | 200 | From the reserve: 60 | 100 | 200 |\n|---|---|---|---|---|---|---|---|---|\n")
-	for i, model := range r.models {
+	for _, labels := range r.Points {
+		model := r.models[labels-1]
 		all, reserved := r.misses(model, r.unlearnt(model)), r.misses(model, r.project.ReservedImages())
 		truth := r.metric().Band(all).Value
-		fmt.Printf("| %d | %.3g | %.3g |", r.Points[i], truth, r.metric().Band(reserved).Value)
+		fmt.Printf("| %d | %.3g | %.3g |", labels, truth, r.metric().Band(reserved).Value)
 		for _, population := range [][]estimate.Misses{all, reserved} {
 			for _, audits := range []int{60, 100, 200} {
 				held := 0
@@ -56,10 +56,11 @@ func (r *run) printBands() {
 
 func (r *run) printVerdicts() {
 	fmt.Print("\n| Labels | Error | Wrongly met, with the target just under it | Median audits to certify twice the error |\n|---|---|---|---|\n")
-	for i, model := range r.models {
+	for _, labels := range r.Points {
+		model := r.models[labels-1]
 		all := r.misses(model, r.unlearnt(model))
 		truth := r.metric().Band(all).Value
-		wrong, audits := 0, make([]int, r.Draws)
+		wrong, audits := 0, make([]float64, r.Draws)
 		for j := range audits {
 			sample := draw(r.random, all, maxVerifyAudits)
 			if r.metric().Verify(sample, 0.999*truth).Verdict == estimate.Met {
@@ -71,10 +72,9 @@ func (r *run) printVerdicts() {
 			}
 			audits[j] = maxVerifyAudits
 			if check := r.metric().Verify(sample, target); check.Verdict == estimate.Met {
-				audits[j] = check.Images
+				audits[j] = float64(check.Images)
 			}
 		}
-		slices.Sort(audits)
-		fmt.Printf("| %d | %.3g | %.1f%% | %d |\n", r.Points[i], truth, 100*float64(wrong)/float64(r.Draws), audits[len(audits)/2])
+		fmt.Printf("| %d | %.3g | %.1f%% | %v |\n", labels, truth, 100*float64(wrong)/float64(r.Draws), median(audits))
 	}
 }

@@ -26,11 +26,11 @@ type flags struct {
 	Points   []int       `default:"30,100,300,500" help:"The numbers of labels at which to look. Review uses the last."`
 	Draws    int         `default:"2000" help:"Simulated audit draws for each band and verdict."`
 	Refits   int         `default:"20" help:"Fits of the export's model for each row on acceptance and review."`
-	Only     []string    `default:"bands,verdicts,acceptance,review" help:"The tables to print."`
+	Only     []string    `default:"bands,verdicts,forecasts,acceptance,review" help:"The tables to print."`
 	Seed     uint64      `default:"1"`
 }
 
-// run is a labelled project, and the selecting model at each point on the way.
+// run is a labelled project.
 type run struct {
 	flags
 	project  *labeling.Project
@@ -38,8 +38,9 @@ type run struct {
 	truth    map[schema.ImageID]schema.Verdict
 	// images ascend, and chosen are in the order in which they were asked.
 	images, chosen []schema.ImageID
-	models         []*labeling.Model
-	random         *rand.Rand
+	// models holds the model after each of chosen.
+	models []*labeling.Model
+	random *rand.Rand
 }
 
 func main() {
@@ -67,6 +68,9 @@ func (f flags) measure(ctx context.Context) error {
 	}
 	if slices.Contains(f.Only, "verdicts") {
 		r.printVerdicts()
+	}
+	if slices.Contains(f.Only, "forecasts") {
+		r.printForecasts()
 	}
 	if f.Kind == schema.Classes && slices.Contains(f.Only, "acceptance") {
 		err = r.printAcceptance(ctx)

@@ -56,7 +56,7 @@ func (r *run) open(ctx context.Context, dir string) error {
 	return err
 }
 
-// label answers what the project asks, and keeps its model at each point.
+// label answers what the project asks, and keeps its model after each label.
 func (r *run) label(ctx context.Context) error {
 	running, stop := context.WithCancel(ctx)
 	var group errgroup.Group
@@ -66,9 +66,8 @@ func (r *run) label(ctx context.Context) error {
 	}
 	err := r.project.AwaitModel(ctx)
 	for err == nil && len(r.chosen) < slices.Max(r.Points) {
-		if err = r.labelNext(ctx); slices.Contains(r.Points, len(r.chosen)) {
-			r.models = append(r.models, r.project.Model())
-		}
+		err = r.labelNext(ctx)
+		r.models = append(r.models, r.project.Model())
 	}
 	stop()
 	return errors.Join(err, group.Wait())

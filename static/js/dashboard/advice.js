@@ -58,7 +58,7 @@ function advice({ target, forecast, source }, secondsPerLabel) {
         `The estimate is within it, but there are too few ${source} images to be sure.`,
       ];
     case "more_labels":
-      return ["accent", ...moreLabels(forecast.fewest ?? 1, forecast.most, secondsPerLabel)];
+      return ["", ...moreLabels(forecast.fewest ?? 1, forecast.most, secondsPerLabel)];
     case "flattened":
       return [
         "warn",
@@ -155,7 +155,10 @@ function verdict(question, run) {
 
 /** @param {Detail} question */
 function unmeasured({ classes = [], error }) {
-  const names = classes.filter((c) => !c.recall).map((c) => c.name);
+  const names = classes
+    .filter((c) => !c.recall)
+    .map((c) => c.name)
+    .reverse();
   if (!error || !names.length) return "";
   const more = names.length > NAMED_CLASSES ? ` and ${count(names.length - NAMED_CLASSES)} more` : "";
   return `Too rare to have been measured, so the error says little about them: ${names.slice(0, NAMED_CLASSES).join(", ")}${more}.`;

@@ -19,9 +19,14 @@ export function showCounts({ status, unnameable_rate: rate, fault }) {
     stat("Unnameable", status.unnameable, rate?.value ? `about ${percent(rate.value)} of the folder` : "marked so far"),
   );
   showPreparing(status);
+  find("#download-predictions").hidden = status.labelled === status.tests;
+  const unready = status.images - status.embedded;
   const problems = [
     status.unreadable > 0 && `${count(status.unreadable, "file")} cannot be read.`,
     status.missing > 0 && `${count(status.missing, "image is", "images are")} missing.`,
+    !status.embedding &&
+      unready > 0 &&
+      `${count(unready, "image has", "images have")} no features, and cannot be labelled.`,
     status.trouble && `Reading the folder has stopped: ${status.trouble}.`,
   ].filter(Boolean);
   refill(

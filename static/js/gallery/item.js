@@ -100,12 +100,11 @@ export function picture({ image, label, prediction }, question, size) {
  */
 export function tile(item, question, open) {
   const [labelled, predicted] = [inWords(question, item.label), inWords(question, item.prediction)];
-  const line = (/** @type {string} */ tone, /** @type {string} */ text) =>
-    el("span", { class: tone, title: text }, text);
+  const line = (/** @type {string} */ tone, /** @type {string} */ text) => el("span", { class: tone }, text);
   let lines = [line("muted", "No label"), line("muted", item.reserved ? "kept for an audit" : "no prediction yet")];
   if (labelled) {
     const disputed = question?.kind !== "landmarks" && predicted && predicted !== labelled;
-    const kind = item.label?.purpose === "training" ? "label" : `${item.label?.purpose} label`;
+    const kind = item.label?.purpose === "training" ? "labelled" : `${item.label?.purpose} label`;
     lines = [
       line("", labelled),
       disputed
@@ -118,7 +117,7 @@ export function tile(item, question, open) {
   const caption = el("span", { class: "caption" }, lines);
   return el(
     "button",
-    { class: "tile", "data-image": item.image.id, onclick: open },
+    { class: "tile", title: item.image.file_name, onclick: open },
     picture(item, question, "thumbnail"),
     caption,
   );

@@ -91,8 +91,10 @@ function agreementInWords({ images, alpha, distance }) {
 async function showMistakes(question, signal) {
   const { items, total } = await latest(`/review/questions/${question.id}/mistakes`, signal);
   const choices = (/** @type {Item} */ { label = { purpose: "" }, prediction, history = [] }) => {
-    const people = history.filter((entry) => entry.counts).map((entry) => entry.annotator);
-    const kept = { verdict: label, from: `as labelled by ${people.join(", ")}` };
+    const people = history
+      .filter((entry) => entry.counts && inWords(question, entry) === inWords(question, label))
+      .map((entry) => entry.annotator);
+    const kept = { verdict: label, from: `as labelled by ${people.join(", ") || "consensus"}` };
     // A predicted value is too rough to be stored as someone's measurement.
     if (question.kind === "slider" && !prediction?.unnameable) {
       return [{ verdict: label, from: `${kept.from}; the model expects about ${inWords(question, prediction)}` }];
@@ -103,7 +105,7 @@ async function showMistakes(question, signal) {
     question.kind === "landmarks"
       ? "Landmarks are checked by second opinions only."
       : "The model doubts none of the labels.";
-  const some = `Going by all the other labels, the model doubts ${count(total, "label")}, the likeliest mistakes first. Choose the right answer, or open the image.`;
+  const some = `Going by all the other labels, the model disputes ${count(total, "label")}. The likeliest mistakes come first, so stop when they thin out.`;
   showCases("mistakes", total ? some : none, question, items, choices, () => showMistakes(question, signal));
 }
 
