@@ -10,6 +10,8 @@ import (
 const (
 	// eagerCells is the size up to which the whole table is updated for every choice.
 	eagerCells = 1 << 23
+	// powerCost is about how much longer a sum takes when P is not 1.
+	powerCost = 16
 	// maxPending is the number of deferred updates at which a larger table is updated.
 	maxPending = 48
 	// alignment is the cosine between an updated row and its updates that an estimate allows for.
@@ -42,7 +44,6 @@ func newChangeTable(process Process, work points, candidates int, reference []in
 	return &changeTable{
 		reference:  reference,
 		covariance: process.covariance(work, work.gather(reference)).Slice(0, candidates),
-		lazy:       candidates*len(reference) > eagerCells,
 		pending:    NewMatrix(maxPending, candidates).Slice(0, 0),
 		norm:       make([]float32, candidates),
 		drift:      make([]float32, candidates),
@@ -52,8 +53,12 @@ func newChangeTable(process Process, work points, candidates int, reference []in
 
 // weigh readies the table for a choice. New weights void the estimates, so every row is summed afresh.
 func (t *changeTable) weigh(weights []float32, power float64) {
-	if power != t.power || !slices.Equal(weights, t.weights) || !t.lazy && t.pending.Rows > 0 {
+	if power != t.power || !slices.Equal(weights, t.weights) {
 		t.weights, t.power = slices.Clone(weights), power
+		cells := len(t.norm) * len(t.reference)
+		t.lazy = cells > eagerCells || power != 1 && cells > eagerCells/powerCost
+		t.flush()
+	} else if !t.lazy && t.pending.Rows > 0 {
 		t.flush()
 	}
 }

@@ -11,7 +11,9 @@ const (
 	fewRows = 4
 	// productBand and combinationStrip are the rows and the columns that a core takes at a time.
 	productBand      = 132
-	combinationStrip = 512
+	combinationStrip = 768
+	// streams is the number of rows that are read side by side, which the prefetcher can follow.
+	streams = 8
 	// triangleBlock is the width of the steps in which a triangular matrix's zeros are skipped.
 	triangleBlock = 256
 )
@@ -79,10 +81,12 @@ func addCombination(out, factors, rows Matrix) {
 	}
 	Parallel(out.Cols, max(combinationStrip, (1<<16)/(out.Rows*rows.Rows)), func(lo, hi int) {
 		to, from := out.Columns(lo, hi), rows.Columns(lo, hi)
-		if min(out.Rows, rows.Rows) <= fewRows {
-			for i := range to.Rows {
-				simd.Combine(to.Row(i), factors.Row(i), from.Data, from.Stride)
-			}
+		if out.Rows <= 3*fewRows || rows.Rows <= fewRows {
+			inBlocks(rows.Rows, streams, func(first, last int) {
+				for i := range to.Rows {
+					simd.Combine(to.Row(i), factors.Row(i)[first:last], from.Slice(first, last).Data, from.Stride)
+				}
+			})
 			return
 		}
 		packed := packs.Get().(*simd.Packed)
