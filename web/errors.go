@@ -70,7 +70,10 @@ func problemOfDetail(status int, detail *huma.ErrorDetail) *problem {
 	_, field, _ := strings.Cut(detail.Location, ".")
 	message := detail.Message
 	if body, whole := detail.Value.(string); whole && status == http.StatusBadRequest && field == "" {
-		field, message = faultInJSON(body), "not valid JSON, in which numbers are finite ("+message+")"
+		field, message = faultInJSON(body), "not valid JSON ("+message+")"
+	}
+	if missing, ok := strings.CutPrefix(message, "expected required property "); ok {
+		field, message = strings.TrimPrefix(field+"."+strings.TrimSuffix(missing, " to be present"), "."), "it is required"
 	}
 	if field != "" {
 		message = field + ": " + message

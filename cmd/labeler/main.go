@@ -9,6 +9,7 @@ import (
 	"os/signal"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/alecthomas/kong"
 
@@ -35,8 +36,8 @@ type console struct{ out, err io.Writer }
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	// A second signal ends the program at once.
-	context.AfterFunc(ctx, stop)
+	// A later signal ends the program at once. Some supervisors send the first one twice.
+	context.AfterFunc(ctx, func() { time.AfterFunc(time.Second, stop) })
 	if err := run(ctx, os.Args[1:], console{os.Stdout, os.Stderr}); err != nil {
 		fmt.Fprintln(os.Stderr, "labeler:", err)
 		os.Exit(1)
