@@ -60,7 +60,12 @@ async function preview(format) {
     fill(
       outcome,
       (notes ?? []).map((note) => el("p", { class: "notice warn" }, note)),
-      el("p", { class: "row" }, link, el("span", { class: "muted" }, files ? count(files, "image") : "Nothing is labelled yet.")),
+      el(
+        "p",
+        { class: "row" },
+        link,
+        el("span", { class: "muted" }, files ? count(files, "image") : "Nothing is labelled yet."),
+      ),
     );
   } catch (error) {
     if (signal.aborted || !(error instanceof ApiError)) return;

@@ -67,11 +67,20 @@ function show(result) {
     "div",
     { class: "card stack" },
     el("h2", {}, headline),
-    findings.length > 0 && el("ul", { class: "findings" }, findings.map((text) => el("li", {}, text))),
+    findings.length > 0 &&
+      el(
+        "ul",
+        { class: "findings" },
+        findings.map((text) => el("li", {}, text)),
+      ),
     questions.length > 0 && table(["Question", "What it asks", "Answers"], questions),
     (result.notes ?? []).map((note) => el("p", { class: "notice warn" }, note)),
     leftOut.length > 0 &&
-      el("div", { class: "unmatched", tabindex: 0, role: "region", "aria-label": "Rows left out" }, table([`At ${result.unit}`, "Image", "Why it is left out"], leftOut)),
+      el(
+        "div",
+        { class: "unmatched", tabindex: 0, role: "region", "aria-label": "Rows left out" },
+        table([`At ${result.unit}`, "Image", "Why it is left out"], leftOut),
+      ),
     unmatched.length > LISTED && el("p", { class: "hint" }, `And ${count(unmatched.length - LISTED)} more.`),
     el("div", { class: "row" }, actions(result)),
   );
@@ -106,8 +115,26 @@ function table(headings, rows) {
   return el(
     "table",
     {},
-    el("thead", {}, el("tr", {}, headings.map((text) => el("th", {}, text)))),
-    el("tbody", {}, rows.map((cells) => el("tr", {}, cells.map((cell) => el("td", {}, cell))))),
+    el(
+      "thead",
+      {},
+      el(
+        "tr",
+        {},
+        headings.map((text) => el("th", {}, text)),
+      ),
+    ),
+    el(
+      "tbody",
+      {},
+      rows.map((cells) =>
+        el(
+          "tr",
+          {},
+          cells.map((cell) => el("td", {}, cell)),
+        ),
+      ),
+    ),
   );
 }
 
