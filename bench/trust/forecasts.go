@@ -32,7 +32,7 @@ func (r *run) printForecasts() {
 		outlooks, held := map[estimate.Outlook]float64{}, 0.0
 		var fewest, most []float64
 		for range r.Draws {
-			forecast := estimate.Extrapolate(r.drawCurve(steps[:now+1], misses), truths[later])
+			forecast := r.metric().Extrapolate(r.drawCurve(steps[:now+1], misses), truths[later])
 			if outlooks[forecast.Outlook] += 100 / float64(r.Draws); forecast.Outlook != estimate.MoreLabels {
 				continue
 			}

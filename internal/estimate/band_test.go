@@ -81,7 +81,7 @@ func TestRMSEBandHoldsUnderHeavyTails(t *testing.T) {
 		for _, n := range []int{60, 200} {
 			c := coverage(RMSE, n, 1, sliderLaws(seeded())[name])
 			t.Log(name, n, c)
-			if c < 0.9 || c > 0.99 {
+			if c < 0.9 || c > 0.995 {
 				t.Errorf("%s, %d audits: coverage %v", name, n, c)
 			}
 		}

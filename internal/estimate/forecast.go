@@ -19,7 +19,7 @@ type Outlook string
 const (
 	// LooksMet means that the whole band is within the target.
 	LooksMet Outlook = "looks_met"
-	// Close means that the estimate is within the target but the band is not.
+	// Close means that the estimate is within the target or too near to tell, but the band is not.
 	Close Outlook = "close"
 	// MoreLabels means that the target is still ahead, by the forecast's range.
 	MoreLabels Outlook = "more_labels"
@@ -33,13 +33,13 @@ const (
 	// horizon is how many times the present labels a forecast may reach.
 	horizon = 10
 	// fitSpan is the ratio of labels between the ends of the fitted stretch.
-	fitSpan = 6
+	fitSpan = 4
 	// flatSlope is the exponent at which doubling the labels removes 7% of the error.
 	flatSlope = 0.1
 	// minFlatLabels keeps a slow start from being called flat.
 	minFlatLabels = 100
 	// slopeDrift is how far, as a share, the exponent may change from here on.
-	slopeDrift = 0.3
+	slopeDrift = 0.35
 	minSteps   = 4
 )
 
@@ -55,7 +55,7 @@ type Forecast struct {
 // and follows it to the target. The range starts one standard error either side
 // of the last step, and lets b vary by its own error and by slopeDrift. It is a
 // guide and carries no guarantee: that is what Verify is for.
-func Extrapolate(curve []Step, target float64) Forecast {
+func (m Metric) Extrapolate(curve []Step, target float64) Forecast {
 	last := curve[len(curve)-1]
 	switch {
 	case last.High <= target:
@@ -63,15 +63,20 @@ func Extrapolate(curve []Step, target float64) Forecast {
 	case last.Value <= target:
 		return Forecast{Outlook: Close}
 	}
-	slope, se, ok := recentSlope(curve)
+	slope, span, ok := m.recentSlope(curve)
 	if !ok {
 		return Forecast{Outlook: Unclear}
 	}
-	doubt := math.Hypot(se, slopeDrift*slope)
-	fewest, near := labelsToReach(last.Labels, last.Value-(last.Value-last.Low)/z95, slope+doubt, target)
-	most, _ := labelsToReach(last.Labels, last.Value+(last.High-last.Value)/z95, slope-doubt, target)
+	// All steps are scored on the same audits, so more steps do not average the noise
+	// away: the slope's error is that of the last step, spread over the stretch.
+	gap, se := m.level(last.Value)-m.level(target), (m.level(last.Value)-m.level(last.Low))/z95
+	doubt := math.Hypot(se/span, slopeDrift*slope)
+	fewest, near := labelsToClose(last.Labels, gap-se, slope+doubt)
+	most, _ := labelsToClose(last.Labels, gap+se, slope-doubt)
 	switch {
-	case near && (slope > se || most > 0):
+	case gap < se && most == 0:
+		return Forecast{Outlook: Close}
+	case near && slope > se/span:
 		return Forecast{Outlook: MoreLabels, Fewest: fewest, Most: most}
 	case !near && slope < flatSlope && last.Low > target && last.Labels >= minFlatLabels:
 		return Forecast{Outlook: Flattened}
@@ -80,33 +85,37 @@ func Extrapolate(curve []Step, target float64) Forecast {
 	}
 }
 
-// recentSlope returns b and its standard error. All steps are scored on the same
-// audits, so more steps do not average the noise away: the error is that of the
-// last step, spread over the stretch.
-func recentSlope(curve []Step) (slope, se float64, ok bool) {
-	last := curve[len(curve)-1]
+// level is the scale on which a curve falls in a straight line against log labels.
+// An error rate is taken as odds, since near 1 it cannot but start slowly.
+func (m Metric) level(err float64) float64 {
+	if m == ErrorRate {
+		return math.Log(err / (1 - min(err, 0.99)))
+	}
+	return math.Log(err)
+}
+
+// recentSlope returns b, and the logarithm of the ratio of labels that it was fitted over.
+func (m Metric) recentSlope(curve []Step) (slope, span float64, ok bool) {
 	var xs, ys []float64
 	for _, s := range curve {
-		if s.Labels*fitSpan >= last.Labels && s.Labels > 0 && s.Value > 0 {
-			xs = append(xs, math.Log(float64(s.Labels)))
-			ys = append(ys, math.Log(s.Value))
+		if s.Labels*fitSpan >= curve[len(curve)-1].Labels && s.Value > 0 {
+			xs, ys = append(xs, math.Log(float64(s.Labels))), append(ys, m.level(s.Value))
 		}
 	}
-	if len(xs) < minSteps || xs[len(xs)-1]-xs[0] < math.Ln2 {
+	if len(xs) < minSteps {
 		return 0, 0, false
 	}
 	_, rise := stat.LinearRegression(xs, ys, nil, false)
-	relativeError := (last.High - last.Low) / (2 * z95 * last.Value)
-	return -rise, relativeError / (xs[len(xs)-1] - xs[0]), true
+	span = xs[len(xs)-1] - xs[0]
+	return -rise, span, span >= math.Ln2
 }
 
-// labelsToReach returns the further labels that take the error from level to
-// target, or false if that lies beyond the horizon.
-func labelsToReach(labels int, level, slope, target float64) (int, bool) {
-	if level <= target {
+// labelsToClose returns the further labels that lower the level by gap, or false if that lies beyond the horizon.
+func labelsToClose(labels int, gap, slope float64) (int, bool) {
+	if gap <= 0 {
 		return 1, true
 	}
-	growth := math.Pow(level/target, 1/slope)
+	growth := math.Exp(gap / slope)
 	if slope <= 0 || growth > horizon {
 		return 0, false
 	}

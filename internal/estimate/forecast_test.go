@@ -18,7 +18,7 @@ func powerLaw(n float64) float64 { return 2 / math.Sqrt(n) }
 
 func TestForecastBracketsAPowerLaw(t *testing.T) {
 	// The error is 0.14 at 200 labels and 0.1 at 400.
-	got := Extrapolate(curveOf(200, 400, powerLaw), 0.1)
+	got := ErrorRate.Extrapolate(curveOf(200, 400, powerLaw), 0.1)
 	if got.Outlook != MoreLabels || got.Fewest > 200 || got.Fewest < 40 || got.Most < 200 || got.Most > 1000 {
 		t.Errorf("got %+v", got)
 	}
@@ -38,7 +38,7 @@ func TestOutlooks(t *testing.T) {
 		"slow start":                {curveOf(40, 400, func(float64) float64 { return 0.9 }), 0.1, Unclear},
 		"one step":                  {curveOf(5, 400, powerLaw), 0.1, Unclear},
 	} {
-		if got := Extrapolate(c.curve, c.target); got.Outlook != c.want {
+		if got := ErrorRate.Extrapolate(c.curve, c.target); got.Outlook != c.want {
 			t.Errorf("%s: got %+v, want %s", name, got, c.want)
 		}
 	}

@@ -91,7 +91,7 @@ func summarise(q *schema.Question, m measurement, g goals) Summary {
 		for i, point := range m.Curves[0].Points {
 			steps[i] = point.Step
 		}
-		s.Forecast = new(estimate.Extrapolate(steps, s.Target))
+		s.Forecast = new(s.Metric.Extrapolate(steps, s.Target))
 	}
 	if run, ok := g.Verifications[q.ID]; ok {
 		if m.running.State == Running && run.continuedBy(m.running) {

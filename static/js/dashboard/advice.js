@@ -55,7 +55,7 @@ function advice({ target, forecast, source }, secondsPerLabel) {
       return [
         "accent",
         "The target may be met",
-        `The estimate is within it, but there are too few ${source} images to be sure.`,
+        `The estimate is close to it or within it, but there are too few ${source} images to be sure.`,
       ];
     case "more_labels":
       return ["", ...moreLabels(forecast.fewest ?? 1, forecast.most, secondsPerLabel)];
