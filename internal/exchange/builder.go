@@ -1,8 +1,6 @@
 package exchange
 
 import (
-	"fmt"
-	"math"
 	"slices"
 
 	"labeler/internal/schema"
@@ -12,7 +10,7 @@ import (
 type builder struct {
 	File
 	fields []*field
-	// exactCase keeps classes apart that differ only in letter case, as in a file that labeler wrote.
+	// exactCase keeps apart new classes that differ only in letter case, in files that a program wrote.
 	exactCase    bool
 	modelAnswers int
 }
@@ -155,39 +153,9 @@ func (b *builder) notef(format string, args ...any) {
 	b.Notes = addNote(b.Notes, format, args...)
 }
 
-// addNote adds a note unless it is there already, or there are more than anyone would read.
-func addNote(notes []string, format string, args ...any) []string {
-	const maxNotes = 40
-	if len(notes) >= maxNotes {
-		return notes
-	}
-	if note := fmt.Sprintf(format, args...); !slices.Contains(notes, note) {
-		return append(notes, note)
-	}
-	return notes
-}
-
 func padPoints(points []schema.Point, n int) []schema.Point {
 	for len(points) < n {
 		points = append(points, schema.Point{Hidden: true})
 	}
 	return points
-}
-
-// contradicts reports whether two verdicts differ on something that both speak of.
-func contradicts(v, w schema.Verdict) bool {
-	return v.Unnameable != w.Unnameable || slices.ContainsFunc(v.Answers, func(a schema.Answer) bool {
-		b, ok := w.Answers.For(a.Question)
-		return ok && !sameAnswer(a, b)
-	})
-}
-
-// sameAnswer allows for points added to the question since, and for the rounding of formats that store percentages.
-func sameAnswer(a, b schema.Answer) bool {
-	for i := range max(len(a.Points), len(b.Points)) {
-		if p, q := a.Point(i), b.Point(i); p.Hidden != q.Hidden || math.Abs(p.X-q.X)+math.Abs(p.Y-q.Y) > 1e-6 {
-			return false
-		}
-	}
-	return a.CantTell == b.CantTell && a.Class == b.Class && a.Value == b.Value
 }

@@ -30,7 +30,7 @@ func readCOCO(b *builder, text []byte) error {
 		images := make(map[scalar]*cocoImage[scalar], len(file.Images))
 		for i, image := range file.Images {
 			if images[image.ID] != nil {
-				return invalid("two images have the id %.80s", image.ID)
+				return invalid("two images have the id %.80q", image.ID)
 			}
 			images[image.ID] = &file.Images[i]
 		}
@@ -59,7 +59,7 @@ func readCOCO(b *builder, text []byte) error {
 		}
 		isCrowded := func(row Row) bool { return crowded[row.Path] }
 		if first := slices.IndexFunc(b.Rows, isCrowded); first >= 0 {
-			b.notef("Left out for showing several objects: %s, such as %s.", count(len(crowded), "image"), b.Rows[first].Path)
+			b.notef("Left out for showing several objects: %s, such as %q.", count(len(crowded), "image"), b.Rows[first].Path)
 			b.Rows = slices.DeleteFunc(b.Rows, isCrowded)
 		}
 		return nil
@@ -77,7 +77,7 @@ func readCategories(b *builder, categories []cocoCategory[scalar]) (map[scalar]*
 	asClasses := !slices.ContainsFunc(categories, func(c cocoCategory[scalar]) bool { return len(c.Keypoints) > 0 })
 	for _, category := range categories {
 		if readings[category.ID] != nil {
-			return nil, invalid("two categories have the id %.80s", category.ID)
+			return nil, invalid("two categories have the id %.80q", category.ID)
 		}
 		reading := &cocoReading{cocoCategory: category}
 		readings[category.ID] = reading

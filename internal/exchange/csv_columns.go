@@ -1,7 +1,6 @@
 package exchange
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -34,7 +33,7 @@ func (r *csvReader) bindQuestions() error {
 			}
 		}
 		if f.asked && !f.found {
-			return schema.Invalidf(f.Name, "the file has no column for this; its columns are %.400s", strings.Join(r.header.cells, ", "))
+			return schema.Invalidf(f.Name, "the file has no column for this; its columns are %s", listNames(r.header.cells))
 		}
 	}
 	if len(r.bindings) == 0 || (r.ownExport && !r.hasAsked()) {
@@ -50,7 +49,7 @@ func (r *csvReader) bindQuestions() error {
 		unread = append(unread, r.header.name(column))
 	}
 	if len(unread) > 0 {
-		r.notef("Columns left out: %.400s. Name one with --classes or --slider to read it.", strings.Join(unread, ", "))
+		r.notef("Columns left out: %s. Name one with --classes or --slider to read it.", listNames(unread))
 	}
 	return nil
 }
@@ -140,42 +139,4 @@ func (r *csvReader) landmarksName() string {
 		}
 	}
 	return defaultLandmarksName
-}
-
-var (
-	bookkeepingColumn = regexp.MustCompile(`^(id|index|no\.?|#|unnamed:.*|(image|img|file|photo)_id|notes?|comments?|remarks?|date|time|date_?time|timestamp)$|_file_name$`)
-	classColumn       = regexp.MustCompile(`(^|_)(labels?|class|category|id|digit|type|code)$`)
-	quantityWithUnit  = regexp.MustCompile(`^-?[\d.,]*\d[\s\pZ]+[\pL%°]{1,3}$`)
-	leadingZero       = regexp.MustCompile(`^0\d`)
-)
-
-// inferKind guesses what a column asks, or returns "" if it is no question. A column that is mostly
-// numbers is a slider, so that a mistyped number is reported instead of turning all of them into classes.
-func (r *csvReader) inferKind(column int) schema.Kind {
-	key := r.header.keys[column]
-	if !r.ownExport && (bookkeepingColumn.MatchString(key) || slices.Contains(pathColumns, key)) {
-		return ""
-	}
-	var numbers, words int
-	distinct := map[string]bool{}
-	for _, row := range r.rows {
-		switch cell := row.cell(column); {
-		case cell == "" || strings.EqualFold(cell, schema.UnnameableName) || (isMissing(cell) && !r.ownExport):
-		case !leadingZero.MatchString(cell) && (isNumber(cell) || (!r.ownExport && quantityWithUnit.MatchString(cell))):
-			numbers++
-		default:
-			if words++; len(distinct) <= schema.MaxClasses {
-				distinct[cell] = true
-			}
-		}
-	}
-	const freeTextRows = 100
-	switch {
-	case slices.Contains(r.header.keys, key+suffixConfidence), classColumn.MatchString(key):
-	case slices.Contains(r.header.keys, key+suffixSD), numbers > words:
-		return schema.Slider
-	case !r.ownExport && (len(distinct) > schema.MaxClasses || (words >= freeTextRows && len(distinct) > words*9/10)):
-		return ""
-	}
-	return schema.Classes
 }

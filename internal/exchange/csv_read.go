@@ -2,6 +2,8 @@ package exchange
 
 import (
 	"encoding/csv"
+	"errors"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -184,6 +186,9 @@ func (r *csvReader) answer(record record, b *binding) (schema.Answer, error) {
 	case schema.Slider:
 		value, err := r.numbers.parse(cell)
 		if err != nil {
+			if errors.Is(err, errNotNumber) && b.Min >= b.Max && !b.asked {
+				err = fmt.Errorf("%w; correct it, or name the column with --classes", err)
+			}
 			return schema.Answer{}, r.cellError(record, b.columns[0], err)
 		}
 		return b.number(value)

@@ -126,3 +126,13 @@ func TestModelAnswersAreNeverLabels(t *testing.T) {
 		}
 	}
 }
+
+func TestKindsOfAnEditedExport(t *testing.T) {
+	file := mustParse(t, `file_name,grade,age,unnameable,captured_at,checked by
+a.jpg,1,1,false,,annotator-1
+b.jpg,2,2.5,false,,annotator-1
+c.jpg,none,3,false,,
+`, ReadOptions{})
+	wantText(t, fmt.Sprintf("%d %s %s", len(file.Questions), file.Questions[0].Kind, file.Questions[1].Kind), "2 classes slider")
+	wantText(t, file.Notes[0], "Columns left out: checked by. Name one with --classes or --slider to read it.")
+}

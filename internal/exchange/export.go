@@ -159,7 +159,7 @@ func (x *Export) Files() int { return len(x.files) }
 
 func (x *Export) note(what string, paths []string) {
 	if len(paths) > 0 {
-		x.Notes = append(x.Notes, fmt.Sprintf("%s: %s, such as %s.", what, count(len(paths), "file"), paths[0]))
+		x.Notes = append(x.Notes, fmt.Sprintf("%s: %s, such as %q.", what, count(len(paths), "file"), paths[0]))
 	}
 }
 

@@ -21,6 +21,7 @@ type field struct {
 	answered bool
 
 	bySpelling, byLikeness map[string]schema.ClassID
+	knownClasses           int // how many the question had before the file
 	values                 int
 	low, high              float64
 	fractional             bool
@@ -38,6 +39,7 @@ func (f *field) class(name string) (schema.Answer, error) {
 	f.answered = true
 	if f.bySpelling == nil {
 		f.bySpelling, f.byLikeness = map[string]schema.ClassID{}, map[string]schema.ClassID{}
+		f.knownClasses = len(f.Classes)
 		for _, class := range f.LiveClasses() {
 			f.byLikeness[likeness(class.Name)] = class.ID
 		}
@@ -60,7 +62,7 @@ func (f *field) findOrAddClass(name string) (schema.ClassID, error) {
 		id = like
 	}
 	sameLetters := foldText(f.ClassName(id)) == foldText(name) && f.ClassName(id) != name
-	if mayAdd && sameLetters && (f.builder.exactCase || utf8.RuneCountInString(name) <= shortName) {
+	if mayAdd && sameLetters && ((f.builder.exactCase && int(id) > f.knownClasses) || utf8.RuneCountInString(name) <= shortName) {
 		id = 0
 	}
 	switch {

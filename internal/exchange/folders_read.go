@@ -127,7 +127,7 @@ func readFolders(b *builder, paths []string, byModel map[string]bool) error {
 		default:
 			answer, err := f.class(className(folder))
 			if err != nil {
-				return invalid("folder %s: %v", folder, err)
+				return invalid("folder %q: %v", folder, err)
 			}
 			row.Answers = schema.Answers{answer}
 		}

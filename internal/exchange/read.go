@@ -5,11 +5,8 @@ package exchange
 import (
 	"archive/zip"
 	"bytes"
-	"errors"
-	"fmt"
 	"io"
 	"os"
-	"strings"
 	"time"
 
 	"golang.org/x/text/encoding"
@@ -155,24 +152,4 @@ func readZip(b *builder, data []byte) error {
 		}
 	}
 	return readArchive(b, archive)
-}
-
-func invalid(format string, args ...any) error {
-	return schema.Errorf(schema.Invalid, format, args...)
-}
-
-// errorAt puts the place in the file, such as "line 7", before a fault and the column that it names.
-func errorAt(place string, line int, err error) error {
-	if fault, ok := errors.AsType[*schema.Error](err); ok && fault.Field != "" {
-		return invalid("%s %d, column %s: %s", place, line, fault.Field, fault.Message)
-	}
-	return invalid("%s %d: %v", place, line, err)
-}
-
-// count writes a number with its noun, as in "1 row" and "2 rows".
-func count(n int, noun string) string {
-	if n != 1 {
-		noun += pick(strings.HasSuffix(noun, "s"), "es", "s")
-	}
-	return fmt.Sprintf("%d %s", n, noun)
 }

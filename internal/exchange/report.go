@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"labeler/internal/schema"
 )
@@ -91,7 +90,6 @@ func (r *Report) finish(known schema.Questions, file *File) {
 }
 
 func detail(q *schema.Question) string {
-	const shown = 12
 	names, noun := q.Points, "point"
 	switch q.Kind {
 	case schema.Slider:
@@ -105,6 +103,5 @@ func detail(q *schema.Question) string {
 	if len(names) == 0 {
 		return "no classes yet"
 	}
-	list := strings.Join(names[:min(len(names), shown)], ", ") + pick(len(names) > shown, ", …", "")
-	return fmt.Sprintf("%s (%s)", count(len(names), noun), list)
+	return fmt.Sprintf("%s (%s)", count(len(names), noun), listNames(names))
 }

@@ -1,0 +1,112 @@
+package exchange
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"labeler/internal/schema"
+)
+
+// mergeRows leaves one row for each image and annotator.
+func (p *plan) mergeRows() error {
+	type key struct {
+		image     schema.ImageID
+		annotator string
+	}
+	first := make(map[key]int, len(p.rows))
+	merged := p.rows[:0]
+	for _, row := range p.rows {
+		k := key{row.image, cmp.Or(row.Annotator, importer)}
+		at, seen := first[k]
+		if !seen {
+			first[k], merged = len(merged), append(merged, row)
+			continue
+		}
+		kept := merged[at]
+		kept.Test = kept.Test || row.Test
+		switch {
+		case !contradicts(kept.Verdict, row.Verdict):
+			kept.Verdict = row.Over(kept.Verdict)
+		case !row.At.IsZero() && row.At.Before(kept.At):
+		case !kept.At.IsZero() && row.At.After(kept.At):
+			kept.Verdict, kept.At = row.Over(kept.Verdict), row.At
+		case row.path != kept.path:
+			p.report.leaveOut(row.Row, fmt.Sprintf("it is a copy of %s, which %s %d answers differently", kept.path, p.file.Unit, kept.Line))
+			continue
+		default:
+			return invalid("%[1]ss %d and %d give different answers for %s; remove one", p.file.Unit, kept.Line, row.Line, row.path)
+		}
+		p.report.Repeated++
+	}
+	p.rows = merged
+	return nil
+}
+
+// compare keeps the rows that tell the project something new.
+func (p *plan) compare(people []schema.Person) error {
+	ids, annotators := map[string]schema.PersonID{}, map[string]bool{}
+	for _, person := range people {
+		ids[person.Name] = person.ID
+	}
+	for _, row := range p.rows {
+		name := cmp.Or(row.Annotator, importer)
+		earlier, consensus := p.ledger.LabelBy(row.image, ids[name]), p.ledger.Consensus(row.image)
+		inPlace := !row.Test || consensus.Purpose == schema.Test
+		// An exported consensus bears one person's name, or none, and is not a new label of theirs.
+		isConsensus := says(consensus.Verdict, row.Verdict) && (row.Annotator == "" || consensus.Person == ids[name])
+		switch {
+		case inPlace && (says(earlier.Verdict, row.Verdict) || isConsensus):
+			p.report.Unchanged++
+			continue
+		case !earlier.Empty() && !row.At.IsZero() && row.At.Before(earlier.At) && contradicts(earlier.Verdict, row.Verdict):
+			p.report.Outdated++
+			continue
+		case !earlier.Empty():
+			p.report.Changed++
+		case consensus.Labels > 0 && contradicts(consensus.Verdict, row.Verdict):
+			p.report.Added++
+			p.report.Disputed++
+		default:
+			p.report.Added++
+		}
+		label := schema.Label{
+			Image: row.image, Verdict: row.Over(earlier.Verdict), Settles: row.Settles || earlier.Settles,
+			At: pick(row.At.IsZero() || (!earlier.Empty() && !row.At.After(earlier.At)), p.now, row.At), Purpose: cmp.Or(consensus.Purpose, schema.Training),
+		}
+		if row.Test {
+			label.Purpose = schema.Test
+			p.report.Test++
+		}
+		p.labels, p.names, annotators[name] = append(p.labels, label), append(p.names, name), true
+	}
+	if p.report.Annotators = slices.Sorted(maps.Keys(annotators)); len(annotators) > maxAnnotators {
+		return invalid("the file names more than %d annotators", maxAnnotators)
+	}
+	return nil
+}
+
+// says reports whether a stored verdict already holds all that a row gives.
+func says(stored, given schema.Verdict) bool {
+	return !contradicts(stored, given) && !slices.ContainsFunc(given.Answers, func(a schema.Answer) bool { return !stored.Covers(a.Question) })
+}
+
+// contradicts reports whether two verdicts differ on something that both speak of.
+func contradicts(v, w schema.Verdict) bool {
+	return v.Unnameable != w.Unnameable || slices.ContainsFunc(v.Answers, func(a schema.Answer) bool {
+		b, ok := w.Answers.For(a.Question)
+		return ok && !sameAnswer(a, b)
+	})
+}
+
+// sameAnswer allows for points added to the question since, and for the rounding of formats that store percentages.
+func sameAnswer(a, b schema.Answer) bool {
+	for i := range max(len(a.Points), len(b.Points)) {
+		if p, q := a.Point(i), b.Point(i); p.Hidden != q.Hidden || math.Abs(p.X-q.X)+math.Abs(p.Y-q.Y) > 1e-6 {
+			return false
+		}
+	}
+	return a.CantTell == b.CantTell && a.Class == b.Class && a.Value == b.Value
+}
