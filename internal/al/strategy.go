@@ -45,7 +45,7 @@ type Method struct {
 
 // Methods lists every strategy, the default first.
 var Methods = []Method{
-	{Name: "auto", New: NewEMOC},
+	{Name: "auto", New: newAuto},
 	{Name: "emoc", New: NewEMOC},
 	{Name: "random", New: func(Goal) Strategy { return random{} }},
 	{Name: "variance", New: func(Goal) Strategy { return mostVariance{} }},

@@ -2,34 +2,121 @@ package learn
 
 import (
 	"math"
+	"slices"
 
 	"labeler/internal/al"
 	"labeler/internal/schema"
+	"labeler/internal/simd"
 )
 
-// calibration turns a task's posterior into chances and standard deviations. It never changes once made.
-type calibration struct{}
+const (
+	// typicalSharpness is the softmax's factor until the labels say otherwise, and sharpnessSpread that of its logarithm.
+	typicalSharpness, sharpnessSpread = 7, 0.3
+	// calibrationLabels is the most left-out labels that decide the sharpness.
+	calibrationLabels = 1000
+	// coverage is that of the interval which is made to hold, and coverageWidth its half-width in standard deviations.
+	coverage, coverageWidth = 0.9, 1.6449
+	// uniformSD is the spread of a slider about which nothing is known, as a share of its range.
+	uniformSD = 0.2887
+)
+
+// calibration turns a task's posterior into chances and standard deviations that would
+// have held for its labels, each left out in turn. It never changes once made.
+type calibration struct {
+	// sharpness multiplies the class means in a softmax.
+	sharpness float32
+	// scales holds, by output, the factor from √(v+s) to a standard deviation. It is nil for classes.
+	scales []float64
+}
 
 // calibrate is called by Fit once the task's model has its labels.
-func calibrate(*task) calibration { return calibration{} }
+func calibrate(t *task) calibration {
+	c := calibration{sharpness: typicalSharpness}
+	switch t.kind() {
+	case schema.Classes:
+		c.sharpness = likeliestSharpness(t)
+	case schema.Slider:
+		c.scales = coveringScales(t)
+	case schema.Landmarks:
+		c.scales = []float64{}
+	}
+	return c
+}
 
-// needsVariance says whether the methods below read the posterior's variances.
-func (calibration) needsVariance() bool { return true }
+// likeliestSharpness searches a grid for the most probable factor.
+func likeliestSharpness(t *task) float32 {
+	posterior := t.model.LeaveOneOut()
+	_, y := t.model.Labels()
+	var means [][]float32
+	var given []int
+	for _, i := range al.Sample(y.Rows, calibrationLabels, 0) {
+		if class := slices.Index(y.Row(i)[al.FirstAnswer:], 1); class >= 0 {
+			means, given = append(means, t.classMeans(posterior, i)), append(given, class)
+		}
+	}
+	best, leastLoss := float32(0), math.Inf(1)
+	for shift := -1.5; shift <= 1.5; shift += 0.05 {
+		sharpness, loss := float32(typicalSharpness*math.Exp(shift)), shift*shift/(2*sharpnessSpread*sharpnessSpread)
+		for i, class := range given {
+			loss -= math.Log(float64(softmax(means[i], sharpness)[class]) + 1e-9)
+		}
+		if loss < leastLoss {
+			best, leastLoss = sharpness, loss
+		}
+	}
+	return best
+}
+
+// softmax leaves a share for a class not seen yet, whose mean is 0.
+func softmax(means []float32, sharpness float32) []float32 {
+	weights := slices.Repeat([]float32{float32(math.Inf(-1))}, simd.Padded(len(means)+1))
+	weights[len(means)] = 0
+	simd.Scale(weights[:len(means)], sharpness, means)
+	simd.Scale(weights, 1/simd.SoftmaxWeights(weights), weights)
+	return weights[:len(means)]
+}
+
+// coveringScales takes the conformal quantile of each slider's standardised left-out errors.
+// Until there are enough of them, it errs on the wide side.
+func coveringScales(t *task) []float64 {
+	posterior := t.model.LeaveOneOut()
+	_, y := t.model.Labels()
+	scales := make([]float64, al.FirstAnswer+len(t.questions))
+	for output := al.FirstAnswer; output < len(scales); output++ {
+		var errors []float64
+		for i := range y.Rows {
+			if target := y.At(i, output); !al.IsMissing(target) {
+				errors = append(errors, math.Abs(float64(target)-t.value(posterior, i, output))/t.spread(posterior, i, output))
+			}
+		}
+		slices.Sort(errors)
+		scales[output] = 2 * uniformSD
+		if rank := int(math.Ceil(coverage * float64(len(errors)+1))); rank <= len(errors) {
+			scales[output] = errors[rank-1] / coverageWidth
+		}
+	}
+	return scales
+}
+
+// spread is √(v+s).
+func (t *task) spread(p al.Posterior, i, output int) float64 {
+	return math.Sqrt(float64(p.Variance(i, output) + t.model.Noise()))
+}
+
+// needsVariance says whether guesses read the posterior's variances.
+func (c calibration) needsVariance() bool { return c.scales != nil }
 
 // classChances returns the chance of each of t.classes at image i, given that it is nameable.
-func (calibration) classChances(t *task, p al.Posterior, i int) []float64 {
-	wins := make([]float32, len(t.classes))
-	al.WinChances(wins, t.classMeans(p, i), (p.Variance(i, al.FirstAnswer)+t.model.Noise())/4)
-	chances := make([]float64, len(wins))
-	for c, win := range wins {
-		chances[c] = float64(win)
-	}
-	return chances
+func (c calibration) classChances(t *task, p al.Posterior, i int) []float32 {
+	return softmax(t.classMeans(p, i), c.sharpness)
 }
 
 // unnameableChance compares the unnameable output with its strongest rival.
 func (calibration) unnameableChance(t *task, p al.Posterior, i int) float64 {
 	unnameable := max(p.Mean(i, al.Unnameable), 0)
+	if unnameable == 0 {
+		return 0
+	}
 	rival := p.Mean(i, al.Ones) - unnameable
 	if t.kind() == schema.Classes {
 		rival = 0
@@ -41,6 +128,6 @@ func (calibration) unnameableChance(t *task, p al.Posterior, i int) float64 {
 }
 
 // sd is in the unit of the output's targets.
-func (calibration) sd(t *task, p al.Posterior, i, output int) float64 {
-	return math.Sqrt(t.moments[output].variance() * float64(p.Variance(i, output)+t.model.Noise()))
+func (c calibration) sd(t *task, p al.Posterior, i, output int) float64 {
+	return c.scales[output] * t.spread(p, i, output)
 }

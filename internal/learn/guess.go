@@ -58,7 +58,7 @@ func (t *task) rank(p al.Posterior, i int) []schema.ClassChance {
 	best := al.Best(t.classMeans(p, i), rankedClasses, 0, al.Any)
 	ranked := make([]schema.ClassChance, len(best))
 	for k, c := range best {
-		ranked[k] = schema.ClassChance{Class: t.classes[c], Chance: chances[c]}
+		ranked[k] = schema.ClassChance{Class: t.classes[c], Chance: float64(chances[c])}
 	}
 	return ranked
 }

@@ -17,6 +17,8 @@ type Pool struct {
 	views []al.View
 	// plain gives the papers' features: the class token, centred and of unit length.
 	plain features
+	// blocks are the parts of the auto model's features.
+	blocks []features
 }
 
 // features returns a matrix with a row for each of the pool's rows listed. It is safe for concurrent use.
@@ -30,6 +32,7 @@ func NewPool(rows int, views []al.View, previous *Pool) *Pool {
 	}
 	p := &Pool{rows: rows, views: views}
 	p.plain = p.centred(p.view("class"))
+	p.blocks = p.newBlocks()
 	return p
 }
 

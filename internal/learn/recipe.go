@@ -17,7 +17,10 @@ type recipe struct {
 
 // chooseRecipes returns a recipe for each question of a group, which have the same
 // kind and nearly the same labelled rows. Those given the same pointer share a model.
-func chooseRecipes(ctx context.Context, pool *Pool, group schema.Questions, _ []Example, o Options) ([]*recipe, error) {
+func chooseRecipes(ctx context.Context, pool *Pool, group schema.Questions, examples []Example, o Options) ([]*recipe, error) {
+	if o.Model == Auto {
+		return tunedRecipes(ctx, pool, group, examples), ctx.Err()
+	}
 	return slices.Repeat([]*recipe{plainRecipe(pool, o.Model)}, len(group)), ctx.Err()
 }
 

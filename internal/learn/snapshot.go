@@ -84,7 +84,7 @@ func (s *Snapshot) LeaveOneOut(q schema.QuestionID) []LeftOut {
 		if y.At(i, al.Unnameable) == 1 {
 			out.GivenChance = out.UnnameableChance
 		} else if class := slices.Index(y.Row(i)[al.FirstAnswer:], 1); t.kind() == schema.Classes && class >= 0 {
-			out.GivenChance = t.calibration.classChances(t, posterior, i)[class]
+			out.GivenChance = float64(t.calibration.classChances(t, posterior, i)[class])
 		}
 		all[i] = out
 	}

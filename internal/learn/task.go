@@ -30,12 +30,10 @@ type task struct {
 	calibration calibration
 }
 
-// moments are the sums that give the mean and variance of an output's targets.
-type moments struct{ count, sum, squares float64 }
+// moments are the sums that give the mean of an output's targets.
+type moments struct{ count, sum float64 }
 
 func (m moments) mean() float64 { return m.sum / max(m.count, 1) }
-
-func (m moments) variance() float64 { return max(m.squares/max(m.count, 1)-m.mean()*m.mean(), 0) }
 
 func (t *task) kind() schema.Kind { return t.questions[0].Kind }
 
@@ -61,7 +59,7 @@ func (t *task) record(examples []Example) al.Matrix {
 	for i := range y.Rows {
 		for output, target := range y.Row(i) {
 			if m := &t.moments[output]; !al.IsMissing(target) {
-				m.count, m.sum, m.squares = m.count+1, m.sum+float64(target), m.squares+float64(target)*float64(target)
+				m.count, m.sum = m.count+1, m.sum+float64(target)
 			}
 		}
 	}
