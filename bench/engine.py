@@ -83,9 +83,9 @@ def team(engine: Engine, args: argparse.Namespace) -> Iterator[list[str]]:
 
 
 def labels_to_reach(errors: Floats, target: float, batch: int) -> float:
-    """Reads off a curve's running minimum, between its points."""
+    """Reads off a curve's running minimum, between its points. A target that it never reaches counts as its end."""
     falling = np.minimum.accumulate(errors)
-    return float(np.interp(-target, -falling, batch * np.arange(1, len(errors) + 1), right=np.inf))
+    return float(np.interp(-target, -falling, batch * np.arange(1, len(errors) + 1)))
 
 
 def limits(engine: Engine, args: argparse.Namespace) -> Iterator[list[str]]:
