@@ -45,8 +45,10 @@ type layer struct {
 }
 
 func newLayer(a affine, precision Precision, activation func([]float32)) layer {
-	if precision == Int8 && simd.Int8Suits(a.weights) {
-		return layer{activation: activation, bytes: simd.PackInt8(a.weights), bias: a.bias}
+	if precision == Int8 && a.weights.Rows > 0 {
+		bytes := new(simd.PackedInt8)
+		bytes.Set(a.weights)
+		return layer{activation: activation, bytes: bytes, bias: a.bias}
 	}
 	return layer{activation: activation, floats: simd.Pack(a.weights), bias: a.bias}
 }

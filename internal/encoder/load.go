@@ -41,10 +41,14 @@ func load(dir string, precision Precision) (*Model, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s is damaged or incomplete: %w", weightsFile, err)
 	}
+	if !simd.Int8Suits(c.headSize()) {
+		precision = Float32
+	}
 	r, side := reader{config: c, tensors: tensors}, c.ImageSize/PatchSize
 	m := &Model{
 		id:         fmt.Sprintf("dinov2-%.8x", sha256.Sum256(data)),
 		config:     c,
+		precision:  precision,
 		patches:    newLayer(r.affine("embeddings.patch_embeddings.projection", c.Width, patchValues), Float32, nil),
 		classToken: r.matrix("embeddings.cls_token", 1, c.Width).Data,
 		positions:  r.matrix("embeddings.position_embeddings", 1+side*side, c.Width),

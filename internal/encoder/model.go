@@ -27,6 +27,7 @@ const (
 type Model struct {
 	id         string
 	config     config
+	precision  Precision
 	patches    layer
 	classToken []float32
 	positions  simd.Matrix // the class token's, then a square grid's

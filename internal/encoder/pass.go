@@ -2,13 +2,9 @@ package encoder
 
 import (
 	"image"
-	"math"
 
 	"labeler/internal/simd"
 )
-
-// queryBand is the number of tokens that attend at a time, so that their scores stay in cache.
-const queryBand = 24
 
 // pass is one image's way through the model, with the memory that it needs.
 type pass struct {
@@ -20,10 +16,9 @@ type pass struct {
 	tokens              simd.Matrix // the class token, then the patches
 	pixels              simd.Matrix
 	normed, qkv, hidden simd.Matrix
-	mixed, scores       simd.Matrix
-	keys, values        simd.Packed
+	mixed               simd.Matrix
+	attention           *attention
 	quantized           simd.Quantized
-	padding             []float32
 }
 
 // begin returns a pass that holds the input of the first block.
@@ -53,8 +48,7 @@ func (m *Model) newPass(grid image.Point) *pass {
 		qkv:       simd.NewMatrix(simd.Padded(n), 3*width),
 		hidden:    simd.NewMatrix(n, m.config.hidden()),
 		mixed:     simd.NewMatrix(n, width),
-		scores:    simd.NewMatrix(queryBand, simd.Padded(n)),
-		padding:   paddingBias(n),
+		attention: newAttention(n, m.config, m.precision),
 	}
 }
 
@@ -63,9 +57,7 @@ func (p *pass) runTo(count int) {
 	for _, b := range p.model.blocks[p.done:count] {
 		b.attentionNorm.apply(p.normed, p.tokens)
 		p.set(p.qkv.RowRange(0, p.tokens.Rows), b.qkv, p.normed)
-		for head := range p.model.config.Heads {
-			p.attend(head)
-		}
+		p.attention.run(p.mixed, p.qkv)
 		p.add(p.tokens, b.project, p.mixed)
 
 		b.mlpNorm.apply(p.normed, p.tokens)
@@ -77,37 +69,3 @@ func (p *pass) runTo(count int) {
 
 func (p *pass) set(dst simd.Matrix, l layer, src simd.Matrix) { l.apply(dst, src, &p.quantized, false) }
 func (p *pass) add(dst simd.Matrix, l layer, src simd.Matrix) { l.apply(dst, src, &p.quantized, true) }
-
-// attend sets one head's columns of mixed to softmax(Q·Kᵀ)·V.
-func (p *pass) attend(head int) {
-	n, width, size := p.tokens.Rows, p.model.Width(), p.model.config.headSize()
-	part := func(m simd.Matrix, i int) simd.Matrix {
-		return m.ColRange(i*width+head*size, i*width+(head+1)*size)
-	}
-	p.keys.Set(part(p.qkv, 1))
-	p.values.SetColumns(part(p.qkv, 2).RowRange(0, n))
-
-	var sums [queryBand]float32
-	for from := 0; from < n; from += queryBand {
-		to := min(from+queryBand, n)
-		scores, mixed := p.scores.RowRange(0, to-from), part(p.mixed, 0).RowRange(from, to)
-		simd.Mul(scores, part(p.qkv, 0).RowRange(from, to), &p.keys, p.padding)
-		for i := range scores.Rows {
-			sums[i] = simd.SoftmaxWeights(scores.Row(i))
-		}
-		simd.Mul(mixed, scores.ColRange(0, n), &p.values, nil)
-		for i := range mixed.Rows {
-			simd.Scale(mixed.Row(i), 1/sums[i], mixed.Row(i))
-		}
-	}
-}
-
-// paddingBias returns what to add to a row of scores so that the keys after the first n, which
-// only fill the last vector, get no attention.
-func paddingBias(n int) []float32 {
-	bias := make([]float32, simd.Padded(n))
-	for i := n; i < len(bias); i++ {
-		bias[i] = -math.MaxFloat32 / 2
-	}
-	return bias
-}

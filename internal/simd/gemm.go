@@ -9,8 +9,30 @@ const (
 )
 
 // gemmKernel sets the first columns of c, or adds to them, bias + a·b for the panels at the start
-// of b. There is at least one row.
+// of b. rows and depth are positive.
 type gemmKernel[Word any] func(c []float32, cStride int, a []Word, aStride, rows, depth int, b []Word, bias []float32, add bool)
+
+// gemmKernels are the kernels for one panel and for widePanels of them. The second may be nil.
+type gemmKernels[Word any] struct{ single, wide gemmKernel[Word] }
+
+// strips covers the whole panels among the outputs with kernels, and returns where they end.
+func (k gemmKernels[Word]) strips(outputs int, run func(kernel gemmKernel[Word], output, width int)) (end int) {
+	for ; k.wide != nil && end+widePanels*panel <= outputs; end += widePanels * panel {
+		run(k.wide, end, widePanels*panel)
+	}
+	for ; end+panel <= outputs; end += panel {
+		run(k.single, end, panel)
+	}
+	return end
+}
+
+// biasAt returns the part of a bias, which may be nil, for a strip.
+func biasAt(bias []float32, output, width int) []float32 {
+	if bias == nil {
+		return noBias[:]
+	}
+	return bias[output : output+width]
+}
 
 var (
 	noBias [widePanels * panel]float32
@@ -26,6 +48,10 @@ func MulAdd(c, a Matrix, b *Packed, bias []float32) { active.mul(c, a, b, bias, 
 func (s *kernelSet) mul(c, a Matrix, b *Packed, bias []float32, add bool) {
 	a.mustBe(c.Rows, b.inputs)
 	c.mustBe(a.Rows, b.outputs)
+	if b.inputs == 0 {
+		s.mul(c, Matrix{noBias[:], a.Rows, 1, 0}, Pack(Matrix{noBias[:], b.outputs, 1, 0}), bias, add)
+		return
+	}
 	for row := 0; row < a.Rows; row += band {
 		end := min(row+band, a.Rows)
 		s.mulSlab(c.RowRange(row, end), a.RowRange(row, end), b, 0, bias, add)
@@ -37,25 +63,17 @@ func (s *kernelSet) mul(c, a Matrix, b *Packed, bias []float32, add bool) {
 
 // mulSlab multiplies one band of rows by the slab that starts at input.
 func (s *kernelSet) mulSlab(c, a Matrix, b *Packed, input int, bias []float32, add bool) {
-	depth, output := min(slab, b.inputs-input), 0
-	strips := func(kernel gemmKernel[float32], width int) {
-		for ; kernel != nil && output+width <= b.outputs; output += width {
-			offsets := noBias[:]
-			if bias != nil {
-				offsets = bias[output : output+width]
-			}
-			kernel(c.Data[output:], c.Stride, a.Data[input:], a.Stride, a.Rows, depth, b.from(output, input), offsets, add)
-		}
-	}
-	strips(s.gemmWide, widePanels*panel)
-	strips(s.gemm, panel)
+	depth := min(slab, b.inputs-input)
+	output := s.gemm.strips(b.outputs, func(kernel gemmKernel[float32], output, width int) {
+		kernel(c.Data[output:], c.Stride, a.Data[input:], a.Stride, a.Rows, depth, b.from(output, input), biasAt(bias, output, width), add)
+	})
 	if output == b.outputs {
 		return
 	}
 	// The last panel is wider than what is left of C.
 	edge := edges.Get().(*[band * panel]float32)
 	defer edges.Put(edge)
-	s.gemm(edge[:], panel, a.Data[input:], a.Stride, a.Rows, depth, b.from(output, input), noBias[:], false)
+	s.gemm.single(edge[:], panel, a.Data[input:], a.Stride, a.Rows, depth, b.from(output, input), noBias[:], false)
 	for i := range a.Rows {
 		row := c.Row(i)[output:]
 		for j, v := range edge[i*panel:][:len(row)] {

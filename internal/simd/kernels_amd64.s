@@ -322,6 +322,249 @@ GLOBL xbdbb5f9e<>(SB), RODATA|NOPTR, $4
 DATA x3f6ac0bd<>+0(SB)/4, $0x3f6ac0bd
 GLOBL x3f6ac0bd<>(SB), RODATA|NOPTR, $4
 
+// func transposeAVX2(dst []float32, src []float32, stride int)
+// Requires: AVX
+TEXT ·transposeAVX2(SB), NOSPLIT, $0-56
+	MOVQ dst_base+0(FP), AX
+	MOVQ src_base+24(FP), CX
+	MOVQ dst_len+8(FP), DX
+	MOVQ stride+48(FP), BX
+	SHLQ $0x02, BX
+
+square:
+	MOVQ        CX, SI
+	VMOVUPS     (SI), X0
+	ADDQ        BX, SI
+	VMOVUPS     (SI), X1
+	ADDQ        BX, SI
+	VMOVUPS     (SI), X2
+	ADDQ        BX, SI
+	VMOVUPS     (SI), X3
+	ADDQ        BX, SI
+	VINSERTF128 $0x01, (SI), Y0, Y0
+	ADDQ        BX, SI
+	VINSERTF128 $0x01, (SI), Y1, Y1
+	ADDQ        BX, SI
+	VINSERTF128 $0x01, (SI), Y2, Y2
+	ADDQ        BX, SI
+	VINSERTF128 $0x01, (SI), Y3, Y3
+	ADDQ        BX, SI
+	VUNPCKLPS   Y1, Y0, Y4
+	VUNPCKHPS   Y1, Y0, Y6
+	VUNPCKLPS   Y3, Y2, Y5
+	VUNPCKHPS   Y3, Y2, Y7
+	VUNPCKLPD   Y5, Y4, Y0
+	VUNPCKHPD   Y5, Y4, Y1
+	VUNPCKLPD   Y7, Y6, Y2
+	VUNPCKHPD   Y7, Y6, Y3
+	VMOVUPS     Y0, (AX)
+	VMOVUPS     Y1, 64(AX)
+	VMOVUPS     Y2, 128(AX)
+	VMOVUPS     Y3, 192(AX)
+	VMOVUPS     (SI), X0
+	ADDQ        BX, SI
+	VMOVUPS     (SI), X1
+	ADDQ        BX, SI
+	VMOVUPS     (SI), X2
+	ADDQ        BX, SI
+	VMOVUPS     (SI), X3
+	ADDQ        BX, SI
+	VINSERTF128 $0x01, (SI), Y0, Y0
+	ADDQ        BX, SI
+	VINSERTF128 $0x01, (SI), Y1, Y1
+	ADDQ        BX, SI
+	VINSERTF128 $0x01, (SI), Y2, Y2
+	ADDQ        BX, SI
+	VINSERTF128 $0x01, (SI), Y3, Y3
+	ADDQ        BX, SI
+	VUNPCKLPS   Y1, Y0, Y4
+	VUNPCKHPS   Y1, Y0, Y6
+	VUNPCKLPS   Y3, Y2, Y5
+	VUNPCKHPS   Y3, Y2, Y7
+	VUNPCKLPD   Y5, Y4, Y0
+	VUNPCKHPD   Y5, Y4, Y1
+	VUNPCKLPD   Y7, Y6, Y2
+	VUNPCKHPD   Y7, Y6, Y3
+	VMOVUPS     Y0, 32(AX)
+	VMOVUPS     Y1, 96(AX)
+	VMOVUPS     Y2, 160(AX)
+	VMOVUPS     Y3, 224(AX)
+	ADDQ        $0x10, CX
+	ADDQ        $0x00000100, AX
+	SUBQ        $0x40, DX
+	JG          square
+	VZEROUPPER
+	RET
+
+// func measureColumnsAVX2(out []float32, src []float32, stride int, rows int)
+// Requires: AVX, FMA3
+TEXT ·measureColumnsAVX2(SB), NOSPLIT, $0-64
+	VBROADCASTSS x7fffffff<>+0(SB), Y0
+	VXORPS       Y2, Y2, Y2
+	VXORPS       Y3, Y3, Y3
+	VXORPS       Y4, Y4, Y4
+	MOVQ         src_base+24(FP), AX
+	MOVQ         rows+56(FP), CX
+	MOVQ         stride+48(FP), DX
+	SHLQ         $0x02, DX
+
+rows0:
+	VANDPS      (AX), Y0, Y1
+	VMAXPS      Y1, Y2, Y2
+	VFMADD231PS Y1, Y1, Y3
+	ADDQ        DX, AX
+	VANDPS      (AX), Y0, Y1
+	VMAXPS      Y1, Y2, Y2
+	VFMADD231PS Y1, Y1, Y3
+	ADDQ        DX, AX
+	VANDPS      (AX), Y0, Y1
+	VMAXPS      Y1, Y2, Y2
+	VFMADD231PS Y1, Y1, Y4
+	ADDQ        DX, AX
+	VANDPS      (AX), Y0, Y1
+	VMAXPS      Y1, Y2, Y2
+	VFMADD231PS Y1, Y1, Y4
+	ADDQ        DX, AX
+	SUBQ        $0x04, CX
+	JG          rows0
+	MOVQ        out_base+0(FP), AX
+	VMOVUPS     Y2, (AX)
+	VMOVUPS     Y3, 64(AX)
+	VMOVUPS     Y4, 128(AX)
+	VXORPS      Y5, Y5, Y5
+	VXORPS      Y6, Y6, Y6
+	VXORPS      Y7, Y7, Y7
+	MOVQ        src_base+24(FP), AX
+	MOVQ        rows+56(FP), CX
+	MOVQ        stride+48(FP), DX
+	SHLQ        $0x02, DX
+
+rows1:
+	VANDPS      32(AX), Y0, Y1
+	VMAXPS      Y1, Y5, Y5
+	VFMADD231PS Y1, Y1, Y6
+	ADDQ        DX, AX
+	VANDPS      32(AX), Y0, Y1
+	VMAXPS      Y1, Y5, Y5
+	VFMADD231PS Y1, Y1, Y6
+	ADDQ        DX, AX
+	VANDPS      32(AX), Y0, Y1
+	VMAXPS      Y1, Y5, Y5
+	VFMADD231PS Y1, Y1, Y7
+	ADDQ        DX, AX
+	VANDPS      32(AX), Y0, Y1
+	VMAXPS      Y1, Y5, Y5
+	VFMADD231PS Y1, Y1, Y7
+	ADDQ        DX, AX
+	SUBQ        $0x04, CX
+	JG          rows1
+	MOVQ        out_base+0(FP), AX
+	VMOVUPS     Y5, 32(AX)
+	VMOVUPS     Y6, 96(AX)
+	VMOVUPS     Y7, 160(AX)
+	VZEROUPPER
+	RET
+
+// func roundColumnsAVX2(dst []uint32, sums []int32, factors []float32, src []float32, stride int, rows int)
+// Requires: AVX, AVX2
+TEXT ·roundColumnsAVX2(SB), NOSPLIT, $0-112
+	MOVQ    dst_base+0(FP), AX
+	VXORPS  Y3, Y3, Y3
+	VXORPS  Y4, Y4, Y4
+	MOVQ    factors_base+48(FP), CX
+	VMOVUPS (CX), Y0
+	MOVQ    src_base+72(FP), CX
+	MOVQ    rows+104(FP), DX
+	MOVQ    stride+96(FP), BX
+	SHLQ    $0x02, BX
+
+rows0:
+	VMULPS    (CX), Y0, Y2
+	VCVTPS2DQ Y2, Y2
+	VPADDD    Y2, Y3, Y3
+	VPSLLD    $0x18, Y2, Y2
+	VPSRLD    $0x08, Y1, Y1
+	VORPS     Y2, Y1, Y1
+	ADDQ      BX, CX
+	VMULPS    (CX), Y0, Y2
+	VCVTPS2DQ Y2, Y2
+	VPADDD    Y2, Y3, Y3
+	VPSLLD    $0x18, Y2, Y2
+	VPSRLD    $0x08, Y1, Y1
+	VORPS     Y2, Y1, Y1
+	ADDQ      BX, CX
+	VMULPS    (CX), Y0, Y2
+	VCVTPS2DQ Y2, Y2
+	VPADDD    Y2, Y4, Y4
+	VPSLLD    $0x18, Y2, Y2
+	VPSRLD    $0x08, Y1, Y1
+	VORPS     Y2, Y1, Y1
+	ADDQ      BX, CX
+	VMULPS    (CX), Y0, Y2
+	VCVTPS2DQ Y2, Y2
+	VPADDD    Y2, Y4, Y4
+	VPSLLD    $0x18, Y2, Y2
+	VPSRLD    $0x08, Y1, Y1
+	VORPS     Y2, Y1, Y1
+	VMOVUPS   Y1, (AX)
+	VXORPS    Y1, Y1, Y1
+	ADDQ      $0x40, AX
+	ADDQ      BX, CX
+	SUBQ      $0x04, DX
+	JG        rows0
+	MOVQ      sums_base+24(FP), AX
+	VMOVUPS   Y3, (AX)
+	VMOVUPS   Y4, 64(AX)
+	MOVQ      dst_base+0(FP), AX
+	VXORPS    Y5, Y5, Y5
+	VXORPS    Y6, Y6, Y6
+	MOVQ      factors_base+48(FP), CX
+	VMOVUPS   32(CX), Y0
+	MOVQ      src_base+72(FP), CX
+	MOVQ      rows+104(FP), DX
+	MOVQ      stride+96(FP), BX
+	SHLQ      $0x02, BX
+
+rows1:
+	VMULPS    32(CX), Y0, Y2
+	VCVTPS2DQ Y2, Y2
+	VPADDD    Y2, Y5, Y5
+	VPSLLD    $0x18, Y2, Y2
+	VPSRLD    $0x08, Y1, Y1
+	VORPS     Y2, Y1, Y1
+	ADDQ      BX, CX
+	VMULPS    32(CX), Y0, Y2
+	VCVTPS2DQ Y2, Y2
+	VPADDD    Y2, Y5, Y5
+	VPSLLD    $0x18, Y2, Y2
+	VPSRLD    $0x08, Y1, Y1
+	VORPS     Y2, Y1, Y1
+	ADDQ      BX, CX
+	VMULPS    32(CX), Y0, Y2
+	VCVTPS2DQ Y2, Y2
+	VPADDD    Y2, Y6, Y6
+	VPSLLD    $0x18, Y2, Y2
+	VPSRLD    $0x08, Y1, Y1
+	VORPS     Y2, Y1, Y1
+	ADDQ      BX, CX
+	VMULPS    32(CX), Y0, Y2
+	VCVTPS2DQ Y2, Y2
+	VPADDD    Y2, Y6, Y6
+	VPSLLD    $0x18, Y2, Y2
+	VPSRLD    $0x08, Y1, Y1
+	VORPS     Y2, Y1, Y1
+	VMOVUPS   Y1, 32(AX)
+	VXORPS    Y1, Y1, Y1
+	ADDQ      $0x40, AX
+	ADDQ      BX, CX
+	SUBQ      $0x04, DX
+	JG        rows1
+	MOVQ      sums_base+24(FP), AX
+	VMOVUPS   Y5, 32(AX)
+	VMOVUPS   Y6, 96(AX)
+	VZEROUPPER
+	RET
+
 // func combineAVX2(dst []float32, factors []float32, rows []float32, stride int)
 // Requires: AVX, FMA3
 TEXT ·combineAVX2(SB), NOSPLIT, $0-80
@@ -746,6 +989,7 @@ TEXT ·gemmNarrowAVX2(SB), $384-129
 	MOVQ   depth+72(FP), CX
 	MOVQ   b_base+80(FP), DX
 	MOVQ   depth+72(FP), AX
+	ADDQ   $0x1f, AX
 	SHRQ   $0x05, AX
 	LEAQ   1(CX)(AX*1), CX
 	IMUL3Q $0x40, CX, CX
@@ -792,6 +1036,8 @@ span:
 	VMOVUPS 32(CX), Y11
 	ADDQ    $0x40, CX
 	LEAQ    32(AX), R11
+	CMPQ    R11, depth+72(FP)
+	CMOVQGT depth+72(FP), R11
 
 steps:
 	VMOVUPS      (CX), Y12
@@ -942,7 +1188,7 @@ steps:
 	VPMADDWD     Y15, Y10, Y10
 	VPMADDWD     Y15, Y11, Y11
 	CMPQ         AX, $0x20
-	JE           keep
+	JLE          summed
 	VPADDD       (SP), Y0, Y0
 	VPADDD       32(SP), Y1, Y1
 	VPADDD       64(SP), Y2, Y2
@@ -956,21 +1202,24 @@ steps:
 	VPADDD       320(SP), Y10, Y10
 	VPADDD       352(SP), Y11, Y11
 
-keep:
-	VMOVUPS      Y0, (SP)
-	VMOVUPS      Y1, 32(SP)
-	VMOVUPS      Y2, 64(SP)
-	VMOVUPS      Y3, 96(SP)
-	VMOVUPS      Y4, 128(SP)
-	VMOVUPS      Y5, 160(SP)
-	VMOVUPS      Y6, 192(SP)
-	VMOVUPS      Y7, 224(SP)
-	VMOVUPS      Y8, 256(SP)
-	VMOVUPS      Y9, 288(SP)
-	VMOVUPS      Y10, 320(SP)
-	VMOVUPS      Y11, 352(SP)
-	CMPQ         AX, depth+72(FP)
-	JL           span
+summed:
+	CMPQ    AX, depth+72(FP)
+	JE      done
+	VMOVUPS Y0, (SP)
+	VMOVUPS Y1, 32(SP)
+	VMOVUPS Y2, 64(SP)
+	VMOVUPS Y3, 96(SP)
+	VMOVUPS Y4, 128(SP)
+	VMOVUPS Y5, 160(SP)
+	VMOVUPS Y6, 192(SP)
+	VMOVUPS Y7, 224(SP)
+	VMOVUPS Y8, 256(SP)
+	VMOVUPS Y9, 288(SP)
+	VMOVUPS Y10, 320(SP)
+	VMOVUPS Y11, 352(SP)
+	JMP     span
+
+done:
 	MOVQ         bias_base+104(FP), R11
 	VMOVUPS      (CX), Y12
 	VMOVUPS      32(CX), Y13
@@ -1560,7 +1809,8 @@ TEXT ·roundAVX2(SB), NOSPLIT, $0-56
 	MOVQ         x_base+24(FP), CX
 	VBROADCASTSS factor+48(FP), Y0
 	VBROADCASTSS offset+52(FP), Y1
-	VMOVUPS      orderAVX2<>+0(SB), Y6
+	VBROADCASTSS x00ff00ff<>+0(SB), Y6
+	VMOVUPS      orderAVX2<>+0(SB), Y7
 	MOVQ         x_len+32(FP), DX
 	XORQ         BX, BX
 
@@ -1575,8 +1825,10 @@ group:
 	VCVTPS2DQ Y5, Y5
 	VPACKSSDW Y3, Y2, Y2
 	VPACKSSDW Y5, Y4, Y4
-	VPACKSSWB Y4, Y2, Y2
-	VPERMD    Y2, Y6, Y2
+	VANDPS    Y6, Y2, Y2
+	VANDPS    Y6, Y4, Y4
+	VPACKUSWB Y4, Y2, Y2
+	VPERMD    Y2, Y7, Y2
 	VPADDB    Y1, Y2, Y2
 	VMOVUPS   Y2, (AX)(BX*1)
 	ADDQ      $0x20, BX
@@ -1584,6 +1836,9 @@ group:
 	JL        group
 	VZEROUPPER
 	RET
+
+DATA x00ff00ff<>+0(SB)/4, $0x00ff00ff
+GLOBL x00ff00ff<>(SB), RODATA|NOPTR, $4
 
 DATA orderAVX2<>+0(SB)/4, $0x00000000
 DATA orderAVX2<>+4(SB)/4, $0x00000004
@@ -2257,6 +2512,159 @@ gelu:
 gelu_test:
 	CMPQ DX, BX
 	JLE  gelu
+	VZEROUPPER
+	RET
+
+// func transposeAVX512(dst []float32, src []float32, stride int)
+// Requires: AVX, AVX512F
+TEXT ·transposeAVX512(SB), NOSPLIT, $0-56
+	MOVQ dst_base+0(FP), AX
+	MOVQ src_base+24(FP), CX
+	MOVQ dst_len+8(FP), DX
+	MOVQ stride+48(FP), BX
+	SHLQ $0x02, BX
+
+square:
+	MOVQ         CX, SI
+	VMOVUPS      (SI), X0
+	ADDQ         BX, SI
+	VMOVUPS      (SI), X1
+	ADDQ         BX, SI
+	VMOVUPS      (SI), X2
+	ADDQ         BX, SI
+	VMOVUPS      (SI), X3
+	ADDQ         BX, SI
+	VINSERTF32X4 $0x01, (SI), Z0, Z0
+	ADDQ         BX, SI
+	VINSERTF32X4 $0x01, (SI), Z1, Z1
+	ADDQ         BX, SI
+	VINSERTF32X4 $0x01, (SI), Z2, Z2
+	ADDQ         BX, SI
+	VINSERTF32X4 $0x01, (SI), Z3, Z3
+	ADDQ         BX, SI
+	VINSERTF32X4 $0x02, (SI), Z0, Z0
+	ADDQ         BX, SI
+	VINSERTF32X4 $0x02, (SI), Z1, Z1
+	ADDQ         BX, SI
+	VINSERTF32X4 $0x02, (SI), Z2, Z2
+	ADDQ         BX, SI
+	VINSERTF32X4 $0x02, (SI), Z3, Z3
+	ADDQ         BX, SI
+	VINSERTF32X4 $0x03, (SI), Z0, Z0
+	ADDQ         BX, SI
+	VINSERTF32X4 $0x03, (SI), Z1, Z1
+	ADDQ         BX, SI
+	VINSERTF32X4 $0x03, (SI), Z2, Z2
+	ADDQ         BX, SI
+	VINSERTF32X4 $0x03, (SI), Z3, Z3
+	ADDQ         BX, SI
+	VUNPCKLPS    Z1, Z0, Z4
+	VUNPCKHPS    Z1, Z0, Z6
+	VUNPCKLPS    Z3, Z2, Z5
+	VUNPCKHPS    Z3, Z2, Z7
+	VUNPCKLPD    Z5, Z4, Z0
+	VUNPCKHPD    Z5, Z4, Z1
+	VUNPCKLPD    Z7, Z6, Z2
+	VUNPCKHPD    Z7, Z6, Z3
+	VMOVUPS      Z0, (AX)
+	VMOVUPS      Z1, 64(AX)
+	VMOVUPS      Z2, 128(AX)
+	VMOVUPS      Z3, 192(AX)
+	ADDQ         $0x10, CX
+	ADDQ         $0x00000100, AX
+	SUBQ         $0x40, DX
+	JG           square
+	VZEROUPPER
+	RET
+
+// func measureColumnsAVX512(out []float32, src []float32, stride int, rows int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·measureColumnsAVX512(SB), NOSPLIT, $0-64
+	VBROADCASTSS x7fffffff<>+0(SB), Z0
+	VXORPS       Z2, Z2, Z2
+	VXORPS       Z3, Z3, Z3
+	VXORPS       Z4, Z4, Z4
+	MOVQ         src_base+24(FP), AX
+	MOVQ         rows+56(FP), CX
+	MOVQ         stride+48(FP), DX
+	SHLQ         $0x02, DX
+
+rows0:
+	VANDPS      (AX), Z0, Z1
+	VMAXPS      Z1, Z2, Z2
+	VFMADD231PS Z1, Z1, Z3
+	ADDQ        DX, AX
+	VANDPS      (AX), Z0, Z1
+	VMAXPS      Z1, Z2, Z2
+	VFMADD231PS Z1, Z1, Z3
+	ADDQ        DX, AX
+	VANDPS      (AX), Z0, Z1
+	VMAXPS      Z1, Z2, Z2
+	VFMADD231PS Z1, Z1, Z4
+	ADDQ        DX, AX
+	VANDPS      (AX), Z0, Z1
+	VMAXPS      Z1, Z2, Z2
+	VFMADD231PS Z1, Z1, Z4
+	ADDQ        DX, AX
+	SUBQ        $0x04, CX
+	JG          rows0
+	MOVQ        out_base+0(FP), AX
+	VMOVUPS     Z2, (AX)
+	VMOVUPS     Z3, 64(AX)
+	VMOVUPS     Z4, 128(AX)
+	VZEROUPPER
+	RET
+
+// func roundColumnsAVX512(dst []uint32, sums []int32, factors []float32, src []float32, stride int, rows int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·roundColumnsAVX512(SB), NOSPLIT, $0-112
+	MOVQ    dst_base+0(FP), AX
+	VXORPS  Z3, Z3, Z3
+	VXORPS  Z4, Z4, Z4
+	MOVQ    factors_base+48(FP), CX
+	VMOVUPS (CX), Z0
+	MOVQ    src_base+72(FP), CX
+	MOVQ    rows+104(FP), DX
+	MOVQ    stride+96(FP), BX
+	SHLQ    $0x02, BX
+
+rows0:
+	VMULPS    (CX), Z0, Z2
+	VCVTPS2DQ Z2, Z2
+	VPADDD    Z2, Z3, Z3
+	VPSLLD    $0x18, Z2, Z2
+	VPSRLD    $0x08, Z1, Z1
+	VORPS     Z2, Z1, Z1
+	ADDQ      BX, CX
+	VMULPS    (CX), Z0, Z2
+	VCVTPS2DQ Z2, Z2
+	VPADDD    Z2, Z3, Z3
+	VPSLLD    $0x18, Z2, Z2
+	VPSRLD    $0x08, Z1, Z1
+	VORPS     Z2, Z1, Z1
+	ADDQ      BX, CX
+	VMULPS    (CX), Z0, Z2
+	VCVTPS2DQ Z2, Z2
+	VPADDD    Z2, Z4, Z4
+	VPSLLD    $0x18, Z2, Z2
+	VPSRLD    $0x08, Z1, Z1
+	VORPS     Z2, Z1, Z1
+	ADDQ      BX, CX
+	VMULPS    (CX), Z0, Z2
+	VCVTPS2DQ Z2, Z2
+	VPADDD    Z2, Z4, Z4
+	VPSLLD    $0x18, Z2, Z2
+	VPSRLD    $0x08, Z1, Z1
+	VORPS     Z2, Z1, Z1
+	VMOVUPS   Z1, (AX)
+	VXORPS    Z1, Z1, Z1
+	ADDQ      $0x40, AX
+	ADDQ      BX, CX
+	SUBQ      $0x04, DX
+	JG        rows0
+	MOVQ      sums_base+24(FP), AX
+	VMOVUPS   Z3, (AX)
+	VMOVUPS   Z4, 64(AX)
 	VZEROUPPER
 	RET
 
@@ -2967,10 +3375,246 @@ store:
 
 // func gemmNarrowAVX512(c []float32, cStride int, a []uint32, aStride int, rows int, depth int, b []uint32, bias []float32, add bool)
 // Requires: AVX, AVX512BW, AVX512F, CMOV, MMX+
-TEXT ·gemmNarrowAVX512(SB), $1536-129
+TEXT ·gemmNarrowAVX512(SB), $384-129
+	MOVQ   depth+72(FP), CX
+	MOVQ   b_base+80(FP), DX
+	MOVQ   depth+72(FP), AX
+	ADDQ   $0x1f, AX
+	SHRQ   $0x05, AX
+	LEAQ   1(CX)(AX*1), CX
+	IMUL3Q $0x40, CX, CX
+	LEAQ   (CX)(CX*2), AX
+	LEAQ   (DX)(CX*1), DX
+
+tile:
+	MOVQ    b_base+80(FP), CX
+	MOVQ    a_base+32(FP), BX
+	MOVQ    aStride+56(FP), SI
+	LEAQ    (BX)(SI*4), SI
+	CMPQ    rows+64(FP), $0x01
+	CMOVQLE BX, SI
+	MOVQ    aStride+56(FP), DI
+	LEAQ    (SI)(DI*4), DI
+	CMPQ    rows+64(FP), $0x02
+	CMOVQLE SI, DI
+	MOVQ    aStride+56(FP), R8
+	LEAQ    (DI)(R8*4), R8
+	CMPQ    rows+64(FP), $0x03
+	CMOVQLE DI, R8
+	MOVQ    aStride+56(FP), R9
+	LEAQ    (R8)(R9*4), R9
+	CMPQ    rows+64(FP), $0x04
+	CMOVQLE R8, R9
+	MOVQ    aStride+56(FP), R10
+	LEAQ    (R9)(R10*4), R10
+	CMPQ    rows+64(FP), $0x05
+	CMOVQLE R9, R10
+	XORQ    AX, AX
+
+span:
+	VMOVUPS (CX), Z0
+	VMOVUPS (CX), Z1
+	VMOVUPS (CX), Z2
+	VMOVUPS (CX), Z3
+	VMOVUPS (CX), Z4
+	VMOVUPS (CX), Z5
+	ADDQ    $0x40, CX
+	LEAQ    32(AX), R11
+	CMPQ    R11, depth+72(FP)
+	CMOVQGT depth+72(FP), R11
+
+steps:
+	VMOVUPS      (CX), Z6
+	VBROADCASTSS (BX)(AX*4), Z7
+	VPMADDUBSW   Z6, Z7, Z8
+	VPADDW       Z8, Z0, Z0
+	VBROADCASTSS (SI)(AX*4), Z7
+	VPMADDUBSW   Z6, Z7, Z8
+	VPADDW       Z8, Z1, Z1
+	VBROADCASTSS (DI)(AX*4), Z7
+	VPMADDUBSW   Z6, Z7, Z8
+	VPADDW       Z8, Z2, Z2
+	VBROADCASTSS (R8)(AX*4), Z7
+	VPMADDUBSW   Z6, Z7, Z8
+	VPADDW       Z8, Z3, Z3
+	VBROADCASTSS (R9)(AX*4), Z7
+	VPMADDUBSW   Z6, Z7, Z8
+	VPADDW       Z8, Z4, Z4
+	VBROADCASTSS (R10)(AX*4), Z7
+	VPMADDUBSW   Z6, Z7, Z8
+	VPADDW       Z8, Z5, Z5
+	VMOVUPS      64(CX), Z6
+	VBROADCASTSS 4(BX)(AX*4), Z7
+	VPMADDUBSW   Z6, Z7, Z8
+	VPADDW       Z8, Z0, Z0
+	VBROADCASTSS 4(SI)(AX*4), Z7
+	VPMADDUBSW   Z6, Z7, Z8
+	VPADDW       Z8, Z1, Z1
+	VBROADCASTSS 4(DI)(AX*4), Z7
+	VPMADDUBSW   Z6, Z7, Z8
+	VPADDW       Z8, Z2, Z2
+	VBROADCASTSS 4(R8)(AX*4), Z7
+	VPMADDUBSW   Z6, Z7, Z8
+	VPADDW       Z8, Z3, Z3
+	VBROADCASTSS 4(R9)(AX*4), Z7
+	VPMADDUBSW   Z6, Z7, Z8
+	VPADDW       Z8, Z4, Z4
+	VBROADCASTSS 4(R10)(AX*4), Z7
+	VPMADDUBSW   Z6, Z7, Z8
+	VPADDW       Z8, Z5, Z5
+	VMOVUPS      128(CX), Z6
+	VBROADCASTSS 8(BX)(AX*4), Z7
+	VPMADDUBSW   Z6, Z7, Z8
+	VPADDW       Z8, Z0, Z0
+	VBROADCASTSS 8(SI)(AX*4), Z7
+	VPMADDUBSW   Z6, Z7, Z8
+	VPADDW       Z8, Z1, Z1
+	VBROADCASTSS 8(DI)(AX*4), Z7
+	VPMADDUBSW   Z6, Z7, Z8
+	VPADDW       Z8, Z2, Z2
+	VBROADCASTSS 8(R8)(AX*4), Z7
+	VPMADDUBSW   Z6, Z7, Z8
+	VPADDW       Z8, Z3, Z3
+	VBROADCASTSS 8(R9)(AX*4), Z7
+	VPMADDUBSW   Z6, Z7, Z8
+	VPADDW       Z8, Z4, Z4
+	VBROADCASTSS 8(R10)(AX*4), Z7
+	VPMADDUBSW   Z6, Z7, Z8
+	VPADDW       Z8, Z5, Z5
+	VMOVUPS      192(CX), Z6
+	VBROADCASTSS 12(BX)(AX*4), Z7
+	VPMADDUBSW   Z6, Z7, Z8
+	VPADDW       Z8, Z0, Z0
+	VBROADCASTSS 12(SI)(AX*4), Z7
+	VPMADDUBSW   Z6, Z7, Z8
+	VPADDW       Z8, Z1, Z1
+	VBROADCASTSS 12(DI)(AX*4), Z7
+	VPMADDUBSW   Z6, Z7, Z8
+	VPADDW       Z8, Z2, Z2
+	VBROADCASTSS 12(R8)(AX*4), Z7
+	VPMADDUBSW   Z6, Z7, Z8
+	VPADDW       Z8, Z3, Z3
+	VBROADCASTSS 12(R9)(AX*4), Z7
+	VPMADDUBSW   Z6, Z7, Z8
+	VPADDW       Z8, Z4, Z4
+	VBROADCASTSS 12(R10)(AX*4), Z7
+	VPMADDUBSW   Z6, Z7, Z8
+	VPADDW       Z8, Z5, Z5
+	PREFETCHT1   (DX)
+	ADDQ         $0x07, DX
+	ADDQ         $0x00000100, CX
+	ADDQ         $0x04, AX
+	CMPQ         AX, R11
+	JL           steps
+	VBROADCASTSS x00010001<>+0(SB), Z8
+	VPMADDWD     Z8, Z0, Z0
+	VPMADDWD     Z8, Z1, Z1
+	VPMADDWD     Z8, Z2, Z2
+	VPMADDWD     Z8, Z3, Z3
+	VPMADDWD     Z8, Z4, Z4
+	VPMADDWD     Z8, Z5, Z5
+	CMPQ         AX, $0x20
+	JLE          summed
+	VPADDD       (SP), Z0, Z0
+	VPADDD       64(SP), Z1, Z1
+	VPADDD       128(SP), Z2, Z2
+	VPADDD       192(SP), Z3, Z3
+	VPADDD       256(SP), Z4, Z4
+	VPADDD       320(SP), Z5, Z5
+
+summed:
+	CMPQ    AX, depth+72(FP)
+	JE      done
+	VMOVUPS Z0, (SP)
+	VMOVUPS Z1, 64(SP)
+	VMOVUPS Z2, 128(SP)
+	VMOVUPS Z3, 192(SP)
+	VMOVUPS Z4, 256(SP)
+	VMOVUPS Z5, 320(SP)
+	JMP     span
+
+done:
+	MOVQ         bias_base+104(FP), R11
+	VMOVUPS      (CX), Z6
+	VBROADCASTSS (BX)(AX*4), Z7
+	VCVTDQ2PS    Z0, Z0
+	VMULPS       Z6, Z0, Z0
+	VFMADD213PS  (R11), Z7, Z0
+	VBROADCASTSS (SI)(AX*4), Z7
+	VCVTDQ2PS    Z1, Z1
+	VMULPS       Z6, Z1, Z1
+	VFMADD213PS  (R11), Z7, Z1
+	VBROADCASTSS (DI)(AX*4), Z7
+	VCVTDQ2PS    Z2, Z2
+	VMULPS       Z6, Z2, Z2
+	VFMADD213PS  (R11), Z7, Z2
+	VBROADCASTSS (R8)(AX*4), Z7
+	VCVTDQ2PS    Z3, Z3
+	VMULPS       Z6, Z3, Z3
+	VFMADD213PS  (R11), Z7, Z3
+	VBROADCASTSS (R9)(AX*4), Z7
+	VCVTDQ2PS    Z4, Z4
+	VMULPS       Z6, Z4, Z4
+	VFMADD213PS  (R11), Z7, Z4
+	VBROADCASTSS (R10)(AX*4), Z7
+	VCVTDQ2PS    Z5, Z5
+	VMULPS       Z6, Z5, Z5
+	VFMADD213PS  (R11), Z7, Z5
+	MOVQ         c_base+0(FP), AX
+	MOVQ         cStride+24(FP), CX
+	LEAQ         (AX)(CX*4), CX
+	CMPQ         rows+64(FP), $0x01
+	CMOVQLE      AX, CX
+	MOVQ         cStride+24(FP), BX
+	LEAQ         (CX)(BX*4), BX
+	CMPQ         rows+64(FP), $0x02
+	CMOVQLE      CX, BX
+	MOVQ         cStride+24(FP), SI
+	LEAQ         (BX)(SI*4), SI
+	CMPQ         rows+64(FP), $0x03
+	CMOVQLE      BX, SI
+	MOVQ         cStride+24(FP), DI
+	LEAQ         (SI)(DI*4), DI
+	CMPQ         rows+64(FP), $0x04
+	CMOVQLE      SI, DI
+	MOVQ         cStride+24(FP), R8
+	LEAQ         (DI)(R8*4), R8
+	CMPQ         rows+64(FP), $0x05
+	CMOVQLE      DI, R8
+	CMPB         add+128(FP), $0x00
+	JE           store
+	VADDPS       (AX), Z0, Z0
+	VADDPS       (CX), Z1, Z1
+	VADDPS       (BX), Z2, Z2
+	VADDPS       (SI), Z3, Z3
+	VADDPS       (DI), Z4, Z4
+	VADDPS       (R8), Z5, Z5
+
+store:
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, (CX)
+	VMOVUPS Z2, (BX)
+	VMOVUPS Z3, (SI)
+	VMOVUPS Z4, (DI)
+	VMOVUPS Z5, (R8)
+	MOVQ    aStride+56(FP), AX
+	IMUL3Q  $0x18, AX, AX
+	ADDQ    AX, a_base+32(FP)
+	MOVQ    cStride+24(FP), AX
+	IMUL3Q  $0x18, AX, AX
+	ADDQ    AX, c_base+0(FP)
+	SUBQ    $0x06, rows+64(FP)
+	JG      tile
+	VZEROUPPER
+	RET
+
+// func gemmNarrowWideAVX512(c []float32, cStride int, a []uint32, aStride int, rows int, depth int, b []uint32, bias []float32, add bool)
+// Requires: AVX, AVX512BW, AVX512F, CMOV, MMX+
+TEXT ·gemmNarrowWideAVX512(SB), $1536-129
 	MOVQ   depth+72(FP), DX
 	MOVQ   b_base+80(FP), BX
 	MOVQ   depth+72(FP), AX
+	ADDQ   $0x1f, AX
 	SHRQ   $0x05, AX
 	LEAQ   1(DX)(AX*1), DX
 	IMUL3Q $0x40, DX, DX
@@ -3029,6 +3673,8 @@ span:
 	VMOVUPS (SI)(AX*1), Z23
 	ADDQ    $0x40, SI
 	LEAQ    32(CX), R13
+	CMPQ    R13, depth+72(FP)
+	CMOVQGT depth+72(FP), R13
 
 steps:
 	VMOVUPS      (SI), Z24
@@ -3295,7 +3941,7 @@ steps:
 	VPMADDWD     Z29, Z22, Z22
 	VPMADDWD     Z29, Z23, Z23
 	CMPQ         CX, $0x20
-	JE           keep
+	JLE          summed
 	VPADDD       (SP), Z0, Z0
 	VPADDD       64(SP), Z1, Z1
 	VPADDD       128(SP), Z2, Z2
@@ -3321,33 +3967,36 @@ steps:
 	VPADDD       1408(SP), Z22, Z22
 	VPADDD       1472(SP), Z23, Z23
 
-keep:
-	VMOVUPS      Z0, (SP)
-	VMOVUPS      Z1, 64(SP)
-	VMOVUPS      Z2, 128(SP)
-	VMOVUPS      Z3, 192(SP)
-	VMOVUPS      Z4, 256(SP)
-	VMOVUPS      Z5, 320(SP)
-	VMOVUPS      Z6, 384(SP)
-	VMOVUPS      Z7, 448(SP)
-	VMOVUPS      Z8, 512(SP)
-	VMOVUPS      Z9, 576(SP)
-	VMOVUPS      Z10, 640(SP)
-	VMOVUPS      Z11, 704(SP)
-	VMOVUPS      Z12, 768(SP)
-	VMOVUPS      Z13, 832(SP)
-	VMOVUPS      Z14, 896(SP)
-	VMOVUPS      Z15, 960(SP)
-	VMOVUPS      Z16, 1024(SP)
-	VMOVUPS      Z17, 1088(SP)
-	VMOVUPS      Z18, 1152(SP)
-	VMOVUPS      Z19, 1216(SP)
-	VMOVUPS      Z20, 1280(SP)
-	VMOVUPS      Z21, 1344(SP)
-	VMOVUPS      Z22, 1408(SP)
-	VMOVUPS      Z23, 1472(SP)
-	CMPQ         CX, depth+72(FP)
-	JL           span
+summed:
+	CMPQ    CX, depth+72(FP)
+	JE      done
+	VMOVUPS Z0, (SP)
+	VMOVUPS Z1, 64(SP)
+	VMOVUPS Z2, 128(SP)
+	VMOVUPS Z3, 192(SP)
+	VMOVUPS Z4, 256(SP)
+	VMOVUPS Z5, 320(SP)
+	VMOVUPS Z6, 384(SP)
+	VMOVUPS Z7, 448(SP)
+	VMOVUPS Z8, 512(SP)
+	VMOVUPS Z9, 576(SP)
+	VMOVUPS Z10, 640(SP)
+	VMOVUPS Z11, 704(SP)
+	VMOVUPS Z12, 768(SP)
+	VMOVUPS Z13, 832(SP)
+	VMOVUPS Z14, 896(SP)
+	VMOVUPS Z15, 960(SP)
+	VMOVUPS Z16, 1024(SP)
+	VMOVUPS Z17, 1088(SP)
+	VMOVUPS Z18, 1152(SP)
+	VMOVUPS Z19, 1216(SP)
+	VMOVUPS Z20, 1280(SP)
+	VMOVUPS Z21, 1344(SP)
+	VMOVUPS Z22, 1408(SP)
+	VMOVUPS Z23, 1472(SP)
+	JMP     span
+
+done:
 	MOVQ         bias_base+104(FP), R13
 	VMOVUPS      (SI), Z24
 	VMOVUPS      (SI)(DX*1), Z25
@@ -3518,6 +4167,181 @@ store:
 // func gemmVNNIAVX512(c []float32, cStride int, a []uint32, aStride int, rows int, depth int, b []uint32, bias []float32, add bool)
 // Requires: AVX, AVX512F, AVX512VNNI, CMOV, MMX+
 TEXT ·gemmVNNIAVX512(SB), $0-129
+	MOVQ   depth+72(FP), CX
+	MOVQ   b_base+80(FP), DX
+	ADDQ   $0x02, CX
+	IMUL3Q $0x40, CX, CX
+	LEAQ   (CX)(CX*2), AX
+	LEAQ   (DX)(CX*1), DX
+
+tile:
+	MOVQ    b_base+80(FP), CX
+	MOVQ    a_base+32(FP), BX
+	MOVQ    aStride+56(FP), SI
+	LEAQ    (BX)(SI*4), SI
+	CMPQ    rows+64(FP), $0x01
+	CMOVQLE BX, SI
+	MOVQ    aStride+56(FP), DI
+	LEAQ    (SI)(DI*4), DI
+	CMPQ    rows+64(FP), $0x02
+	CMOVQLE SI, DI
+	MOVQ    aStride+56(FP), R8
+	LEAQ    (DI)(R8*4), R8
+	CMPQ    rows+64(FP), $0x03
+	CMOVQLE DI, R8
+	MOVQ    aStride+56(FP), R9
+	LEAQ    (R8)(R9*4), R9
+	CMPQ    rows+64(FP), $0x04
+	CMOVQLE R8, R9
+	MOVQ    aStride+56(FP), R10
+	LEAQ    (R9)(R10*4), R10
+	CMPQ    rows+64(FP), $0x05
+	CMOVQLE R9, R10
+	XORQ    AX, AX
+	VMOVUPS (CX), Z0
+	VMOVUPS (CX), Z1
+	VMOVUPS (CX), Z2
+	VMOVUPS (CX), Z3
+	VMOVUPS (CX), Z4
+	VMOVUPS (CX), Z5
+	ADDQ    $0x40, CX
+
+steps:
+	VMOVUPS      (CX), Z6
+	VBROADCASTSS (BX)(AX*4), Z7
+	VPDPBUSD     Z6, Z7, Z0
+	VBROADCASTSS (SI)(AX*4), Z7
+	VPDPBUSD     Z6, Z7, Z1
+	VBROADCASTSS (DI)(AX*4), Z7
+	VPDPBUSD     Z6, Z7, Z2
+	VBROADCASTSS (R8)(AX*4), Z7
+	VPDPBUSD     Z6, Z7, Z3
+	VBROADCASTSS (R9)(AX*4), Z7
+	VPDPBUSD     Z6, Z7, Z4
+	VBROADCASTSS (R10)(AX*4), Z7
+	VPDPBUSD     Z6, Z7, Z5
+	VMOVUPS      64(CX), Z6
+	VBROADCASTSS 4(BX)(AX*4), Z7
+	VPDPBUSD     Z6, Z7, Z0
+	VBROADCASTSS 4(SI)(AX*4), Z7
+	VPDPBUSD     Z6, Z7, Z1
+	VBROADCASTSS 4(DI)(AX*4), Z7
+	VPDPBUSD     Z6, Z7, Z2
+	VBROADCASTSS 4(R8)(AX*4), Z7
+	VPDPBUSD     Z6, Z7, Z3
+	VBROADCASTSS 4(R9)(AX*4), Z7
+	VPDPBUSD     Z6, Z7, Z4
+	VBROADCASTSS 4(R10)(AX*4), Z7
+	VPDPBUSD     Z6, Z7, Z5
+	VMOVUPS      128(CX), Z6
+	VBROADCASTSS 8(BX)(AX*4), Z7
+	VPDPBUSD     Z6, Z7, Z0
+	VBROADCASTSS 8(SI)(AX*4), Z7
+	VPDPBUSD     Z6, Z7, Z1
+	VBROADCASTSS 8(DI)(AX*4), Z7
+	VPDPBUSD     Z6, Z7, Z2
+	VBROADCASTSS 8(R8)(AX*4), Z7
+	VPDPBUSD     Z6, Z7, Z3
+	VBROADCASTSS 8(R9)(AX*4), Z7
+	VPDPBUSD     Z6, Z7, Z4
+	VBROADCASTSS 8(R10)(AX*4), Z7
+	VPDPBUSD     Z6, Z7, Z5
+	VMOVUPS      192(CX), Z6
+	VBROADCASTSS 12(BX)(AX*4), Z7
+	VPDPBUSD     Z6, Z7, Z0
+	VBROADCASTSS 12(SI)(AX*4), Z7
+	VPDPBUSD     Z6, Z7, Z1
+	VBROADCASTSS 12(DI)(AX*4), Z7
+	VPDPBUSD     Z6, Z7, Z2
+	VBROADCASTSS 12(R8)(AX*4), Z7
+	VPDPBUSD     Z6, Z7, Z3
+	VBROADCASTSS 12(R9)(AX*4), Z7
+	VPDPBUSD     Z6, Z7, Z4
+	VBROADCASTSS 12(R10)(AX*4), Z7
+	VPDPBUSD     Z6, Z7, Z5
+	PREFETCHT1   (DX)
+	ADDQ         $0x07, DX
+	ADDQ         $0x00000100, CX
+	ADDQ         $0x04, AX
+	CMPQ         AX, depth+72(FP)
+	JL           steps
+	MOVQ         bias_base+104(FP), R11
+	VMOVUPS      (CX), Z6
+	VBROADCASTSS (BX)(AX*4), Z7
+	VCVTDQ2PS    Z0, Z0
+	VMULPS       Z6, Z0, Z0
+	VFMADD213PS  (R11), Z7, Z0
+	VBROADCASTSS (SI)(AX*4), Z7
+	VCVTDQ2PS    Z1, Z1
+	VMULPS       Z6, Z1, Z1
+	VFMADD213PS  (R11), Z7, Z1
+	VBROADCASTSS (DI)(AX*4), Z7
+	VCVTDQ2PS    Z2, Z2
+	VMULPS       Z6, Z2, Z2
+	VFMADD213PS  (R11), Z7, Z2
+	VBROADCASTSS (R8)(AX*4), Z7
+	VCVTDQ2PS    Z3, Z3
+	VMULPS       Z6, Z3, Z3
+	VFMADD213PS  (R11), Z7, Z3
+	VBROADCASTSS (R9)(AX*4), Z7
+	VCVTDQ2PS    Z4, Z4
+	VMULPS       Z6, Z4, Z4
+	VFMADD213PS  (R11), Z7, Z4
+	VBROADCASTSS (R10)(AX*4), Z7
+	VCVTDQ2PS    Z5, Z5
+	VMULPS       Z6, Z5, Z5
+	VFMADD213PS  (R11), Z7, Z5
+	MOVQ         c_base+0(FP), AX
+	MOVQ         cStride+24(FP), CX
+	LEAQ         (AX)(CX*4), CX
+	CMPQ         rows+64(FP), $0x01
+	CMOVQLE      AX, CX
+	MOVQ         cStride+24(FP), BX
+	LEAQ         (CX)(BX*4), BX
+	CMPQ         rows+64(FP), $0x02
+	CMOVQLE      CX, BX
+	MOVQ         cStride+24(FP), SI
+	LEAQ         (BX)(SI*4), SI
+	CMPQ         rows+64(FP), $0x03
+	CMOVQLE      BX, SI
+	MOVQ         cStride+24(FP), DI
+	LEAQ         (SI)(DI*4), DI
+	CMPQ         rows+64(FP), $0x04
+	CMOVQLE      SI, DI
+	MOVQ         cStride+24(FP), R8
+	LEAQ         (DI)(R8*4), R8
+	CMPQ         rows+64(FP), $0x05
+	CMOVQLE      DI, R8
+	CMPB         add+128(FP), $0x00
+	JE           store
+	VADDPS       (AX), Z0, Z0
+	VADDPS       (CX), Z1, Z1
+	VADDPS       (BX), Z2, Z2
+	VADDPS       (SI), Z3, Z3
+	VADDPS       (DI), Z4, Z4
+	VADDPS       (R8), Z5, Z5
+
+store:
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, (CX)
+	VMOVUPS Z2, (BX)
+	VMOVUPS Z3, (SI)
+	VMOVUPS Z4, (DI)
+	VMOVUPS Z5, (R8)
+	MOVQ    aStride+56(FP), AX
+	IMUL3Q  $0x18, AX, AX
+	ADDQ    AX, a_base+32(FP)
+	MOVQ    cStride+24(FP), AX
+	IMUL3Q  $0x18, AX, AX
+	ADDQ    AX, c_base+0(FP)
+	SUBQ    $0x06, rows+64(FP)
+	JG      tile
+	VZEROUPPER
+	RET
+
+// func gemmVNNIWideAVX512(c []float32, cStride int, a []uint32, aStride int, rows int, depth int, b []uint32, bias []float32, add bool)
+// Requires: AVX, AVX512F, AVX512VNNI, CMOV, MMX+
+TEXT ·gemmVNNIWideAVX512(SB), $0-129
 	MOVQ   depth+72(FP), DX
 	MOVQ   b_base+80(FP), BX
 	ADDQ   $0x02, DX
@@ -4069,13 +4893,14 @@ DATA signs3AVX512<>+60(SB)/4, $0xbf800000
 GLOBL signs3AVX512<>(SB), RODATA|NOPTR, $64
 
 // func roundAVX512(dst []uint32, x []float32, factor float32, offset uint32)
-// Requires: AVX, AVX512BW, AVX512F
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F
 TEXT ·roundAVX512(SB), NOSPLIT, $0-56
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         x_base+24(FP), CX
 	VBROADCASTSS factor+48(FP), Z0
 	VBROADCASTSS offset+52(FP), Z1
-	VMOVUPS      orderAVX512<>+0(SB), Z6
+	VBROADCASTSS x00ff00ff<>+0(SB), Z6
+	VMOVUPS      orderAVX512<>+0(SB), Z7
 	MOVQ         x_len+32(FP), DX
 	XORQ         BX, BX
 
@@ -4090,8 +4915,10 @@ group:
 	VCVTPS2DQ Z5, Z5
 	VPACKSSDW Z3, Z2, Z2
 	VPACKSSDW Z5, Z4, Z4
-	VPACKSSWB Z4, Z2, Z2
-	VPERMD    Z2, Z6, Z2
+	VANDPS    Z6, Z2, Z2
+	VANDPS    Z6, Z4, Z4
+	VPACKUSWB Z4, Z2, Z2
+	VPERMD    Z2, Z7, Z2
 	VPADDB    Z1, Z2, Z2
 	VMOVUPS   Z2, (AX)(BX*1)
 	ADDQ      $0x40, BX

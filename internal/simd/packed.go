@@ -24,7 +24,12 @@ func Pack(b Matrix) *Packed {
 
 // Set prepares B, which has a row for each output, for C = A·Bᵀ.
 func (p *Packed) Set(b Matrix) {
+	b.mustBe(b.Rows, b.Cols)
 	p.fill(b.Rows, b.Cols, func(dst []float32, output, outputs, input, inputs int) {
+		if outputs == panel && inputs%4 == 0 {
+			active.transpose(dst, b.Row(output)[input:], b.Stride)
+			return
+		}
 		for j := range outputs {
 			for k, v := range b.Row(output + j)[input : input+inputs] {
 				dst[k*panel+j] = v
@@ -61,6 +66,14 @@ func (p *Packed) fill(outputs, inputs int, write func(dst []float32, output, out
 // from returns the data from the panel that starts at this output and input.
 func (p *Packed) from(output, input int) []float32 {
 	return p.data[input*Padded(p.outputs)+output*min(slab, p.inputs-input):]
+}
+
+// transposeGo fills dst with lines that each hold one column of 16 rows. There are a positive
+// multiple of four lines.
+func transposeGo(dst, src []float32, stride int) {
+	for i := range dst {
+		dst[i] = src[i%panel*stride+i/panel]
+	}
 }
 
 // Padded rounds n up to a width that the kernels take without a slower tail.

@@ -22,15 +22,15 @@ type kernelSet struct {
 	exp       func(x []float32)
 	softmax   func(x []float32) float32
 	gelu      func(x []float32)
-	gemm      gemmKernel[float32] // one panel
-	gemmWide  gemmKernel[float32] // widePanels panels; may be nil
-	int8      *int8Kernels        // nil if no faster than float32
+	transpose func(dst, src []float32, stride int)
+	gemm      gemmKernels[float32]
+	int8      *int8Kernels // nil if no faster than float32
 }
 
 var portable = kernelSet{
 	name: "portable", dot: dotGo, axpy: axpyGo, scale: scaleGo, layerNorm: layerNormGo,
 	combine: combineGo, absDot: absDotGo, dotInt16: dotInt16Go,
-	exp: expGo, softmax: softmaxGo, gelu: geluGo, gemm: gemmGo,
+	exp: expGo, softmax: softmaxGo, gelu: geluGo, transpose: transposeGo, gemm: gemmKernels[float32]{single: gemmGo},
 }
 
 var active = append(supported(), portable)[0]

@@ -12,6 +12,15 @@ func softmaxAVX2(x []float32) float32
 func geluAVX2(x []float32)
 
 //go:noescape
+func transposeAVX2(dst []float32, src []float32, stride int)
+
+//go:noescape
+func measureColumnsAVX2(out []float32, src []float32, stride int, rows int)
+
+//go:noescape
+func roundColumnsAVX2(dst []uint32, sums []int32, factors []float32, src []float32, stride int, rows int)
+
+//go:noescape
 func combineAVX2(dst []float32, factors []float32, rows []float32, stride int)
 
 //go:noescape
@@ -57,6 +66,15 @@ func softmaxAVX512(x []float32) float32
 func geluAVX512(x []float32)
 
 //go:noescape
+func transposeAVX512(dst []float32, src []float32, stride int)
+
+//go:noescape
+func measureColumnsAVX512(out []float32, src []float32, stride int, rows int)
+
+//go:noescape
+func roundColumnsAVX512(dst []uint32, sums []int32, factors []float32, src []float32, stride int, rows int)
+
+//go:noescape
 func combineAVX512(dst []float32, factors []float32, rows []float32, stride int)
 
 //go:noescape
@@ -75,7 +93,13 @@ func gemmWideAVX512(c []float32, cStride int, a []float32, aStride int, rows int
 func gemmNarrowAVX512(c []float32, cStride int, a []uint32, aStride int, rows int, depth int, b []uint32, bias []float32, add bool)
 
 //go:noescape
+func gemmNarrowWideAVX512(c []float32, cStride int, a []uint32, aStride int, rows int, depth int, b []uint32, bias []float32, add bool)
+
+//go:noescape
 func gemmVNNIAVX512(c []float32, cStride int, a []uint32, aStride int, rows int, depth int, b []uint32, bias []float32, add bool)
+
+//go:noescape
+func gemmVNNIWideAVX512(c []float32, cStride int, a []uint32, aStride int, rows int, depth int, b []uint32, bias []float32, add bool)
 
 //go:noescape
 func rotateAVX512(dst []float32, x []float32) (peak float32, energy float32)

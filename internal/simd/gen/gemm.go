@@ -7,20 +7,7 @@ import (
 )
 
 func init() {
-	register(func(s *isa) {
-		s.product("gemm", "float32", 1, func(reg.Register) {}, floatTile)
-		if s.widest() > 1 {
-			s.product("gemmWide", "float32", s.widest(), func(reg.Register) {}, floatTile)
-		}
-	})
-}
-
-// widest returns the number of panels whose tile fits in the registers.
-func (s *isa) widest() int {
-	if s.lanes == panelColumns {
-		return 4
-	}
-	return 1
+	register(func(s *isa) { s.products("gemm", "float32", func(reg.Register) {}, floatTile) })
 }
 
 func floatTile(t *strip) {

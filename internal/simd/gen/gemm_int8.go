@@ -14,7 +14,7 @@ func init() { register(gemmNarrow, gemmVNNI) }
 
 // gemmVNNI sums in 32 bits, with one instruction for four products.
 func gemmVNNI(s *isa) {
-	s.product("gemmVNNI", "uint32", s.widest(), func(lines reg.Register) { ADDQ(U8(2), lines) }, func(t *strip) {
+	s.products("gemmVNNI", "uint32", func(lines reg.Register) { ADDQ(U8(2), lines) }, func(t *strip) {
 		t.startSums()
 		t.steps("steps", address(Param("depth")), 4, s.dotBytes)
 		t.dequantize()
@@ -38,14 +38,18 @@ func (s *isa) dotBytes(signed, unsigned, sum reg.VecPhysical) {
 func gemmNarrow(s *isa) {
 	extraLines := func(lines reg.Register) {
 		spans := Load(Param("depth"), GP64())
+		ADDQ(U8(spanSteps-1), spans)
 		SHRQ(U8(5), spans)
 		LEAQ(Mem{Base: lines, Index: spans, Scale: 1, Disp: 1}, lines)
 	}
-	s.product("gemmNarrow", "uint32", s.widest(), extraLines, func(t *strip) {
+	s.products("gemmNarrow", "uint32", extraLines, func(t *strip) {
 		totals, scratch, end := AllocLocal(len(t.sums)*s.bytes()), t.inputs[1], GP64()
+		depth := address(Param("depth"))
 		Label("span")
 		t.startSums()
 		LEAQ(Mem{Base: t.step, Disp: spanSteps}, end)
+		CMPQ(end, depth)
+		CMOVQGT(depth, end)
 		t.steps("steps", end, 4, func(weight, input, sum reg.VecPhysical) {
 			VPMADDUBSW(weight, input, scratch)
 			VPADDW(scratch, sum, sum)
@@ -55,16 +59,18 @@ func gemmNarrow(s *isa) {
 			VPMADDWD(scratch, sum, sum)
 		}
 		CMPQ(t.step, U8(spanSteps))
-		JE(LabelRef("keep"))
+		JLE(LabelRef("summed"))
 		for i, sum := range t.sums {
 			VPADDD(totals.Offset(i*s.bytes()), sum, sum)
 		}
-		Label("keep")
+		Label("summed")
+		CMPQ(t.step, depth)
+		JE(LabelRef("done"))
 		for i, sum := range t.sums {
 			VMOVUPS(sum, totals.Offset(i*s.bytes()))
 		}
-		CMPQ(t.step, address(Param("depth")))
-		JL(LabelRef("span"))
+		JMP(LabelRef("span"))
+		Label("done")
 		t.dequantize()
 	})
 }

@@ -107,7 +107,7 @@ func round(s *isa) {
 	s.function("round", "func(dst []uint32, x []float32, factor float32, offset uint32)")
 	dst, x, factor, offset, v := base("dst"), base("x"), s.scalar("factor"), s.scalar("offset"), s.vectors(4)
 	// Packing interleaves its sources, 128 bits at a time.
-	quarter := s.lanes / 4
+	quarter, lowBytes := s.lanes/4, s.bits(0x00ff_00ff)
 	order := s.table("order", func(lane int) uint32 { return uint32(lane%quarter*4 + lane/quarter) })
 	s.groups(length("x"), len(v), func(at []cursor) {
 		for i := range v {
@@ -116,7 +116,9 @@ func round(s *isa) {
 		}
 		VPACKSSDW(v[1], v[0], v[0])
 		VPACKSSDW(v[3], v[2], v[2])
-		VPACKSSWB(v[2], v[0], v[0])
+		VANDPS(lowBytes, v[0], v[0])
+		VANDPS(lowBytes, v[2], v[2])
+		VPACKUSWB(v[2], v[0], v[0])
 		VPERMD(v[0], order, v[0])
 		VPADDB(offset, v[0], v[0])
 		VMOVUPS(v[0], Mem{Base: dst, Index: at[0].index, Scale: 1})

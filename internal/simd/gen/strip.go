@@ -27,6 +27,14 @@ type strip struct {
 	ahead                 reg.Register
 }
 
+// products emits a kernel for one panel and, if the registers hold such a tile, one for four.
+func (s *isa) products(name, word string, extraLines func(depth reg.Register), tile func(*strip)) {
+	s.product(name, word, 1, extraLines, tile)
+	if s.lanes == panelColumns {
+		s.product(name+"Wide", word, 4, extraLines, tile)
+	}
+}
+
 // product emits a kernel around tile, which leaves its results in sums. extraLines adds, to a
 // register that holds the depth, the lines of a panel that are not weights.
 func (s *isa) product(name, word string, panels int, extraLines func(depth reg.Register), tile func(*strip)) {
