@@ -48,8 +48,9 @@ func MulAdd(c, a Matrix, b *Packed, bias []float32) { active.mul(c, a, b, bias, 
 func (s *kernelSet) mul(c, a Matrix, b *Packed, bias []float32, add bool) {
 	a.mustBe(c.Rows, b.inputs)
 	c.mustBe(a.Rows, b.outputs)
-	if b.inputs == 0 {
-		s.mul(c, Matrix{noBias[:], a.Rows, 1, 0}, Pack(Matrix{noBias[:], b.outputs, 1, 0}), bias, add)
+	if b.inputs == 0 { // The kernels take at least one step.
+		zeros := &Packed{b.outputs, 1, make([]float32, Padded(b.outputs))}
+		s.mul(c, Matrix{noBias[:], a.Rows, 1, 0}, zeros, bias, add)
 		return
 	}
 	for row := 0; row < a.Rows; row += band {

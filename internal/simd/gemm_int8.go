@@ -13,7 +13,7 @@ type int8Kernels struct {
 }
 
 // twins returns the portable kernels for a format. They are slower than portable float32, so they
-// only serve to check the others.
+// serve only to check the others.
 func (f *format) twins() *int8Kernels {
 	return &int8Kernels{f, rotateGo, roundGo, measureColumnsGo, roundColumnsGo, gemmKernels[uint32]{single: f.gemmGo}}
 }
@@ -36,7 +36,7 @@ func (k *int8Kernels) mul(c Matrix, a *Quantized, b *PackedInt8, bias []float32,
 	lines, stride := k.lines(a.depth), a.depth+1
 	for row := 0; row < a.rows; row += band {
 		k.gemm.strips(b.outputs, func(kernel gemmKernel[uint32], output, width int) {
-			kernel(c.Row(row)[output:], c.Stride, a.data[row*stride:], stride, min(band, a.rows-row), a.depth,
+			kernel(c.Data[row*c.Stride+output:], c.Stride, a.data[row*stride:], stride, min(band, a.rows-row), a.depth,
 				b.data[output*lines:], biasAt(bias, output, width), add)
 		})
 	}

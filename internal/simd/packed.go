@@ -23,11 +23,13 @@ func Pack(b Matrix) *Packed {
 }
 
 // Set prepares B, which has a row for each output, for C = A·Bᵀ.
-func (p *Packed) Set(b Matrix) {
+func (p *Packed) Set(b Matrix) { active.set(p, b) }
+
+func (s *kernelSet) set(p *Packed, b Matrix) {
 	b.mustBe(b.Rows, b.Cols)
 	p.fill(b.Rows, b.Cols, func(dst []float32, output, outputs, input, inputs int) {
 		if outputs == panel && inputs%4 == 0 {
-			active.transpose(dst, b.Row(output)[input:], b.Stride)
+			s.transpose(dst, b.Data[output*b.Stride+input:], b.Stride)
 			return
 		}
 		for j := range outputs {

@@ -33,7 +33,7 @@ var portable = kernelSet{
 	exp: expGo, softmax: softmaxGo, gelu: geluGo, transpose: transposeGo, gemm: gemmKernels[float32]{single: gemmGo},
 }
 
-var active = append(supported(), portable)[0]
+var active = choose(supported())
 
 // Name names the kernels in use, such as "avx2".
 func Name() string { return active.name }

@@ -20,6 +20,8 @@ var (
 
 const (
 	tailEnd = 5.5
+	// Between these, e^x is a normal float32.
+	expLow, expHigh = -87, 88
 	// Adding rounder leaves the nearest integer in the low bits of a float32.
 	rounder = 3 << 22
 	// softmaxFloor keeps weights, and their products, clear of slow denormal numbers.
@@ -59,7 +61,7 @@ func (s *isa) exponential(unroll int) exponential {
 	return exponential{s.constant(math.Log2E), s.constant(rounder), s.polynomial(exp2Terms), s.vectors(unroll), s.vectors(unroll)}
 }
 
-// of returns registers holding e^x, for x in [-87, 88]. It overwrites x.
+// of returns registers holding e^x, for x from expLow to expHigh. It overwrites x.
 func (e exponential) of(x []reg.VecPhysical) []reg.VecPhysical {
 	for i := range x {
 		VMOVAPS(e.rounder, e.whole[i])
@@ -77,7 +79,7 @@ func (e exponential) of(x []reg.VecPhysical) []reg.VecPhysical {
 
 func exp(s *isa) {
 	s.function("exp", "func(x []float32)")
-	x, low, high, e, v := base("x"), s.constant(-87), s.constant(88), s.exponential(2), s.vectors(2)
+	x, low, high, e, v := base("x"), s.constant(expLow), s.constant(expHigh), s.exponential(2), s.vectors(2)
 	s.sweep("exp", length("x"), 2, func(at []cursor) {
 		for i := range at {
 			VMAXPS(at[i].in(x), low, v[i])
@@ -99,10 +101,9 @@ func softmax(s *isa) {
 	}
 	s.each("max", n, 4, func(at cursor) { VMAXPS(at.in(x), tops[at.slot], tops[at.slot]) })
 	top := s.fold(VMAXPS, tops)
-	s.used = 1
+	s.used = 1 // Only top is still needed.
 
-	unroll := (s.registers - 11) / 3
-	unroll = min(unroll, 4)
+	unroll := min((s.registers-11)/3, 4) // Eleven registers are taken.
 	sum, floor, e, v := s.zero(), s.constant(softmaxFloor), s.exponential(unroll), s.vectors(unroll)
 	s.sweep("exp", n, unroll, func(at []cursor) {
 		for i := range at {

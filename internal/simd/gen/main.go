@@ -1,10 +1,14 @@
 // Command gen writes the assembly of package simd.
 //
-// Each kernel is written once, against an [isa], and emitted for every vector width. A file adds
-// its kernels by calling [register] from a package-level variable or an init function.
+// Each x86 kernel is written once, against an [isa], and emitted for every vector width. A file adds
+// its kernels by calling [register] from an init function. The arm64 kernels are in neon*.go.
 package main
 
-import "github.com/mmcloughlin/avo/build"
+import (
+	"log"
+
+	"github.com/mmcloughlin/avo/build"
+)
 
 var emitters []func(*isa)
 
@@ -18,4 +22,7 @@ func main() {
 		}
 	}
 	build.Generate()
+	if err := writeNEON(); err != nil {
+		log.Fatal(err)
+	}
 }

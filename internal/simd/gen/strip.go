@@ -27,6 +27,10 @@ type strip struct {
 	ahead                 reg.Register
 }
 
+func productSignature(word string) string {
+	return fmt.Sprintf("func(c []float32, cStride int, a []%[1]s, aStride, rows, depth int, b []%[1]s, bias []float32, add bool)", word)
+}
+
 // products emits a kernel for one panel and, if the registers hold such a tile, one for four.
 func (s *isa) products(name, word string, extraLines func(depth reg.Register), tile func(*strip)) {
 	s.product(name, word, 1, extraLines, tile)
@@ -38,7 +42,7 @@ func (s *isa) products(name, word string, extraLines func(depth reg.Register), t
 // product emits a kernel around tile, which leaves its results in sums. extraLines adds, to a
 // register that holds the depth, the lines of a panel that are not weights.
 func (s *isa) product(name, word string, panels int, extraLines func(depth reg.Register), tile func(*strip)) {
-	s.function(name, fmt.Sprintf("func(c []float32, cStride int, a []%[1]s, aStride, rows, depth int, b []%[1]s, bias []float32, add bool)", word))
+	s.function(name, productSignature(word))
 	Attributes(0) // A tile's totals can be too large for a frame that never grows the stack.
 	t := &strip{isa: s, panels: panels, width: panels * panelColumns / s.lanes, triple: GP64(), step: GP64()}
 	t.sums, t.weights, t.inputs = s.vectors(tileRows*t.width), s.vectors(t.width), s.vectors(2)

@@ -1,0 +1,23 @@
+package simd
+
+import "golang.org/x/sys/cpu"
+
+var neon = kernelSet{
+	name: "neon", dot: dotNEON, axpy: axpyNEON, scale: scaleNEON, layerNorm: layerNormNEON,
+	combine: combineNEON, absDot: absDotNEON, dotInt16: dotInt16NEON,
+	exp: expNEON, softmax: softmaxNEON, gelu: geluNEON,
+	transpose: transposeNEON, gemm: gemmKernels[float32]{single: gemmNEON},
+}
+
+// supported lists the vector kernels that this processor can run, fastest first.
+func supported() []kernelSet {
+	if !cpu.ARM64.HasASIMDDP {
+		return []kernelSet{neon}
+	}
+	dot := neon
+	dot.name, dot.int8 = "neon-dot", &int8Kernels{
+		&signed, rotateNEON, roundNEON, measureColumnsNEON, roundColumnsNEON,
+		gemmKernels[uint32]{single: gemmDotNEON},
+	}
+	return []kernelSet{dot, neon}
+}
