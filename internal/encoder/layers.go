@@ -6,8 +6,8 @@ import "labeler/internal/simd"
 // attention's 1/√d into the queries.
 type block struct {
 	attentionNorm, mlpNorm norm
-	qkv, project           layer
-	expand, contract       layer
+	qkv, project           *layer
+	expand, contract       *layer
 }
 
 type norm struct {
@@ -36,42 +36,68 @@ func (a affine) scaleOutputs(factor func(i int) float32) affine {
 	return a
 }
 
+// arithmetic is how a layer multiplies.
+type arithmetic int
+
+const (
+	floats arithmetic = iota
+	integers
+	// centredIntegers multiplies the mean token in float32, and rounds only the differences from it.
+	// The first block needs this: in a blank image its tokens differ by less than a rounding step.
+	centredIntegers
+)
+
 // layer is an affine map that is ready to be applied to every token.
 type layer struct {
-	activation func([]float32) // applied to the input first, in place; may be nil
-	floats     *simd.Packed
-	bytes      *simd.PackedInt8 // in place of floats
+	arithmetic arithmetic
+	activation func([]float32) // applied to the input first; may be nil
+	floats     simd.Packed
+	integers   simd.PackedInt8
 	bias       []float32
 }
 
-func newLayer(a affine, precision Precision, activation func([]float32)) layer {
-	if precision == Int8 && a.weights.Rows > 0 {
-		bytes := new(simd.PackedInt8)
-		bytes.Set(a.weights)
-		return layer{activation: activation, bytes: bytes, bias: a.bias}
+func newLayer(a affine, how arithmetic, activation func([]float32)) *layer {
+	if a.weights.Rows == 0 { // The model file lacks it, which its reader reports.
+		return nil
 	}
-	return layer{activation: activation, floats: simd.Pack(a.weights), bias: a.bias}
+	l := &layer{arithmetic: how, activation: activation, bias: a.bias}
+	if how != integers {
+		l.floats.Set(a.weights)
+	}
+	if how != floats {
+		l.integers.Set(a.weights)
+	}
+	return l
 }
 
-// apply sets dst to the layer's output, or adds that to it.
-func (l layer) apply(dst, src simd.Matrix, scratch *simd.Quantized, add bool) {
-	if l.bytes != nil {
-		scratch.Resize(src.Rows, src.Cols)
-	}
-	for i := range src.Rows {
-		if l.activation != nil {
-			l.activation(src.Row(i))
+// apply sets dst to the layer's output, or adds that to it. It may overwrite src.
+func (l *layer) apply(dst, src simd.Matrix, rounded *simd.Quantized, add bool) {
+	switch l.arithmetic {
+	case floats:
+		l.activate(src)
+		if add {
+			simd.MulAdd(dst, src, &l.floats, l.bias)
+		} else {
+			simd.Mul(dst, src, &l.floats, l.bias)
 		}
-		if l.bytes != nil {
-			scratch.SetRow(i, src.Row(i))
+	case integers:
+		rounded.Resize(src.Rows, src.Cols)
+		for i := range src.Rows {
+			l.activate(src.RowRange(i, i+1)) // A row is rounded while it is in cache.
+			rounded.SetRow(i, src.Row(i))
 		}
+		simd.MulInt8(dst, rounded, &l.integers, l.bias, add)
+	case centredIntegers:
+		l.activate(src)
+		bias := simd.NewMatrix(1, dst.Cols)
+		simd.Mul(bias, simd.AsMatrix(subtractMean(src), 1, src.Cols), &l.floats, l.bias)
+		rest := layer{arithmetic: integers, integers: l.integers, bias: bias.Data}
+		rest.apply(dst, src, rounded, add)
 	}
-	switch {
-	case l.bytes != nil:
-		simd.MulInt8(dst, scratch, l.bytes, l.bias, add)
-	case add:
-		simd.MulAdd(dst, src, l.floats, l.bias)
-	default:
-		simd.Mul(dst, src, l.floats, l.bias)
+}
+
+func (l *layer) activate(m simd.Matrix) {
+	for i := 0; l.activation != nil && i < m.Rows; i++ {
+		l.activation(m.Row(i))
 	}
 }

@@ -46,18 +46,29 @@ func load(dir string, precision Precision) (*Model, error) {
 	}
 	r, side := reader{config: c, tensors: tensors}, c.ImageSize/PatchSize
 	m := &Model{
-		id:         fmt.Sprintf("dinov2-%.8x", sha256.Sum256(data)),
+		id:         idOf(fmt.Sprintf("%x", sha256.Sum256(data))),
 		config:     c,
 		precision:  precision,
-		patches:    newLayer(r.affine("embeddings.patch_embeddings.projection", c.Width, patchValues), Float32, nil),
+		patches:    newLayer(r.affine("embeddings.patch_embeddings.projection", c.Width, patchValues), floats, nil),
 		classToken: r.matrix("embeddings.cls_token", 1, c.Width).Data,
 		positions:  r.matrix("embeddings.position_embeddings", 1+side*side, c.Width),
 		norm:       r.norm("layernorm"),
 	}
 	for i := 0; i < c.Depth && r.err == nil; i++ {
-		m.blocks = append(m.blocks, r.block(fmt.Sprintf("encoder.layer.%d.", i), precision))
+		m.blocks = append(m.blocks, r.block(fmt.Sprintf("encoder.layer.%d.", i), precision.inBlock(i)))
 	}
 	return m, r.err
+}
+
+func (p Precision) inBlock(index int) arithmetic {
+	switch {
+	case p == Float32:
+		return floats
+	case index == 0:
+		return centredIntegers
+	default:
+		return integers
+	}
 }
 
 // reader takes tensors from a model file. After an error it returns empty ones.
@@ -110,13 +121,13 @@ func (r *reader) qkv(prefix string) affine {
 	return affine{simd.AsMatrix(slices.Concat(q.weights.Data, k.weights.Data, v.weights.Data), len(bias), r.Width), bias}
 }
 
-func (r *reader) block(prefix string, precision Precision) block {
+func (r *reader) block(prefix string, how arithmetic) block {
 	return block{
 		attentionNorm: r.norm(prefix + "norm1"),
-		qkv:           newLayer(r.qkv(prefix+"attention.attention."), precision, nil),
-		project:       newLayer(r.scaled(prefix+"attention.output.dense", prefix+"layer_scale1", r.Width), precision, nil),
+		qkv:           newLayer(r.qkv(prefix+"attention.attention."), how, nil),
+		project:       newLayer(r.scaled(prefix+"attention.output.dense", prefix+"layer_scale1", r.Width), how, nil),
 		mlpNorm:       r.norm(prefix + "norm2"),
-		expand:        newLayer(r.affine(prefix+"mlp.fc1", r.hidden(), r.Width), precision, nil),
-		contract:      newLayer(r.scaled(prefix+"mlp.fc2", prefix+"layer_scale2", r.hidden()), precision, simd.GELU),
+		expand:        newLayer(r.affine(prefix+"mlp.fc1", r.hidden(), r.Width), how, nil),
+		contract:      newLayer(r.scaled(prefix+"mlp.fc2", prefix+"layer_scale2", r.hidden()), how, simd.GELU),
 	}
 }

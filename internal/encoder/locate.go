@@ -101,10 +101,9 @@ func (f releaseFile) checkIn(dir string) error {
 	return errors.Join(f.check(cached), cached.Close())
 }
 
-// check reads content to its end, or until it is too long, and compares its checksum.
 func (f releaseFile) check(content io.Reader) error {
 	hash := sha256.New()
-	if _, err := io.Copy(hash, io.LimitReader(content, f.size+1)); err != nil {
+	if _, err := io.Copy(hash, content); err != nil {
 		return err
 	}
 	if hex.EncodeToString(hash.Sum(nil)) != f.sha256 {
@@ -155,7 +154,7 @@ func (f releaseFile) download(ctx context.Context, url, dir string, progress io.
 	bar := progressbar.NewOptions64(f.size, progressbar.OptionSetWriter(progress), progressbar.OptionShowBytes(true),
 		progressbar.OptionSetDescription("Downloading "+f.name), progressbar.OptionThrottle(200*time.Millisecond),
 		progressbar.OptionClearOnFinish())
-	err = f.check(io.TeeReader(response.Body, io.MultiWriter(partial, stalled, bar)))
+	err = f.check(io.TeeReader(io.LimitReader(response.Body, f.size), io.MultiWriter(partial, stalled, bar)))
 	if err := errors.Join(err, partial.Chmod(0o644), partial.Sync(), partial.Close()); err != nil {
 		return err
 	}

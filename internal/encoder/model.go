@@ -28,12 +28,12 @@ type Model struct {
 	id         string
 	config     config
 	precision  Precision
-	patches    layer
+	patches    *layer
 	classToken []float32
 	positions  simd.Matrix // the class token's, then a square grid's
 	blocks     []block
 	norm       norm
-	passes     sync.Pool
+	passes     sync.Map // a *sync.Pool for each grid of patches
 }
 
 // ID names the weights, whatever the precision.
@@ -65,7 +65,7 @@ func InputSize(w, h, patches int) (width, height int) {
 //     half and a sixth of the way through.
 func (m *Model) Embed(img *image.NRGBA) map[string][]float32 {
 	p := m.begin(img)
-	defer m.passes.Put(p)
+	defer p.end()
 	patches := p.tokens.RowRange(1, p.tokens.Rows)
 	views := map[string][]float32{}
 
@@ -87,7 +87,7 @@ func (m *Model) Embed(img *image.NRGBA) map[string][]float32 {
 // reading order, as the block left it: no norm is applied.
 func (m *Model) Dense(img *image.NRGBA, blocks ...int) []simd.Matrix {
 	p := m.begin(img)
-	defer m.passes.Put(p)
+	defer p.end()
 	maps := make([]simd.Matrix, len(blocks))
 	for i, block := range blocks {
 		p.runTo(block)

@@ -2,6 +2,7 @@ package encoder
 
 import (
 	"image"
+	"sync"
 
 	"labeler/internal/simd"
 )
@@ -9,8 +10,8 @@ import (
 // pass is one image's way through the model, with the memory that it needs.
 type pass struct {
 	model *Model
-	grid  image.Point // in patches
-	done  int         // blocks run
+	pool  *sync.Pool
+	done  int // blocks run
 
 	positions           simd.Matrix
 	tokens              simd.Matrix // the class token, then the patches
@@ -24,11 +25,10 @@ type pass struct {
 // begin returns a pass that holds the input of the first block.
 func (m *Model) begin(img *image.NRGBA) *pass {
 	grid := img.Rect.Size().Div(PatchSize)
-	p, _ := m.passes.Get().(*pass)
-	if p == nil || p.grid != grid {
-		p = m.newPass(grid)
-	}
-	p.done = 0
+	stored, _ := m.passes.LoadOrStore(grid, &sync.Pool{New: func() any { return m.newPass(grid) }})
+	pool := stored.(*sync.Pool)
+	p := pool.Get().(*pass)
+	p.pool, p.done = pool, 0
 	copy(p.tokens.Data, p.positions.Data)
 	simd.Axpy(1, m.classToken, p.tokens.Row(0))
 	cutPatches(p.pixels, img)
@@ -36,11 +36,13 @@ func (m *Model) begin(img *image.NRGBA) *pass {
 	return p
 }
 
+// end gives the memory to the next image of this size.
+func (p *pass) end() { p.pool.Put(p) }
+
 func (m *Model) newPass(grid image.Point) *pass {
 	n, width := 1+grid.X*grid.Y, m.Width()
 	return &pass{
 		model:     m,
-		grid:      grid,
 		positions: resizePositions(m.positions, grid),
 		tokens:    simd.NewMatrix(n, width),
 		pixels:    simd.NewMatrix(n-1, patchValues),
@@ -67,5 +69,7 @@ func (p *pass) runTo(count int) {
 	p.done = count
 }
 
-func (p *pass) set(dst simd.Matrix, l layer, src simd.Matrix) { l.apply(dst, src, &p.quantized, false) }
-func (p *pass) add(dst simd.Matrix, l layer, src simd.Matrix) { l.apply(dst, src, &p.quantized, true) }
+func (p *pass) set(dst simd.Matrix, l *layer, src simd.Matrix) {
+	l.apply(dst, src, &p.quantized, false)
+}
+func (p *pass) add(dst simd.Matrix, l *layer, src simd.Matrix) { l.apply(dst, src, &p.quantized, true) }
