@@ -89,6 +89,6 @@ func (s *Server) findMore(_ context.Context, in *struct {
 	QuestionPath
 	Class schema.ClassID `path:"class"`
 }) (*reply[searchReceipt], error) {
-	queued, done, err := s.progress.FindMore(in.Question, in.Class)
-	return respond(searchReceipt{queued, !done}, err)
+	queued, pending, err := s.progress.FindMore(in.Question, in.Class)
+	return respond(searchReceipt{queued, pending}, err)
 }

@@ -50,6 +50,6 @@ type similarPage struct {
 }
 
 func (s *Server) listSimilar(_ context.Context, in *ImagePath) (*reply[similarPage], error) {
-	items, done, err := s.progress.Like(in.Image)
-	return respond(similarPage{s.itemsJSON(items), !done}, err)
+	items, pending, err := s.progress.Like(in.Image)
+	return respond(similarPage{s.itemsJSON(items), pending}, err)
 }

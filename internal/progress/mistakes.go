@@ -8,14 +8,6 @@ import (
 	"labeler/internal/schema"
 )
 
-// reviewKey is the state from which a review was worked out.
-type reviewKey struct {
-	question schema.QuestionID
-	model    *labeling.Model
-	revision int
-	labels   int
-}
-
 // Mistakes lists the labels that the model, taught all the others, finds hardest to believe.
 type Mistakes struct {
 	// Items are the first page, likeliest first. Their Prediction is the model's without that label.
@@ -32,12 +24,9 @@ func (t *Tracker) Mistakes(id schema.QuestionID) (Mistakes, error) {
 	if err != nil {
 		return Mistakes{}, err
 	}
-	want := reviewKey{question: id, model: t.project.Model()}
-	got, suspects := t.mistakes.get(want, func() []labeling.Suspect { return want.model.Suspects(q) })
-	mistakes := Mistakes{Pending: got != want}
-	if got.question != id {
-		return mistakes, nil
-	}
+	model := t.project.Model()
+	suspects, pending := t.mistakes.get(id, model, func() []labeling.Suspect { return model.Suspects(q) })
+	mistakes := Mistakes{Pending: pending}
 	var open []labeling.Suspect
 	for batch := range slices.Chunk(suspects, ledgerBatch) {
 		t.project.ReadLedger(func(l *ledger.Ledger) {

@@ -1,6 +1,7 @@
 package progress
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
@@ -45,15 +46,12 @@ func (t *Tracker) Conflicts(id schema.QuestionID) (Conflicts, error) {
 	if err != nil {
 		return Conflicts{}, err
 	}
-	want := reviewKey{question: id, model: t.project.Model(), revision: t.currentRevision(), labels: len(t.log())}
-	got, found := t.opinions.get(want, func() opinions { return t.compare(q) })
-	conflicts := Conflicts{Pending: got != want}
-	if got.question == id {
-		conflicts.Agreement, conflicts.Total = found.agreement, len(found.disputed)
-		for _, id := range found.disputed[:min(len(found.disputed), pageSize)] {
-			image, _ := t.project.Catalog.Image(id)
-			conflicts.Items = append(conflicts.Items, Item{Image: image, Label: t.consensus(id)})
-		}
+	version := fmt.Sprint(len(t.log()), t.project.Settings().Excluded, *q)
+	found, pending := t.opinions.get(id, version, func() opinions { return t.compare(q) })
+	conflicts := Conflicts{Agreement: found.agreement, Total: len(found.disputed), Pending: pending}
+	for _, id := range found.disputed[:min(len(found.disputed), pageSize)] {
+		image, _ := t.project.Catalog.Image(id)
+		conflicts.Items = append(conflicts.Items, Item{Image: image, Label: t.consensus(id)})
 	}
 	return conflicts, nil
 }

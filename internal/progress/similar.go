@@ -17,15 +17,10 @@ const (
 	searchQueued     = 20
 )
 
-type likeKey struct {
-	image schema.ImageID
-	pool  int
-}
-
 // Like returns the images that look most like one, the closest first. In a large
-// folder the search outlasts the call; then done is false, and a later call has the result.
+// folder the search outlasts the call; then it is pending, and a later call has the result.
 // Images that await an audit are left out, since their company would give their answer away.
-func (t *Tracker) Like(id schema.ImageID) (items []Item, done bool, err error) {
+func (t *Tracker) Like(id schema.ImageID) (items []Item, pending bool, err error) {
 	item, err := t.Item(id)
 	if err != nil {
 		return nil, false, err
@@ -34,17 +29,14 @@ func (t *Tracker) Like(id schema.ImageID) (items []Item, done bool, err error) {
 		return nil, false, schema.Errorf(schema.Conflict, "this image is kept for a blind audit, and its look-alikes would give its answer away")
 	}
 	model := t.project.Model()
-	key, ids := t.lookAlike.get(likeKey{id, model.Images()}, func() []schema.ImageID { return model.Similar(id, 2*pageSize) })
-	if key.image != id {
-		return nil, false, nil
-	}
+	ids, pending := t.lookAlike.get(id, model.Images(), func() []schema.ImageID { return model.Similar(id, 2*pageSize) })
 	items = slices.DeleteFunc(t.items(ids), func(item Item) bool { return item.Reserved || item.Image.Missing })
-	return items[:min(len(items), pageSize)], true, nil
+	return items[:min(len(items), pageSize)], pending, nil
 }
 
 // FindMore has the unlabelled images that are likeliest to show a class asked next, and
-// says how many. In a large folder the search outlasts the call; then done is false.
-func (t *Tracker) FindMore(id schema.QuestionID, class schema.ClassID) (queued int, done bool, err error) {
+// says how many. In a large folder the search outlasts the call; then it is pending.
+func (t *Tracker) FindMore(id schema.QuestionID, class schema.ClassID) (queued int, pending bool, err error) {
 	q, err := t.question(id)
 	if err != nil {
 		return 0, false, err
@@ -66,9 +58,9 @@ func (t *Tracker) FindMore(id schema.QuestionID, class schema.ClassID) (queued i
 	}()
 	select {
 	case queued = <-result:
-		return queued, true, nil
+		return queued, false, nil
 	case <-time.After(patience):
-		return 0, false, nil
+		return 0, true, nil
 	}
 }
 

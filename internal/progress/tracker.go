@@ -29,9 +29,9 @@ type Tracker struct {
 	// remeasure wakes the measuring loop for causes that the project does not announce.
 	remeasure chan struct{}
 
-	mistakes  memo[reviewKey, []labeling.Suspect]
-	opinions  memo[reviewKey, opinions]
-	lookAlike memo[likeKey, []schema.ImageID]
+	mistakes  memo[[]labeling.Suspect]
+	opinions  memo[opinions]
+	lookAlike memo[[]schema.ImageID]
 	// searching is full while a search for more of a class runs.
 	searching chan struct{}
 

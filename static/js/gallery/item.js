@@ -1,5 +1,5 @@
 // An image with its label or prediction, in words and as a tile.
-import { imageURL } from "../api.js";
+import { get, imageURL } from "../api.js";
 import { el } from "../dom.js";
 import { count, figure, percent } from "../format.js";
 
@@ -121,4 +121,17 @@ export function tile(item, question, open) {
     picture(item, question, "thumbnail"),
     caption,
   );
+}
+
+/**
+ * Asks for a list of items until the server has finished working it out. Each call waits there briefly.
+ * @param {string} path
+ * @param {AbortSignal} signal
+ * @returns {Promise<any>}
+ */
+export async function finished(path, signal) {
+  let page;
+  do page = await get(path, {}, { signal });
+  while (page.pending);
+  return page;
 }

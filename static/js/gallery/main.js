@@ -4,7 +4,7 @@ import { findMoreOf } from "../dashboard/find-more.js";
 import { el, fill, find } from "../dom.js";
 import { count, percent } from "../format.js";
 import { onFilter, queryOf, showFilters } from "./filters.js";
-import { liveClasses } from "./item.js";
+import { finished, liveClasses } from "./item.js";
 import { tileEntry } from "./viewer.js";
 
 /** @import { Item, Question } from "./item.js" */
@@ -76,9 +76,7 @@ async function list(search, add, signal) {
  * @param {AbortSignal} signal
  */
 async function listSimilar(id, add, signal) {
-  let page;
-  do page = await get(`/gallery/${id}/similar`, {}, { signal });
-  while (page.pending);
+  const page = await finished(`/gallery/${id}/similar`, signal);
   add([await get(`/gallery/${id}`, {}, { signal }), ...page.items]);
 }
 

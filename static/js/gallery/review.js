@@ -3,7 +3,7 @@ import { get } from "../api.js";
 import { el, fill, find, report } from "../dom.js";
 import { count, figure } from "../format.js";
 import { caseEntry } from "./case.js";
-import { howSure, inWords } from "./item.js";
+import { finished, howSure, inWords } from "./item.js";
 import { tileEntry } from "./viewer.js";
 
 /** @import { Child } from "../dom.js" */
@@ -13,7 +13,6 @@ import { tileEntry } from "./viewer.js";
 const CASES_AT_ONCE = 12;
 const SAMPLE = 21;
 const SAMPLE_REQUESTS = 40;
-const PENDING_REQUESTS = 20;
 
 /** @type {{questions: Question[]}} */
 const { questions } = await get("/questions");
@@ -43,23 +42,11 @@ function showSection(id, summary, entries, more) {
 }
 
 /**
- * Waits a little for an up-to-date list. While others label, one may never come.
- * @param {string} path
- * @param {AbortSignal} signal
- */
-async function latest(path, signal) {
-  for (let asked = 1; ; asked++) {
-    const page = await get(path, {}, { signal });
-    if (!page.pending || (asked >= PENDING_REQUESTS && page.total)) return page;
-  }
-}
-
-/**
  * @param {Question} question
  * @param {AbortSignal} signal
  */
 async function showConflicts(question, signal) {
-  const { items, total, agreement } = await latest(`/review/questions/${question.id}/conflicts`, signal);
+  const { items, total, agreement } = await finished(`/review/questions/${question.id}/conflicts`, signal);
   const choices = (/** @type {Item} */ { history = [] }) =>
     history
       .filter((entry) => entry.counts && inWords(question, entry))
@@ -89,7 +76,7 @@ function agreementInWords({ images, alpha, distance }) {
  * @param {AbortSignal} signal
  */
 async function showMistakes(question, signal) {
-  const { items, total } = await latest(`/review/questions/${question.id}/mistakes`, signal);
+  const { items, total } = await finished(`/review/questions/${question.id}/mistakes`, signal);
   const choices = (/** @type {Item} */ { label = { purpose: "" }, prediction, history = [] }) => {
     const people = history
       .filter((entry) => entry.counts && inWords(question, entry) === inWords(question, label))
