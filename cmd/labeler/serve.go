@@ -13,7 +13,6 @@ import (
 	"labeler/internal/catalog"
 	"labeler/internal/db"
 	"labeler/internal/labeling"
-	"labeler/internal/learn"
 	"labeler/internal/schema"
 	"labeler/web"
 )
@@ -28,6 +27,7 @@ type serveCommand struct {
 	Strategy string `default:"auto" help:"How images are chosen: ${strategies}."`
 	projectFlag
 	featureFlags
+	learnerFlags
 }
 
 func (serveCommand) Help() string {
@@ -89,7 +89,7 @@ func (c serveCommand) open(ctx context.Context, dir string, streams console) (*l
 	options := labeling.Options{
 		Dir:     dir,
 		Catalog: catalog.Options{Images: c.Images, Model: c.Model, Features: c.Features, Log: streams.err},
-		Learn:   learn.Options{Strategy: c.Strategy},
+		Learn:   c.learnOptions(c.Strategy),
 	}
 	if err := options.Learn.Check(asked); err != nil {
 		return nil, err

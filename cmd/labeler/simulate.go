@@ -16,7 +16,6 @@ import (
 	"labeler/internal/db"
 	"labeler/internal/exchange"
 	"labeler/internal/labeling"
-	"labeler/internal/learn"
 	"labeler/internal/simulate"
 )
 
@@ -39,10 +38,7 @@ type simulateCommand struct {
 	ScoreEvery  int  `group:"Protocol" default:"1" help:"Score after every so many queries, and interpolate. It saves time."`
 	AllLabelled bool `group:"Protocol" help:"Also show the first strategy's error with the whole pool labelled."`
 
-	Learner       string  `group:"Model" placeholder:"NAME" help:"The model under every strategy: auto, rbf, linear or lsr. By default auto has its own, and the others the papers' rbf."`
-	Power         float64 `group:"Model" default:"1" help:"The P of EMOC's loss."`
-	Reference     string  `group:"Model" default:"random" help:"The images over which EMOC averages: random, centroids or all."`
-	ReferenceSize int     `group:"Model" placeholder:"N" help:"The number of random images or centroids."`
+	learnerFlags
 
 	questionFlags
 	featureFlags
@@ -97,7 +93,7 @@ func (c simulateCommand) options(file *exchange.File) simulate.Options {
 		Strategies: c.Strategy, Budget: c.Budget, Repeats: c.Repeats, Seed: c.Seed, Audits: c.Audits,
 		Initial: c.Initial, Annotators: c.Annotators, ScoreAll: c.ScoreAll, ByClass: c.ByClass, ScoreEvery: c.ScoreEvery, Bound: c.AllLabelled,
 		RandomSplit: c.RandomSplit || !slices.ContainsFunc(file.Rows, func(row exchange.Row) bool { return row.Test }),
-		Learn:       learn.Options{Model: c.Learner, Power: c.Power, Reference: c.Reference, ReferenceSize: c.ReferenceSize},
+		Learn:       c.learnOptions(""),
 	}
 }
 
