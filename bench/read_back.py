@@ -1,6 +1,6 @@
 """Read every export back with the reader of the tool that it is meant for, and compare with what went in.
 
-    python bench/read_back.py ./labeler
+python bench/read_back.py ./labeler
 """
 
 import argparse
@@ -73,7 +73,9 @@ class Project:
 def hugging_face(project: Project) -> None:
     """Load the CSV as an image folder's metadata. An image's red value is its number."""
     project.export("csv", "images/metadata.csv", "--predictions")
-    loaded = datasets.load_dataset("imagefolder", data_dir=project.folder / "images", cache_dir=project.folder / "cache")
+    loaded = datasets.load_dataset(
+        "imagefolder", data_dir=project.folder / "images", cache_dir=project.folder / "cache"
+    )
     rows = sorted(loaded["train"], key=lambda row: row["image"].getpixel((0, 0))[0])
     same([row["species"] for row in rows[: len(LABELLED)]], SPECIES)
     same([row["age"] for row in rows[: len(LABELLED)]], AGES)
