@@ -79,7 +79,7 @@ def team(engine: Engine, args: argparse.Namespace) -> Iterator[list[str]]:
         got = engine.run("team", Initial=labels, Labels=100, Batch=args.batch, Held=50, Options={"Strategy": args.strategy})
         seconds = [f"{got['start']:.2f}", f"{got['rebuild']:.2f}"]
         rates = [f"{1 / got['label']:,.0f}", f"{1 / got['predict']:,.0f}"]
-        yield [f"{rows:,}", f"{labels:,}", *seconds, *rates, f"{got['bytes'] / 1e9:.2f}"]
+        yield [f"{rows:,}", f"{labels:,}", *seconds, *rates, f"{got['bytes'] / 1e9:.2f}", f"{got['error']:.2%}"]
 
 
 def labels_to_reach(errors: Floats, target: float, batch: int) -> float:
@@ -103,6 +103,11 @@ def limits(engine: Engine, args: argparse.Namespace) -> Iterator[list[str]]:
         "working set": exact | {"WorkingSet": 12_000 // shrink},
         "summary": exact | {"ExactChoice": 2048 // shrink},
         "both": exact | {"WorkingSet": 12_000 // shrink, "ExactChoice": 2048 // shrink},
+        "all, with twice as many labels as are learnt exactly": {
+            "WorkingSet": 12_000 // shrink,
+            "ExactChoice": labels // 8,
+            "ExactLabels": labels // 2,
+        },
     }
 
     def curve(variant: dict[str, int], seed: int) -> list[float]:
@@ -132,7 +137,7 @@ def main() -> None:
     command.add_argument("--sizes", nargs="+", default=["1000:300", "100000:1000", "1000000:5000"], help="IMAGES:LABELS")
     command.add_argument("--strategy", default="auto")
     command.add_argument("--batch", type=int, default=5, help="labels that arrive during one update")
-    header = ["Images", "Labels", "Start, s", "Rebuild, s", "Labels a second", "Predictions a second", "Memory, GB"]
+    header = ["Images", "Labels", "Start, s", "Rebuild, s", "Labels a second", "Predictions a second", "Memory, GB", "Error"]
     command.set_defaults(measure=team, header=header)
 
     command = commands.add_parser("limits")

@@ -49,8 +49,8 @@ func (j *job) team(ctx context.Context) (any, error) {
 	}
 	runtime.KeepAlive(running)
 	lap("rebuild", 1)
-	rows := al.Sample(j.table.Rows, 4096, 1)
-	p.snapshot.Predict(rows)
+	rows := al.Sequence(max(j.table.Rows-4096, len(p.examples)), j.table.Rows)
+	result["error"] = p.errorRate(rows)
 	lap("predict", len(rows))
 	var memory runtime.MemStats
 	runtime.ReadMemStats(&memory)
@@ -75,13 +75,7 @@ func (j *job) curve(ctx context.Context) (any, error) {
 				return nil, err
 			}
 		}
-		wrong := 0
-		for i, prediction := range p.snapshot.Predict(test) {
-			if !prediction.Guesses[0].Equal(j.example(test[i]).Verdict.Answers[0]) {
-				wrong++
-			}
-		}
-		errors = append(errors, float64(wrong)/float64(j.Test))
+		errors = append(errors, p.errorRate(test))
 	}
 	return errors, nil
 }

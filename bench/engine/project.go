@@ -58,3 +58,14 @@ func (p *project) step() {
 	p.hold(n)
 	p.snapshot = p.models.Snapshot()
 }
+
+// errorRate is the share of rows whose predicted answer is not the true one.
+func (p *project) errorRate(rows []int) float64 {
+	wrong := 0
+	for i, prediction := range p.snapshot.Predict(rows) {
+		if !prediction.Guesses[0].Equal(p.example(rows[i]).Verdict.Answers[0]) {
+			wrong++
+		}
+	}
+	return float64(wrong) / float64(len(rows))
+}

@@ -2,6 +2,7 @@ package al
 
 import (
 	"context"
+	"slices"
 
 	"labeler/internal/simd"
 )
@@ -16,10 +17,19 @@ type exact struct {
 	support, inverseRoot Matrix
 	// whitened is L⁻¹y and alpha is (K+sI)⁻¹y, with a row an output. Updates replace them.
 	whitened, alpha Matrix
+	// A first fit to more than limit labels, unless that is 0, puts the earliest in a summary on so many anchors.
+	limit, anchors int
+	summary        *summary
 }
 
 // NewExact returns an exact Gaussian process without labels.
 func NewExact(kernel Kernel, noise float32) Process { return &exact{kernel: kernel, noise: noise} }
+
+// NewBounded is NewExact, but if it is fitted to more than limit labels at first, it costs
+// no more than with that many: the earliest are summarised on some anchors, fewer than limit.
+func NewBounded(kernel Kernel, noise float32, limit, anchors int) Process {
+	return &exact{kernel: kernel, noise: noise, limit: limit, anchors: anchors}
+}
 
 func (e *exact) prior() (Kernel, float32) { return e.kernel, e.noise }
 
@@ -69,6 +79,11 @@ func (e *exact) observe(p points, y Matrix) update {
 }
 
 func (e *exact) fit(ctx context.Context, x, y Matrix) {
+	if e.support.Rows == 0 && e.limit > 0 && x.Rows > e.limit {
+		early := x.Rows - (e.limit - e.anchors)
+		*e = *summarise(ctx, e.kernel, e.noise, x.Slice(0, early), y.Slice(0, early), e.anchors)
+		x, y = x.Slice(early, x.Rows), y.Slice(early, y.Rows)
+	}
 	n := e.support.Rows
 	e.inverseRoot = e.inverseRoot.grown(n+x.Rows, n+x.Rows).Slice(0, n).Columns(0, n)
 	observeAll(ctx, e, x, y)
@@ -88,19 +103,31 @@ func (e *exact) follow(p *points, factor Matrix) {
 }
 
 // leaveOneOut is μ₋ᵢ = yᵢ − αᵢ/dᵢ and v₋ᵢ = 1/dᵢ − s, where d is the diagonal of (K+sI)⁻¹.
-func (e *exact) leaveOneOut(_, y Matrix) (Matrix, []float32) {
-	d := make([]float32, y.Rows)
-	for i := range y.Rows {
+// A summarised label is left out of the summary, and predicted by that alone.
+func (e *exact) leaveOneOut(positions []int, x, y Matrix) (Matrix, []float32) {
+	mean, variance := y.resized(y.Rows, y.Cols), make([]float32, y.Rows)
+	summarised, shift := 0, 0
+	if s := e.summary; s != nil {
+		summarised, _ = slices.BinarySearch(positions, s.labels)
+		shift = s.features.anchors.Rows - s.labels
+	}
+	if summarised > 0 {
+		means, variances := e.summary.leastSquares(e.noise).leaveOneOut(nil, x.Slice(0, summarised), y.Slice(0, summarised))
+		mean.set(means)
+		copy(variance, variances)
+	}
+	d := make([]float32, e.support.Rows)
+	for i := range d {
 		for j, w := range e.inverseRoot.Row(i)[:i+1] {
 			d[j] += w * w
 		}
 	}
-	mean, variance := y.resized(y.Rows, y.Cols), make([]float32, y.Rows)
-	for i := range d {
+	for k := summarised; k < y.Rows; k++ {
+		i := positions[k] + shift
 		for o := range e.alpha.Rows {
-			mean.Row(i)[o] -= e.alpha.At(o, i) / d[i]
+			mean.Row(k)[o] -= e.alpha.At(o, i) / d[i]
 		}
-		variance[i] = max(1/d[i]-e.noise, 0)
+		variance[k] = max(1/d[i]-e.noise, 0)
 	}
 	return mean, variance
 }

@@ -53,7 +53,7 @@ func NewLearner(model *Model, candidates Matrix, plan Plan) *Learner {
 	}
 	if plan.Anchors > 0 {
 		kernel, noise := l.guide.prior()
-		l.base, l.guide = l.guide.clone(), summarise(kernel, noise, model.x, plan.Anchors, plan.Seed)
+		l.base, l.guide = l.guide.clone(), summarise(context.Background(), kernel, noise, model.x, NewMatrix(model.x.Rows, 0), plan.Anchors)
 	}
 	var x Matrix
 	x, l.reference = plan.Reference.choose(candidates, plan.Seed)

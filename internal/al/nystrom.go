@@ -12,39 +12,43 @@ type nystrom struct {
 	anchors, inverseRoot Matrix
 }
 
-func newNystrom(kernel Kernel, anchors Matrix) nystrom {
-	return nystrom{kernel: kernel, anchors: anchors, inverseRoot: inverseRoot(kernel.Between(anchors, anchors), nystromJitter)}
-}
-
-// NewNystrom returns least squares on Nyström features, which approximates
-// the exact process at a cost that does not grow with the labels.
-func NewNystrom(kernel Kernel, noise float32, anchors Matrix) Process {
-	return newLSR(kernel, noise, anchors.Rows, newNystrom(kernel, anchors))
-}
-
 func (n nystrom) of(x Matrix) Matrix {
 	return triangularProduct(n.kernel.Between(x, n.anchors), n.inverseRoot)
 }
 
-func (n nystrom) weighted(x, weights Matrix) Matrix {
-	if x.Rows < weights.Rows {
-		return Product(n.of(x), weights)
-	}
-	onAnchors := NewMatrix(weights.Rows, weights.Cols)
-	addTriangularCombination(onAnchors, weights, n.inverseRoot)
-	return Product(n.kernel.Between(x, n.anchors), onAnchors)
+// summary is what many labels tell of the Nyström features on some of them: the
+// information G = Σ φφᵀ/s, as a lower triangle, and the evidence Σ yφᵀ/s.
+type summary struct {
+	features              nystrom
+	labels                int
+	information, evidence Matrix
 }
 
-// summarise returns a process with mean zero and about the covariance that labels on all
-// of x leave, at the cost of an exact process with only so many labels. What they tell
-// of the Nyström features, the information G, lowers κ by φ(x)ᵀ(I + G⁻¹)⁻¹φ(z): the form
-// that labels on the anchors would give. Later labels are therefore learnt exactly.
-func summarise(kernel Kernel, noise float32, x Matrix, anchors int, seed uint64) Process {
-	features := newNystrom(kernel, x.Gather(Sample(x.Rows, anchors, seed)))
-	anchors = features.anchors.Rows
-	information, _ := newLSR(kernel, noise, anchors, features).normalEquations(context.Background(), x, NewMatrix(x.Rows, 0))
-	root := NewMatrix(anchors, anchors)
-	addTriangularCombination(root, inverseRoot(inverse(information, nystromJitter), 1), features.inverseRoot)
-	none := NewMatrix(0, anchors)
-	return &exact{kernel: kernel, noise: noise, support: features.anchors, inverseRoot: root, whitened: none, alpha: none}
+// summarise returns a process that has learnt all the labels by least squares on Nyström
+// features, and costs as much as an exact one that has only the anchors. The labels lower κ
+// by φ(x)ᵀ(I + G⁻¹)⁻¹φ(z), as labels on the anchors with the noise G⁻¹ would. So the
+// result is an exact process like any other, and learns later labels exactly.
+func summarise(ctx context.Context, kernel Kernel, noise float32, x, y Matrix, anchors int) *exact {
+	// The exact mean is a sum over the labelled images, so they make the best anchors.
+	z := x.Gather(Sample(x.Rows, anchors, 0))
+	s := &summary{features: nystrom{kernel: kernel, anchors: z, inverseRoot: inverseRoot(kernel.Between(z, z), nystromJitter)}, labels: x.Rows}
+	s.information, s.evidence = normalEquations(ctx, s.features.of, z.Rows, noise, x, y)
+
+	e := &exact{kernel: kernel, noise: noise, support: z, inverseRoot: NewMatrix(z.Rows, z.Rows), alpha: NewMatrix(y.Cols, z.Rows), summary: s}
+	if ctx.Err() != nil {
+		return e
+	}
+	anchorNoise := inverse(s.information, nystromJitter)
+	whitener := inverseRoot(anchorNoise, 1)
+	addTriangularCombination(e.inverseRoot, whitener, s.features.inverseRoot)
+	e.whitened = Product(Product(s.evidence, anchorNoise), whitener)
+	addTriangularCombination(e.alpha, e.whitened, e.inverseRoot)
+	return e
+}
+
+// leastSquares returns the model of the summarised labels alone, which can leave one of them out.
+func (s *summary) leastSquares(noise float32) *lsr {
+	r := &lsr{kernel: s.features.kernel, noise: noise, features: s.features.of}
+	r.solve(s.information, s.evidence, s.labels)
+	return r
 }

@@ -1,6 +1,9 @@
 package al
 
-import "testing"
+import (
+	"slices"
+	"testing"
+)
 
 // firstFeature gives each image its first feature as its answer.
 func firstFeature(x Matrix) (y Matrix) {
@@ -10,21 +13,28 @@ func firstFeature(x Matrix) (y Matrix) {
 	return y
 }
 
-func TestNystromIsExactIfItsAnchorsSpanTheLabels(t *testing.T) {
-	x, kernel := clustered(400, 16, 8, 1, 10), RBF{Gamma: 1}
-	// The 300 anchors are labelled twice, which takes the normal equations, and 20 a third time, by updates.
-	labelled := append(append(Sequence(0, 300), Sequence(0, 300)...), Sequence(0, 20)...)
+func TestABoundedProcessLosesNothingIfItsAnchorsSpanTheEarlyLabels(t *testing.T) {
+	x, kernel := clustered(200, 16, 8, 1, 10), RBF{Gamma: 1}
+	// The 40 images that are labelled eight times each are summarised, and the next 60 are not.
+	labelled := append(slices.Repeat(Sequence(0, 40), 8), Sequence(40, 100)...)
 	seen := x.Gather(labelled)
 	y := firstFeature(seen)
-	m := NewModel(NewNystrom(kernel, testNoise, x.Slice(0, 300)))
-	m.Observe(seen.Slice(0, 600), y.Slice(0, 600))
-	m.Observe(seen.Slice(600, 620), y.Slice(600, 620))
+	targets := widened(y.Transpose().Row(FirstAnswer))
+	process := NewBounded(kernel, testNoise, 300, 240)
+	m := NewModel(process)
+	if m.Observe(seen, y); process.(*exact).support.Rows != 300 {
+		t.Fatalf("the process keeps %d images", process.(*exact).support.Rows)
+	}
+	prior := priorOf(kernel, x)
+	p := newPaper(prior, labelled)
+	checkClose(t, "means alone", m.Predict(x, false).mean[0].Transpose().Row(FirstAnswer), p.mean(targets), 5e-3)
+	checkClose(t, "means", m.Predict(x, true).mean[0].Transpose().Row(FirstAnswer), p.mean(targets), 5e-3)
+	checkClose(t, "variances", m.Predict(x, true).variance[0], tabulate(x.Rows, p.variance), 5e-3)
 
-	p := newPaper(priorOf(kernel, x), labelled)
-	mean := p.mean(widened(y.Transpose().Row(FirstAnswer)))
-	checkClose(t, "means alone", m.Predict(x, false).mean[0].Transpose().Row(FirstAnswer), mean, 5e-3)
-	checkClose(t, "means", m.Predict(x, true).mean[0].Transpose().Row(FirstAnswer), mean, 5e-3)
-	checkClose(t, "variances", m.Predict(x, true).variance[0], tabulate(x.Rows, p.variance), 2e-2)
+	first, last := newPaper(prior, labelled[1:320]), newPaper(prior, labelled[:379])
+	leftOut := m.LeaveOneOutAt([]int{0, 379})
+	checkClose(t, "left-out means", leftOut.mean[0].Transpose().Row(FirstAnswer), []float64{first.mean(targets[1:320])[0], last.mean(targets[:379])[99]}, 5e-3)
+	checkClose(t, "left-out variances", leftOut.variance[0], []float64{first.variance(0), last.variance(99)}, 5e-3)
 }
 
 func TestASummaryTracksTheExactPosterior(t *testing.T) {

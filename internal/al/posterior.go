@@ -1,5 +1,7 @@
 package al
 
+import "slices"
+
 // Posterior is what a Model believes of some images.
 type Posterior struct {
 	owner []int
@@ -40,35 +42,43 @@ func (m *Model) Predict(x Matrix, withVariance bool) Posterior {
 
 // LeaveOneOut returns the posterior at each labelled image, in the order learnt,
 // given all the other labels. It is in closed form: nothing is refitted.
-func (m *Model) LeaveOneOut() Posterior {
-	posterior := Posterior{owner: m.owner, mean: make([]Matrix, len(m.processes)), variance: make([][]float32, len(m.processes))}
-	known := zeroMissing(m.y)
-	for output, owner := range m.owner {
-		if posterior.variance[owner] != nil {
-			continue
-		}
-		process, learnt := m.processes[owner], present(m.y, output)
-		mean, variance := NewMatrix(m.y.Rows, m.y.Cols), make([]float32, m.y.Rows)
-		place := func(rows []int, means Matrix, variances []float32) {
-			for k, i := range rows {
-				copy(mean.Row(i), means.Row(k))
-				variance[i] = variances[k]
-			}
-		}
-		means, variances := process.leaveOneOut(m.x.Gather(learnt), known.Gather(learnt))
-		place(learnt, means, variances)
+func (m *Model) LeaveOneOut() Posterior { return m.LeaveOneOutAt(Sequence(0, m.y.Rows)) }
 
-		var others []int
-		for i := range m.y.Rows {
-			if IsMissing(m.y.At(i, output)) {
-				others = append(others, i)
-			}
+// LeaveOneOutAt is LeaveOneOut for the labels at some rising positions. Beyond a bounded
+// process's limit, the latest labels cost little and the earliest a lot.
+func (m *Model) LeaveOneOutAt(labels []int) Posterior {
+	posterior := Posterior{owner: m.owner, mean: make([]Matrix, len(m.processes)), variance: make([][]float32, len(m.processes))}
+	for output, owner := range m.owner {
+		if posterior.variance[owner] == nil {
+			posterior.mean[owner], posterior.variance[owner] = m.leaveOneOut(m.processes[owner], present(m.y, output), labels)
 		}
-		inBlocks(len(others), locateBlock, func(lo, hi int) {
-			p := process.locate(m.x.Gather(others[lo:hi]))
-			place(others[lo:hi], process.meanAt(p), process.variance(p))
-		})
-		posterior.mean[owner], posterior.variance[owner] = mean, variance
 	}
 	return posterior
+}
+
+// leaveOneOut takes the labels that a process has learnt. For any other it gives the plain prediction.
+func (m *Model) leaveOneOut(process Process, learnt, labels []int) (Matrix, []float32) {
+	var inside, positions, outside []int
+	for k, label := range labels {
+		if position, found := slices.BinarySearch(learnt, label); found {
+			inside, positions = append(inside, k), append(positions, position)
+		} else {
+			outside = append(outside, k)
+		}
+	}
+	x, y := m.x.Gather(labels), zeroMissing(m.y.Gather(labels))
+	mean, variance := NewMatrix(y.Rows, y.Cols), make([]float32, y.Rows)
+	place := func(at []int, means Matrix, variances []float32) {
+		for i, k := range at {
+			copy(mean.Row(k), means.Row(i))
+			variance[k] = variances[i]
+		}
+	}
+	means, variances := process.leaveOneOut(positions, x.Gather(inside), y.Gather(inside))
+	place(inside, means, variances)
+	for block := range slices.Chunk(outside, locateBlock) {
+		p := process.locate(x.Gather(block))
+		place(block, process.meanAt(p), process.variance(p))
+	}
+	return mean, variance
 }

@@ -23,8 +23,8 @@ type Process interface {
 	narrowed(p points) points
 	// follow keeps points that were located before an update valid after it.
 	follow(p *points, factor Matrix)
-	// leaveOneOut takes the labelled images in order, and predicts each as if it had no label.
-	leaveOneOut(x, y Matrix) (mean Matrix, variance []float32)
+	// leaveOneOut takes labelled images with their rising positions in the order learnt, and predicts each as if it had no label.
+	leaveOneOut(positions []int, x, y Matrix) (mean Matrix, variance []float32)
 	// clone is cheap, and later labels for either copy leave the other alone.
 	clone() Process
 }

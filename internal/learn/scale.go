@@ -14,8 +14,8 @@ type Limits struct {
 	// Beyond it, they come from a summary on half as many anchors.
 	ExactChoice int
 	// ExactLabels is the most labels for which predictions are exact.
-	// Beyond it, they come from least squares on Anchors Nyström features.
-	ExactLabels, Anchors int
+	// Beyond it, the earliest labels are summarised on three eighths as many anchors.
+	ExactLabels int
 }
 
 func (l Limits) withDefaults(rows int) Limits {
@@ -27,7 +27,6 @@ func (l Limits) withDefaults(rows int) Limits {
 		WorkingSet:  cmp.Or(l.WorkingSet, partOfPool),
 		ExactChoice: cmp.Or(l.ExactChoice, 2048),
 		ExactLabels: cmp.Or(l.ExactLabels, 8192),
-		Anchors:     cmp.Or(l.Anchors, 3072),
 	}
 }
 
@@ -50,13 +49,9 @@ func (m *Models) formFor(r *recipe, labelled al.Matrix) form {
 		}
 		return form{process: al.NewExact(linear, r.noise), room: room}
 	}
-	f := form{process: al.NewExact(r.kernel, r.noise), room: limits.ExactChoice - n}
+	f := form{process: al.NewBounded(r.kernel, r.noise, limits.ExactLabels, limits.ExactLabels*3/8), room: limits.ExactChoice - n}
 	if f.room < 0 {
 		f.summary, f.room = limits.ExactChoice/2, limits.ExactChoice
-	}
-	if n > limits.ExactLabels {
-		// The exact mean is a sum over the labelled images, so they make the best anchors.
-		f.process = al.NewNystrom(r.kernel, r.noise, labelled.Gather(al.Sample(n, limits.Anchors, m.options.Seed)))
 	}
 	return f
 }

@@ -39,7 +39,7 @@ func TestRowsBeyondTheWorkingSetAreHandedOutLast(t *testing.T) {
 func TestALargeProjectOutgrowsEachExactFormAndKeepsLearning(t *testing.T) {
 	w, questions := newWorld(1500, 10, 1), schema.Questions{species}
 	for _, options := range []Options{{Strategy: "emoc"}, {Strategy: "emoc", Model: "linear"}, {}} {
-		options.Limits = Limits{WorkingSet: 200, ExactChoice: 40, ExactLabels: 100, Anchors: 80}
+		options.Limits = Limits{WorkingSet: 200, ExactChoice: 40, ExactLabels: 100}
 		m := w.fit(t, questions, nil, options)
 		var examples []Example
 		for len(examples) < 200 {
