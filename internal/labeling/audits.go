@@ -2,8 +2,10 @@ package labeling
 
 import (
 	"cmp"
+	"context"
 	"slices"
 
+	"labeler/internal/db"
 	"labeler/internal/schema"
 )
 
@@ -12,7 +14,46 @@ func (p *Project) Reserved(id schema.ImageID) bool {
 	image, ok := p.Catalog.Image(id)
 	p.mu.RLock()
 	defer p.mu.RUnlock()
-	return ok && image.Draw < p.queue.Threshold()
+	return ok && p.reserved(image)
+}
+
+// reserved needs the project's lock.
+func (p *Project) reserved(image schema.Image) bool {
+	if row, embedded := p.features.Row(image.ID); embedded {
+		return p.queue.Reserved(row)
+	}
+	return image.Draw < p.queue.Threshold()
+}
+
+const releaseDocument = "audit_release"
+
+// release records that the images up to an id were given up to selection, from a draw upwards.
+type release struct {
+	UpTo schema.ImageID `json:"up_to"`
+	From float64        `json:"from"`
+}
+
+// drawOf keeps a released image out of the reserve after a restart.
+func (r release) drawOf(image schema.Image) float64 {
+	if image.ID <= r.UpTo && image.Draw >= r.From {
+		return 1
+	}
+	return image.Draw
+}
+
+// storeRelease is called by the goroutine that calls syncImages.
+func (p *Project) storeRelease(ctx context.Context) error {
+	p.mu.RLock()
+	now := release{schema.ImageID(p.Catalog.Count()), p.queue.Released()}
+	p.mu.RUnlock()
+	if now.From == 0 || now.From == p.release.From {
+		return nil
+	}
+	_, err := db.ChangeDocument(ctx, p.DB, releaseDocument, func(stored *release) error { *stored = now; return nil })
+	if err == nil {
+		p.release = now
+	}
+	return err
 }
 
 // ReservedImages returns the embedded images that are kept for audits and still

@@ -51,6 +51,7 @@ type Project struct {
 	options Options
 	lock    *flock.Flock
 	secret  []byte
+	release release
 	model   atomic.Pointer[Model]
 	// wake tells the trainer that there is work.
 	wake     chan struct{}
@@ -111,6 +112,9 @@ func Open(ctx context.Context, options Options) (_ *Project, err error) {
 	if p.secret, err = leaseSecret(ctx, p.DB); err != nil {
 		return nil, err
 	}
+	if p.release, err = db.Document[release](ctx, p.DB, releaseDocument); err != nil {
+		return nil, err
+	}
 	options.Catalog.CacheDir = CacheDir(options.Dir)
 	if p.Catalog, err = catalog.Open(ctx, p.DB, options.Catalog); err != nil {
 		return nil, err
@@ -142,8 +146,8 @@ func (p *Project) follow(ctx context.Context) {
 		case <-p.Catalog.Changed():
 			p.syncImages()
 		case <-poll.C:
-			if err := p.Refresh(ctx); err != nil {
-				slog.Error("reading new labels", "error", err)
+			if err := errors.Join(p.Refresh(ctx), p.storeRelease(ctx)); err != nil && ctx.Err() == nil {
+				slog.Error("keeping up with the database", "error", err)
 			}
 		}
 	}

@@ -3,6 +3,7 @@ package labeling
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"sync"
 	"testing"
 
@@ -162,5 +163,21 @@ func TestDeletedImageIsNotHandedOut(t *testing.T) {
 func TestSecondServerIsRefused(t *testing.T) {
 	if _, err := Open(t.Context(), newFixture(t, 1).options); schema.CodeOf(err) != schema.Conflict {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestReleasedAuditImagesStayReleasedAfterARestart(t *testing.T) {
+	f := newFixture(t, 60)
+	never := 0.0
+	must(t, f.ChangeSettings(t.Context(), func(s *schema.Settings) error { s.AuditShare = &never; return nil }))
+	reserved := len(f.ReservedImages())
+	f.labelAges(1, 60-reserved+1)
+	want := f.ReservedImages()
+	f.until(func(Status) bool {
+		stored, err := db.Document[release](t.Context(), f.DB, releaseDocument)
+		return err == nil && stored.From > 0
+	})
+	if f.restart(); len(want) >= reserved || !slices.Equal(f.ReservedImages(), want) {
+		t.Errorf("%d were reserved, then %v, and after the restart %v", reserved, want, f.ReservedImages())
 	}
 }

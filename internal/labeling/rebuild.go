@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"labeler/internal/queue"
 	"labeler/internal/schema"
 )
 
@@ -27,12 +28,15 @@ type rebuilder struct {
 	running bool
 	// meanwhile lists the rows whose labels changed while the rebuild ran.
 	meanwhile []int
-	// threshold is the queue's audit threshold when the rebuild started.
-	threshold      float64
+	// reserve is as it was when the rebuild started.
+	reserve        [2]float64
 	started, ended time.Time
 	failed         bool
 	unpublished    bool
 }
+
+// reserveOf changes whenever reserved rows go to selection.
+func reserveOf(q *queue.Queue) [2]float64 { return [2]float64{q.Threshold(), q.Released()} }
 
 func (t *trainer) considerRebuild(ctx context.Context, questions schema.Questions) {
 	p := t.project
@@ -45,7 +49,7 @@ func (t *trainer) considerRebuild(ctx context.Context, questions schema.Question
 	}
 	rest := time.Since(t.ended)
 	needed := t.fitted == nil || t.outdated
-	wanted := needed || rows > t.rows || p.queue.Threshold() != t.threshold || t.models.Stale()
+	wanted := needed || rows > t.rows || reserveOf(p.queue) != t.reserve || t.models.Stale()
 	p.settled = !wanted
 	switch {
 	case !wanted, t.failed && rest < retryInterval:
@@ -60,7 +64,7 @@ func (t *trainer) considerRebuild(ctx context.Context, questions schema.Question
 // startRebuild needs the project's lock.
 func (t *trainer) startRebuild(ctx context.Context) {
 	p := t.project
-	t.running, t.outdated, t.meanwhile, t.started, t.threshold = true, false, nil, time.Now(), p.queue.Threshold()
+	t.running, t.outdated, t.meanwhile, t.started, t.reserve = true, false, nil, time.Now(), reserveOf(p.queue)
 	reserved := make([]bool, p.features.Len())
 	for _, row := range p.queue.ReservedRows() {
 		reserved[row] = true

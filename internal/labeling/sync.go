@@ -70,7 +70,7 @@ func (p *Project) syncImages() {
 	p.queue.Reserve(max(progress.Images, features.Len()), progress.Busy)
 	for row := known; row < features.Len(); row++ {
 		image, _ := p.Catalog.Image(features.Image(row))
-		p.queue.Add(image.Draw)
+		p.queue.Add(p.release.drawOf(image))
 		p.syncRow(row)
 	}
 	if !slices.Equal(missing, p.missing) {

@@ -18,7 +18,7 @@ func (p *Project) Burst(person schema.PersonID, id schema.ImageID) []schema.Imag
 	defer p.mu.RUnlock()
 	return slices.DeleteFunc(frames, func(frame schema.Image) bool {
 		row, embedded := p.features.Row(frame.ID)
-		return frame.ID == id || frame.Draw < p.queue.Threshold() || p.ledger.Consensus(frame.ID).Labels > 0 ||
+		return frame.ID == id || p.reserved(frame) || p.ledger.Consensus(frame.ID).Labels > 0 ||
 			embedded && !p.queue.Holdable(row, person)
 	})
 }

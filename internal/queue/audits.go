@@ -23,6 +23,8 @@ type audits struct {
 	reserve   []int
 	// growing says that more rows are on their way, so an empty pool is no reason to give up the reserve.
 	growing bool
+	// released is the draw from which rows were last given up to selection, or 0.
+	released float64
 
 	share    *float64
 	answered int
@@ -39,7 +41,8 @@ func (q *Queue) Reserve(images int, growing bool) {
 	if q.Len() == 0 {
 		q.threshold = share
 	} else if share < q.threshold {
-		q.lowerThreshold(share)
+		q.threshold = share
+		q.shrinkReserve()
 	}
 }
 
@@ -105,15 +108,26 @@ func (q *Queue) nextAudit(person schema.PersonID) int {
 	return lowest
 }
 
+// Released returns the draw from which reserved rows were last given up to selection, or 0.
+// After a restart, add those rows with a draw of 1: what selection left of them is no fair sample.
+func (q *Queue) Released() float64 { return q.released }
+
 // releaseReserve hands the upper half of the reserve to selection whenever it has nothing else left.
+// The threshold stays, so that images added later supply audits again.
 func (q *Queue) releaseReserve() {
-	for !q.growing && !q.only && q.open == 0 && len(q.ready) == 0 && q.threshold > 0 && slices.ContainsFunc(q.reserve, q.free) {
-		q.lowerThreshold(q.threshold / 2)
+	for cut := q.threshold / 2; q.starved() && slices.ContainsFunc(q.reserve, q.free); cut /= 2 {
+		for _, row := range q.reserve {
+			if q.draws[row] >= cut {
+				q.draws[row], q.released = 1, cut
+			}
+		}
+		q.shrinkReserve()
 	}
 }
 
-func (q *Queue) lowerThreshold(threshold float64) {
-	q.threshold = threshold
+func (q *Queue) starved() bool { return !q.growing && !q.only && q.open == 0 && len(q.ready) == 0 }
+
+func (q *Queue) shrinkReserve() {
 	q.reserve = slices.DeleteFunc(q.reserve, func(row int) bool {
 		q.refresh(row)
 		return !q.Reserved(row)

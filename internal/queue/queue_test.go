@@ -158,3 +158,13 @@ func TestEveryImageIsHandedOutAndNeverToTwoPeople(t *testing.T) {
 		}
 	})
 }
+
+func TestImagesAddedAfterTheReserveRanOutSupplyAudits(t *testing.T) {
+	q := newQueue(50, true)
+	for lease, ok := take(q, 1, start); ok; lease, ok = take(q, 1, start) {
+		q.SetState(lease.Row, Done)
+	}
+	if q.Add(0.15); !q.Reserved(50) {
+		t.Errorf("a new image with a low draw is not reserved; released from %v", q.Released())
+	}
+}
