@@ -9,8 +9,12 @@ import (
 	"labeler/internal/schema"
 )
 
-// suspectDeviations is how many standard deviations from its prediction a slider's label must lie to be doubted.
-const suspectDeviations = 2.5
+const (
+	// suspectDeviations is how many standard deviations from its prediction a slider's label must lie to be doubted.
+	suspectDeviations = 2.5
+	// maxUnnameableDoubt, odds of about 150, keeps a chance of exactly 0 or 1 from outranking every wrong class.
+	maxUnnameableDoubt = 5
+)
 
 // Images returns how many images the model knows.
 func (m *Model) Images() int { return m.features.Len() }
@@ -57,7 +61,7 @@ func doubtOf(q *schema.Question, given schema.Verdict, left LeftOut) float64 {
 	answer, _ := given.Answers.For(q.ID)
 	switch {
 	case given.Unnameable != left.Unnameable:
-		return math.Abs(math.Log(left.UnnameableChance / (1 - left.UnnameableChance)))
+		return min(math.Abs(math.Log(left.UnnameableChance/(1-left.UnnameableChance))), maxUnnameableDoubt)
 	case given.Unnameable || !guessed:
 		return 0
 	case q.Kind == schema.Slider:
