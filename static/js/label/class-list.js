@@ -5,7 +5,7 @@ import { el, fill, report } from "../dom.js";
 import { searchClasses } from "./class-search.js";
 import { thumbnail } from "./examples.js";
 
-/** @import {Class, Example, Question} from "./types.js" */
+/** @import {Class, Example, Image, Question} from "./types.js" */
 
 /** Further classes are reached by typing. */
 const maxRows = 200;
@@ -14,8 +14,8 @@ const newClass = -1;
 export class ClassList {
   /** @type {number[]} class ids, likeliest first */
   likely = [];
-  /** @type {Example[]} */
-  examples = [];
+  /** @type {Map<number | undefined, Image>} an example of each class */
+  #pictures = new Map();
   /** @type {Map<number, HTMLElement>} */
   #rows = new Map();
   highlighted = 0;
@@ -91,19 +91,34 @@ export class ClassList {
     return true;
   }
 
-  /** Rebuilds the rows from the question, the examples and the search. */
+  /**
+   * Changes only the pictures, since a row that was replaced under the pointer would lose its click.
+   * @param {Example[]} examples
+   */
+  showExamples(examples) {
+    const before = this.#pictures;
+    this.#pictures = new Map(examples.toReversed().map((example) => [example.class, example.image]));
+    for (const [id, row] of this.#rows) {
+      if (before.get(id)?.id !== this.#pictures.get(id)?.id) row.firstChild?.replaceWith(this.#picture(id));
+    }
+  }
+
+  /** @param {number} id */
+  #picture(id) {
+    const image = this.#pictures.get(id);
+    return image ? thumbnail(image) : el("span", { class: "thumbnail" }, id === newClass && "+");
+  }
+
+  /** Rebuilds the rows from the question and the search. */
   render() {
     const typed = this.search.value.trim();
     const classes = typed ? searchClasses(this.#live(), typed, this.likely) : this.#live();
-    const pictures = new Map(this.examples.toReversed().map((example) => [example.class, example.image]));
     this.#rows.clear();
     for (const { id, name } of classes.slice(0, maxRows)) {
-      const picture = pictures.get(id);
-      const key = id <= 10 && !typed && el("kbd", {}, id % 10);
-      this.#addRow(id, picture ? thumbnail(picture) : el("span", { class: "thumbnail" }), name, key);
+      this.#addRow(id, name, id <= 10 && !typed && el("kbd", {}, id % 10));
     }
     if (typed && !classes.some(({ name }) => name.toLowerCase() === typed.toLowerCase())) {
-      this.#addRow(newClass, el("span", { class: "thumbnail" }, "+"), `New class “${typed}”`, el("kbd", {}, "⇧ Enter"));
+      this.#addRow(newClass, `New class “${typed}”`, el("kbd", {}, "⇧ Enter"));
     }
     // The list keeps its height during a search, so that the questions below stay still.
     this.list.style.setProperty("--rows", String(Math.max(2, this.#live().length)));
@@ -113,10 +128,10 @@ export class ClassList {
     this.highlight(this.highlighted);
   }
 
-  /** @type {(id: number, picture: HTMLElement, name: string, key: HTMLElement | false) => void} */
-  #addRow(id, picture, name, key) {
+  /** @type {(id: number, name: string, key: HTMLElement | false) => void} */
+  #addRow(id, name, key) {
     const attributes = { id: `${this.list.id}-${id}`, role: "option", "aria-selected": false };
-    const row = el("div", attributes, picture, el("span", { class: "name" }, name), key);
+    const row = el("div", attributes, this.#picture(id), el("span", { class: "name" }, name), key);
     row.addEventListener("click", () => this.#pick(id));
     this.#rows.set(id, row);
   }
@@ -127,6 +142,8 @@ export class ClassList {
   }
 
   #filter() {
+    // The key that opens the search is no part of it.
+    if (this.search.value === "/") this.search.value = "";
     this.render();
     // A typing slip followed by Enter must not add a class, so that row is never chosen unasked.
     const [first = 0] = this.searching ? this.#rows.keys() : [];

@@ -15,6 +15,8 @@ export class ClassPicker {
   answer;
   /** @type {{id: number, chance: number}[]} */
   #ranked = [];
+  /** @type {Example[]} */
+  #examples = [];
   #examplesOf = 0;
 
   /**
@@ -62,8 +64,8 @@ export class ClassPicker {
 
   /** @param {Example[]} examples */
   showExamples(examples) {
-    this.classes.examples = examples;
-    this.classes.render();
+    this.#examples = examples;
+    this.classes.showExamples(examples);
     this.#showExamplesOf(this.#examplesOf);
   }
 
@@ -117,7 +119,7 @@ export class ClassPicker {
   #showExamplesOf(id) {
     this.#examplesOf = id;
     const name = liveClass(this.question, id)?.name ?? "";
-    const examples = this.classes.examples.filter((example) => example.class === id);
+    const examples = this.#examples.filter((example) => example.class === id);
     fill(
       this.examples,
       examples.map(({ image }) => exampleButton(image, name)),

@@ -51,10 +51,11 @@ export class Deck {
   /** Takes up what this tab held before a reload, or else what a closed tab left half answered. */
   async restore() {
     const stored = JSON.parse(sessionStorage.getItem(this.name) ?? localStorage.getItem(this.name) ?? "{}");
-    localStorage.removeItem(this.name);
     this.#arriving = stored.works ?? [];
     const held = await this.#renew();
     this.#arriving = this.#arriving.filter((work) => work.draft || work.leases.every((lease) => held.includes(lease)));
+    this.store();
+    localStorage.removeItem(this.name);
     return /** @type {Work | undefined} */ (stored.detour);
   }
 
@@ -153,6 +154,7 @@ export class Deck {
 
   #leave() {
     this.#release(this.#all(), graceSeconds);
-    if (this.works[0]?.draft) localStorage.setItem(this.name, JSON.stringify({ works: this.works.slice(0, 1) }));
+    const works = this.#all().filter((work) => work.draft);
+    if (works.length) localStorage.setItem(this.name, JSON.stringify({ works }));
   }
 }

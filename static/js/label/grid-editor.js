@@ -20,6 +20,7 @@ export class GridEditor {
   #images = [];
   /** @type {ClassList | undefined} */
   #classes;
+  #classCount = 0;
   #className = "";
   #enlarged = false;
   tool = undefined;
@@ -104,13 +105,14 @@ export class GridEditor {
   /** @param {Question} question */
   #listClasses(question) {
     const give = (/** @type {number} */ id) => this.#give(this.#verdict({ id }));
-    if (this.#classes?.question !== question) {
+    // A class may have been added while a single image was on show.
+    if (this.#classes?.question !== question || this.#classCount !== question.classes?.length) {
+      this.#classCount = question.classes?.length ?? 0;
       this.#classes = new ClassList(question, give, () => this.#classes?.searching || this.#leaveSearch());
       fill(find("#screen-classes"), this.#classes.element);
     }
-    this.#classes.examples = this.source.workspace.examples[question.id] ?? [];
     this.#classes.reset();
-    this.#classes.render();
+    this.#classes.showExamples(this.source.workspace.examples[question.id] ?? []);
   }
 
   /** An emptied search gives the arrow keys back to the tiles. */

@@ -101,7 +101,7 @@ function belongsToFocus(key, target) {
   if (target.matches("select")) return key !== "Escape";
   if (target.matches("button, a, summary")) return key === "Enter" || key === "Space";
   if (target.matches(".search")) return /^(.|Space|Shift\+Space|Backspace|Delete|.*Left|.*Right|Mod\+a)$/.test(key);
-  if (target.matches(".amount")) return /^([\d.,eE+-]|Backspace|Delete|.*Left|.*Right)$/.test(key);
+  if (target.matches(".amount")) return /^([\d.,eE+-]|Space|Backspace|Delete|.*Left|.*Right)$/.test(key);
   return target.matches(".adjust input") && key.startsWith("Arrow");
 }
 

@@ -85,6 +85,7 @@ export class Session {
     const { deck, outbox } = this;
     const work = deck.detour ?? deck.works[0];
     if (!work) showState(outbox.trouble ? "failed" : deck.wait, outbox.trouble ?? deck.error);
+    find("#labelling").dataset.ahead = String(deck.works.slice(1).length);
     if (work === this.#shown) return;
     this.#shown = work;
     this.#drafts = work && new Drafts(work);

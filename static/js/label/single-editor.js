@@ -23,9 +23,11 @@ export class SingleEditor {
   constructor(source, on) {
     this.source = source;
     this.frames = new Frames(source.viewer);
-    this.form = new Form(source.workspace, source.viewer, (finished) =>
-      finished ? on.save(this.form.verdict) : on.edited(),
-    );
+    this.form = new Form(source.workspace, source.viewer, (finished) => {
+      if (finished) return on.save(this.form.verdict);
+      if (this.frames.away) this.frames.goHome();
+      on.edited();
+    });
     find("#questions").addEventListener("peek", (event) => {
       const { image, caption } = /** @type {CustomEvent} */ (event).detail;
       this.frames.peek(image, caption, "example");

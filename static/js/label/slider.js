@@ -10,10 +10,12 @@ import { amount } from "./words.js";
 
 /** Half the width of a 90% interval, in standard deviations. */
 const interval90 = 1.645;
+const pointMilliseconds = 700;
 
 export class Slider {
   /** @type {number | null | undefined} */
   answer;
+  #pointAt = Number.NEGATIVE_INFINITY;
 
   /**
    * @param {Question} question
@@ -101,8 +103,11 @@ export class Slider {
     if (/^\d$/.test(key) || (key === "-" && this.min < 0)) {
       // The digit lands in the field.
       this.field.focus();
+      // The point of ".5" was taken for the key that flips frames.
+      if (event.timeStamp - this.#pointAt < pointMilliseconds) this.field.value = "0.";
       return true;
     }
+    if (key === "." || key === ",") this.#pointAt = event.timeStamp;
     const way = arrow(key);
     if (way) {
       const from = this.answer ?? (this.min + this.max) / 2;

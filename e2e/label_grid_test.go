@@ -1,0 +1,128 @@
+package e2e
+
+import (
+	"bytes"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"testing"
+
+	"codeberg.org/sbinet/npyio/npy"
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+	"gonum.org/v1/gonum/mat"
+)
+
+// Screen answers single images truly until a grid screen comes, and returns its file names.
+func (p *labelPage) Screen() []string {
+	p.t.Helper()
+	for {
+		fileName := p.Ready()
+		if evaluate[bool](p.browser, `document.querySelector("#labelling").dataset.state === "grid"`) {
+			return evaluate[[]string](p.browser, `[...document.querySelectorAll(".tile img")].map(picture => picture.alt)`)
+		}
+		p.Press(speciesKey(p.s.Truth[fileName].Species))
+	}
+}
+
+func testGrid(t *testing.T, open opener) {
+	s := serve(t, 180, speciesFlag)
+	s.Client("annotator-1").Label(30, "species")
+	p := open(s, "/grid")
+	screen := p.Screen()
+	class, before := p.Text("#screen-class"), len(p.Exported())
+	if len(screen) < 30 || len(screen) > 48 {
+		t.Fatalf("the screen has %d images", len(screen))
+	}
+	other := speciesNames[(slices.Index(speciesNames, class)+1)%3]
+
+	p.Click("#tile-1")
+	p.Press(kb.Enter)
+	p.Expect("#problem", "Choose a class for the selection.")
+	p.Press(kb.ArrowRight + " " + other + kb.Enter + kb.ArrowRight + "!" + kb.ArrowRight)
+	p.Press(" ", chromedp.KeyModifiers(chromedp.ModifierShift))
+	p.Inspect("grid")
+	p.Press("+")
+	p.Wait(fmt.Sprintf(`document.querySelector("#viewer canvas").ariaLabel === %q`, screen[4]))
+	p.Press(kb.Escape + kb.Enter)
+
+	want := map[string]string{}
+	for _, fileName := range screen {
+		want[fileName] = class
+	}
+	want[screen[1]], want[screen[2]], want[screen[3]] = other, other, ""
+	delete(want, screen[4])
+	expectScreen := func() {
+		t.Helper()
+		rows := p.Exported()
+		for fileName, species := range want {
+			if row, ok := rows[fileName]; !ok || row["species"] != species {
+				t.Errorf("%s is %v, want %q", fileName, row, species)
+			}
+		}
+		if len(rows) != before+len(want) {
+			t.Errorf("there are %d rows, want %d", len(rows), before+len(want))
+		}
+	}
+	expectScreen()
+
+	p.Do(chromedp.Reload())
+	p.Ready()
+	p.Undo()
+	p.WaitText("Undone")
+	if rows := len(p.Exported()); rows != before {
+		t.Errorf("one undo left %d rows, want %d", rows, before)
+	}
+	p.Expect("#screen-class", class)
+	p.Answer(kb.Enter)
+	expectScreen()
+}
+
+// newBurstProject has two folders, whose frames look the same within each.
+func newBurstProject(t testing.TB) *project {
+	p := newProject(t, 24)
+	names := slices.Sorted(maps.Keys(p.Truth))
+	features := mat.NewDense(len(names), 3, nil)
+	for i := range names {
+		features.SetRow(i, []float64{float64(i / 12), float64(1 - i/12), float64(i) / 1000})
+	}
+	var array bytes.Buffer
+	check(t, npy.Write(&array, features))
+	p.Write("features.npy", array.Bytes())
+	p.Write("features.txt", []byte(strings.Join(names, "\n")))
+	return p
+}
+
+func testBursts(t *testing.T, open opener) {
+	s := newBurstProject(t).Serve(speciesFlag).withoutAudits()
+	p := open(s, "/label")
+	fileName := p.Ready()
+	folder, names := fileName[:len("site0")], slices.Sorted(maps.Keys(s.Truth))
+	key, neighbour := ".", slices.Index(names, fileName)+1
+	if neighbour%12 == 0 {
+		key, neighbour = ",", neighbour-2
+	}
+	p.Press(key)
+	p.Shows(names[neighbour])
+	p.Press(kb.Escape)
+	p.Shows(fileName)
+
+	p.Press("*")
+	frames := 1 + evaluate[int](p.browser, `document.querySelectorAll("#burst img").length`)
+	p.Inspect("label-burst")
+	p.Press("3")
+	rows := p.Exported()
+	for name, row := range rows {
+		if !strings.HasPrefix(name, folder) || row["species"] != "hare" {
+			t.Errorf("the burst gave %s the label %v", name, row)
+		}
+	}
+	if len(rows) != frames || frames < 3 {
+		t.Errorf("%d frames were labelled, and %d shown", len(rows), frames)
+	}
+	p.Ready()
+	p.Undo()
+	p.WaitText("Undone")
+	p.ExpectColumn("species", map[string]string{})
+}
