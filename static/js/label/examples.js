@@ -8,7 +8,9 @@ import { el } from "../dom.js";
  * @param {Image} image
  */
 export function thumbnail(image) {
-  return el("img", { class: "thumbnail", src: imageURL(image.id, "thumbnail"), alt: "", loading: "lazy" });
+  const picture = el("img", { class: "thumbnail", src: imageURL(image.id, "thumbnail"), alt: "", loading: "lazy" });
+  picture.addEventListener("error", () => picture.removeAttribute("src"));
+  return picture;
 }
 
 /**

@@ -111,6 +111,7 @@ export class Form {
     if (!part) return true;
     // Enter also just moves on, from an answered question to an open one.
     if (index <= this.#active) showProblem(`${part.question.name}: ${part.control.problem()}`);
+    part.control.seekProblem?.();
     this.#activate(index);
     return false;
   }

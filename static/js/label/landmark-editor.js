@@ -89,6 +89,10 @@ export class LandmarkEditor {
     return index === undefined ? "" : `Place ${this.names[index]}, or mark it as not visible.`;
   }
 
+  seekProblem() {
+    this.#select(this.#nextUnplaced(0) ?? 0);
+  }
+
   focus() {
     this.rows[this.#selected]?.element.focus();
   }

@@ -72,6 +72,7 @@
  * @property {HTMLElement} element
  * @property {Answer | undefined} answer
  * @property {(answer: Answer | undefined, guess: Guess | undefined, image: Image) => void} show
+ * @property {() => void} [seekProblem] goes to the part of the answer that is missing
  * @property {() => string} problem what keeps the answer from being saved, or ""
  * @property {(key: string, event: KeyboardEvent) => boolean} press whether the key was the control's
  * @property {() => void} cantTell
