@@ -101,14 +101,14 @@ func testSliders(t *testing.T, open opener) {
 }
 
 func testManyClasses(t *testing.T, open opener) {
-	names := []string{"skip", "undo", "007", "<b>", "Éland", "red deer", "deer"}
+	names := []string{"skip", "undo", "4x4", "<b>", "Éland", "red deer", "deer"}
 	for len(names) < 81 {
 		names = append(names, fmt.Sprint("kind-", len(names)+1))
 	}
 	p := open(serve(t, 12, "--classes=species="+strings.Join(names, ",")), "/label")
 	want := map[string]string{}
 	for keys, class := range map[string]string{
-		"0": "kind-10", "skip\r": "skip", "/007\r": "007", "/<b\r": "<b>", "eland\r": "Éland", "deer\r": "deer", "kind 81\r": "kind-81",
+		"0": "kind-10", "skip\r": "skip", "/4x\r": "4x4", "/<b\r": "<b>", "eland\r": "Éland", "deer\r": "deer", "kind 81\r": "kind-81",
 	} {
 		want[p.Answer(keys)] = class
 	}
