@@ -6,6 +6,9 @@ import (
 	"sync/atomic"
 )
 
+// cores is read at start-up. A server raises GOMAXPROCS later, so that requests need not wait behind work like this.
+var cores = runtime.GOMAXPROCS(0)
+
 // Parallel calls work on consecutive ranges of at most block indices, which
 // together cover 0 to n, on all cores.
 func Parallel(n, block int, work func(lo, hi int)) {
@@ -20,7 +23,7 @@ func Parallel(n, block int, work func(lo, hi int)) {
 		}
 	}
 	var helpers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), (n+block-1)/block) - 1 {
+	for range min(cores, (n+block-1)/block) - 1 {
 		helpers.Go(drain)
 	}
 	drain()
