@@ -100,7 +100,7 @@ func (p *pass) hurryMoved(ctx context.Context, goneSizes map[int64]bool) {
 
 // read works through the queue while list fills it.
 func (p *pass) read(ctx context.Context, list func(context.Context) error) error {
-	workers := readers()
+	workers := p.workers()
 	if p.background {
 		defer addSpareProcs(workers)()
 	}
@@ -130,6 +130,17 @@ func (p *pass) read(ctx context.Context, list func(context.Context) error) error
 	})
 	group.Go(func() error { return p.store(context.WithoutCancel(ctx), sightings) })
 	return group.Wait()
+}
+
+// workers returns the number of files to read at once: one a core, and more to hide a bucket's latency.
+func (p *pass) workers() int {
+	switch {
+	case !isBucket(p.catalog.options.Images):
+		return cores()
+	case p.embedder != nil:
+		return 2 * cores()
+	}
+	return max(cores(), 16)
 }
 
 // keepListed lists once, and in the background again for each Rescan that comes before the work is done.

@@ -11,8 +11,8 @@ var spareProcs struct {
 	count int
 }
 
-// readers returns the number of files to read at once: one a core.
-func readers() int {
+// cores returns GOMAXPROCS without the spares.
+func cores() int {
 	spareProcs.Lock()
 	defer spareProcs.Unlock()
 	return runtime.GOMAXPROCS(0) - spareProcs.count

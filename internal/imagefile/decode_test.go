@@ -53,6 +53,7 @@ func difference(t *testing.T, a, b image.Image) float64 {
 	return float64(sum) / float64(len(x.Pix)/4*3)
 }
 
+// The HEIC decoder smears colour along the outermost two pixels, which is most of its tolerance.
 func TestColoursAreThoseThatPillowGives(t *testing.T) {
 	for name, tolerance := range map[string]float64{
 		"420.jpg": 0, "422.jpg": 0, "444.jpg": 0, "restarts.jpg": 0, "progressive.jpg": 0.2, "cmyk.jpg": 0.5,

@@ -2,7 +2,6 @@ package imagefile
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 )
@@ -45,9 +44,6 @@ func ReadAll(file io.ReadCloser, stamp Stamp) ([]byte, error) {
 		return nil, ErrTooLarge
 	}
 	data := make([]byte, stamp.Size)
-	n, err := io.ReadFull(file, data)
-	if errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF) {
-		err = nil // it is being rewritten; its stamp will differ at the next scan
-	}
-	return data[:n], err
+	_, err := io.ReadFull(file, data)
+	return data, err
 }
