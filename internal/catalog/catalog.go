@@ -53,7 +53,7 @@ func Open(ctx context.Context, database *db.DB, options Options) (*Catalog, erro
 	c := &Catalog{
 		db: database, options: options, source: options.source(),
 		changed: make(chan struct{}, 1), rescan: make(chan struct{}, 1),
-		rendered: newRenderCache(options.CacheDir),
+		rendered: newRenderCache(options.CacheDir), work: workState{listedBefore: options.listed},
 	}
 	var table features.Table
 	var opening sync.WaitGroup

@@ -42,6 +42,7 @@ func TestAnInterruptedRunResumes(t *testing.T) {
 	p := newProject(t)
 	p.writePhotos(5)
 	check(p.open().Sync(t.Context(), nil, func(path string) bool { return path < "2" }))
+	p.wantCounts(p.open(), Progress{Files: 5, Images: 5, Embedded: 2})
 	c := p.synced()
 	if p.wantCounts(c, Progress{Files: 5, Images: 5, Embedded: 5}); c.Progress().Done != 3 {
 		t.Errorf("%d files were read, want the 3 left", c.Progress().Done)

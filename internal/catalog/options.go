@@ -41,6 +41,8 @@ type Options struct {
 	Seed uint64
 	// Log, if set, shows the model's download.
 	Log io.Writer
+
+	listed int
 }
 
 // OpenBucket returns the Source for a URL, connecting when it is first used.
@@ -65,6 +67,8 @@ type remembered struct {
 	Model     place  `json:"model"`
 	Features  place  `json:"features"`
 	Precision string `json:"precision"`
+	// Listed is the number of files that the last scan found.
+	Listed int `json:"listed"`
 }
 
 // place is a name or an absolute path. Relative leads there from the cache directory,
@@ -119,7 +123,7 @@ func (o Options) resolve(ctx context.Context, database *db.DB) (Options, error) 
 	if err != nil {
 		return o, err
 	}
-	o.Seed = r.Seed
+	o.Seed, o.listed = r.Seed, r.Listed
 	if o.Images == "" {
 		if o.Images = o.find(r.Images); o.Images == "" {
 			return o, errors.New("the project has no image folder yet: run labeler serve IMAGES, or labeler embed IMAGES")

@@ -47,9 +47,20 @@ func (p *pass) needs(n int32) bool {
 func (p *pass) scanAndRead(ctx context.Context) (err error) {
 	c := p.catalog
 	c.setWork(func(w *workState) { w.settled, w.started, w.done = false, time.Time{}, 0 })
-	defer c.setWork(func(w *workState) { w.settled = len(c.rescan) == 0 })
-	defer p.queue.restart()
-	defer p.queue.reading.Store(0)
+	defer func() {
+		p.queue.restart()
+		p.queue.reading.Store(0)
+		c.setWork(func(w *workState) {
+			if w.settled = len(c.rescan) == 0; ctx.Err() == nil {
+				w.trouble = err
+			}
+		})
+	}()
+	if p.background {
+		if err := c.options.remember(ctx, c.db, true); err != nil {
+			return err
+		}
+	}
 	if c.cache != nil {
 		p.embedder = newEmbedder(ctx, c)
 		defer func() { err = errors.Join(err, p.embedder.close()) }()

@@ -28,6 +28,8 @@ type workState struct {
 	// started is when the first batch was stored, which leaves the model's loading out of the rate.
 	started           time.Time
 	done, doneAtStart int
+	// listedBefore, until there is a scan, is what the last one found: the database holds no unread file.
+	listedBefore int
 	// unlisted and failures hold the reasons for folders and files that could not be read just now.
 	unlisted map[string]string
 	failures map[int32]string
@@ -61,8 +63,9 @@ func (c *Catalog) Progress() Progress {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
 	x, w := c.index, &c.work
+	toRead := max(x.inState[unread], w.listedBefore-x.inState[holding]-x.inState[unreadable]-x.inState[video])
 	p := Progress{
-		Files: x.inState[holding] + x.inState[unread], Images: x.present + x.inState[unread], Embedded: x.embedded,
+		Files: x.inState[holding] + toRead, Images: x.present + toRead, Embedded: x.embedded,
 		Unreadable: x.inState[unreadable] + len(w.failures), Missing: len(x.images) - x.present,
 		Busy: !w.settled, Scanning: w.scanning, Done: w.done, Waiting: c.queue.len() + int(c.queue.reading.Load()), Unreachable: w.unreachable,
 	}

@@ -26,17 +26,13 @@ func (c *Catalog) Run(ctx context.Context) error {
 		return c.noFeatures
 	}
 	for ctx.Err() == nil {
-		err := c.options.remember(ctx, c.db, true)
-		if err == nil {
-			err = (&pass{catalog: c, queue: &c.queue, embed: true, background: true}).scanAndRead(ctx)
-		}
+		err := (&pass{catalog: c, queue: &c.queue, embed: true, background: true}).scanAndRead(ctx)
 		if ctx.Err() != nil {
 			break
 		}
 		if _, noModel := errors.AsType[modelError](err); noModel && c.Features().Len() == 0 {
 			return err
 		}
-		c.setWork(func(w *workState) { w.trouble = err })
 		c.idle(ctx, err != nil && !errors.Is(err, errNothingToLabel))
 	}
 	return nil
@@ -60,8 +56,10 @@ func (c *Catalog) idle(ctx context.Context, retry bool) {
 
 // Rescan asks Run to look at the folder again, and returns at once.
 func (c *Catalog) Rescan() {
-	c.setWork(func(w *workState) { w.settled = false })
-	signal(c.rescan)
+	c.setWork(func(w *workState) {
+		w.settled = false
+		signal(c.rescan)
+	})
 }
 
 // Want has these images embedded before the others.

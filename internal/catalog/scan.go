@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"path"
 
+	"labeler/internal/db"
 	"labeler/internal/imagefile"
 	"labeler/internal/schema"
 )
@@ -55,6 +56,14 @@ func (c *Catalog) scan(ctx context.Context, found func(file int32)) (goneSizes m
 			hint = "check the URL and the credentials."
 		}
 		return nil, schema.Errorf(schema.Unavailable, "cannot reach the images in %s (%s): %s Nothing is forgotten.", c.options.Images, reason(err), hint)
+	}
+	c.setWork(func(w *workState) { w.listedBefore = 0 })
+	_, err = db.ChangeDocument(ctx, c.db, documentName, func(r *remembered) error {
+		r.Listed = listed
+		return nil
+	})
+	if err != nil {
+		return nil, err
 	}
 	return c.markGone(ctx, seen, unlisted)
 }

@@ -3,6 +3,7 @@ package imagefile
 import (
 	"bytes"
 	"context"
+	"errors"
 	"image"
 
 	"golang.org/x/sync/semaphore"
@@ -81,6 +82,9 @@ func (p *Picture) decodeStored(reduction int, areas []image.Rectangle) (whole *i
 	}
 	if err != nil {
 		return nil, nil, err
+	}
+	if reduction == 1 && decoded.Bounds().Size() != p.storedSize() {
+		return nil, nil, errors.New("its pixels do not match its header")
 	}
 	whole = flatten(convertInks(decoded, p.profile))
 	for i, area := range areas {
