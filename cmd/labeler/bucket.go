@@ -43,6 +43,8 @@ func openBucket(address string) (*blob.Bucket, error) {
 	if cmp.Or(query.Get("endpoint"), os.Getenv("AWS_ENDPOINT_URL_S3"), os.Getenv("AWS_ENDPOINT_URL")) != "" {
 		query.Set("use_path_style", cmp.Or(query.Get("use_path_style"), "true"))
 	}
+	// Otherwise the SDK logs a line for every object that was stored without a checksum.
+	query.Set("response_checksum_validation", cmp.Or(query.Get("response_checksum_validation"), "when_required"))
 	name, folder, _ := strings.Cut(location, "/")
 	if folder = strings.Trim(folder, "/"); folder != "" {
 		query.Set("prefix", folder+"/")
