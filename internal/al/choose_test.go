@@ -48,7 +48,7 @@ func TestANarrowCopyChangesNoScore(t *testing.T) {
 		for _, j := range query(narrow, 20, func(int) Matrix { return answered(0) }) {
 			full.label(j, answered(0))
 		}
-		checkClose(t, "scores", narrow.exactScores(), widened(full.exactScores()), 1e-3)
+		checkClose(t, "scores", narrow.exactScores(), widened(full.exactScores()), 3e-3)
 	})
 }
 

@@ -12,7 +12,9 @@ const narrowCells = 1 << 21
 // narrow is a copy of a matrix in 16-bit fixed point. The pass over the working
 // set after one label is bound by memory, and this halves it.
 type narrow struct {
-	data []int16
+	// data has rows of width entries, and zero rows up to a multiple of four.
+	data  []int16
+	width int
 	// unit is the value of 1 in each row.
 	unit []float32
 }
@@ -22,18 +24,25 @@ func newNarrow(m Matrix) *narrow {
 	if m.Rows*m.Cols < narrowCells {
 		return nil
 	}
-	n := &narrow{data: make([]int16, m.Rows*m.Cols), unit: make([]float32, m.Rows)}
+	return rounded(m)
+}
+
+// rounded makes rows as long as they can be while the product of two fits in 32 bits.
+func rounded(m Matrix) *narrow {
+	const longest = 45_000
+	rows, width := (m.Rows+3)&^3, simd.Padded(m.Cols)
+	n := &narrow{data: make([]int16, rows*width), width: width, unit: make([]float32, rows)}
 	Parallel(m.Rows, 256, func(lo, hi int) {
 		for i := lo; i < hi; i++ {
-			largest := float32(1e-20)
-			for _, v := range m.Row(i) {
+			row, largest := m.Row(i), float32(1e-20)
+			for _, v := range row {
 				if abs(v) > largest {
 					largest = abs(v)
 				}
 			}
-			n.unit[i] = largest / math.MaxInt16
-			scale, to := 1/n.unit[i], n.data[i*m.Cols:][:m.Cols]
-			for d, v := range m.Row(i) {
+			n.unit[i] = max(largest/math.MaxInt16, sqrt(simd.Dot(row, row))/longest)
+			scale, to := 1/n.unit[i], n.data[i*width:][:len(row)]
+			for d, v := range row {
 				to[d] = int16(math.RoundToEven(float64(v * scale)))
 			}
 		}
@@ -43,14 +52,21 @@ func newNarrow(m Matrix) *narrow {
 
 // product is Product(a, full), where n is full's narrow copy or nil.
 func (n *narrow) product(a, full Matrix) Matrix {
-	if n == nil || a.Rows > fewRows || a.Rows == 0 {
+	if n == nil || a.Rows > 2*fewRows || a.Rows == 0 {
 		return Product(a, full)
 	}
-	out := NewMatrix(a.Rows, full.Rows)
-	Parallel(full.Rows, 1+(1<<18)/full.Cols, func(lo, hi int) {
-		for j := lo; j < hi; j++ {
+	queries, out := rounded(a), NewMatrix(a.Rows, full.Rows)
+	Parallel(len(n.unit), 4*(1+(1<<17)/n.width), func(lo, hi int) {
+		var dots [4]int32
+		quarter := (hi - lo) / 4
+		for first := lo; first < lo+quarter; first++ {
 			for i := range a.Rows {
-				out.Data[i*out.Stride+j] = n.unit[j] * simd.DotInt16(a.Row(i), n.data[j*full.Cols:])
+				simd.DotsInt16(&dots, queries.data[i*n.width:][:n.width], n.data[first*n.width:], quarter*n.width)
+				for k, dot := range dots {
+					if j := first + k*quarter; j < out.Cols {
+						out.Data[i*out.Stride+j] = float32(dot) * n.unit[j] * queries.unit[i]
+					}
+				}
 			}
 		}
 	})

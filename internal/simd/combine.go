@@ -21,10 +21,13 @@ func AbsDot(x, y []float32) float32 {
 	return active.absDot(x[:n], y[:n]) + absDotGo(x[n:], y[n:len(x)])
 }
 
-// DotInt16 returns Σ x[i]·y[i]. y is at least as long as x.
-func DotInt16(x []float32, y []int16) float32 {
-	n := whole(len(x))
-	return active.dotInt16(x[:n], y[:n]) + dotInt16Go(x[n:], y[n:len(x)])
+// DotsInt16 sets dst to the dot products of x with the four rows that start at y[0], y[stride] and so on.
+// Memory serves four distant rows faster than one. The length of x is [Padded], and no result may overflow.
+func DotsInt16(dst *[4]int32, x, y []int16, stride int) {
+	if len(x) != whole(len(x)) || stride < 0 || len(y) < 3*stride+len(x) {
+		panic("simd: row lengths do not match")
+	}
+	active.dotsInt16(dst, x, y, stride)
 }
 
 func combineGo(dst, factors, rows []float32, stride int) {
@@ -40,9 +43,12 @@ func absDotGo(x, y []float32) (sum float32) {
 	return sum
 }
 
-func dotInt16Go(x []float32, y []int16) (sum float32) {
-	for i, v := range x {
-		sum += v * float32(y[i])
+func dotsInt16Go(dst *[4]int32, x, y []int16, stride int) {
+	for k := range dst {
+		var sum int32
+		for i, v := range y[k*stride:][:len(x)] {
+			sum += int32(v) * int32(x[i])
+		}
+		dst[k] = sum
 	}
-	return sum
 }

@@ -21,8 +21,12 @@ func TestLearnerKernelsMatchTheirTwins(t *testing.T) {
 				}
 			}
 			check("AbsDot", AbsDot(x, y), absDotGo(x, y), 1e-3)
-			integers := rapid.SliceOfN(rapid.Int16(), n, n).Draw(t, "integers")
-			check("DotInt16", DotInt16(x, integers), dotInt16Go(x, integers), 0.5)
+			integers := rapid.SliceOfN(rapid.Int16(), 4*n, 4*n).Draw(t, "integers")
+			var dots, want [4]int32
+			DotsInt16(&dots, integers[:whole(n)], integers, n)
+			if dotsInt16Go(&want, integers[:whole(n)], integers, n); dots != want {
+				t.Fatalf("%s DotsInt16 is %v, not %v", active.name, dots, want)
+			}
 			got := slices.Clone(x)
 			Combine(got, factors, rows, n+3)
 			combineGo(x, factors, rows, n+3)

@@ -695,62 +695,82 @@ sum_test:
 	VZEROUPPER
 	RET
 
-// func dotInt16AVX2(x []float32, y []int16) float32
-// Requires: AVX, AVX2, FMA3, MMX+
-TEXT ·dotInt16AVX2(SB), NOSPLIT, $0-52
-	MOVQ   x_base+0(FP), AX
-	MOVQ   y_base+24(FP), CX
+// func dotsInt16AVX2(dst *[4]int32, x []int16, y []int16, stride int)
+// Requires: AVX, AVX2, MMX+
+TEXT ·dotsInt16AVX2(SB), NOSPLIT, $0-64
+	MOVQ   x_base+8(FP), AX
+	MOVQ   x_len+16(FP), CX
+	MOVQ   stride+56(FP), DX
+	SHRQ   $0x01, CX
+	MOVQ   y_base+32(FP), BX
+	LEAQ   (BX)(DX*2), SI
+	LEAQ   (SI)(DX*2), DI
+	LEAQ   (DI)(DX*2), DX
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
 	VXORPS Y3, Y3, Y3
-	MOVQ   x_len+8(FP), DX
-	XORQ   BX, BX
-	LEAQ   -32(DX), SI
+	XORQ   R8, R8
+	LEAQ   -16(CX), R9
 	JMP    sum_unrolled_test
 
 sum_unrolled:
-	PREFETCHT0  1024(CX)(BX*2)
-	VPMOVSXWD   (CX)(BX*2), Y4
-	VCVTDQ2PS   Y4, Y4
-	VFMADD231PS (AX)(BX*4), Y4, Y0
-	VPMOVSXWD   16(CX)(BX*2), Y4
-	VCVTDQ2PS   Y4, Y4
-	VFMADD231PS 32(AX)(BX*4), Y4, Y1
-	VPMOVSXWD   32(CX)(BX*2), Y4
-	VCVTDQ2PS   Y4, Y4
-	VFMADD231PS 64(AX)(BX*4), Y4, Y2
-	VPMOVSXWD   48(CX)(BX*2), Y4
-	VCVTDQ2PS   Y4, Y4
-	VFMADD231PS 96(AX)(BX*4), Y4, Y3
-	ADDQ        $0x00000020, BX
+	VMOVDQU    (AX)(R8*4), Y4
+	PREFETCHT0 512(BX)(R8*4)
+	VPMADDWD   (BX)(R8*4), Y4, Y5
+	VPADDD     Y5, Y0, Y0
+	PREFETCHT0 512(SI)(R8*4)
+	VPMADDWD   (SI)(R8*4), Y4, Y5
+	VPADDD     Y5, Y1, Y1
+	PREFETCHT0 512(DI)(R8*4)
+	VPMADDWD   (DI)(R8*4), Y4, Y5
+	VPADDD     Y5, Y2, Y2
+	PREFETCHT0 512(DX)(R8*4)
+	VPMADDWD   (DX)(R8*4), Y4, Y5
+	VPADDD     Y5, Y3, Y3
+	VMOVDQU    32(AX)(R8*4), Y4
+	VPMADDWD   32(BX)(R8*4), Y4, Y5
+	VPADDD     Y5, Y0, Y0
+	VPMADDWD   32(SI)(R8*4), Y4, Y5
+	VPADDD     Y5, Y1, Y1
+	VPMADDWD   32(DI)(R8*4), Y4, Y5
+	VPADDD     Y5, Y2, Y2
+	VPMADDWD   32(DX)(R8*4), Y4, Y5
+	VPADDD     Y5, Y3, Y3
+	ADDQ       $0x00000010, R8
 
 sum_unrolled_test:
-	CMPQ BX, SI
+	CMPQ R8, R9
 	JLE  sum_unrolled
-	LEAQ -8(DX), SI
+	LEAQ -8(CX), R9
 	JMP  sum_test
 
 sum:
-	PREFETCHT0  1024(CX)(BX*2)
-	VPMOVSXWD   (CX)(BX*2), Y4
-	VCVTDQ2PS   Y4, Y4
-	VFMADD231PS (AX)(BX*4), Y4, Y0
-	ADDQ        $0x00000008, BX
+	VMOVDQU    (AX)(R8*4), Y4
+	PREFETCHT0 512(BX)(R8*4)
+	VPMADDWD   (BX)(R8*4), Y4, Y5
+	VPADDD     Y5, Y0, Y0
+	PREFETCHT0 512(SI)(R8*4)
+	VPMADDWD   (SI)(R8*4), Y4, Y5
+	VPADDD     Y5, Y1, Y1
+	PREFETCHT0 512(DI)(R8*4)
+	VPMADDWD   (DI)(R8*4), Y4, Y5
+	VPADDD     Y5, Y2, Y2
+	PREFETCHT0 512(DX)(R8*4)
+	VPMADDWD   (DX)(R8*4), Y4, Y5
+	VPADDD     Y5, Y3, Y3
+	ADDQ       $0x00000008, R8
 
 sum_test:
-	CMPQ       BX, SI
-	JLE        sum
-	VADDPS     Y1, Y0, Y0
-	VADDPS     Y3, Y2, Y2
-	VADDPS     Y2, Y0, Y0
-	VPERM2F128 $0x01, Y0, Y0, Y1
-	VADDPS     Y1, Y0, Y0
-	VPERMILPS  $0x4e, Y0, Y1
-	VADDPS     Y1, Y0, Y0
-	VPERMILPS  $0xb1, Y0, Y1
-	VADDPS     Y1, Y0, Y0
-	VMOVSS     X0, ret+48(FP)
+	CMPQ         R8, R9
+	JLE          sum
+	VPHADDD      Y1, Y0, Y0
+	VPHADDD      Y3, Y2, Y2
+	VPHADDD      Y2, Y0, Y0
+	VEXTRACTI128 $0x01, Y0, X5
+	VPADDD       X0, X5, X5
+	MOVQ         dst+0(FP), AX
+	VMOVDQU      X5, (AX)
 	VZEROUPPER
 	RET
 
@@ -2780,68 +2800,6 @@ sum_unrolled_test:
 sum:
 	VANDPS      (AX)(BX*4), Z4, Z5
 	VFMADD231PS (CX)(BX*4), Z5, Z0
-	ADDQ        $0x00000010, BX
-
-sum_test:
-	CMPQ       BX, SI
-	JLE        sum
-	VADDPS     Z1, Z0, Z0
-	VADDPS     Z3, Z2, Z2
-	VADDPS     Z2, Z0, Z0
-	VSHUFF32X4 $0x4e, Z0, Z0, Z1
-	VADDPS     Z1, Z0, Z0
-	VSHUFF32X4 $0xb1, Z0, Z0, Z1
-	VADDPS     Z1, Z0, Z0
-	VPERMILPS  $0x4e, Z0, Z1
-	VADDPS     Z1, Z0, Z0
-	VPERMILPS  $0xb1, Z0, Z1
-	VADDPS     Z1, Z0, Z0
-	VMOVSS     X0, ret+48(FP)
-	VZEROUPPER
-	RET
-
-// func dotInt16AVX512(x []float32, y []int16) float32
-// Requires: AVX, AVX512DQ, AVX512F, MMX+
-TEXT ·dotInt16AVX512(SB), NOSPLIT, $0-52
-	MOVQ   x_base+0(FP), AX
-	MOVQ   y_base+24(FP), CX
-	VXORPS Z0, Z0, Z0
-	VXORPS Z1, Z1, Z1
-	VXORPS Z2, Z2, Z2
-	VXORPS Z3, Z3, Z3
-	MOVQ   x_len+8(FP), DX
-	XORQ   BX, BX
-	LEAQ   -64(DX), SI
-	JMP    sum_unrolled_test
-
-sum_unrolled:
-	PREFETCHT0  1024(CX)(BX*2)
-	VPMOVSXWD   (CX)(BX*2), Z4
-	VCVTDQ2PS   Z4, Z4
-	VFMADD231PS (AX)(BX*4), Z4, Z0
-	VPMOVSXWD   32(CX)(BX*2), Z4
-	VCVTDQ2PS   Z4, Z4
-	VFMADD231PS 64(AX)(BX*4), Z4, Z1
-	PREFETCHT0  1088(CX)(BX*2)
-	VPMOVSXWD   64(CX)(BX*2), Z4
-	VCVTDQ2PS   Z4, Z4
-	VFMADD231PS 128(AX)(BX*4), Z4, Z2
-	VPMOVSXWD   96(CX)(BX*2), Z4
-	VCVTDQ2PS   Z4, Z4
-	VFMADD231PS 192(AX)(BX*4), Z4, Z3
-	ADDQ        $0x00000040, BX
-
-sum_unrolled_test:
-	CMPQ BX, SI
-	JLE  sum_unrolled
-	LEAQ -16(DX), SI
-	JMP  sum_test
-
-sum:
-	PREFETCHT0  1024(CX)(BX*2)
-	VPMOVSXWD   (CX)(BX*2), Z4
-	VCVTDQ2PS   Z4, Z4
-	VFMADD231PS (AX)(BX*4), Z4, Z0
 	ADDQ        $0x00000010, BX
 
 sum_test:

@@ -53,11 +53,15 @@ func (s *kernelSet) exercise(size shape, seed uint64) map[string][]float32 {
 		return m
 	}
 	n := size.inputs + block
-	x, y, rows, integers := draw(1, n).Data, draw(1, n).Data, draw(3, n+1), make([]int16, n)
+	x, y, rows, integers := draw(1, n).Data, draw(1, n).Data, draw(3, n+1), make([]int16, whole(n)+4)
 	for i := range integers {
-		integers[i] = int16(64 * y[i])
+		integers[i] = int16(64 * y[i%n])
 	}
-	outputs := map[string][]float32{"dot products": {s.dot(x, y), s.absDot(x, y), s.dotInt16(x, integers)}}
+	var dots [4]int32
+	s.dotsInt16(&dots, integers[4:], integers, 1)
+	outputs := map[string][]float32{
+		"dot products": {s.dot(x, y), s.absDot(x, y), float32(dots[0]), float32(dots[1]), float32(dots[2]), float32(dots[3])},
+	}
 	record := func(kernel string, start []float32, change func(out []float32)) {
 		outputs[kernel] = slices.Clone(start)
 		change(outputs[kernel])

@@ -27,7 +27,7 @@ func combineAVX2(dst []float32, factors []float32, rows []float32, stride int)
 func absDotAVX2(x []float32, y []float32) float32
 
 //go:noescape
-func dotInt16AVX2(x []float32, y []int16) float32
+func dotsInt16AVX2(dst *[4]int32, x []int16, y []int16, stride int)
 
 //go:noescape
 func gemmAVX2(c []float32, cStride int, a []float32, aStride int, rows int, depth int, b []float32, bias []float32, add bool)
@@ -79,9 +79,6 @@ func combineAVX512(dst []float32, factors []float32, rows []float32, stride int)
 
 //go:noescape
 func absDotAVX512(x []float32, y []float32) float32
-
-//go:noescape
-func dotInt16AVX512(x []float32, y []int16) float32
 
 //go:noescape
 func gemmAVX512(c []float32, cStride int, a []float32, aStride int, rows int, depth int, b []float32, bias []float32, add bool)

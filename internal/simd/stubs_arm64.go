@@ -3,13 +3,13 @@
 package simd
 
 //go:noescape
-func dotNEON(x []float32, y []float32) float32
+func dotNEON(x, y []float32) float32
 
 //go:noescape
-func absDotNEON(x []float32, y []float32) float32
+func absDotNEON(x, y []float32) float32
 
 //go:noescape
-func dotInt16NEON(x []float32, y []int16) float32
+func dotsInt16NEON(dst *[4]int32, x, y []int16, stride int)
 
 //go:noescape
 func axpyNEON(alpha float32, x, y []float32)

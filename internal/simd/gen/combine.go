@@ -3,9 +3,10 @@ package main
 import (
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
 )
 
-func init() { register(combine, absDot, dotInt16) }
+func init() { register(combine, absDot, dotsInt16) }
 
 // combine keeps a strip of dst in registers while it adds that strip of every row.
 func combine(s *isa) {
@@ -52,20 +53,35 @@ func absDot(s *isa) {
 	s.ret()
 }
 
-// dotInt16 streams a row that is too long to be in cache, so it asks for the memory well ahead.
-func dotInt16(s *isa) {
-	const ahead = 1024
-	s.function("dotInt16", "func(x []float32, y []int16) float32")
-	x, y, sums, v := base("x"), base("y"), s.zeros(4), s.vector()
-	s.each("sum", length("x"), 4, func(at cursor) {
-		from := Mem{Base: y, Index: at.index, Scale: 2, Disp: at.slot * at.bytes / 2}
-		if from.Disp%64 == 0 {
-			PREFETCHT0(from.Offset(ahead))
+// dotsInt16 is bound by memory, so wider vectors gain nothing and it has only an AVX2 form.
+func dotsInt16(s *isa) {
+	const ahead = 512
+	if s.lanes != 8 {
+		return
+	}
+	s.function("dotsInt16", "func(dst *[4]int32, x, y []int16, stride int)")
+	x, pairs, stride := base("x"), length("x"), Load(Param("stride"), GP64())
+	SHRQ(U8(1), pairs)
+	rows := []reg.Register{base("y"), GP64(), GP64(), GP64()}
+	for i, row := range rows[1:] {
+		LEAQ(Mem{Base: rows[i], Index: stride, Scale: 2}, row)
+	}
+	sums, query, v := s.zeros(4), s.vector(), s.vector()
+	s.each("sum", pairs, 2, func(at cursor) {
+		VMOVDQU(at.in(x), query)
+		for i, row := range rows {
+			if at.slot == 0 {
+				PREFETCHT0(at.in(row).Offset(ahead))
+			}
+			VPMADDWD(at.in(row), query, v)
+			VPADDD(v, sums[i], sums[i])
 		}
-		VPMOVSXWD(from, v)
-		VCVTDQ2PS(v, v)
-		VFMADD231PS(at.in(x), v, sums[at.slot])
 	})
-	result(s.fold(VADDPS, sums))
+	VPHADDD(sums[1], sums[0], sums[0])
+	VPHADDD(sums[3], sums[2], sums[2])
+	VPHADDD(sums[2], sums[0], sums[0])
+	VEXTRACTI128(U8(1), sums[0], v.AsX())
+	VPADDD(sums[0].AsX(), v.AsX(), v.AsX())
+	VMOVDQU(v.AsX(), Mem{Base: Load(Param("dst"), GP64())})
 	s.ret()
 }

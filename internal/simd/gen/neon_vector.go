@@ -3,27 +3,44 @@ package main
 import "math"
 
 func (n *neon) dots() {
-	dot := func(name, element string, readY func(to []v, y string), prepareX func(x []v)) {
-		n.function(name, "func(x []float32, y []"+element+") float32", func() {
+	dot := func(name string, prepareX func(x []v)) {
+		n.function(name, "func(x, y []float32) float32", func() {
 			x, y, sums, a, b := n.base("x"), n.base("y"), n.zeros(4), n.vectors(4), n.vectors(4)
 			n.loop("sum", n.length("x"), panelColumns, func() {
 				n.read(a, x)
 				prepareX(a)
-				readY(b, y)
+				n.read(b, y)
 				n.all("FMLA", sums, a, b)
 			})
 			n.result(0, n.fold("FADD", sums))
 		})
 	}
-	dot("dot", "float32", n.read, func([]v) {})
-	dot("absDot", "float32", n.read, func(x []v) { n.all("FABS", x, x) })
-	dot("dotInt16", "int16", func(to []v, y string) {
-		n.read(to[2:], y)
-		for i, r := range to {
-			n.op([]string{"SXTL", "SXTL2"}[i%2], r, to[2+i/2])
+	dot("dot", func([]v) {})
+	dot("absDot", func(x []v) { n.all("FABS", x, x) })
+}
+
+func (n *neon) dotsInt16() {
+	n.function("dotsInt16", "func(dst *[4]int32, x, y []int16, stride int)", func() {
+		x, stride, rows := n.base("x"), n.load(n.param("stride")), []string{n.base("y"), n.register(), n.register(), n.register()}
+		for i, row := range rows[1:] {
+			n.emit("ADD %s<<1, %s, %s", stride, rows[i], row)
 		}
-		n.all("SCVTF", to, to)
-	}, func([]v) {})
+		sums, a, b := n.zeros(4), n.vectors(2), n.vectors(2)
+		n.loop("sum", n.length("x"), panelColumns, func() {
+			n.read(a, x)
+			for i, row := range rows {
+				n.read(b, row)
+				for half := range b {
+					n.op("SMLAL", sums[i], a[half], b[half])
+					n.op("SMLAL2", sums[i], a[half], b[half])
+				}
+			}
+		})
+		n.op("ADDP", sums[0], sums[0], sums[1])
+		n.op("ADDP", sums[2], sums[2], sums[3])
+		n.op("ADDP", sums[0], sums[0], sums[2])
+		n.write(sums[:1], n.load(n.param("dst")))
+	})
 }
 
 func (n *neon) axpy() {
