@@ -3,9 +3,8 @@
 import json
 
 import torch
-from transformers import Dinov2Model
-
 from forward import DEVIATION, MEAN
+from transformers import Dinov2Model
 
 EVERY = 16
 
@@ -30,4 +29,6 @@ def views(model: Dinov2Model, pixels: torch.Tensor) -> dict[str, list[float]]:
 
 if __name__ == "__main__":
     dinov2 = Dinov2Model.from_pretrained("facebook/dinov2-small").eval()
-    print(json.dumps([{"width": w, "height": h, "views": views(dinov2, draw(w, h))} for w, h in [(224, 224), (266, 154)]]))
+    print(
+        json.dumps([{"width": w, "height": h, "views": views(dinov2, draw(w, h))} for w, h in [(224, 224), (266, 154)]])
+    )

@@ -12,6 +12,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"labeler/internal/encoder/encodertest"
 	"labeler/internal/simd"
 )
 
@@ -82,7 +83,7 @@ func TestFloat32MatchesTransformers(t *testing.T) {
 
 func TestInt8StaysCloseToFloat32(t *testing.T) {
 	exact, quick := defaultModel(t, Float32), defaultModel(t, Int8)
-	for _, img := range []*image.NRGBA{drawn(224, 224), drawn(84, 28), image.NewNRGBA(image.Rect(0, 0, 112, 112))} {
+	for _, img := range []*image.NRGBA{drawn(168, 140), drawn(84, 28), image.NewNRGBA(image.Rect(0, 0, 112, 112))} {
 		want := exact.Embed(img)
 		for name, got := range quick.Embed(img) {
 			if c := cosine(got, want[name]); !(c > 0.97) {
@@ -94,7 +95,7 @@ func TestInt8StaysCloseToFloat32(t *testing.T) {
 
 func TestAnImageDoesNotDependOnOthers(t *testing.T) {
 	for _, precision := range []Precision{Float32, Int8} {
-		dir := writeModel(t, smallConfig)
+		dir := encodertest.OfWidth(t, 1, 64)
 		load := func() *Model {
 			m, err := Load(dir, precision)
 			must(t, err)
