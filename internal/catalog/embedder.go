@@ -32,12 +32,21 @@ type embedder struct {
 
 func newEmbedder(ctx context.Context, c *Catalog) *embedder {
 	return &embedder{catalog: c, model: sync.OnceValues(func() (*encoder.Model, error) {
-		dir, err := encoder.Locate(ctx, c.options.Model, c.options.Log)
-		if err != nil {
-			return nil, err
-		}
-		return encoder.Load(dir, precisions[c.cache.Origin().Precision])
+		return c.loadEncoder(ctx, precisions[c.cache.Origin().Precision])
 	})}
+}
+
+// LoadEncoder loads the project's model at its quickest, for work other than embedding.
+func (c *Catalog) LoadEncoder(ctx context.Context) (*encoder.Model, error) {
+	return c.loadEncoder(ctx, encoder.Int8)
+}
+
+func (c *Catalog) loadEncoder(ctx context.Context, precision encoder.Precision) (*encoder.Model, error) {
+	dir, err := encoder.Locate(ctx, c.options.Model, c.options.Log)
+	if err != nil {
+		return nil, err
+	}
+	return encoder.Load(dir, precision)
 }
 
 // embed sees to it that the cache has a row for a content.

@@ -31,8 +31,9 @@ func (x *Export) Fit(images *catalog.Catalog) error {
 			return err
 		}
 	}
-	predict := func(_ context.Context, ids []schema.ImageID) ([]schema.Prediction, error) {
-		return model.Predict(ids), nil
+	predict := func(ctx context.Context, ids []schema.ImageID) ([]schema.Prediction, error) {
+		predictions := model.Predict(ids)
+		return predictions, model.Place(ctx, ids, predictions)
 	}
 	return x.usePredictor(predictor{model.Knows, predict, thresholds.Accepts})
 }

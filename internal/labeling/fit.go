@@ -6,6 +6,7 @@ import (
 
 	"labeler/internal/al"
 	"labeler/internal/catalog"
+	"labeler/internal/landmark"
 	"labeler/internal/learn"
 	"labeler/internal/ledger"
 	"labeler/internal/schema"
@@ -13,7 +14,7 @@ import (
 
 // fitJob is all that a fit needs, copied so that it can run without a lock.
 type fitJob struct {
-	images    *catalog.Catalog
+	placer    *placer
 	features  catalog.Features
 	questions schema.Questions
 	examples  []learn.Example
@@ -25,7 +26,7 @@ type fitJob struct {
 type fitted struct {
 	models    *learn.Models
 	pool      *learn.Pool
-	images    *catalog.Catalog
+	placer    *placer
 	features  catalog.Features
 	rows      int
 	questions schema.Questions
@@ -36,9 +37,9 @@ type fitted struct {
 	lessons []learn.Example
 }
 
-func newFitJob(images *catalog.Catalog, features catalog.Features, l *ledger.Ledger, verdictOf func(ledger.Consensus) schema.Verdict, options learn.Options, previous *Model) fitJob {
+func newFitJob(placer *placer, features catalog.Features, l *ledger.Ledger, verdictOf func(ledger.Consensus) schema.Verdict, options learn.Options, previous *Model) fitJob {
 	options.Previous = previous.snapshot
-	job := fitJob{images: images, features: features, questions: l.Questions(), options: options, pool: previous.pool}
+	job := fitJob{placer: placer, features: features, questions: l.Questions(), options: options, pool: previous.pool}
 	for id, consensus := range l.Labelled() {
 		if row, embedded := features.Row(id); embedded {
 			if verdict := verdictOf(consensus); !verdict.Empty() {
@@ -52,7 +53,7 @@ func newFitJob(images *catalog.Catalog, features catalog.Features, l *ledger.Led
 func (job fitJob) run(ctx context.Context) (*fitted, error) {
 	rows := job.features.Len()
 	f := &fitted{
-		pool: learn.NewPool(rows, Views(job.features), job.pool), images: job.images, features: job.features, rows: rows, questions: job.questions,
+		pool: learn.NewPool(rows, Views(job.features), job.pool), placer: job.placer, features: job.features, rows: rows, questions: job.questions,
 		taught: make(map[int]schema.Verdict, len(job.examples)), answered: make([]bool, rows),
 	}
 	var err error
@@ -78,19 +79,19 @@ func (f *fitted) remember(e learn.Example) {
 }
 
 func (f *fitted) snapshot() *Model {
-	return &Model{snapshot: f.models.Snapshot(), pool: f.pool, images: f.images, features: f.features, lessons: slices.Clip(f.lessons)}
+	return &Model{snapshot: f.models.Snapshot(), pool: f.pool, placer: f.placer, questions: f.questions, features: f.features, lessons: slices.Clip(f.lessons)}
 }
 
 // FitAll returns the model that exports use, which has learnt from the audits
 // too. A test set is never learnt from. It needs no running project.
 func FitAll(ctx context.Context, l *ledger.Ledger, images *catalog.Catalog) (*Model, error) {
-	return newFitJob(images, images.Features(), l, exportVerdict, learn.Options{PredictOnly: true}, &Model{}).model(ctx)
+	return newFitJob(newPlacer(landmark.NewFrames(images)), images.Features(), l, exportVerdict, learn.Options{PredictOnly: true}, &Model{}).model(ctx)
 }
 
 // FitAll is the function FitAll for a running project.
 func (p *Project) FitAll(ctx context.Context) (*Model, error) {
 	p.mu.RLock()
-	job := newFitJob(p.Catalog, p.features, p.ledger, exportVerdict, learn.Options{PredictOnly: true}, &Model{pool: p.Model().pool})
+	job := newFitJob(newPlacer(p.placer.frames), p.features, p.ledger, exportVerdict, learn.Options{PredictOnly: true}, &Model{pool: p.Model().pool})
 	p.mu.RUnlock()
 	return job.model(ctx)
 }

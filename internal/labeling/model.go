@@ -1,21 +1,26 @@
 package labeling
 
 import (
+	"slices"
 	"sync"
+	"sync/atomic"
 
 	"labeler/internal/catalog"
+	"labeler/internal/landmark"
 	"labeler/internal/learn"
 	"labeler/internal/schema"
 )
 
 // Model is an immutable snapshot of the models, safe for concurrent use. The zero Model knows nothing.
 type Model struct {
-	snapshot *learn.Snapshot
-	pool     *learn.Pool
-	images   *catalog.Catalog
-	features catalog.Features
-	lessons  []learn.Example
+	snapshot  *learn.Snapshot
+	pool      *learn.Pool
+	features  catalog.Features
+	lessons   []learn.Example
+	questions schema.Questions
+	placer    *placer
 
+	dense     atomic.Pointer[landmark.Model]
 	indexOnce sync.Once
 	taught    map[int]schema.Verdict
 }
@@ -34,6 +39,7 @@ func (m *Model) row(id schema.ImageID) (int, bool) {
 }
 
 // Predict returns one prediction an image. It is empty for an image that the model does not know.
+// Points regressed from one vector an image are too coarse to show, so landmarks are left to Place.
 func (m *Model) Predict(ids []schema.ImageID) []schema.Prediction {
 	var rows, positions []int
 	for i, id := range ids {
@@ -44,25 +50,11 @@ func (m *Model) Predict(ids []schema.ImageID) []schema.Prediction {
 	predictions := make([]schema.Prediction, len(ids))
 	if len(rows) > 0 {
 		for i, prediction := range m.snapshot.Predict(rows) {
+			prediction.Guesses = slices.DeleteFunc(prediction.Guesses, func(g schema.Guess) bool { return len(g.Points) > 0 })
 			predictions[positions[i]] = prediction
-			m.keepInside(ids[positions[i]], prediction)
 		}
 	}
 	return predictions
-}
-
-// keepInside moves guessed points onto the image, so that a guess is always a valid answer.
-func (m *Model) keepInside(id schema.ImageID, prediction schema.Prediction) {
-	for _, guess := range prediction.Guesses {
-		if len(guess.Points) == 0 {
-			continue
-		}
-		image, _ := m.images.Image(id)
-		for i := range guess.Points {
-			p := &guess.Points[i]
-			p.X, p.Y = min(max(p.X, 0), float64(image.Width)), min(max(p.Y, 0), float64(image.Height))
-		}
-	}
 }
 
 // LeftOut is what the model would make of a labelled image if it had every label but that one.

@@ -19,6 +19,7 @@ import (
 
 	"labeler/internal/catalog"
 	"labeler/internal/db"
+	"labeler/internal/landmark"
 	"labeler/internal/learn"
 	"labeler/internal/ledger"
 	"labeler/internal/queue"
@@ -52,6 +53,7 @@ type Project struct {
 	lock    *flock.Flock
 	secret  []byte
 	release release
+	placer  *placer
 	model   atomic.Pointer[Model]
 	// wake tells the trainer that there is work.
 	wake     chan struct{}
@@ -119,6 +121,7 @@ func Open(ctx context.Context, options Options) (_ *Project, err error) {
 	if p.Catalog, err = catalog.Open(ctx, p.DB, options.Catalog); err != nil {
 		return nil, err
 	}
+	p.placer = newPlacer(landmark.NewFrames(p.Catalog))
 	p.syncImages()
 	return p, p.Refresh(ctx)
 }
@@ -127,8 +130,9 @@ func Open(ctx context.Context, options Options) (_ *Project, err error) {
 func (p *Project) Run(ctx context.Context) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return p.Catalog.Run(ctx) })
-	group.Go(func() error { (&trainer{project: p}).run(ctx); return nil })
-	group.Go(func() error { p.follow(ctx); return nil })
+	for _, loop := range []func(context.Context){(&trainer{project: p}).run, p.follow, p.followLandmarks, p.prepareLandmarks} {
+		group.Go(func() error { loop(ctx); return nil })
+	}
 	if err := group.Wait(); !errors.Is(err, context.Canceled) {
 		return err
 	}

@@ -71,7 +71,7 @@ func (t *trainer) startRebuild(ctx context.Context) {
 	}
 	options := p.options.Learn
 	options.Reserved = func(row int) bool { return reserved[row] }
-	job := newFitJob(p.Catalog, p.features, p.ledger, trainingVerdict, options, p.Model())
+	job := newFitJob(p.placer, p.features, p.ledger, trainingVerdict, options, p.Model())
 	t.background.Go(func() {
 		fitted, err := job.run(ctx)
 		if err != nil && ctx.Err() == nil {

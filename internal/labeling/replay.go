@@ -9,7 +9,7 @@ import (
 
 // Replay returns the model that m would have been, had it been taught only the listed images.
 func (p *Project) Replay(ctx context.Context, m *Model, ids []schema.ImageID) (*Model, error) {
-	job := fitJob{images: p.Catalog, features: m.features, questions: p.Questions(), options: p.options.Learn, pool: m.pool}
+	job := fitJob{placer: newPlacer(p.placer.frames), features: m.features, questions: p.Questions(), options: p.options.Learn, pool: m.pool}
 	job.options.PredictOnly = true
 	for _, id := range ids {
 		if row, ok := m.row(id); ok && m.HasLearnt(id) {

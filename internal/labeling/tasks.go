@@ -3,6 +3,7 @@ package labeling
 import (
 	"context"
 	"crypto/rand"
+	"slices"
 	"time"
 
 	"labeler/internal/queue"
@@ -44,6 +45,9 @@ func (p *Project) Next(ctx context.Context, person schema.PersonID, fresh bool) 
 			take = p.queue.TakeAny
 		}
 		if task, outcome := p.lease(person, take); outcome != queue.Choosing {
+			if task != nil && !task.Blind {
+				task.Suggestion = p.suggest(ctx, task.Image.ID)
+			}
 			return task, nil
 		}
 		p.awaitRound(impatient, 1)
@@ -73,15 +77,15 @@ func (p *Project) lease(person schema.PersonID, take func(schema.PersonID, time.
 
 	task.Lease = p.sign(Lease{Image: id, kind: lease.Kind, nonce: rand.Text()[:16]}, person)
 	task.Image, _ = p.Catalog.Image(id)
-	if !task.Blind {
-		task.Suggestion = p.suggest(id)
-	}
 	return task, outcome
 }
 
 // suggest returns the model's guesses at the questions that allow suggestions, or nil.
-func (p *Project) suggest(id schema.ImageID) *schema.Prediction {
+func (p *Project) suggest(ctx context.Context, id schema.ImageID) *schema.Prediction {
 	prediction, questions := p.Model().Predict([]schema.ImageID{id})[0], p.Questions()
+	if slices.ContainsFunc(questions, suggestsLandmarks) {
+		p.placer.suggestPoints(ctx, id, &prediction)
+	}
 	guesses, silent := prediction.Guesses, true
 	prediction.Guesses = nil
 	for _, q := range questions {

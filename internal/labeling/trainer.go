@@ -132,6 +132,9 @@ func (t *trainer) chooseAhead(learnt, waiting int) {
 	p.mu.Lock()
 	p.queue.Offer(request, rows)
 	p.mu.Unlock()
+	for _, row := range rows {
+		p.placer.expect(t.features.Image(row))
+	}
 }
 
 // sameShape reports whether models fitted for one set of questions serve another.

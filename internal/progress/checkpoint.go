@@ -19,6 +19,9 @@ const (
 	minSample     = 500
 	maxSample     = 10_000
 	predictBatch  = 256
+	// Landmarks are predicted for at most maxDense labelled images, and for denseAhead waiting ones.
+	maxDense   = 200
+	denseAhead = 5
 )
 
 // sample returns the images that are or may become audits, and the test images,
@@ -58,15 +61,61 @@ func (t *Tracker) lowestDraws(ids []schema.ImageID, limit int) []schema.ImageID 
 	return ids[:limit]
 }
 
-// checkpointsOf predicts the images for each question that the model can answer, if its checkpoint is wanted.
-func checkpointsOf(ctx context.Context, model *labeling.Model, questions schema.Questions, images []schema.ImageID, wanted func(db.Checkpoint) bool) (checkpoints []db.Checkpoint, _ error) {
-	ids := make([]uint32, len(images))
-	for i, id := range images {
-		ids[i] = uint32(id)
+// denseSample thins a sample for landmarks, each of whose predictions takes a pass of the encoder.
+// It looks only a little beyond the labelled images, unless a target is set and may have to be verified.
+func (t *Tracker) denseSample(images []schema.ImageID, questions schema.Questions) []schema.ImageID {
+	if !slices.ContainsFunc(questions, func(q schema.Question) bool { return q.Kind == schema.Landmarks }) {
+		return nil
 	}
+	var labelled, waiting []schema.ImageID
+	for _, id := range images {
+		if t.consensus(id).Labels > 0 {
+			labelled = append(labelled, id)
+		} else {
+			waiting = append(waiting, id)
+		}
+	}
+	ahead := denseAhead
+	if targets := t.currentGoals().Targets; slices.ContainsFunc(questions, func(q schema.Question) bool {
+		return q.Kind == schema.Landmarks && targets[q.ID] > 0
+	}) {
+		ahead = maxDense
+	}
+	return slices.Sorted(slices.Values(slices.Concat(t.lowestDraws(labelled, maxDense), t.lowestDraws(waiting, ahead))))
+}
+
+// checkpointsOf predicts the images for each question that the model can answer, if its checkpoint is wanted.
+func (t *Tracker) checkpointsOf(ctx context.Context, model *labeling.Model, questions schema.Questions, images []schema.ImageID, wanted func(db.Checkpoint) bool) ([]db.Checkpoint, error) {
+	var plain, dense schema.Questions
+	for _, q := range questions {
+		if q.Kind == schema.Landmarks {
+			dense = append(dense, q)
+		} else {
+			plain = append(plain, q)
+		}
+	}
+	checkpoints, err := checkpointsBy(ctx, model.Predict, model, plain, images, wanted)
+	if err != nil {
+		return nil, err
+	}
+	place := func(ids []schema.ImageID) []schema.Prediction {
+		predictions := model.Predict(ids)
+		// One image at a time leaves the other cores to the annotators' suggestions.
+		for i := range ids {
+			if model.Place(ctx, ids[i:i+1], predictions[i:i+1]) != nil {
+				return nil // The project reports a missing encoder, and the other questions go on.
+			}
+		}
+		return predictions
+	}
+	placed, err := checkpointsBy(ctx, place, model, dense, t.denseSample(images, dense), wanted)
+	return append(checkpoints, placed...), err
+}
+
+func checkpointsBy(ctx context.Context, predict func([]schema.ImageID) []schema.Prediction, model *labeling.Model, questions schema.Questions, images []schema.ImageID, wanted func(db.Checkpoint) bool) (checkpoints []db.Checkpoint, _ error) {
 	for i := range questions {
 		if labels, hash := fingerprint(model, questions[i].ID, images); labels > 0 {
-			if c := (db.Checkpoint{Question: questions[i].ID, Step: stepOf(labels), Labels: labels, Fingerprint: hash, Images: ids}); wanted(c) {
+			if c := (db.Checkpoint{Question: questions[i].ID, Step: stepOf(labels), Labels: labels, Fingerprint: hash}); wanted(c) {
 				checkpoints = append(checkpoints, c)
 			}
 		}
@@ -75,13 +124,13 @@ func checkpointsOf(ctx context.Context, model *labeling.Model, questions schema.
 		if len(checkpoints) == 0 || ctx.Err() != nil {
 			break
 		}
-		predictions := model.Predict(batch)
+		predictions := predict(batch)
 		for i := range checkpoints {
 			c := &checkpoints[i]
 			q := questions.ByID(c.Question)
-			for _, prediction := range predictions {
+			for j, prediction := range predictions {
 				if guess, ok := prediction.For(q.ID); ok {
-					c.Guesses = appendGuess(c.Guesses, q, guess, prediction.Unnameable)
+					c.Images, c.Guesses = append(c.Images, uint32(batch[j])), appendGuess(c.Guesses, q, guess, prediction.Unnameable)
 				}
 			}
 		}

@@ -66,10 +66,11 @@ func (r *recorder) entersStep(model *labeling.Model) bool {
 func (r *recorder) record(ctx context.Context, model *labeling.Model) error {
 	questions, labelled := r.project.Questions(), r.labelled()
 	images := r.sample(model, questions, labelled)
-	if model == r.model && slices.Equal(images, r.images) {
+	sampled := slices.Concat(images, r.denseSample(images, questions))
+	if model == r.model && slices.Equal(sampled, r.images) {
 		return nil
 	}
-	checkpoints, err := checkpointsOf(ctx, model, questions, images, func(c db.Checkpoint) bool { return r.due(c, labelled) })
+	checkpoints, err := r.checkpointsOf(ctx, model, questions, images, func(c db.Checkpoint) bool { return r.due(c, labelled) })
 	if err != nil {
 		return err
 	}
@@ -82,7 +83,7 @@ func (r *recorder) record(ctx context.Context, model *labeling.Model) error {
 		}
 		r.renewed[c.Question] = true
 	}
-	r.model, r.images = model, images
+	r.model, r.images = model, sampled
 	if slices.ContainsFunc(questions, func(q schema.Question) bool { return q.Kind == schema.Classes }) {
 		r.sampleRest(model, questions)
 	}

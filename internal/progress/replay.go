@@ -92,7 +92,7 @@ func (t *Tracker) replay(ctx context.Context, labelled []labelledImage, gaps, tr
 	if err != nil {
 		return err
 	}
-	checkpoints, err := checkpointsOf(ctx, past, questions, images, func(c db.Checkpoint) bool { return gaps[gap{c.Question, first.step}] > 0 })
+	checkpoints, err := t.checkpointsOf(ctx, past, questions, images, func(c db.Checkpoint) bool { return gaps[gap{c.Question, first.step}] > 0 })
 	for _, c := range checkpoints {
 		if c.Fingerprint = replayed; err == nil && c.Step >= first.step-1 && c.Step <= first.step+1 {
 			err = t.store(ctx, c)

@@ -2,6 +2,7 @@ package simulate
 
 import (
 	"context"
+	"errors"
 	"math/rand/v2"
 	"time"
 
@@ -22,6 +23,8 @@ type run struct {
 	// selecting chooses the images. exported also learns from audits, as a project's export does, and is scored.
 	selecting, exported *student
 	audited             int
+	// dense is nil where landmarks are left to the papers' one vector an image.
+	dense *densePredictor
 }
 
 // student is a set of models with the examples that it has been given.
@@ -51,7 +54,7 @@ func (st *student) observe(ctx context.Context, s *simulation, example learn.Exa
 func (s *simulation) newRun(strategy string, division split) *run {
 	r := &run{simulation: s, split: division, queue: queue.New(division.seed), labelled: make([]bool, len(s.Items))}
 	r.selecting = &student{options: s.learnOptions(strategy, division.seed)}
-	r.exported = r.selecting
+	r.exported, r.dense = r.selecting, s.newDensePredictor(r.selecting.options)
 	if s.Audits {
 		r.exported = &student{options: r.selecting.options}
 		r.exported.options.PredictOnly = true
@@ -112,7 +115,7 @@ func (r *run) play(ctx context.Context) (trace, error) {
 		lease := hands[0]
 		example := r.answer(lease.Row)
 		hands = r.take(hands[1:], lease.Person)
-		if err := r.learn(ctx, lease, example); err != nil {
+		if err := errors.Join(r.learn(ctx, lease, example), r.refitDense(ctx)); err != nil {
 			return trace{}, err
 		}
 		r.chooseAhead(0)
@@ -121,7 +124,7 @@ func (r *run) play(ctx context.Context) (trace, error) {
 			r.Progress(r.queries, r.Budget*r.Repeats*len(r.Strategies))
 		}
 	}
-	return recorder.finish(), nil
+	return recorder.finish(), r.denseError()
 }
 
 func (r *run) learn(ctx context.Context, lease queue.Lease, example learn.Example) error {
@@ -161,7 +164,11 @@ func (r *run) chooseAhead(waiting int) {
 
 // predict is where every scored answer comes from.
 func (r *run) predict(rows []int) []schema.Prediction {
-	return r.exported.models.Snapshot().Predict(rows)
+	predictions := r.exported.models.Snapshot().Predict(rows)
+	if r.dense != nil {
+		r.place(rows, predictions)
+	}
+	return predictions
 }
 
 // score pairs the truth of rows with what an export would now say: a label where there is one, or else a prediction.
@@ -180,9 +187,9 @@ func (r *run) score(rows []int) scored {
 
 // errors returns the value of each metric.
 func (r *run) errors() []float64 {
-	s, errors := r.score(r.scored), make([]float64, len(r.metrics))
+	s, values := r.score(r.scored), make([]float64, len(r.metrics))
 	for i, m := range r.metrics {
-		errors[i] = m.measure(r.Questions, s)
+		values[i] = m.measure(r.Questions, s)
 	}
-	return errors
+	return values
 }

@@ -7,6 +7,7 @@ import (
 	"labeler/internal/al"
 	"labeler/internal/catalog"
 	"labeler/internal/exchange"
+	"labeler/internal/landmark"
 	"labeler/internal/schema"
 )
 
@@ -16,6 +17,8 @@ type Set struct {
 	// Items and Views have a row an image.
 	Items []Item
 	Views []al.View
+	// Frames, if not nil, serves the dense landmark predictor.
+	Frames *landmark.Frames
 	// Notes tell the user what was left out or interpreted.
 	Notes []string
 }
@@ -47,7 +50,7 @@ func Load(ctx context.Context, images *catalog.Catalog, file *exchange.File, rep
 		ids[f.Path] = f.Image
 	}
 
-	set, features := &Set{Questions: file.Questions, Notes: file.Notes}, images.Features()
+	set, features := &Set{Questions: file.Questions, Notes: file.Notes, Frames: landmark.NewFrames(images)}, images.Features()
 	var rows []int
 	var lacking []string
 	items := map[int]int{}

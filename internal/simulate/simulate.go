@@ -4,6 +4,7 @@ package simulate
 
 import (
 	"context"
+	"errors"
 	"math/rand/v2"
 	"slices"
 
@@ -157,8 +158,8 @@ func (s *simulation) newSplit(seed uint64) split {
 func (s *simulation) bound(ctx context.Context, division split) (*float64, error) {
 	r := s.newRun(s.Strategies[0], division)
 	r.give(division.askable)
-	if err := r.exported.fit(ctx, s); err != nil {
+	if err := errors.Join(r.exported.fit(ctx, s), r.refitDense(ctx)); err != nil {
 		return nil, err
 	}
-	return &r.errors()[0], nil
+	return &r.errors()[0], r.denseError()
 }

@@ -1,0 +1,130 @@
+package landmark
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"sync"
+
+	"labeler/internal/schema"
+)
+
+// MaxExamples is the most labelled images that a question learns from. Each takes
+// a pass of the encoder after a restart, and the error has long since stopped falling.
+const MaxExamples = 200
+
+// Labels are verdicts by image.
+type Labels map[schema.ImageID]schema.Verdict
+
+// Learner follows a changing set of labels at the cost of the changes alone. One goroutine at a time may use it.
+type Learner struct {
+	frames   *Frames
+	subjects map[schema.QuestionID]*subject
+}
+
+// subject is what has been learnt for one question.
+type subject struct {
+	points    int
+	ridge     ridge
+	answers   map[schema.ImageID]schema.Answer
+	examples  map[schema.ImageID]example
+	predictor *predictor // nil after a change
+}
+
+// NewLearner returns a Learner that knows nothing yet.
+func NewLearner(frames *Frames) *Learner {
+	return &Learner{frames: frames, subjects: map[schema.QuestionID]*subject{}}
+}
+
+// Fit returns the model of the landmark questions for these labels, of which each
+// question uses at most limit. Which it uses depends on the labels alone, not on earlier calls.
+func (l *Learner) Fit(ctx context.Context, questions schema.Questions, labels Labels, limit int) (*Model, error) {
+	model := &Model{frames: l.frames}
+	for _, q := range questions {
+		if q.Kind != schema.Landmarks {
+			continue
+		}
+		s := l.subjects[q.ID]
+		if s == nil || s.points != len(q.Points) {
+			s = &subject{points: len(q.Points), answers: map[schema.ImageID]schema.Answer{}, examples: map[schema.ImageID]example{}}
+			l.subjects[q.ID] = s
+		}
+		if err := s.follow(ctx, l.frames, answersTo(q.ID, labels, limit)); err != nil {
+			return nil, err
+		}
+		if len(s.examples) == 0 {
+			continue
+		}
+		if s.predictor == nil {
+			var examples []example
+			for _, id := range slices.Sorted(maps.Keys(s.examples)) {
+				examples = append(examples, s.examples[id])
+			}
+			predictor, err := newPredictor(q.ID, examples, &s.ridge)
+			if err != nil {
+				return nil, err
+			}
+			s.predictor = predictor
+		}
+		model.predictors = append(model.predictors, s.predictor)
+	}
+	return model, nil
+}
+
+// answersTo thins the answers by a hash of the image, so that a new label displaces at most one other.
+func answersTo(q schema.QuestionID, labels Labels, limit int) map[schema.ImageID]schema.Answer {
+	answers := map[schema.ImageID]schema.Answer{}
+	for id, verdict := range labels {
+		if answer, ok := verdict.Answers.For(q); ok && !answer.CantTell {
+			answers[id] = answer
+		}
+	}
+	hash := func(id schema.ImageID) uint64 { return rand.NewPCG(uint64(id), 1).Uint64() }
+	ids := slices.SortedFunc(maps.Keys(answers), func(a, b schema.ImageID) int { return cmp.Compare(hash(a), hash(b)) })
+	for _, id := range ids[min(limit, len(ids)):] {
+		delete(answers, id)
+	}
+	return answers
+}
+
+func (s *subject) follow(ctx context.Context, frames *Frames, answers map[schema.ImageID]schema.Answer) error {
+	for id, answer := range s.answers {
+		if !answer.Equal(answers[id]) {
+			s.ridge.update(s.examples[id], -1)
+			delete(s.answers, id)
+			delete(s.examples, id)
+			s.predictor = nil
+		}
+	}
+	ids := slices.DeleteFunc(slices.Collect(maps.Keys(answers)), func(id schema.ImageID) bool { return s.examples[id].frame != nil })
+	var adding sync.Mutex
+	return frames.each(ctx, ids, func(i int, f *frame) {
+		adding.Lock()
+		defer adding.Unlock()
+		id := ids[i]
+		s.answers[id], s.examples[id], s.predictor = answers[id], newExample(f, answers[id], s.points), nil
+		s.ridge.update(s.examples[id], 1)
+	})
+}
+
+// Model places the points of every landmark question that has a label. It never changes, and is safe for concurrent use.
+type Model struct {
+	frames     *Frames
+	predictors []*predictor
+}
+
+// Place puts its guesses into each image's prediction, in place of any others at the same questions.
+// An unreadable image gets none.
+func (m *Model) Place(ctx context.Context, ids []schema.ImageID, predictions []schema.Prediction) error {
+	if len(m.predictors) == 0 {
+		return nil
+	}
+	return m.frames.each(ctx, ids, func(i int, f *frame) {
+		for _, p := range m.predictors {
+			others := slices.DeleteFunc(predictions[i].Guesses, func(g schema.Guess) bool { return g.Question == p.question })
+			predictions[i].Guesses = append(others, p.place(f))
+		}
+	})
+}
