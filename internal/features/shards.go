@@ -1,9 +1,9 @@
 package features
 
 import (
+	"encoding/binary"
 	"errors"
 	"fmt"
-	"hash/crc32"
 	"os"
 	"path/filepath"
 	"slices"
@@ -44,7 +44,8 @@ func (s Shard) String() string {
 // Holds says whether a file belongs to the shard. It depends on the path alone,
 // so files added between two shards' runs move no other.
 func (s Shard) Holds(path string) bool {
-	return int(crc32.ChecksumIEEE([]byte(norm.NFC.String(path)))%uint32(s.Count)) == s.Index
+	hash := HashOf([]byte(norm.NFC.String(path)))
+	return int(binary.LittleEndian.Uint32(hash[:])%uint32(s.Count)) == s.Index
 }
 
 // Dir returns the directory of the shard's cache inside the run's directory.

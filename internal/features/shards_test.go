@@ -30,6 +30,21 @@ func TestShardsCountFromZeroOrOne(t *testing.T) {
 	}
 }
 
+func TestNumberedFilesSpreadEvenly(t *testing.T) {
+	const files, count = 4000, 4
+	for index := range count {
+		held := 0
+		for n := range files {
+			if (Shard{index, count}).Holds(fmt.Sprintf("%04d.jpg", n)) {
+				held++
+			}
+		}
+		if held < 900 || held > 1100 {
+			t.Errorf("shard %d holds %d of %d", index, held, files)
+		}
+	}
+}
+
 func TestShardsAreJoinedOnlyWhenAllAreWhole(t *testing.T) {
 	root := t.TempDir()
 	piece := func(index int, o Origin) *Cache { return must(OpenCache(Shard{index, 4}.Dir(root), o)) }
