@@ -1,10 +1,8 @@
 package labeling
 
 import (
-	"cmp"
 	"context"
 	"crypto/rand"
-	"maps"
 	mathrand "math/rand/v2"
 	"slices"
 
@@ -17,11 +15,6 @@ const (
 	ScreenSize = 48
 	// screenCandidates bounds the images that are predicted for one screen.
 	screenCandidates = 4096
-	// screenWarmUp is how many labels the model needs before its confidence means anything.
-	screenWarmUp = 10
-	// screenConfidence keeps an image off the screens until the model is this sure.
-	// The labels that come meanwhile usually settle it, which spares a correction.
-	screenConfidence = 0.8
 )
 
 // Subject is what a screen is about: a class of a question or, with class 0, unnameable images.
@@ -38,14 +31,8 @@ type Screen struct {
 	Leases []string
 }
 
-// tile is an image that could go on a screen, with the chance that it belongs there.
-type tile struct {
-	image  schema.ImageID
-	chance float64
-}
-
 // NextScreen leases the screen that saves the most work. Where an audit is due, or no screen
-// would save any, it leases a single image instead; with nothing left it returns neither.
+// would save enough, it leases a single image instead; with nothing left it returns neither.
 // Question 0 in want means the first that suits a grid, and class 0 any class.
 func (p *Project) NextScreen(ctx context.Context, person schema.PersonID, want Subject) (*Screen, *Task, error) {
 	q, err := gridQuestion(p.Questions(), want)
@@ -86,17 +73,20 @@ func gridQuestion(questions schema.Questions, want Subject) (*schema.Question, e
 }
 
 func (p *Project) leaseScreen(person schema.PersonID, q *schema.Question, only schema.ClassID) *Screen {
-	model := p.Model()
-	if model.Learnt(q.ID) < screenWarmUp {
+	p.mu.Lock()
+	p.queue.ThinReserve()
+	early := only == 0 && discovering(p.ledger, q)
+	p.mu.Unlock()
+	if early {
 		return nil
 	}
 	candidates := p.candidatesFor(q.ID)
-	groups := groupByClass(q, candidates, model.Predict(candidates))
+	groups := groupByClass(q, candidates, p.Model().Predict(candidates))
 	if only != 0 {
 		return p.hold(person, Subject{q.ID, only}, groups[only])
 	}
 	// Another annotator may have taken the best screen meanwhile.
-	for _, class := range rankScreens(groups) {
+	for _, class := range rankScreens(groups, len(candidates)) {
 		if screen := p.hold(person, Subject{q.ID, class}, confident(groups[class])); screen != nil {
 			return screen
 		}
@@ -122,48 +112,6 @@ func (p *Project) candidatesFor(q schema.QuestionID) []schema.ImageID {
 		ids[i], ids[j] = ids[j], ids[i]
 	}
 	return ids[:screenCandidates]
-}
-
-// groupByClass returns the images predicted as each class, and as unnameable under 0, the most certain first.
-func groupByClass(q *schema.Question, ids []schema.ImageID, predictions []schema.Prediction) map[schema.ClassID][]tile {
-	groups := map[schema.ClassID][]tile{}
-	for i, prediction := range predictions {
-		if prediction.Unnameable {
-			groups[0] = append(groups[0], tile{ids[i], prediction.UnnameableChance})
-		} else if guess, _ := prediction.For(q.ID); q.Resolve(guess.Class) != 0 {
-			class := q.Resolve(guess.Class)
-			groups[class] = append(groups[class], tile{ids[i], guess.Confidence * (1 - prediction.UnnameableChance)})
-		}
-	}
-	for _, tiles := range groups {
-		slices.SortStableFunc(tiles, func(a, b tile) int { return cmp.Compare(b.chance, a.chance) })
-	}
-	return groups
-}
-
-func confident(tiles []tile) []tile {
-	if end := slices.IndexFunc(tiles, func(t tile) bool { return t.chance < screenConfidence }); end >= 0 {
-		return tiles[:end]
-	}
-	return tiles
-}
-
-// rankScreens returns the classes whose screens are expected to save work, the best first.
-// Labelling singly takes one action an image; a screen takes one, and two for each correction.
-func rankScreens(groups map[schema.ClassID][]tile) []schema.ClassID {
-	saved := map[schema.ClassID]float64{}
-	for class, tiles := range groups {
-		actions := -1.0
-		for _, t := range confident(tiles[:min(len(tiles), ScreenSize)]) {
-			actions += 1 - 2*(1-t.chance)
-		}
-		if actions > 0 {
-			saved[class] = actions
-		}
-	}
-	return slices.SortedFunc(maps.Keys(saved), func(a, b schema.ClassID) int {
-		return cmp.Or(cmp.Compare(saved[b], saved[a]), cmp.Compare(a, b))
-	})
 }
 
 // hold leases the first tiles that are still free, and returns nil if none is.

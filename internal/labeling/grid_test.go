@@ -67,7 +67,7 @@ func TestAGridRunLabelsEverythingAndPacesAuditsByAction(t *testing.T) {
 func TestScreensAreHeldAndObeyTheQuestion(t *testing.T) {
 	f := newStageFixture(t, 200)
 	must(t, f.ChangeSettings(t.Context(), func(s *schema.Settings) error { s.AuditShare = new(0.0); return nil }))
-	for range screenWarmUp {
+	for range discoveryLull {
 		f.answerGrid(1)
 	}
 	must(t, f.AwaitModel(t.Context()))

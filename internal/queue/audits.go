@@ -14,6 +14,7 @@ const (
 	laterAuditShare = 0.1
 	maxReserveShare = 0.2
 	maxReserved     = 1500
+	thinnestReserve = 10
 )
 
 // audits keeps a uniform sample of the images from selection: those whose draw
@@ -116,13 +117,32 @@ func (q *Queue) Released() float64 { return q.released }
 // The threshold stays, so that images added later supply audits again.
 func (q *Queue) releaseReserve() {
 	for cut := q.threshold / 2; q.starved() && slices.ContainsFunc(q.reserve, q.free); cut /= 2 {
-		for _, row := range q.reserve {
-			if q.draws[row] >= cut {
-				q.draws[row], q.released = 1, cut
-			}
-		}
-		q.shrinkReserve()
+		q.releaseFrom(cut)
 	}
+}
+
+// ThinReserve releases the upper half of the unasked audit images once they outnumber the other open ones.
+// It suits a grid, whose screens would otherwise run short before every release.
+func (q *Queue) ThinReserve() {
+	var draws []float64
+	for _, row := range q.reserve {
+		if q.free(row) {
+			draws = append(draws, q.draws[row])
+		}
+	}
+	if !q.growing && !q.only && len(draws) > max(q.open, thinnestReserve) {
+		slices.Sort(draws)
+		q.releaseFrom(draws[len(draws)/2])
+	}
+}
+
+func (q *Queue) releaseFrom(cut float64) {
+	for _, row := range q.reserve {
+		if q.draws[row] >= cut {
+			q.draws[row], q.released = 1, cut
+		}
+	}
+	q.shrinkReserve()
 }
 
 func (q *Queue) starved() bool { return !q.growing && !q.only && q.open == 0 && len(q.ready) == 0 }

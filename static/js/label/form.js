@@ -12,8 +12,16 @@ import { showProblem } from "./status.js";
 
 const origins = {
   sure: { tone: "accent", text: "suggested", title: "The model's answer. Enter accepts it." },
-  unsure: { tone: "warn", text: "just a guess", title: "The model's answer, which it thinks is more likely wrong than right." },
-  blind: { tone: "", text: "no suggestion", title: "This image checks the model or another label, so it comes without one." },
+  unsure: {
+    tone: "warn",
+    text: "just a guess",
+    title: "The model's answer, which it thinks is more likely wrong than right.",
+  },
+  blind: {
+    tone: "",
+    text: "no suggestion",
+    title: "This image checks the model or another label, so it comes without one.",
+  },
 };
 
 /** @param {Guess | undefined} guess */

@@ -226,7 +226,7 @@ export class LandmarkEditor {
     const next = el("strong", {}, this.names[this.#selected]);
     if (this.#points[this.#selected] === undefined) fill(this.hint, "Click", next);
     else if (this.#doubtful.size) fill(this.hint, `${this.#doubtful.size} to check`, el("kbd", {}, "/"));
-    else fill(this.hint, "Drag any point that is off");
+    else fill(this.hint, "Drag to adjust");
     this.draw();
   }
 
