@@ -1,13 +1,11 @@
 package al
 
 import (
-	"runtime"
 	"sync"
 	"sync/atomic"
-)
 
-// cores is read at start-up. A server raises GOMAXPROCS later, so that requests need not wait behind work like this.
-var cores = runtime.GOMAXPROCS(0)
+	"labeler/internal/cores"
+)
 
 // Parallel calls work on consecutive ranges of at most block indices, which
 // together cover 0 to n, on all cores.
@@ -23,7 +21,7 @@ func Parallel(n, block int, work func(lo, hi int)) {
 		}
 	}
 	var helpers sync.WaitGroup
-	for range min(cores, (n+block-1)/block) - 1 {
+	for range min(cores.Count(), (n+block-1)/block) - 1 {
 		helpers.Go(drain)
 	}
 	drain()

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"golang.org/x/sync/errgroup"
+
+	"labeler/internal/cores"
 )
 
 const (
@@ -113,7 +115,7 @@ func (p *pass) hurryMoved(ctx context.Context, goneSizes map[int64]bool) {
 func (p *pass) read(ctx context.Context, list func(context.Context) error) error {
 	workers := p.workers()
 	if p.background {
-		defer addSpareProcs(workers)()
+		defer cores.AddSpare(workers)()
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	listed, drained := make(chan struct{}), make(chan struct{})
@@ -147,11 +149,11 @@ func (p *pass) read(ctx context.Context, list func(context.Context) error) error
 func (p *pass) workers() int {
 	switch {
 	case !isBucket(p.catalog.options.Images):
-		return cores()
+		return cores.Count()
 	case p.embedder != nil:
-		return 2 * cores()
+		return 2 * cores.Count()
 	}
-	return max(cores(), 16)
+	return max(cores.Count(), 16)
 }
 
 // keepListed lists once, and in the background again for each Rescan that comes before the work is done.

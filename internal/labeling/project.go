@@ -18,6 +18,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"labeler/internal/catalog"
+	"labeler/internal/cores"
 	"labeler/internal/db"
 	"labeler/internal/landmark"
 	"labeler/internal/learn"
@@ -128,6 +129,8 @@ func Open(ctx context.Context, options Options) (_ *Project, err error) {
 
 // Run embeds images and keeps the models current until ctx ends.
 func (p *Project) Run(ctx context.Context) error {
+	// The trainer and a rebuild can each fill every core.
+	defer cores.AddSpare(2*cores.Count() + 2)()
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return p.Catalog.Run(ctx) })
 	for _, loop := range []func(context.Context){(&trainer{project: p}).run, p.follow, p.followLandmarks, p.prepareLandmarks} {

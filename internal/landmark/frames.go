@@ -4,13 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime"
 	"sync"
 
 	lru "github.com/hashicorp/golang-lru/v2"
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/sync/singleflight"
 
+	"labeler/internal/cores"
 	"labeler/internal/encoder"
 	"labeler/internal/imagefile"
 	"labeler/internal/schema"
@@ -92,7 +92,7 @@ func (fs *Frames) encoder(ctx context.Context) (_ *encoder.Model, err error) {
 // each calls use with the frame of every readable image, on all cores.
 func (fs *Frames) each(ctx context.Context, ids []schema.ImageID, use func(i int, f *frame)) error {
 	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(runtime.GOMAXPROCS(0))
+	group.SetLimit(cores.Count())
 	for i, id := range ids {
 		group.Go(func() error {
 			f, err := fs.get(ctx, id)

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
 	"labeler/internal/schema"
@@ -42,7 +43,7 @@ func metricsFor(set *Set, byClass bool) []metric {
 	known := map[schema.Kind]metric{
 		schema.Classes:   {"error rate", schema.Classes, errorRate},
 		schema.Slider:    {"RMSE", schema.Slider, rootMeanSquare},
-		schema.Landmarks: {"median distance in pixels", schema.Landmarks, medianDistance(set.Items[0].Image)},
+		schema.Landmarks: {"median distance in pixels", schema.Landmarks, distance(set.Items[0].Image, median)},
 	}
 	if byClass {
 		known[schema.Classes] = metric{"mean error rate by class", schema.Classes, meanErrorByClass}
@@ -52,6 +53,10 @@ func metricsFor(set *Set, byClass bool) []metric {
 		if m, ok := known[q.Kind]; ok {
 			metrics = append(metrics, m)
 			delete(known, q.Kind)
+			if q.Kind == schema.Landmarks {
+				// The median hides the points that land on a look-alike.
+				metrics = append(metrics, metric{"mean distance in pixels", q.Kind, distance(set.Items[0].Image, mean)})
+			}
 		}
 	}
 	return metrics
@@ -114,9 +119,9 @@ func rootMeanSquare(q *schema.Question, s scored) float64 {
 	return math.Sqrt(sum / max(count, 1))
 }
 
-// medianDistance measures the visible points. One that the model does not place
+// distance measures the visible points. One that the model does not place
 // counts as placed in the middle of the frame.
-func medianDistance(frame schema.Image) func(*schema.Question, scored) float64 {
+func distance(frame schema.Image, summary func([]float64) float64) func(*schema.Question, scored) float64 {
 	middle := schema.Point{X: float64(frame.Width) / 2, Y: float64(frame.Height) / 2}
 	return func(q *schema.Question, s scored) float64 {
 		var distances []float64
@@ -131,9 +136,12 @@ func medianDistance(frame schema.Image) func(*schema.Question, scored) float64 {
 				}
 			}
 		})
-		return median(distances)
+		return summary(distances)
 	}
 }
+
+// mean returns 0 for no values.
+func mean(values []float64) float64 { return floats.Sum(values) / float64(max(len(values), 1)) }
 
 // median returns 0 for no values.
 func median(values []float64) float64 {

@@ -140,7 +140,7 @@ func TestMetrics(t *testing.T) {
 		s.given = append(s.given, schema.Prediction{Guesses: []schema.Guess{{Answer: schema.Answer{Question: 1, Class: given, Points: make([]schema.Point, 2)}}}})
 	}
 	s.truth, s.given = append(s.truth, schema.Verdict{Unnameable: true}), append(s.given, s.given[0])
-	got := []float64{errorRate(q, s), meanErrorByClass(q, s), rootMeanSquare(q, s), medianDistance(schema.Image{})(q, s)}
+	got := []float64{errorRate(q, s), meanErrorByClass(q, s), rootMeanSquare(q, s), distance(schema.Image{}, median)(q, s)}
 	if want := []float64{0.25, 0.5, 2, 7.5}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
