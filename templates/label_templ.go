@@ -9,7 +9,7 @@ package templates
 import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
-var labelStyles = []string{"css/label.css", "css/label-stage.css", "css/label-answers.css"}
+var labelStyles = []string{"css/label.css", "css/label-stage.css", "css/label-answers.css", "css/label-controls.css"}
 
 // Label is the labelling page.
 func Label(frame Frame) templ.Component {

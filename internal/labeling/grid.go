@@ -75,9 +75,9 @@ func gridQuestion(questions schema.Questions, want Subject) (*schema.Question, e
 func (p *Project) leaseScreen(person schema.PersonID, q *schema.Question, only schema.ClassID) *Screen {
 	p.mu.Lock()
 	p.queue.ThinReserve()
-	early := only == 0 && discovering(p.ledger, q)
+	untaught := only == 0 && (discovering(p.ledger, q) || needsTeaching(p.ledger, q))
 	p.mu.Unlock()
-	if early {
+	if untaught {
 		return nil
 	}
 	candidates := p.candidatesFor(q.ID)

@@ -19,6 +19,9 @@ const (
 	// discoveryLull is how many labels must pass without a new class. Until a class is found,
 	// the model takes its images for another's, and is sure of it.
 	discoveryLull = 15
+	// Confirmed screens teach little and make the model surer than it should be. So each of the latest
+	// teachingWindow actions that was a screen calls for singlesPerScreen, and one more for each correction.
+	teachingWindow, singlesPerScreen, maxSinglesPerScreen = 40, 0.5, 8
 )
 
 // tile is an image that could go on a screen, with the chance that it belongs there.
@@ -39,6 +42,25 @@ func discovering(l *ledger.Ledger, q *schema.Question) bool {
 		}
 	}
 	return since < discoveryLull
+}
+
+// needsTeaching reports whether the latest screens call for more single labels than have come.
+func needsTeaching(l *ledger.Ledger, q *schema.Question) bool {
+	owed, log := 0.0, l.Log()
+	for range teachingWindow {
+		if len(log) == 0 {
+			break
+		}
+		labels := l.OfAction(log[len(log)-1].Action)
+		log = log[:len(log)-len(labels)]
+		if len(labels) > 1 && len(labels) <= ScreenSize {
+			_, agreeing := commonest(schema.Questions{*q}, labels)
+			owed += min(singlesPerScreen+float64(len(labels)-agreeing), maxSinglesPerScreen)
+		} else if labels[0].Purpose == schema.Training {
+			owed--
+		}
+	}
+	return owed >= 1
 }
 
 // groupByClass returns the images predicted as each class, and as unnameable under 0, the most certain first.

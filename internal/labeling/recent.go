@@ -44,7 +44,7 @@ func (p *Project) Recent(ctx context.Context, person schema.PersonID, n int) (re
 			}
 			entry := Recent{Action: latest, Kind: action.Kind, Labels: labels}
 			if action.Kind == schema.ByGrid {
-				entry.Subject = commonest(l.Questions(), labels)
+				entry.Subject, _ = commonest(l.Questions(), labels)
 			}
 			recent = append(recent, entry)
 		}
@@ -64,8 +64,8 @@ func labelledBy(l *ledger.Ledger, person schema.PersonID) (images int) {
 	return images
 }
 
-// commonest returns nil if no question has classes.
-func commonest(questions schema.Questions, labels []schema.Label) (most *Subject) {
+// commonest returns the class that most labels give, and how many do. It is nil if they give none.
+func commonest(questions schema.Questions, labels []schema.Label) (most *Subject, count int) {
 	votes := map[Subject]int{}
 	for _, label := range labels {
 		for _, q := range questions {
@@ -74,10 +74,10 @@ func commonest(questions schema.Questions, labels []schema.Label) (most *Subject
 				continue
 			}
 			subject := Subject{q.ID, q.Resolve(answer.Class)}
-			if votes[subject]++; most == nil || votes[subject] > votes[*most] {
-				most = &subject
+			if votes[subject]++; votes[subject] > count {
+				most, count = &subject, votes[subject]
 			}
 		}
 	}
-	return most
+	return most, count
 }
