@@ -152,7 +152,7 @@ func TestReviewFindsAMistakeAndARulingClearsIt(t *testing.T) {
 	b.Open("/review")
 	b.WaitText("as labelled by annotator-1")
 	b.Inspect("review")
-	b.Click("#mistakes .choices button:last-child")
+	b.Click("#mistakes .choices button:nth-child(2)")
 	b.WaitText("Ruled")
 	s.settledPage("/review/questions/1/mistakes", func(page itemPage) bool { return page.Total == 0 })
 	var item galleryItem

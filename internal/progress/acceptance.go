@@ -39,9 +39,9 @@ func (m measurement) accept(q schema.QuestionID, rest labeling.Rest, precision f
 	guesses := rest.Guesses(q)
 	thresholds := estimate.Accept(m.audits, guesses, precision)
 	acceptance := &Acceptance{Precision: precision, Audits: len(m.audits), Needed: estimate.TrialsNeeded(precision)}
-	predicted, accepted := map[schema.ClassID]float64{}, map[schema.ClassID]float64{}
+	guessed, accepted := map[schema.ClassID]float64{}, map[schema.ClassID]float64{}
 	for _, guess := range guesses {
-		predicted[guess.Class]++
+		guessed[guess.Class]++
 		if guess.Confidence >= thresholds.For(guess.Class) {
 			accepted[guess.Class]++
 			acceptance.Share++
@@ -52,8 +52,8 @@ func (m measurement) accept(q schema.QuestionID, rest labeling.Rest, precision f
 	for i := range classes {
 		class := &classes[i]
 		_, class.OwnThreshold = thresholds.Own[class.ID]
-		if predicted[class.ID] > 0 {
-			class.Accepted = new(accepted[class.ID] / predicted[class.ID])
+		if guessed[class.ID] > 0 {
+			class.Accepted = new(accepted[class.ID] / guessed[class.ID])
 		}
 		if threshold := thresholds.For(class.ID); !math.IsInf(threshold, 1) {
 			class.Threshold = &threshold

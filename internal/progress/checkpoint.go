@@ -24,6 +24,14 @@ const (
 	denseAhead = 5
 )
 
+func isDense(q schema.Question) bool { return q.Kind == schema.Landmarks }
+
+// questionsOf returns the landmark questions, or the others. The two are recorded
+// apart, so that the encoder's slowness holds up no class or slider.
+func (t *Tracker) questionsOf(dense bool) schema.Questions {
+	return slices.DeleteFunc(slices.Clone(t.project.Questions()), func(q schema.Question) bool { return isDense(q) != dense })
+}
+
 // sample returns the images that are or may become audits, and the test images,
 // in order of id. An image that the model has learnt from is never among them.
 func (t *Tracker) sample(model *labeling.Model, questions schema.Questions, labelled []labelledImage) []schema.ImageID {
@@ -44,7 +52,10 @@ func (t *Tracker) sample(model *labeling.Model, questions schema.Questions, labe
 		ids = append(ids, t.lowestDraws(group, limit)...)
 	}
 	slices.Sort(ids)
-	return slices.Compact(ids)
+	if ids = slices.Compact(ids); slices.ContainsFunc(questions, isDense) {
+		return t.denseSample(ids, questions)
+	}
+	return ids
 }
 
 // lowestDraws thins images to a uniform sample that stays the same from one checkpoint to the next.
@@ -64,9 +75,6 @@ func (t *Tracker) lowestDraws(ids []schema.ImageID, limit int) []schema.ImageID 
 // denseSample thins a sample for landmarks, each of whose predictions takes a pass of the encoder.
 // It looks only a little beyond the labelled images, unless a target is set and may have to be verified.
 func (t *Tracker) denseSample(images []schema.ImageID, questions schema.Questions) []schema.ImageID {
-	if !slices.ContainsFunc(questions, func(q schema.Question) bool { return q.Kind == schema.Landmarks }) {
-		return nil
-	}
 	var labelled, waiting []schema.ImageID
 	for _, id := range images {
 		if t.consensus(id).Labels > 0 {
@@ -76,43 +84,14 @@ func (t *Tracker) denseSample(images []schema.ImageID, questions schema.Question
 		}
 	}
 	ahead := denseAhead
-	if targets := t.currentGoals().Targets; slices.ContainsFunc(questions, func(q schema.Question) bool {
-		return q.Kind == schema.Landmarks && targets[q.ID] > 0
-	}) {
+	if targets := t.currentGoals().Targets; slices.ContainsFunc(questions, func(q schema.Question) bool { return targets[q.ID] > 0 }) {
 		ahead = maxDense
 	}
 	return slices.Sorted(slices.Values(slices.Concat(t.lowestDraws(labelled, maxDense), t.lowestDraws(waiting, ahead))))
 }
 
 // checkpointsOf predicts the images for each question that the model can answer, if its checkpoint is wanted.
-func (t *Tracker) checkpointsOf(ctx context.Context, model *labeling.Model, questions schema.Questions, images []schema.ImageID, wanted func(db.Checkpoint) bool) ([]db.Checkpoint, error) {
-	var plain, dense schema.Questions
-	for _, q := range questions {
-		if q.Kind == schema.Landmarks {
-			dense = append(dense, q)
-		} else {
-			plain = append(plain, q)
-		}
-	}
-	checkpoints, err := checkpointsBy(ctx, model.Predict, model, plain, images, wanted)
-	if err != nil {
-		return nil, err
-	}
-	place := func(ids []schema.ImageID) []schema.Prediction {
-		predictions := model.Predict(ids)
-		// One image at a time leaves the other cores to the annotators' suggestions.
-		for i := range ids {
-			if model.Place(ctx, ids[i:i+1], predictions[i:i+1]) != nil {
-				return nil // The project reports a missing encoder, and the other questions go on.
-			}
-		}
-		return predictions
-	}
-	placed, err := checkpointsBy(ctx, place, model, dense, t.denseSample(images, dense), wanted)
-	return append(checkpoints, placed...), err
-}
-
-func checkpointsBy(ctx context.Context, predict func([]schema.ImageID) []schema.Prediction, model *labeling.Model, questions schema.Questions, images []schema.ImageID, wanted func(db.Checkpoint) bool) (checkpoints []db.Checkpoint, _ error) {
+func checkpointsOf(ctx context.Context, model *labeling.Model, questions schema.Questions, images []schema.ImageID, wanted func(db.Checkpoint) bool) (checkpoints []db.Checkpoint, _ error) {
 	for i := range questions {
 		if labels, hash := fingerprint(model, questions[i].ID, images); labels > 0 {
 			if c := (db.Checkpoint{Question: questions[i].ID, Step: stepOf(labels), Labels: labels, Fingerprint: hash}); wanted(c) {
@@ -124,7 +103,13 @@ func checkpointsBy(ctx context.Context, predict func([]schema.ImageID) []schema.
 		if len(checkpoints) == 0 || ctx.Err() != nil {
 			break
 		}
-		predictions := predict(batch)
+		predictions := model.Predict(batch)
+		// One image at a time leaves the other cores to the annotators' suggestions.
+		for i := 0; isDense(questions[0]) && i < len(batch); i++ {
+			if err := model.Place(ctx, batch[i:i+1], predictions[i:i+1]); err != nil {
+				return nil, err
+			}
+		}
 		for i := range checkpoints {
 			c := &checkpoints[i]
 			q := questions.ByID(c.Question)

@@ -83,5 +83,6 @@ func (t *Tracker) storeGoals(ctx context.Context, change func(*goals)) error {
 	t.goals = changed
 	t.revision++
 	signal(t.remeasure)
+	signal(t.retargeted)
 	return nil
 }

@@ -143,3 +143,13 @@ var metrics = map[schema.Kind]estimate.Metric{
 	schema.Slider:    estimate.RMSE,
 	schema.Landmarks: estimate.MedianDistance,
 }
+
+// predicted counts the images that a checkpoint has a guess for.
+func predicted(c db.Checkpoint, ids []schema.ImageID) (n int) {
+	for _, id := range ids {
+		if _, ok := guessFor(c, id); ok {
+			n++
+		}
+	}
+	return n
+}

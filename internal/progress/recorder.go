@@ -14,11 +14,14 @@ const (
 	// Within a step, the latest checkpoint is renewed this often at most, and with a tenth of a core.
 	renewalInterval = 500 * time.Millisecond
 	renewalRest     = 10
+	retryInterval   = 10 * time.Second
 )
 
 // recorder is the loop that stores checkpoints.
 type recorder struct {
 	*Tracker
+	// dense says that it records the landmark questions, and not the others.
+	dense bool
 	// renewed holds the questions that have had a checkpoint since the start. The
 	// others keep theirs until the labels change, so that a restart moves no curve.
 	renewed map[schema.QuestionID]bool
@@ -30,12 +33,17 @@ type recorder struct {
 func (r *recorder) run(ctx context.Context) {
 	r.renewed = map[schema.QuestionID]bool{}
 	changed := r.project.Watch(ctx)
+	var retargeted <-chan struct{}
+	if r.dense {
+		retargeted = r.retargeted
+	}
 	var renewAt time.Time
 	for due := time.After(0); ctx.Err() == nil; {
 		select {
 		case <-ctx.Done():
 			return
 		case <-changed:
+		case <-retargeted:
 		case <-due:
 		}
 		start, model := time.Now(), r.project.Model()
@@ -45,18 +53,18 @@ func (r *recorder) run(ctx context.Context) {
 			continue
 		}
 		err := r.record(ctx, model)
-		r.noteFault(ctx, err)
+		r.noteFault(ctx, r, err)
 		took := time.Since(start)
 		renewAt = time.Now().Add(max(renewalInterval, renewalRest*took))
 		if err != nil {
-			due = time.After(time.Until(renewAt))
+			due, took = time.After(0), retryInterval
 		}
 		pause(ctx, took)
 	}
 }
 
 func (r *recorder) entersStep(model *labeling.Model) bool {
-	return slices.ContainsFunc(r.project.Questions(), func(q schema.Question) bool {
+	return slices.ContainsFunc(r.questionsOf(r.dense), func(q schema.Question) bool {
 		labels, latest := model.Learnt(q.ID), r.historyOf(q.ID).latest
 		return labels > latest.Labels && (latest.Labels == 0 || stepOf(labels) > latest.Step)
 	})
@@ -64,13 +72,16 @@ func (r *recorder) entersStep(model *labeling.Model) bool {
 
 // record stores a checkpoint for each question whose predictions have changed.
 func (r *recorder) record(ctx context.Context, model *labeling.Model) error {
-	questions, labelled := r.project.Questions(), r.labelled()
-	images := r.sample(model, questions, labelled)
-	sampled := slices.Concat(images, r.denseSample(images, questions))
-	if model == r.model && slices.Equal(sampled, r.images) {
+	questions := r.questionsOf(r.dense)
+	if len(questions) == 0 {
 		return nil
 	}
-	checkpoints, err := r.checkpointsOf(ctx, model, questions, images, func(c db.Checkpoint) bool { return r.due(c, labelled) })
+	labelled := r.labelled()
+	images := r.sample(model, questions, labelled)
+	if model == r.model && slices.Equal(images, r.images) {
+		return nil
+	}
+	checkpoints, err := checkpointsOf(ctx, model, questions, images, func(c db.Checkpoint) bool { return r.due(c, labelled) })
 	if err != nil {
 		return err
 	}
@@ -83,9 +94,9 @@ func (r *recorder) record(ctx context.Context, model *labeling.Model) error {
 		}
 		r.renewed[c.Question] = true
 	}
-	r.model, r.images = model, sampled
+	r.model, r.images = model, images
 	if slices.ContainsFunc(questions, func(q schema.Question) bool { return q.Kind == schema.Classes }) {
-		r.sampleRest(model, questions)
+		r.sampleRest(model, r.project.Questions())
 	}
 	return nil
 }

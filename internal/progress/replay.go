@@ -38,7 +38,7 @@ func (t *Tracker) keepReplaying(ctx context.Context) {
 		if revision := t.currentRevision(); revision != searched {
 			labelled := t.labelled()
 			if gaps := t.gaps(labelled, tried); len(gaps) > 0 {
-				t.noteFault(ctx, t.replay(ctx, labelled, gaps, tried))
+				t.noteFault(ctx, "replay", t.replay(ctx, labelled, gaps, tried))
 				wait = 0
 			} else {
 				searched = revision
@@ -51,23 +51,20 @@ func (t *Tracker) keepReplaying(ctx context.Context) {
 // gaps returns each gap with the number of images that it could be scored on.
 func (t *Tracker) gaps(labelled []labelledImage, tried map[gap]int) map[gap]int {
 	model, gaps := t.project.Model(), map[gap]int{}
-	kept := slices.DeleteFunc(slices.Clone(labelled), func(image labelledImage) bool { return image.Purpose == schema.Training })
-	scorable := func(c db.Checkpoint) (n int) {
-		for i := range kept {
-			if _, ok := guessFor(c, kept[i].id); ok {
-				n++
-			}
+	var kept []schema.ImageID
+	for i := range labelled {
+		if labelled[i].Purpose != schema.Training {
+			kept = append(kept, labelled[i].id)
 		}
-		return n
 	}
 	for _, q := range t.project.Questions() {
 		h := t.historyOf(q.ID)
-		images := scorable(h.latest)
+		images := predicted(h.latest, kept)
 		if images < minMeasured || model.Learnt(q.ID) < h.latest.Labels {
 			continue
 		}
 		for step := stepOf(minReplayLabels); step <= min(h.latest.Step-2, stepOf(maxReplayLabels)); step += replayStride {
-			filled := slices.ContainsFunc([]int{step, step - 1, step + 1}, func(near int) bool { return 2*scorable(h.steps[near]) > images })
+			filled := slices.ContainsFunc([]int{step, step - 1, step + 1}, func(near int) bool { return 2*predicted(h.steps[near], kept) > images })
 			if g := (gap{q.ID, step}); !filled && 2*tried[g] <= images {
 				gaps[g] = images
 			}
@@ -85,14 +82,18 @@ func (t *Tracker) replay(ctx context.Context, labelled []labelledImage, gaps, tr
 		}
 	}
 	tried[first] = gaps[first]
-	model, questions := t.project.Model(), t.project.Questions()
+	q, err := t.question(first.question)
+	if err != nil {
+		return err
+	}
+	model, questions := t.project.Model(), t.questionsOf(isDense(*q))
 	images := t.sample(model, questions, labelled)
 	lessons := t.firstLessons(labelled, first.question, int(math.Ceil(math.Exp2(float64(first.step)/stepsPerDoubling))))
 	past, err := t.project.Replay(ctx, model, lessons)
 	if err != nil {
 		return err
 	}
-	checkpoints, err := t.checkpointsOf(ctx, past, questions, images, func(c db.Checkpoint) bool { return gaps[gap{c.Question, first.step}] > 0 })
+	checkpoints, err := checkpointsOf(ctx, past, questions, images, func(c db.Checkpoint) bool { return gaps[gap{c.Question, first.step}] > 0 })
 	for _, c := range checkpoints {
 		if c.Fingerprint = replayed; err == nil && c.Step >= first.step-1 && c.Step <= first.step+1 {
 			err = t.store(ctx, c)

@@ -53,8 +53,8 @@ func (t *Tracker) Overview() Overview {
 	t.mu.Lock()
 	goals, measured := t.goals, t.measured
 	overview := Overview{Revision: t.revision, UnnameableRate: measured.unnameableRate, SecondsPerLabel: measured.secondsPerLabel}
-	if t.fault != nil {
-		overview.Fault = t.fault.Error()
+	for _, fault := range t.faults {
+		overview.Fault = max(overview.Fault, fault.Error())
 	}
 	t.mu.Unlock()
 	questions := t.project.Questions()

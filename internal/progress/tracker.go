@@ -28,6 +28,8 @@ type Tracker struct {
 	project *labeling.Project
 	// remeasure wakes the measuring loop for causes that the project does not announce.
 	remeasure chan struct{}
+	// retargeted wakes the recorder of landmarks, which looks further ahead once there is a target.
+	retargeted chan struct{}
 
 	mistakes  memo[[]labeling.Suspect]
 	opinions  memo[opinions]
@@ -46,17 +48,19 @@ type Tracker struct {
 	rest     labeling.Rest
 	// revision counts the changes to goals, measured and rest.
 	revision int
-	// fault says why the latest checkpoint could not be stored.
-	fault error
+	// faults holds the last failure of each loop that has not succeeded since.
+	faults map[any]error
 }
 
 // Open loads what is stored of a project's progress.
 func Open(ctx context.Context, project *labeling.Project) (*Tracker, error) {
 	t := &Tracker{
-		project:   project,
-		history:   map[schema.QuestionID]history{},
-		remeasure: make(chan struct{}, 1),
-		searching: make(chan struct{}, 1),
+		project:    project,
+		history:    map[schema.QuestionID]history{},
+		retargeted: make(chan struct{}, 1),
+		faults:     map[any]error{},
+		remeasure:  make(chan struct{}, 1),
+		searching:  make(chan struct{}, 1),
 		// Starting from the time keeps an open page from mistaking a restart for no change.
 		revision: int(time.Now().UnixMilli()),
 	}
@@ -79,6 +83,7 @@ func (t *Tracker) Start(ctx context.Context) (stop func()) {
 	ctx, cancel := context.WithCancel(ctx)
 	var loops sync.WaitGroup
 	loops.Go(func() { (&recorder{Tracker: t}).run(ctx) })
+	loops.Go(func() { (&recorder{Tracker: t, dense: true}).run(ctx) })
 	loops.Go(func() { t.keepMeasuring(ctx) })
 	loops.Go(func() { t.keepReplaying(ctx) })
 	return func() {
@@ -114,14 +119,18 @@ func signal(c chan struct{}) {
 	}
 }
 
-// noteFault shows a failure to store on the dashboard, until a later call clears it with nil.
-func (t *Tracker) noteFault(ctx context.Context, err error) {
+// noteFault shows a loop's failure on the dashboard, until that loop clears it with nil.
+func (t *Tracker) noteFault(ctx context.Context, loop any, err error) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if err != nil && t.fault == nil && ctx.Err() == nil {
-		slog.Error("storing progress", "error", err)
+	if err == nil || ctx.Err() != nil {
+		delete(t.faults, loop)
+		return
 	}
-	t.fault = err
+	if t.faults[loop] == nil {
+		slog.Error("measuring progress", "error", err)
+	}
+	t.faults[loop] = err
 }
 
 func (t *Tracker) currentRevision() int {

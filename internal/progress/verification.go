@@ -2,10 +2,8 @@ package progress
 
 import (
 	"context"
-	"slices"
 	"sort"
 
-	"labeler/internal/db"
 	"labeler/internal/estimate"
 	"labeler/internal/schema"
 )
@@ -41,15 +39,18 @@ func (t *Tracker) Verify(ctx context.Context, id schema.QuestionID) error {
 	t.changingGoals.Lock()
 	defer t.changingGoals.Unlock()
 	current, frozen := t.currentGoals(), t.historyOf(id).latest
+	waiting := t.project.ReservedImages()
 	switch {
 	case current.Verifications[id].State == Running:
 		return nil
 	case current.Targets[id] == 0:
 		return schema.Errorf(schema.Conflict, "set a target error first")
 	case frozen.Labels == 0:
-		return schema.Errorf(schema.Conflict, "the model has not learnt from any label yet")
-	case !predictsAny(frozen, t.project.ReservedImages()):
+		return schema.Errorf(schema.Conflict, "there is no model to verify yet")
+	case len(waiting) == 0:
 		return schema.Errorf(schema.Conflict, "every audit image has been labelled, so none is left to verify with")
+	case 2*predicted(frozen, waiting) < min(len(waiting), maxDense):
+		return schema.Errorf(schema.Conflict, "the model is still predicting the audit images; try again in a minute")
 	}
 	frozen.Step = frozenStep
 	if err := t.store(ctx, frozen); err != nil {
@@ -79,9 +80,9 @@ func (t *Tracker) advance(ctx context.Context, q *schema.Question, run Verificat
 	run.Images, run.Evidence = check.Images, check.Evidence
 	switch {
 	case check.Verdict != estimate.Undecided:
-		t.noteFault(ctx, t.finish(ctx, q.ID, run, State(check.Verdict)))
-	case !predictsAny(frozen, waiting):
-		t.noteFault(ctx, t.finish(ctx, q.ID, run, Exhausted))
+		t.noteFault(ctx, "verification", t.finish(ctx, q.ID, run, State(check.Verdict)))
+	case predicted(frozen, waiting) == 0:
+		t.noteFault(ctx, "verification", t.finish(ctx, q.ID, run, Exhausted))
 	}
 	return run
 }
@@ -99,11 +100,4 @@ func (t *Tracker) finish(ctx context.Context, id schema.QuestionID, run Verifica
 // continuedBy reports whether v is running and later is the same verification.
 func (v Verification) continuedBy(later Verification) bool {
 	return v.State == Running && v.After == later.After && v.Target == later.Target
-}
-
-func predictsAny(c db.Checkpoint, ids []schema.ImageID) bool {
-	return slices.ContainsFunc(ids, func(id schema.ImageID) bool {
-		_, ok := guessFor(c, id)
-		return ok
-	})
 }

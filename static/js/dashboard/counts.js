@@ -31,7 +31,7 @@ export function showCounts({ status, unnameable_rate: rate, fault }) {
   ].filter(Boolean);
   refill(
     find("#problems"),
-    fault && `The curves cannot be saved: ${fault}. `,
+    fault && `The curves have stopped: ${fault}. `,
     problems.length > 0 && [problems.join(" "), " ", el("a", { href: "/files" }, "See the files")],
   );
 }

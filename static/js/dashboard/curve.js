@@ -32,12 +32,13 @@ export function showError(question) {
 }
 
 /** @param {Detail} question */
-function tooFew({ labels, measured, needed }) {
+function tooFew({ kind, labels, measured, needed }) {
   const start = el("a", { class: "button primary", href: "/label" }, labels ? "Keep labelling" : "Start labelling");
   const how = "Random audit images are mixed in as people label. The model is scored on those alone.";
   if (!labels) return [el("p", {}, `The model has nothing to learn from yet. ${how}`), start];
+  const lag = kind === "landmarks" ? " Placing points is slow, so the latest audits take a while to count." : "";
   return [
-    el("p", {}, `Too few audits for an honest number: ${measured} of the ${needed} needed. ${how}`),
+    el("p", {}, `Too few audits for an honest number: ${measured} of the ${needed} needed. ${how}${lag}`),
     el("progress", { value: measured, max: needed, "aria-label": "Audits so far" }),
     start,
   ];

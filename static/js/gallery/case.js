@@ -5,7 +5,7 @@ import { answerTo, inWords, picture } from "./item.js";
 import { rule, view } from "./viewer.js";
 
 /** @import { Item, Question, Verdict } from "./item.js" */
-/** @typedef {{verdict: Verdict, from: string}} Choice */
+/** @typedef {{verdict: Verdict, from: string, keeps?: boolean}} Choice */
 
 /**
  * A ruled case keeps its place, so that nothing moves under the pointer.
@@ -27,7 +27,7 @@ export function caseEntry(item, questions, question, choices) {
     );
     undo.focus();
   };
-  const button = (/** @type {Choice} */ { verdict, from }) => {
+  const button = (/** @type {Choice} */ { verdict, from, keeps }) => {
     const ruling = verdict.unnameable
       ? { unnameable: true }
       : { answers: { [question.name]: answerTo(question, verdict) } };
@@ -35,17 +35,17 @@ export function caseEntry(item, questions, question, choices) {
       "button",
       { onclick: () => rule(item, ruling).then(ruled).catch(report) },
       question.kind === "landmarks" && picture({ ...item, label: { ...verdict, purpose: "" } }, question, "screen"),
-      inWords(question, verdict),
+      `${keeps ? "Keep: " : ""}${inWords(question, verdict)}`,
       el("span", { class: "small muted" }, from),
     );
   };
+  const open = () => view(item.image.id, questions, question, ruled);
   const offer = () => {
     const buttons = choices.map(button);
-    fill(panel, buttons);
+    fill(panel, buttons, el("button", { class: "quiet small", onclick: open }, "Another answer…"));
     return buttons[0];
   };
   offer();
-  const open = () => view(item.image.id, questions, question, ruled);
   return el(
     "li",
     { class: "case" },

@@ -70,23 +70,22 @@ export function howSure(question, prediction) {
 }
 
 /**
- * The image, with the question's landmarks on it.
+ * The image, with the question's labelled landmarks on it.
  * @param {Item} item
  * @param {Question | undefined} question
  * @param {"thumbnail" | "screen"} size
  */
-export function picture({ image, label, prediction }, question, size) {
+export function picture({ image, label }, question, size) {
   const img = el("img", { src: imageURL(image.id, size), alt: image.file_name, loading: "lazy" });
   const frame = el("span", { class: "picture" }, img);
-  const points = question?.kind === "landmarks" && (answerTo(question, label) ?? answerTo(question, prediction));
+  const points = question?.kind === "landmarks" && answerTo(question, label);
   if (!points) return frame;
   const shape = (/** @type {string} */ tag, /** @type {Record<string, string | number>} */ attributes) => {
     const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
     for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
     return element;
   };
-  const tone = answerTo(question, label) ? "" : "predicted";
-  const overlay = shape("svg", { viewBox: `0 0 ${image.width} ${image.height}`, class: tone, "aria-hidden": "true" });
+  const overlay = shape("svg", { viewBox: `0 0 ${image.width} ${image.height}`, "aria-hidden": "true" });
   for (const [x, y] of Object.values(points).filter(Boolean))
     overlay.append(shape("line", { x1: x, y1: y, x2: x, y2: y }));
   frame.append(overlay);
@@ -101,9 +100,10 @@ export function picture({ image, label, prediction }, question, size) {
 export function tile(item, question, open) {
   const [labelled, predicted] = [inWords(question, item.label), inWords(question, item.prediction)];
   const line = (/** @type {string} */ tone, /** @type {string} */ text) => el("span", { class: tone }, text);
-  let lines = [line("muted", "No label"), line("muted", item.reserved ? "kept for an audit" : "no prediction yet")];
+  const unpredicted = question?.kind === "landmarks" ? "points come on export" : "no prediction yet";
+  let lines = [line("muted", "No label"), line("muted", item.reserved ? "kept for an audit" : unpredicted)];
   if (labelled) {
-    const disputed = question?.kind !== "landmarks" && predicted && predicted !== labelled;
+    const disputed = predicted && predicted !== labelled;
     const kind = item.label?.purpose === "training" ? "labelled" : `${item.label?.purpose} label`;
     lines = [
       line("", labelled),

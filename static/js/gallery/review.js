@@ -81,10 +81,10 @@ async function showMistakes(question, signal) {
     const people = history
       .filter((entry) => entry.counts && inWords(question, entry) === inWords(question, label))
       .map((entry) => entry.annotator);
-    const kept = { verdict: label, from: `as labelled by ${people.join(", ") || "consensus"}` };
+    const kept = { verdict: label, keeps: true, from: `as labelled by ${people.join(", ") || "consensus"}` };
     // A predicted value is too rough to be stored as someone's measurement.
     if (question.kind === "slider" && !prediction?.unnameable) {
-      return [{ verdict: label, from: `${kept.from}; the model expects about ${inWords(question, prediction)}` }];
+      return [{ ...kept, from: `${kept.from}; the model expects about ${inWords(question, prediction)}` }];
     }
     return [kept, { verdict: prediction ?? {}, from: howSure(question, prediction) }];
   };
