@@ -234,3 +234,17 @@ func TestExportAcceptsOnlyWhatTheAuditsBack(t *testing.T) {
 		t.Errorf("%d of 100 hares exported", hares)
 	}
 }
+
+func TestLandmarksAreMeasuredAndVerified(t *testing.T) {
+	s := serve(t, 200, poseFlag)
+	s.Admin.Label(50, "pose")
+	if d := s.caughtUp(1); len(d.Points) != 2 || d.Points[0].Error == nil {
+		t.Fatalf("got %+v", d)
+	}
+	s.Admin.Call("PUT", "/progress/questions/1/target", object{"target": 1000}, nil)
+	eventually(t, "the waiting audits to be placed", func() bool {
+		return s.Admin.Do("POST", "/progress/questions/1/verification", nil).Status == http.StatusNoContent
+	})
+	s.Admin.Label(8, "pose")
+	s.detail(1, "a verdict", func(d progress.Detail) bool { return d.Verification.State == progress.Met })
+}

@@ -4,8 +4,11 @@ import (
 	"os"
 	"os/exec"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
+
+	"labeler/internal/encoder/encodertest"
 )
 
 var linkPattern = regexp.MustCompile(`(https?://\S+)/signin/\w+\n`)
@@ -34,6 +37,10 @@ func serve(t testing.TB, images int, args ...string) *server {
 // Serve serves photos/ with the project's features, and waits until every image can be handed out.
 func (p *project) Serve(args ...string) *server {
 	p.t.Helper()
+	if slices.Contains(args, poseFlag) {
+		// Landmarks are placed with the encoder, whatever the features.
+		args = append(args, "--model="+encodertest.Tiny(p.t, 1))
+	}
 	s := p.Start(append([]string{"serve", "photos", "--features=features.npy"}, args...)...)
 	eventually(p.t, "the scan", func() bool {
 		status := s.Admin.Status()
