@@ -43,7 +43,7 @@ func (p *pass) examine(ctx context.Context, n int32, f file) (s sighting, ok boo
 	}
 	if err != nil {
 		s.problem = err.Error()
-		return s, true, nil
+		return s, true, nil //nolint:nilerr // a bad file is listed, and stops nothing
 	}
 	s.content = db.ImageRow{Hash: s.content.Hash, Width: int64(picture.Width), Height: int64(picture.Height)}
 	if !picture.CapturedAt.IsZero() {

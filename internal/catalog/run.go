@@ -35,7 +35,7 @@ func (c *Catalog) Run(ctx context.Context) error {
 		}
 		c.idle(ctx, err != nil && !errors.Is(err, errNothingToLabel))
 	}
-	return nil
+	return nil //nolint:nilerr // the end of ctx is how Run is stopped
 }
 
 func (c *Catalog) idle(ctx context.Context, retry bool) {

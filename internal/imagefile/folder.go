@@ -84,7 +84,7 @@ func (w *walker) subdirectory(ctx context.Context, name, realPath string) {
 
 func (w *walker) directory(ctx context.Context, name, realPath string) error {
 	if w.visited[realPath] || ctx.Err() != nil {
-		return nil
+		return ctx.Err()
 	}
 	w.visited[realPath] = true
 	entries, err := os.ReadDir(realPath)
