@@ -18,6 +18,7 @@ const predictionBlock = 256
 // Images is the image folder as import and export see it. A catalog is one.
 type Images interface {
 	Files() iter.Seq[schema.File]
+	FilesOf(wanted func(schema.ImageID) bool) iter.Seq[schema.File]
 	Image(id schema.ImageID) (schema.Image, bool)
 	Identify(ctx context.Context, paths []string) error
 	ReadFile(ctx context.Context, id schema.ImageID) ([]byte, error)
@@ -124,7 +125,7 @@ func (x *Export) listFiles() error {
 	x.files, x.Notes = nil, nil
 	listed := map[schema.ImageID]bool{}
 	var unread, gone, leftOut []string
-	for file := range x.images.Files() {
+	for file := range x.images.FilesOf(func(id schema.ImageID) bool { return x.Predictions || x.ledger.Consensus(id).Labels > 0 }) {
 		image, _ := x.images.Image(file.Image)
 		switch labelled := x.ledger.Consensus(file.Image).Labels > 0; {
 		case file.Image == 0:

@@ -123,3 +123,7 @@ func wantText(t testing.TB, got, want string) {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
 }
+
+func (m *memoryImages) FilesOf(wanted func(schema.ImageID) bool) iter.Seq[schema.File] {
+	return slices.Values(slices.DeleteFunc(slices.Clone(m.files), func(f schema.File) bool { return f.Image != 0 && !wanted(f.Image) }))
+}
