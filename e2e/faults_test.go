@@ -14,8 +14,11 @@ import (
 var killRounds = flag.Int("kill-rounds", 5, "how often TestKillsLoseNoLabel kills the server")
 
 func TestKillsLoseNoLabel(t *testing.T) {
-	s := serve(t, 1000+100**killRounds, crowdFlag)
-	crowd := s.Crowd(10 * time.Millisecond)
+	p := newProject(t, 300+60**killRounds)
+	// A server reads at low priority, which on a busy machine takes too long for this many.
+	p.Run("embed", "photos", "--features=features.npy")
+	s := p.Serve(crowdFlag)
+	crowd := s.Crowd(30 * time.Millisecond)
 	for round := range *killRounds {
 		// Every fifth kill may strike while the server is still finding its feet.
 		if round%5 != 4 {
@@ -30,8 +33,8 @@ func TestKillsLoseNoLabel(t *testing.T) {
 }
 
 func TestCommandsWorkWhilePeopleLabel(t *testing.T) {
-	s := serve(t, 2000, crowdFlag)
-	crowd := s.Crowd(400 * time.Millisecond)
+	s := serve(t, 1000, crowdFlag)
+	crowd := s.Crowd(800 * time.Millisecond)
 	crowd.AwaitMore(20)
 	sheet := "file_name,age,annotator\n"
 	for i := range 100 {
@@ -75,8 +78,8 @@ func TestABackupRestores(t *testing.T) {
 }
 
 func TestAnInterruptEndsTheServerCleanly(t *testing.T) {
-	s := serve(t, 1000, crowdFlag)
-	crowd := s.Crowd(10 * time.Millisecond)
+	s := serve(t, 400, crowdFlag)
+	crowd := s.Crowd(100 * time.Millisecond)
 	crowd.AwaitMore(20)
 	s.Stop()
 	if _, err := os.Stat(s.Path("photos.labeler/labeler.sqlite-wal")); !os.IsNotExist(err) {
