@@ -65,7 +65,7 @@ func (c exportCommand) Run(ctx context.Context, streams console) error {
 			return err
 		}
 		if toFile || !isTerminal(streams.out) {
-			export.Progress = simulationBar(streams, "predicting")
+			export.Progress = countingBar(streams.err, "predicting")
 		}
 	}
 	for _, note := range export.Notes {

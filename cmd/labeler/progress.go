@@ -11,6 +11,20 @@ import (
 	"labeler/internal/catalog"
 )
 
+func newBar(to io.Writer, title string, total int) *progressbar.ProgressBar {
+	return progressbar.NewOptions(total, progressbar.OptionSetWriter(to), progressbar.OptionSetDescription(title),
+		progressbar.OptionShowCount(), progressbar.OptionThrottle(time.Second), progressbar.OptionClearOnFinish())
+}
+
+// countingBar returns a function that shows how far a job has come.
+func countingBar(to io.Writer, title string) func(done, total int) {
+	bar := newBar(to, title, 1)
+	return func(done, total int) {
+		bar.ChangeMax(max(total, 1))
+		_ = bar.Set(done)
+	}
+}
+
 // syncWithBar embeds the files for which only is true, or all if it is nil, with a bar while there is work.
 func syncWithBar(ctx context.Context, images *catalog.Catalog, only func(path string) bool, to io.Writer) error {
 	var bar *progressbar.ProgressBar
@@ -20,8 +34,7 @@ func syncWithBar(ctx context.Context, images *catalog.Catalog, only func(path st
 		}
 		total := p.Done + p.Waiting
 		if bar == nil {
-			bar = progressbar.NewOptions(total, progressbar.OptionSetWriter(to), progressbar.OptionSetDescription("Embedding"),
-				progressbar.OptionShowCount(), progressbar.OptionThrottle(time.Second), progressbar.OptionClearOnFinish())
+			bar = newBar(to, "Embedding", total)
 		}
 		if total > bar.GetMax() {
 			bar.ChangeMax(total)

@@ -8,9 +8,6 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"time"
-
-	"github.com/schollz/progressbar/v3"
 
 	"labeler/internal/catalog"
 	"labeler/internal/db"
@@ -79,7 +76,7 @@ func (c simulateCommand) Run(ctx context.Context, streams console) error {
 	for _, note := range set.Notes {
 		fmt.Fprintln(streams.err, note)
 	}
-	bar := simulationBar(streams, "simulating")
+	bar := countingBar(streams.err, "simulating")
 	options.Progress = bar
 	result, err := simulate.Run(ctx, set, options)
 	if err != nil {
@@ -119,7 +116,7 @@ func (c simulateCommand) load(ctx context.Context, file *exchange.File, streams 
 	if err != nil {
 		return nil, err
 	}
-	bar := simulationBar(streams, "reading images")
+	bar := countingBar(streams.err, "reading images")
 	return simulate.Load(ctx, images, file, func(p catalog.Progress) { bar(p.Done, p.Done+p.Waiting) })
 }
 
@@ -137,12 +134,4 @@ func (c simulateCommand) write(result *simulate.Result, streams console) (err er
 		return err
 	}
 	return os.WriteFile(c.Report, page.Bytes(), 0o666)
-}
-
-func simulationBar(streams console, title string) func(done, total int) {
-	bar := progressbar.NewOptions(1, progressbar.OptionSetWriter(streams.err), progressbar.OptionSetDescription(title), progressbar.OptionThrottle(time.Second), progressbar.OptionClearOnFinish())
-	return func(done, total int) {
-		bar.ChangeMax(max(total, 1))
-		_ = bar.Set(done)
-	}
 }
