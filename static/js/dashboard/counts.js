@@ -19,8 +19,12 @@ export function showCounts({ status, unnameable_rate: rate, fault }) {
     stat("Unnameable", status.unnameable, rate?.value ? `about ${percent(rate.value)} of the folder` : "marked so far"),
   );
   showPreparing(status);
-  find("#download-predictions").hidden = status.labelled === status.tests;
   const unready = status.images - status.embedded;
+  // While some images have no prediction yet, the export page offers to wait or to go without them.
+  const waiting = status.embedding && unready > 0;
+  const predictable = status.labelled > status.tests;
+  find("#download-predictions").hidden = !predictable || waiting;
+  find("#export-predictions").hidden = !predictable || !waiting;
   const problems = [
     status.unreadable > 0 && `${count(status.unreadable, "file")} cannot be read.`,
     status.missing > 0 && `${count(status.missing, "image is", "images are")} missing.`,

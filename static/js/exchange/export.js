@@ -95,6 +95,7 @@ async function start() {
     offerOptions(format, heldBy(format));
     preview(format);
   };
+  predictions.checked ||= new URLSearchParams(location.search).has("predictions");
   form.addEventListener("change", update);
   update();
 }
