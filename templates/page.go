@@ -10,6 +10,8 @@ type Frame struct {
 	Person string
 	Admin  bool
 	Path   string
+	// Demo says that there is a simulated annotator to watch.
+	Demo bool
 }
 
 // Width is how much of the window a page takes.

@@ -21,4 +21,5 @@ func (s *Server) addRoutes() {
 	s.dashboardRoutes()
 	s.galleryRoutes()
 	s.reviewRoutes()
+	s.demoRoutes()
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"labeler/internal/db"
+	"labeler/internal/demo"
 	"labeler/internal/labeling"
 	"labeler/internal/progress"
 	"labeler/internal/schema"
@@ -33,6 +34,8 @@ type Options struct {
 	Version string
 	// ListeningURL is the server's own address, and PublicURL that of a proxy or a name in front of it, if any.
 	ListeningURL, PublicURL string
+	// Demo is the simulated annotator, which only the demo has.
+	Demo *demo.Annotator
 }
 
 // Server is the HTTP face of one project.

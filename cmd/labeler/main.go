@@ -20,6 +20,7 @@ import (
 // method that may take a context.Context and a console.
 type commands struct {
 	Serve    serveCommand    `cmd:"" help:"Label a folder of images in the browser."`
+	Demo     demoCommand     `cmd:"" help:"Try it out on drawn images, with no files of your own."`
 	Simulate simulateCommand `cmd:"" help:"Replay a labelled set, to see how many labels each strategy needs."`
 	Embed    embedCommand    `cmd:"" help:"Compute the images' features ahead of time, or export them."`
 	Import   importCommand   `cmd:"" help:"Add labels or a test set from a file."`
@@ -63,7 +64,7 @@ func run(ctx context.Context, args []string, streams console) error {
 func newParser(streams console) (*kong.Kong, error) {
 	return kong.New(&commands{},
 		kong.Name("labeler"),
-		kong.Description("Label a few images, and get answers for the rest. Start with: labeler serve IMAGES"),
+		kong.Description("Label a few images, and get answers for the rest. Start with: labeler demo, or labeler serve IMAGES"),
 		kong.Vars{"addr": defaultAddr, "strategies": strings.Join(learn.Strategies(), ", ")},
 		kong.Writers(streams.out, streams.err),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),

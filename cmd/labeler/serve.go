@@ -12,6 +12,7 @@ import (
 
 	"labeler/internal/catalog"
 	"labeler/internal/db"
+	"labeler/internal/demo"
 	"labeler/internal/labeling"
 	"labeler/internal/schema"
 	"labeler/web"
@@ -41,8 +42,8 @@ Examples:
 	labeler serve photos --addr 0.0.0.0:8080`
 }
 
-func (c serveCommand) Run(ctx context.Context, streams console) (err error) {
-	public, err := c.publicURL()
+func (c serveCommand) Run(ctx context.Context, streams console) error {
+	asked, err := c.questions()
 	if err != nil {
 		return err
 	}
@@ -50,7 +51,16 @@ func (c serveCommand) Run(ctx context.Context, streams console) (err error) {
 	if err != nil {
 		return err
 	}
-	project, err := c.open(ctx, dir, streams)
+	return c.serve(ctx, dir, asked, nil, streams)
+}
+
+// serve runs the project in dir until ctx ends. Given the truth about its images, it is a demo.
+func (c serveCommand) serve(ctx context.Context, dir string, asked schema.Questions, truth demo.Truth, streams console) (err error) {
+	public, err := c.publicURL()
+	if err != nil {
+		return err
+	}
+	project, err := c.open(ctx, dir, asked, streams)
 	if err != nil {
 		return err
 	}
@@ -61,9 +71,14 @@ func (c serveCommand) Run(ctx context.Context, streams console) (err error) {
 	}
 	defer listener.Close()
 	local, network := listeningURLs(listener)
-	server, err := web.New(ctx, project, web.Options{
+	options := web.Options{
 		Name: strings.TrimSuffix(filepath.Base(dir), projectSuffix), Version: version(), ListeningURL: network, PublicURL: public,
-	})
+	}
+	fate := "Labels are saved as they are made."
+	if truth != nil {
+		options.Demo, fate = demo.NewAnnotator(project, truth), "That deletes the demo's images and labels."
+	}
+	server, err := web.New(ctx, project, options)
 	if err != nil {
 		return err
 	}
@@ -71,21 +86,20 @@ func (c serveCommand) Run(ctx context.Context, streams console) (err error) {
 	if err != nil {
 		return err
 	}
-	fmt.Fprint(streams.out, welcome(dir, secret, public, network, local))
+	fmt.Fprintf(streams.out, "%sPress Ctrl-C to stop. %s\n", welcome(dir, secret, public, network, local), fate)
 
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return project.Run(ctx) })
 	group.Go(func() error { return server.Serve(ctx, listener) })
 	group.Go(func() error { narrate(ctx, project, streams.err); return nil })
+	if options.Demo != nil {
+		group.Go(func() error { options.Demo.Run(ctx); return nil })
+	}
 	return group.Wait()
 }
 
-// open opens or creates the project, and gives it the questions of the flags.
-func (c serveCommand) open(ctx context.Context, dir string, streams console) (*labeling.Project, error) {
-	asked, err := c.questions()
-	if err != nil {
-		return nil, err
-	}
+// open opens or creates the project, and makes sure that it has the questions asked.
+func (c serveCommand) open(ctx context.Context, dir string, asked schema.Questions, streams console) (*labeling.Project, error) {
 	options := labeling.Options{
 		Dir:     dir,
 		Catalog: catalog.Options{Images: c.Images, Model: c.Model, Features: c.Features, Log: streams.err},

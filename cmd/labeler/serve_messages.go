@@ -18,7 +18,7 @@ func welcome(dir, secret, public, network, local string) string {
 	if shared != local {
 		text += fmt.Sprintf("or, on this computer:\n\n  %s\n\n", web.SignInLink(local, secret))
 	}
-	return text + "Press Ctrl-C to stop. Labels are saved as they are made.\n"
+	return text
 }
 
 // narrate says how the reading of the folder is going, less often as time goes on, until ctx ends.

@@ -1,0 +1,45 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"labeler/internal/demo"
+)
+
+const demoImages = 300
+
+type demoCommand struct {
+	addressFlags
+	Model string `placeholder:"NAME|DIR" help:"The DINOv2 encoder, as for serve."`
+}
+
+func (demoCommand) Help() string {
+	return `Draws a survey of reef fish and opens a project on it. Label it yourself, or watch a
+simulated annotator do so. The images and the labels are deleted when the demo stops.
+
+Examples:
+
+	labeler demo
+	labeler demo --addr 127.0.0.1:8081`
+}
+
+func (c demoCommand) Run(ctx context.Context, streams console) (err error) {
+	scratch, err := os.MkdirTemp("", "labeler-demo-")
+	if err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
+	server := serveCommand{
+		Images: filepath.Join(scratch, "images"), Strategy: "auto", addressFlags: c.addressFlags, featureFlags: featureFlags{Model: c.Model},
+	}
+	fmt.Fprintf(streams.err, "Drawing %d images of reef fish.\n", demoImages)
+	truth, err := demo.Draw(ctx, server.Images, demoImages)
+	if err != nil {
+		return err
+	}
+	return server.serve(ctx, filepath.Join(scratch, "demo"+projectSuffix), demo.Questions(), truth, streams)
+}

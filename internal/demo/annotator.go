@@ -1,0 +1,93 @@
+package demo
+
+import (
+	"context"
+	"log/slog"
+	"sync/atomic"
+	"time"
+
+	"labeler/internal/labeling"
+	"labeler/internal/schema"
+)
+
+// AnnotatorName is the person under whom the simulated labels are stored.
+const AnnotatorName = "simulated annotator"
+
+// pace is the least time between labels, so that a visitor can follow the curves.
+const pace = 600 * time.Millisecond
+
+// Annotator labels a project as a person would, from the truth about its images. It starts out stopped.
+type Annotator struct {
+	project *labeling.Project
+	truth   Truth
+	working atomic.Bool
+}
+
+// NewAnnotator returns an annotator for a project on the images that Draw made.
+func NewAnnotator(project *labeling.Project, truth Truth) *Annotator {
+	return &Annotator{project: project, truth: truth}
+}
+
+// Working reports whether it has been started, and has neither been stopped nor run out of images.
+func (a *Annotator) Working() bool { return a.working.Load() }
+
+// SetWorking starts it, or stops it after the label under way.
+func (a *Annotator) SetWorking(working bool) { a.working.Store(working) }
+
+// Run labels whenever it is working, until ctx ends.
+func (a *Annotator) Run(ctx context.Context) {
+	for ticks := time.Tick(pace); ; {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticks:
+		}
+		if !a.Working() {
+			continue
+		}
+		if err := a.labelNext(ctx); err != nil && ctx.Err() == nil {
+			slog.Error("the simulated annotator has stopped", "error", err)
+			a.SetWorking(false)
+		}
+	}
+}
+
+func (a *Annotator) labelNext(ctx context.Context) error {
+	person, err := a.project.DB.EnsurePerson(ctx, AnnotatorName)
+	if err != nil {
+		return err
+	}
+	task, err := a.project.Next(ctx, person.ID, true)
+	if err != nil {
+		return err
+	}
+	if task == nil {
+		if a.project.Vacancy() != labeling.Embedding {
+			a.SetWorking(false)
+		}
+		return nil
+	}
+	lease, err := a.project.ParseLease(person.ID, task.Lease)
+	if err != nil {
+		return err
+	}
+	_, err = a.project.Submit(ctx, person.ID, lease, answer(a.project.Questions(), a.truth[task.Image.Path]))
+	return err
+}
+
+// answer suits the truth to the questions as they now are. To those that the visitor has added, it says "can't tell".
+func answer(questions schema.Questions, truth schema.Verdict) (verdict schema.Verdict) {
+	if truth.Unnameable {
+		return truth
+	}
+	for _, q := range questions {
+		given, known := truth.Answers.For(q.ID)
+		if !known {
+			given = schema.Answer{Question: q.ID, CantTell: true}
+		} else if q.Kind == schema.Classes {
+			given.Class = q.Resolve(given.Class)
+		}
+		verdict.Answers = append(verdict.Answers, given)
+	}
+	return verdict
+}
