@@ -61,7 +61,7 @@ def measure(args: argparse.Namespace, run: str) -> dict[str, Any]:
 def run_peer(args: argparse.Namespace, run: str) -> dict[str, Any]:
     task = peers.Task.read(args.labels, args.tokens, args.classes or args.slider, bool(args.classes))
     if run == "yardstick":
-        return peers.yardstick(task, 2 * args.repeats)
+        return peers.yardstick(task, args.repeats)
     strength = measure(args, "yardstick")["strength"]
     curves = [peers.curve(run, task, strength, seed) for seed in range(args.repeats)]
     return {"error_by_batch": np.mean(curves, axis=0).tolist(), "repeats": args.repeats}

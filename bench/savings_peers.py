@@ -17,7 +17,7 @@ from sklearn.preprocessing import normalize
 BUDGET = 300
 BATCH = 10
 # Logistic regression's C, or the inverse of ridge's alpha.
-STRENGTHS = [1, 3, 10, 30, 100, 300, 1000, 3000, 10000]
+STRENGTHS = [1, 3, 10, 30, 100, 1000, 10000]
 CLASS_PEERS = ["margin", "TypiClust", "MaxHerding", "DropQuery", "BADGE"]
 SLIDER_PEERS = ["GSx", "iGS"]
 

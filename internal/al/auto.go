@@ -1,84 +1,117 @@
 package al
 
-import "labeler/internal/simd"
+import (
+	"math"
 
-const (
-	exploreEvery = 4
-	autoPower    = 1
+	"labeler/internal/simd"
 )
 
-// auto is EMOC on decisions. Labelling j moves the output at x by about |c(x,j)|/√(v(j)+s),
-// and that counts in proportion to the doubt u about the answers at both:
+const (
+	// coldStart is the number of first picks, all of which go by output change. While
+	// there is doubt everywhere, that takes the middle of each large group of images.
+	coldStart = 20
+	// exploreShare of the later picks for classes look for a new class, and recheckShare may recheck a refusal.
+	exploreShare, recheckShare = 0.2, 0.02
+)
+
+// auto is EMOC on decisions, with P = 2. Labelling j is expected to move the output at x
+// by c(x,j)²/(v(j)+s) squared units, which counts by the doubt u about the answers at both:
 //
-//	score(j) = u(j) Σ_x u(x) |c(x,j)| / √(v(j)+s).
-//
-// Some picks explore instead, since a class that has not been seen causes no doubt.
+//	score(j) = u(j) Σ_x u(x) c(x,j)² / (v(j)+s).
 type auto struct{ classes bool }
 
 func newAuto(goal Goal) Strategy { return auto{classes: goal.Classes} }
 
-func (a auto) Criterion(l *Learner, held []int) Criterion {
-	best, second := twoBest(l)
-	if !a.classes {
-		copy(best, l.mean.Row(Ones))
-		simd.Axpy(-1, l.mean.Row(Refused), best)
+// aim is what a pick is for.
+type aim int
+
+const (
+	improve aim = iota
+	explore
+	recheck
+)
+
+// aimOf spaces the aims by the golden ratio, so each question gets its share however many take turns.
+func (a auto) aimOf(l *Learner, turn int) aim {
+	_, position := math.Modf(float64(turn) * math.Phi)
+	switch {
+	case turn < coldStart:
+	case position < recheckShare && l.refusals > 0:
+		return recheck
+	case position > 1-exploreShare && a.classes:
+		return explore
 	}
-	doubt := answerChances(l, best)
+	return improve
+}
+
+func (a auto) Criterion(l *Learner, held []int) Criterion {
 	turn := l.model.y.Rows + len(held)
-	if a.classes && turn%exploreEvery == exploreEvery-1 {
+	if a.aimOf(l, turn) == recheck {
+		if closeness := loneliestRefusal(l); closeness != nil {
+			return byScore(closeness)
+		}
+	}
+	doubt, gaps := a.assess(l)
+	if a.aimOf(l, turn) == explore {
+		// A class that has not been seen causes no doubt, but its images are unlike the labelled ones.
 		return Criterion{Gain: func(j int, v float32) float32 { return doubt[j] * v }}
 	}
 	if a.classes {
-		weighByGap(doubt, best, second)
+		weighByGap(doubt, gaps)
 	}
-	noise := l.model.Noise()
+	picks, noise := 1, l.model.Noise()
+	for picks < emocPicks && a.aimOf(l, turn+picks) == improve {
+		picks++
+	}
 	return Criterion{
-		Gain:    func(j int, v float32) float32 { return doubt[j] / raise(sqrt(v+noise), autoPower) },
+		Gain:    func(j int, v float32) float32 { return doubt[j] / (v + noise) },
 		Weights: gather(doubt, l.reference),
-		Power:   autoPower,
-		Picks:   exploreEvery - 1 - turn%exploreEvery,
+		Power:   2,
+		Picks:   picks,
 	}
 }
 
-// twoBest returns the two largest class means of each image. A class not yet seen has the mean 0.
-func twoBest(l *Learner) (best, second []float32) {
-	best, second = make([]float32, l.mean.Cols), make([]float32, l.mean.Cols)
-	Parallel(len(best), 1<<12, func(lo, hi int) {
-		best, second := best[lo:hi], second[lo:hi]
+// assess returns the chance that each image would get an answer, and for classes the gap between its two best.
+func (a auto) assess(l *Learner) (chances, gaps []float32) {
+	// The benefit of the doubt keeps a start among refusals from making every score zero.
+	const benefit = 0.01
+	chances = make([]float32, l.mean.Cols)
+	best := l.mean.Slice(Ones, Ones+1).less(l.mean.Row(Refused)).Data
+	if a.classes {
+		best, gaps = twoBest(l)
+	}
+	for j, refused := range l.mean.Row(Refused) {
+		answered := max(best[j], 0) + benefit
+		// The square is cautious: a refusal teaches nothing about the answers.
+		odds := max(refused, 0) / answered
+		chances[j] = 1 / ((1 + odds) * (1 + odds))
+	}
+	return chances, gaps
+}
+
+// twoBest returns each image's largest class mean, and its lead over the next. A class not yet seen has the mean 0.
+func twoBest(l *Learner) (best, gaps []float32) {
+	best, gaps = make([]float32, l.mean.Cols), make([]float32, l.mean.Cols)
+	Parallel(len(best), 1<<11, func(lo, hi int) {
+		first, second := best[lo:hi], make([]float32, hi-lo)
 		for output := FirstAnswer; output < l.mean.Rows; output++ {
 			for j, mean := range l.mean.Row(output)[lo:hi] {
-				if mean > best[j] {
-					best[j], second[j] = mean, best[j]
-				} else if mean > second[j] {
-					second[j] = mean
+				if mean > second[j] {
+					first[j], second[j] = max(mean, first[j]), min(mean, first[j])
 				}
 			}
 		}
+		for j := range first {
+			gaps[lo+j] = first[j] - second[j]
+		}
 	})
-	return best, second
-}
-
-// answerChances returns the chance that each image would get an answer, given the mean of its likeliest.
-func answerChances(l *Learner, best []float32) []float32 {
-	// The benefit of the doubt keeps a start among refusals from making every score zero.
-	const benefit = 0.01
-	chances := make([]float32, len(best))
-	for j, refused := range l.mean.Row(Refused) {
-		answered := max(best[j], 0) + benefit
-		chances[j] = answered / (answered + max(refused, 0))
-	}
-	return chances
+	return best, gaps
 }
 
 // weighByGap multiplies doubt by exp(−gap / mean gap).
-func weighByGap(doubt, best, second []float32) {
-	closeness := make([]float32, len(best))
-	total := float32(1e-6)
-	for j := range closeness {
-		closeness[j] = second[j] - best[j]
-		total -= closeness[j]
-	}
-	simd.Scale(closeness, float32(len(closeness))/total, closeness)
+func weighByGap(doubt, gaps []float32) {
+	closeness, mean := make([]float32, len(gaps)), simd.Dot(gaps, doubt)/simd.Dot(filled(len(doubt), 1), doubt)
+	simd.Scale(closeness, -1/(mean+1e-6), gaps)
 	simd.Exp(closeness)
 	for j, c := range closeness {
 		doubt[j] *= c

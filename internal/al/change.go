@@ -56,7 +56,7 @@ func (t *changeTable) weigh(weights []float32, power float64) {
 	if power != t.power || !slices.Equal(weights, t.weights) {
 		t.weights, t.power = slices.Clone(weights), power
 		cells := len(t.norm) * len(t.reference)
-		t.lazy = cells > eagerCells || power != 1 && cells > eagerCells/powerCost
+		t.lazy = cells > eagerCells || power != 1 && power != 2 && cells > eagerCells/powerCost
 		t.flush()
 	} else if !t.lazy && t.pending.Rows > 0 {
 		t.flush()
@@ -143,8 +143,11 @@ func (t *changeTable) estimate(j int) float32 {
 func (t *changeTable) rowNorm(row []float32) float32 { return raise(t.sum(row), 1/t.power) }
 
 func (t *changeTable) sum(row []float32) float32 {
-	if t.power == 1 {
+	switch t.power {
+	case 1:
 		return simd.AbsDot(row, t.weights)
+	case 2:
+		return simd.SquareDot(row, t.weights)
 	}
 	var sum float32
 	for x, c := range row {

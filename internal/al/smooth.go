@@ -11,7 +11,7 @@ const (
 	neighbourShare  = 0.9
 	smoothingRounds = 10
 	// whiteningRidge, relative to the mean variance between neighbours, bounds how far a direction is stretched.
-	whiteningRidge = 0.3
+	whiteningRidge = 0.1
 )
 
 // whiteningRows is the number of images whose neighbours and spread decide the whitening.

@@ -14,7 +14,7 @@ const (
 	summaryRows = 2048
 
 	tokenWidth   = 256
-	summaryWidth = 48
+	summaryWidth = 32
 )
 
 // The first blocks come from the class token. A summary of each view follows them.

@@ -12,7 +12,7 @@ import (
 const (
 	// typicalSharpness is the softmax's factor until the labels say otherwise, and sharpnessSpread that of its logarithm.
 	typicalSharpness, sharpnessSpread = 7, 0.3
-	// calibrationLabels is the most left-out labels that decide the sharpness.
+	// calibrationLabels is how many labels, the latest, are left out.
 	calibrationLabels = 1000
 	// coverage is that of the interval which is made to hold, and coverageWidth its half-width in standard deviations.
 	coverage, coverageWidth = 0.9, 1.6449
@@ -43,13 +43,19 @@ func calibrate(t *task) calibration {
 	return c
 }
 
+// latestLeftOut returns the leave-one-out posterior at the latest labels, and their targets.
+func latestLeftOut(t *task) (al.Posterior, al.Matrix) {
+	_, y := t.model.Labels()
+	first := max(y.Rows-calibrationLabels, 0)
+	return t.model.LeaveOneOutAt(al.Sequence(first, y.Rows)), y.Slice(first, y.Rows)
+}
+
 // likeliestSharpness searches a grid for the most probable factor.
 func likeliestSharpness(t *task) float32 {
-	posterior := t.model.LeaveOneOut()
-	_, y := t.model.Labels()
+	posterior, y := latestLeftOut(t)
 	var means [][]float32
 	var given []int
-	for _, i := range al.Sample(y.Rows, calibrationLabels, 0) {
+	for i := range y.Rows {
 		if class := slices.Index(y.Row(i)[al.FirstAnswer:], 1); class >= 0 {
 			means, given = append(means, t.classMeans(posterior, i)), append(given, class)
 		}
@@ -79,8 +85,7 @@ func softmax(means []float32, sharpness float32) []float32 {
 // coveringScales takes the conformal quantile of each slider's standardised left-out errors.
 // Until there are enough of them, it errs on the wide side.
 func coveringScales(t *task) []float64 {
-	posterior := t.model.LeaveOneOut()
-	_, y := t.model.Labels()
+	posterior, y := latestLeftOut(t)
 	scales := make([]float64, al.FirstAnswer+len(t.questions))
 	for output := al.FirstAnswer; output < len(scales); output++ {
 		var errors []float64

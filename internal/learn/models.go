@@ -104,7 +104,7 @@ func (m *Models) Stale() bool { return m.learnt >= m.staleAt }
 
 // nextRebuild spaces rebuilds geometrically, so that together they cost a few times the last one.
 func (m *Models) nextRebuild() int {
-	const growth, leastGap, leastRefresh, mostRefresh = 0.4, 4, 50, 1000
+	const growth, leastGap, leastRefresh, mostRefresh = 0.6, 8, 50, 1000
 	gap, next := int(growth*float64(m.learnt)), math.MaxInt
 	if m.options.Model == Auto {
 		next = m.learnt + max(gap, leastGap)

@@ -15,6 +15,8 @@ import (
 const (
 	// tuningLabels is the most labels from which hyperparameters are chosen.
 	tuningLabels = 400
+	// Smoothing stands in for labels, so its weight passes to the unsmoothed token as they grow: half of it by handoverLabels.
+	handoverLabels = 1000
 	// separateSliders is the most sliders that get a kernel each. More share one.
 	separateSliders = 4
 	// negligibleRelevance is the share below which a block is left out.
@@ -25,7 +27,7 @@ const (
 type belief struct{ smoothed, whitened, summary, noise, spread float64 }
 
 var (
-	classBelief      = belief{smoothed: 1.4, whitened: 0.4, summary: 0.04, noise: 0.05, spread: 0.5}
+	classBelief      = belief{smoothed: 1.8, whitened: 0.6, summary: 0.05, noise: 0.05, spread: 0.5}
 	continuousBelief = belief{smoothed: 0.2, whitened: 0.2, summary: 0.05, noise: 0.02, spread: 1.5}
 )
 
@@ -47,8 +49,10 @@ func tunedRecipe(ctx context.Context, pool *Pool, questions schema.Questions, ex
 		prior = classBelief
 	}
 	typical := al.Hyperparameters{Relevance: slices.Repeat([]float64{prior.summary}, len(pool.blocks)), Noise: prior.noise}
-	typical.Relevance[smoothedBlock], typical.Relevance[whitenedBlock] = prior.smoothed, prior.whitened
-	h := al.Tune(ctx, typical, prior.spread, evidenceFor(trial, pool.blocks, trial.relevant(examples))...)
+	examples = trial.relevant(examples)
+	handedOver := prior.smoothed * float64(len(examples)) / float64(len(examples)+handoverLabels)
+	typical.Relevance[smoothedBlock], typical.Relevance[whitenedBlock] = prior.smoothed-handedOver, prior.whitened+handedOver
+	h := al.Tune(ctx, typical, prior.spread, evidenceFor(trial, pool.blocks, examples)...)
 	return &recipe{
 		features: sideBySide(pool.blocks, h.Relevance),
 		kernel:   al.RBF{Gamma: float32(floats.Sum(h.Relevance))},

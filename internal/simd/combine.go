@@ -21,6 +21,12 @@ func AbsDot(x, y []float32) float32 {
 	return active.absDot(x[:n], y[:n]) + absDotGo(x[n:], y[n:len(x)])
 }
 
+// SquareDot returns Σ x[i]²·y[i]. y is at least as long as x.
+func SquareDot(x, y []float32) float32 {
+	n := whole(len(x))
+	return active.squareDot(x[:n], y[:n]) + squareDotGo(x[n:], y[n:len(x)])
+}
+
 // DotsInt16 sets dst to the dot products of x with the four rows that start at y[0], y[stride] and so on.
 // Memory serves four distant rows faster than one. The length of x is [Padded], and no result may overflow.
 func DotsInt16(dst *[4]int32, x, y []int16, stride int) {
@@ -34,6 +40,13 @@ func combineGo(dst, factors, rows []float32, stride int) {
 	for k, factor := range factors {
 		axpyGo(factor, rows[k*stride:][:len(dst)], dst)
 	}
+}
+
+func squareDotGo(x, y []float32) (sum float32) {
+	for i, value := range x {
+		sum += value * value * y[i]
+	}
+	return sum
 }
 
 func absDotGo(x, y []float32) (sum float32) {

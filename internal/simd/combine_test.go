@@ -20,6 +20,7 @@ func TestLearnerKernelsMatchTheirTwins(t *testing.T) {
 					t.Fatalf("%s %s is %v, not %v", active.name, name, got, want)
 				}
 			}
+			check("SquareDot", SquareDot(x, y), squareDotGo(x, y), 1e-3)
 			check("AbsDot", AbsDot(x, y), absDotGo(x, y), 1e-3)
 			integers := rapid.SliceOfN(rapid.Int16(), 4*n, 4*n).Draw(t, "integers")
 			var dots, want [4]int32

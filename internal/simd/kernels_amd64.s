@@ -695,6 +695,63 @@ sum_test:
 	VZEROUPPER
 	RET
 
+// func squareDotAVX2(x []float32, y []float32) float32
+// Requires: AVX, FMA3
+TEXT ·squareDotAVX2(SB), NOSPLIT, $0-52
+	MOVQ   x_base+0(FP), AX
+	MOVQ   y_base+24(FP), CX
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	MOVQ   x_len+8(FP), DX
+	XORQ   BX, BX
+	LEAQ   -32(DX), SI
+	JMP    sum_unrolled_test
+
+sum_unrolled:
+	VMOVUPS     (AX)(BX*4), Y4
+	VMULPS      Y4, Y4, Y4
+	VFMADD231PS (CX)(BX*4), Y4, Y0
+	VMOVUPS     32(AX)(BX*4), Y4
+	VMULPS      Y4, Y4, Y4
+	VFMADD231PS 32(CX)(BX*4), Y4, Y1
+	VMOVUPS     64(AX)(BX*4), Y4
+	VMULPS      Y4, Y4, Y4
+	VFMADD231PS 64(CX)(BX*4), Y4, Y2
+	VMOVUPS     96(AX)(BX*4), Y4
+	VMULPS      Y4, Y4, Y4
+	VFMADD231PS 96(CX)(BX*4), Y4, Y3
+	ADDQ        $0x00000020, BX
+
+sum_unrolled_test:
+	CMPQ BX, SI
+	JLE  sum_unrolled
+	LEAQ -8(DX), SI
+	JMP  sum_test
+
+sum:
+	VMOVUPS     (AX)(BX*4), Y4
+	VMULPS      Y4, Y4, Y4
+	VFMADD231PS (CX)(BX*4), Y4, Y0
+	ADDQ        $0x00000008, BX
+
+sum_test:
+	CMPQ       BX, SI
+	JLE        sum
+	VADDPS     Y1, Y0, Y0
+	VADDPS     Y3, Y2, Y2
+	VADDPS     Y2, Y0, Y0
+	VPERM2F128 $0x01, Y0, Y0, Y1
+	VADDPS     Y1, Y0, Y0
+	VPERMILPS  $0x4e, Y0, Y1
+	VADDPS     Y1, Y0, Y0
+	VPERMILPS  $0xb1, Y0, Y1
+	VADDPS     Y1, Y0, Y0
+	VMOVSS     X0, ret+48(FP)
+	VZEROUPPER
+	RET
+
 // func dotsInt16AVX2(dst *[4]int32, x []int16, y []int16, stride int)
 // Requires: AVX, AVX2, MMX+
 TEXT ·dotsInt16AVX2(SB), NOSPLIT, $0-64
@@ -2800,6 +2857,65 @@ sum_unrolled_test:
 sum:
 	VANDPS      (AX)(BX*4), Z4, Z5
 	VFMADD231PS (CX)(BX*4), Z5, Z0
+	ADDQ        $0x00000010, BX
+
+sum_test:
+	CMPQ       BX, SI
+	JLE        sum
+	VADDPS     Z1, Z0, Z0
+	VADDPS     Z3, Z2, Z2
+	VADDPS     Z2, Z0, Z0
+	VSHUFF32X4 $0x4e, Z0, Z0, Z1
+	VADDPS     Z1, Z0, Z0
+	VSHUFF32X4 $0xb1, Z0, Z0, Z1
+	VADDPS     Z1, Z0, Z0
+	VPERMILPS  $0x4e, Z0, Z1
+	VADDPS     Z1, Z0, Z0
+	VPERMILPS  $0xb1, Z0, Z1
+	VADDPS     Z1, Z0, Z0
+	VMOVSS     X0, ret+48(FP)
+	VZEROUPPER
+	RET
+
+// func squareDotAVX512(x []float32, y []float32) float32
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·squareDotAVX512(SB), NOSPLIT, $0-52
+	MOVQ   x_base+0(FP), AX
+	MOVQ   y_base+24(FP), CX
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	MOVQ   x_len+8(FP), DX
+	XORQ   BX, BX
+	LEAQ   -64(DX), SI
+	JMP    sum_unrolled_test
+
+sum_unrolled:
+	VMOVUPS     (AX)(BX*4), Z4
+	VMULPS      Z4, Z4, Z4
+	VFMADD231PS (CX)(BX*4), Z4, Z0
+	VMOVUPS     64(AX)(BX*4), Z4
+	VMULPS      Z4, Z4, Z4
+	VFMADD231PS 64(CX)(BX*4), Z4, Z1
+	VMOVUPS     128(AX)(BX*4), Z4
+	VMULPS      Z4, Z4, Z4
+	VFMADD231PS 128(CX)(BX*4), Z4, Z2
+	VMOVUPS     192(AX)(BX*4), Z4
+	VMULPS      Z4, Z4, Z4
+	VFMADD231PS 192(CX)(BX*4), Z4, Z3
+	ADDQ        $0x00000040, BX
+
+sum_unrolled_test:
+	CMPQ BX, SI
+	JLE  sum_unrolled
+	LEAQ -16(DX), SI
+	JMP  sum_test
+
+sum:
+	VMOVUPS     (AX)(BX*4), Z4
+	VMULPS      Z4, Z4, Z4
+	VFMADD231PS (CX)(BX*4), Z4, Z0
 	ADDQ        $0x00000010, BX
 
 sum_test:

@@ -60,6 +60,37 @@ sum_test:
 	FMOVS F0, ret+48(FP)
 	RET
 
+TEXT ·squareDotNEON(SB), NOSPLIT, $0-52
+	MOVD x_base+0(FP), R0
+	MOVD y_base+24(FP), R1
+	VMOVI $0, V0.B16
+	VMOVI $0, V1.B16
+	VMOVI $0, V2.B16
+	VMOVI $0, V3.B16
+	MOVD x_len+8(FP), R2
+	B sum_test
+sum:
+	VLD1.P 64(R0), [V4.S4, V5.S4, V6.S4, V7.S4]
+	WORD $0x6e24dc84 // FMUL V4, V4, V4
+	WORD $0x6e25dca5 // FMUL V5, V5, V5
+	WORD $0x6e26dcc6 // FMUL V6, V6, V6
+	WORD $0x6e27dce7 // FMUL V7, V7, V7
+	VLD1.P 64(R1), [V8.S4, V9.S4, V10.S4, V11.S4]
+	WORD $0x4e28cc80 // FMLA V0, V4, V8
+	WORD $0x4e29cca1 // FMLA V1, V5, V9
+	WORD $0x4e2accc2 // FMLA V2, V6, V10
+	WORD $0x4e2bcce3 // FMLA V3, V7, V11
+sum_test:
+	SUBS $16, R2
+	BGE sum
+	WORD $0x4e21d400 // FADD V0, V0, V1
+	WORD $0x4e22d400 // FADD V0, V0, V2
+	WORD $0x4e23d400 // FADD V0, V0, V3
+	WORD $0x6e20d400 // FADDP V0, V0, V0
+	WORD $0x6e20d400 // FADDP V0, V0, V0
+	FMOVS F0, ret+48(FP)
+	RET
+
 TEXT ·dotsInt16NEON(SB), NOSPLIT, $0-64
 	MOVD x_base+8(FP), R0
 	MOVD stride+56(FP), R1

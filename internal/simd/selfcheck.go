@@ -60,7 +60,7 @@ func (s *kernelSet) exercise(size shape, seed uint64) map[string][]float32 {
 	var dots [4]int32
 	s.dotsInt16(&dots, integers[4:], integers, 1)
 	outputs := map[string][]float32{
-		"dot products": {s.dot(x, y), s.absDot(x, y), float32(dots[0]), float32(dots[1]), float32(dots[2]), float32(dots[3])},
+		"dot products": {s.dot(x, y), s.absDot(x, y), s.squareDot(x, y), float32(dots[0]), float32(dots[1]), float32(dots[2]), float32(dots[3])},
 	}
 	record := func(kernel string, start []float32, change func(out []float32)) {
 		outputs[kernel] = slices.Clone(start)

@@ -4,7 +4,7 @@ import "golang.org/x/sys/cpu"
 
 var avx2 = kernelSet{
 	name: "avx2", dot: dotAVX2, axpy: axpyAVX2, scale: scaleAVX2, layerNorm: layerNormAVX2,
-	combine: combineAVX2, absDot: absDotAVX2, dotsInt16: dotsInt16AVX2,
+	combine: combineAVX2, absDot: absDotAVX2, squareDot: squareDotAVX2, dotsInt16: dotsInt16AVX2,
 	exp: expAVX2, softmax: softmaxAVX2, gelu: geluAVX2,
 	transpose: transposeAVX2, gemm: gemmKernels[float32]{single: gemmAVX2},
 	int8: &int8Kernels{
@@ -15,7 +15,7 @@ var avx2 = kernelSet{
 
 var avx512 = kernelSet{
 	name: "avx512", dot: dotAVX512, axpy: axpyAVX512, scale: scaleAVX512, layerNorm: layerNormAVX512,
-	combine: combineAVX512, absDot: absDotAVX512, dotsInt16: dotsInt16AVX2,
+	combine: combineAVX512, absDot: absDotAVX512, squareDot: squareDotAVX512, dotsInt16: dotsInt16AVX2,
 	exp: expAVX512, softmax: softmaxAVX512, gelu: geluAVX512,
 	transpose: transposeAVX512, gemm: gemmKernels[float32]{gemmAVX512, gemmWideAVX512},
 	int8: &int8Kernels{

@@ -4,7 +4,7 @@ import "golang.org/x/sys/cpu"
 
 var neon = kernelSet{
 	name: "neon", dot: dotNEON, axpy: axpyNEON, scale: scaleNEON, layerNorm: layerNormNEON,
-	combine: combineNEON, absDot: absDotNEON, dotsInt16: dotsInt16NEON,
+	combine: combineNEON, absDot: absDotNEON, squareDot: squareDotNEON, dotsInt16: dotsInt16NEON,
 	exp: expNEON, softmax: softmaxNEON, gelu: geluNEON,
 	transpose: transposeNEON, gemm: gemmKernels[float32]{single: gemmNEON},
 }

@@ -17,6 +17,7 @@ type kernelSet struct {
 	scale     func(dst []float32, alpha float32, x []float32)
 	combine   func(dst, factors, rows []float32, stride int)
 	absDot    func(x, y []float32) float32
+	squareDot func(x, y []float32) float32
 	dotsInt16 func(dst *[4]int32, x, y []int16, stride int)
 	layerNorm func(dst, x, gain, bias []float32, epsilon float32)
 	exp       func(x []float32)
@@ -29,7 +30,7 @@ type kernelSet struct {
 
 var portable = kernelSet{
 	name: "portable", dot: dotGo, axpy: axpyGo, scale: scaleGo, layerNorm: layerNormGo,
-	combine: combineGo, absDot: absDotGo, dotsInt16: dotsInt16Go,
+	combine: combineGo, absDot: absDotGo, squareDot: squareDotGo, dotsInt16: dotsInt16Go,
 	exp: expGo, softmax: softmaxGo, gelu: geluGo, transpose: transposeGo, gemm: gemmKernels[float32]{single: gemmGo},
 }
 

@@ -27,6 +27,9 @@ func combineAVX2(dst []float32, factors []float32, rows []float32, stride int)
 func absDotAVX2(x []float32, y []float32) float32
 
 //go:noescape
+func squareDotAVX2(x []float32, y []float32) float32
+
+//go:noescape
 func dotsInt16AVX2(dst *[4]int32, x []int16, y []int16, stride int)
 
 //go:noescape
@@ -79,6 +82,9 @@ func combineAVX512(dst []float32, factors []float32, rows []float32, stride int)
 
 //go:noescape
 func absDotAVX512(x []float32, y []float32) float32
+
+//go:noescape
+func squareDotAVX512(x []float32, y []float32) float32
 
 //go:noescape
 func gemmAVX512(c []float32, cStride int, a []float32, aStride int, rows int, depth int, b []float32, bias []float32, add bool)

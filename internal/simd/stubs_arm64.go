@@ -9,6 +9,9 @@ func dotNEON(x, y []float32) float32
 func absDotNEON(x, y []float32) float32
 
 //go:noescape
+func squareDotNEON(x, y []float32) float32
+
+//go:noescape
 func dotsInt16NEON(dst *[4]int32, x, y []int16, stride int)
 
 //go:noescape

@@ -6,7 +6,7 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-func init() { register(combine, absDot, dotsInt16) }
+func init() { register(combine, absDot, squareDot, dotsInt16) }
 
 // combine keeps a strip of dst in registers while it adds that strip of every row.
 func combine(s *isa) {
@@ -47,6 +47,18 @@ func absDot(s *isa) {
 	x, y, sums, magnitude, v := base("x"), base("y"), s.zeros(4), s.bits(0x7fffffff), s.vector()
 	s.each("sum", length("x"), 4, func(at cursor) {
 		VANDPS(at.in(x), magnitude, v)
+		VFMADD231PS(at.in(y), v, sums[at.slot])
+	})
+	result(s.fold(VADDPS, sums))
+	s.ret()
+}
+
+func squareDot(s *isa) {
+	s.function("squareDot", "func(x, y []float32) float32")
+	x, y, sums, v := base("x"), base("y"), s.zeros(4), s.vector()
+	s.each("sum", length("x"), 4, func(at cursor) {
+		VMOVUPS(at.in(x), v)
+		VMULPS(v, v, v)
 		VFMADD231PS(at.in(y), v, sums[at.slot])
 	})
 	result(s.fold(VADDPS, sums))

@@ -17,6 +17,7 @@ func (n *neon) dots() {
 	}
 	dot("dot", func([]v) {})
 	dot("absDot", func(x []v) { n.all("FABS", x, x) })
+	dot("squareDot", func(x []v) { n.all("FMUL", x, x, x) })
 }
 
 func (n *neon) dotsInt16() {
