@@ -42,7 +42,7 @@ def parse_arguments() -> argparse.Namespace:
 
 
 def simulate(args: argparse.Namespace, run: str) -> dict[str, Any]:
-    command = [args.labeler, "simulate", args.images, f"--labels={args.labels}", "--json", "--score-every=5"]
+    command = [args.labeler, "simulate", args.images, f"--labels={args.labels}", "--json", "--score-every=10"]
     command += [f"--budget={peers.BUDGET}", f"--repeats={args.repeats}", *SIMULATIONS[run].split()]
     command += [f"--classes={name}" for name in args.classes or []] + [f"--slider={name}" for name in args.slider or []]
     command += [f"--features={args.features}"] if args.features else []
