@@ -61,7 +61,9 @@ def steps(engine: Engine, args: argparse.Namespace) -> Iterator[list[str]]:
         engine.load([table])
         limits = {"WorkingSet": shape.rows}
         options = {"Strategy": "emoc", "Model": shape.model, "ReferenceSize": shape.references, "Limits": limits}
-        ours = engine.run("steps", Sliders=shape.sliders, Initial=args.initial, Labels=args.labels, Batch=1, Options=options)
+        ours = engine.run(
+            "steps", Sliders=shape.sliders, Initial=args.initial, Labels=args.labels, Batch=1, Options=options
+        )
         x, labelled = unit_rows(table[:, :-1] - table[:, :-1].mean(0)), list(range(args.initial))
         for index, (name, peer) in enumerate(shape.peers.items()):
             picks = ours["picks"][: FORMULA_STEPS + 1] if name == "formula" else ours["picks"]
@@ -76,7 +78,9 @@ def team(engine: Engine, args: argparse.Namespace) -> Iterator[list[str]]:
         rows, labels = map(int, size.split(":"))
         if rows != loaded:
             engine.load(synthetic(loaded := rows, 384))
-        got = engine.run("team", Initial=labels, Labels=100, Batch=args.batch, Held=50, Options={"Strategy": args.strategy})
+        got = engine.run(
+            "team", Initial=labels, Labels=100, Batch=args.batch, Held=50, Options={"Strategy": args.strategy}
+        )
         seconds = [f"{got['start']:.2f}", f"{got['rebuild']:.2f}"]
         rates = [f"{1 / got['label']:,.0f}", f"{1 / got['predict']:,.0f}"]
         yield [f"{rows:,}", f"{labels:,}", *seconds, *rates, f"{got['bytes'] / 1e9:.2f}", f"{got['error']:.2%}"]
@@ -98,25 +102,16 @@ def limits(engine: Engine, args: argparse.Namespace) -> Iterator[list[str]]:
     test, shrink = min(len(table) // 3, 4000), args.shrink
     labels, batch = 5000 // shrink, 200 // shrink
     exact = {"WorkingSet": len(table), "ExactChoice": len(table), "ExactLabels": len(table)}
-    variants = {
-        "exact": exact,
-        "working set": exact | {"WorkingSet": 12_000 // shrink},
-        "summary": exact | {"ExactChoice": 2048 // shrink},
-        "both": exact | {"WorkingSet": 12_000 // shrink, "ExactChoice": 2048 // shrink},
-        "all, with twice as many labels as are learnt exactly": {
-            "WorkingSet": 12_000 // shrink,
-            "ExactChoice": labels // 8,
-            "ExactLabels": labels // 2,
-        },
-    }
+    working_set, summary = {"WorkingSet": 12_000 // shrink}, {"ExactChoice": 2048 // shrink}
+    variants = {"exact": {}, "working-set": working_set, "summary": summary, "both": working_set | summary}
 
     def curve(variant: dict[str, int], seed: int) -> list[float]:
-        options = {"Strategy": args.strategy, "Seed": seed, "Limits": variant}
+        options = {"Strategy": args.strategy, "Seed": seed, "Limits": exact | variant}
         return engine.run("curve", Labels=labels, Batch=batch, Test=test, Options=options)
 
     curves = {}
-    for name, variant in variants.items():
-        curves[name] = errors = np.mean([curve(variant, seed) for seed in range(args.repeats)], axis=0)
+    for name in ["exact", *args.variants]:
+        curves[name] = errors = np.mean([curve(variants[name], seed) for seed in range(args.repeats)], axis=0)
         marks = [len(errors) * fifth // 5 for fifth in (2, 3, 4, 5)]
         ratios = [batch * mark / labels_to_reach(curves["exact"], errors[:mark].min(), batch) for mark in marks]
         yield [name, *(f"{errors[mark - 1]:.2%} ({ratio - 1:+.0%})" for mark, ratio in zip(marks, ratios, strict=True))]
@@ -134,10 +129,21 @@ def main() -> None:
     command.set_defaults(measure=steps, header=header)
 
     command = commands.add_parser("team")
-    command.add_argument("--sizes", nargs="+", default=["1000:300", "100000:1000", "1000000:5000"], help="IMAGES:LABELS")
+    command.add_argument(
+        "--sizes", nargs="+", default=["1000:300", "100000:1000", "1000000:5000"], help="IMAGES:LABELS"
+    )
     command.add_argument("--strategy", default="auto")
     command.add_argument("--batch", type=int, default=5, help="labels that arrive during one update")
-    header = ["Images", "Labels", "Start, s", "Rebuild, s", "Labels a second", "Predictions a second", "Memory, GB", "Error"]
+    header = [
+        "Images",
+        "Labels",
+        "Start, s",
+        "Rebuild, s",
+        "Labels a second",
+        "Predictions a second",
+        "Memory, GB",
+        "Error",
+    ]
     command.set_defaults(measure=team, header=header)
 
     command = commands.add_parser("limits")
@@ -146,6 +152,7 @@ def main() -> None:
     command.add_argument("--classes", type=int, default=40)
     command.add_argument("--shrink", type=int, default=5, help="divides the limits, and the budget of 5,000 labels")
     command.add_argument("--strategy", default="auto")
+    command.add_argument("--variants", nargs="+", default=["both"], choices=["working-set", "summary", "both"])
     command.add_argument("--repeats", type=int, default=1)
     shares = [f"{share}% of the budget" for share in (40, 60, 80, 100)]
     command.set_defaults(measure=limits, header=["Error (labels beyond the exact model's for it)", *shares])

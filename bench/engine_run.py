@@ -31,7 +31,9 @@ class Engine:
 
     def run(self, name: str, **job: object) -> Any:
         request = json.dumps({"Run": name, "Table": str(self.table), "Width": self.width, **job})
-        return json.loads(subprocess.run([self.program], input=request.encode(), stdout=subprocess.PIPE, check=True).stdout)
+        return json.loads(
+            subprocess.run([self.program], input=request.encode(), stdout=subprocess.PIPE, check=True).stdout
+        )
 
 
 @contextmanager

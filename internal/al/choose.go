@@ -45,7 +45,7 @@ func (l *Learner) round(n int, held []int, open func(j int) bool) []int {
 	n = min(n, max(c.Picks, 1))
 
 	size := 1
-	if c.Weights != nil && (len(held) > 0 || n > 1 || c.Rescore != nil) {
+	if c.Weights != nil && (len(held) > 0 || n > 1) {
 		size = shortlistSize
 	}
 	leaders := l.leaders(c, o, size, func(j int) bool { return (o.twin == nil || !o.twin[j]) && open(j) })

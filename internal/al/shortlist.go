@@ -39,7 +39,7 @@ func (s *shortlist) pick(n int) []int {
 	for {
 		scores := s.scores()
 		best := Best(scores, 1, s.l.seed, func(i int) bool { return !s.out[i] })
-		if len(best) == 0 || len(picks) > 0 && s.changeScore(best[0]) < outside {
+		if len(best) == 0 || len(picks) > 0 && scores[best[0]] < outside {
 			return picks
 		}
 		if picks = append(picks, s.rows[best[0]]); len(picks) == n {
@@ -49,19 +49,11 @@ func (s *shortlist) pick(n int) []int {
 	}
 }
 
-func (s *shortlist) changeScore(i int) float32 {
-	return s.c.Gain(s.rows[i], s.variance[i]) * s.l.change.sum(s.covariance.Row(i))
-}
-
 func (s *shortlist) scores() []float32 {
 	scores := make([]float32, len(s.rows))
 	Parallel(len(scores), 64, func(lo, hi int) {
 		for i := lo; i < hi; i++ {
-			if s.c.Rescore != nil {
-				scores[i] = s.c.Rescore(s.rows[i], s.variance[i], s.covariance.Row(i))
-			} else {
-				scores[i] = s.changeScore(i)
-			}
+			scores[i] = s.c.Gain(s.rows[i], s.variance[i]) * s.l.change.sum(s.covariance.Row(i))
 		}
 	})
 	return scores

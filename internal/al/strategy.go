@@ -18,8 +18,6 @@ type Criterion struct {
 	Gain    func(j int, variance float32) float32
 	Weights []float32
 	Power   float64
-	// Rescore, if set, gives the leading candidates their final score from c(reference, j).
-	Rescore func(j int, variance float32, covariance []float32) float32
 	// Picks is how many candidates a criterion with Weights may choose before the next is asked for, at least 1.
 	Picks int
 	// Narrow, if set, limits the choice to some of the open candidates.

@@ -104,13 +104,14 @@ func (m *Models) Stale() bool { return m.learnt >= m.staleAt }
 
 // nextRebuild spaces rebuilds geometrically, so that together they cost a few times the last one.
 func (m *Models) nextRebuild() int {
-	const growth, leastGap, leastRefresh, mostRefresh = 0.6, 8, 50, 1000
+	const growth, leastGap, leastRefresh = 0.6, 8, 50
 	gap, next := int(growth*float64(m.learnt)), math.MaxInt
 	if m.options.Model == Auto {
 		next = m.learnt + max(gap, leastGap)
 	}
 	if m.pool.rows > m.limits.WorkingSet {
-		next = min(next, m.learnt+min(max(gap, leastRefresh), mostRefresh))
+		// A set is renewed before its best twelfth is used up.
+		next = min(next, m.learnt+min(max(gap, leastRefresh), max(m.limits.WorkingSet/12, 1)))
 	}
 	return next
 }
