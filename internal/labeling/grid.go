@@ -3,19 +3,14 @@ package labeling
 import (
 	"context"
 	"crypto/rand"
-	mathrand "math/rand/v2"
 	"slices"
 
 	"labeler/internal/queue"
 	"labeler/internal/schema"
 )
 
-const (
-	// ScreenSize is the most images on a grid screen.
-	ScreenSize = 48
-	// screenCandidates bounds the images that are predicted for one screen.
-	screenCandidates = 4096
-)
+// ScreenSize is the most images on a grid screen.
+const ScreenSize = 48
 
 // Subject is what a screen is about: a class of a question or, with class 0, unnameable images.
 type Subject struct {
@@ -80,47 +75,45 @@ func (p *Project) leaseScreen(person schema.PersonID, q *schema.Question, only s
 	if untaught {
 		return nil
 	}
-	candidates := p.candidatesFor(q.ID)
-	groups := groupByClass(q, candidates, p.Model().Predict(candidates))
-	if only != 0 {
-		return p.hold(person, Subject{q.ID, only}, groups[only])
-	}
-	// Another annotator may have taken the best screen meanwhile.
-	for _, class := range rankScreens(groups, len(candidates)) {
-		if screen := p.hold(person, Subject{q.ID, class}, confident(groups[class])); screen != nil {
-			return screen
+	free, labelled := p.freeImages(q.ID)
+	model, guesses := p.Model(), &p.gridGuesses
+	guesses.Lock()
+	defer guesses.Unlock()
+	guesses.renew(model, q, free, min(maxTiles, max(leastRenewed, renewalWork/(labelled+1))))
+	tiles := guesses.ranked(q)
+	class, least := only, 0.0
+	if only == 0 {
+		var worthwhile bool
+		if class, least, worthwhile = bestScreen(tiles, len(free)); !worthwhile {
+			return nil
 		}
 	}
-	return nil
+	// Only guesses of the present model go on the screen. A few spare ones replace those that change.
+	shortlist := tilesOf(tiles, class, 0, ScreenSize+ScreenSize/3)
+	guesses.predict(model, q, imagesOf(slices.DeleteFunc(shortlist, func(t tile) bool { return t.turn == guesses.turn })))
+	tiles = slices.DeleteFunc(guesses.ranked(q), func(t tile) bool { return t.turn != guesses.turn })
+	return p.hold(person, Subject{q.ID, class}, tilesOf(tiles, class, least, ScreenSize))
 }
 
-// candidatesFor returns the free images that lack an answer to a question, or a random sample of them.
-func (p *Project) candidatesFor(q schema.QuestionID) []schema.ImageID {
-	var ids []schema.ImageID
+// freeImages returns the images that could go on a screen for a question, and how many images have a label.
+func (p *Project) freeImages(q schema.QuestionID) (ids []schema.ImageID, labelled int) {
 	p.mu.RLock()
+	defer p.mu.RUnlock()
 	for row := range p.queue.Len() {
 		if p.queue.Selectable(row) && !p.ledger.Consensus(p.features.Image(row)).Covers(q) {
 			ids = append(ids, p.features.Image(row))
 		}
 	}
-	p.mu.RUnlock()
-	if len(ids) <= screenCandidates {
-		return ids
-	}
-	for i := range screenCandidates {
-		j := i + mathrand.IntN(len(ids)-i)
-		ids[i], ids[j] = ids[j], ids[i]
-	}
-	return ids[:screenCandidates]
+	return ids, p.ledger.Counts().Labelled
 }
 
-// hold leases the first tiles that are still free, and returns nil if none is.
+// hold leases the tiles that are still free, and returns nil if none is.
 func (p *Project) hold(person schema.PersonID, subject Subject, tiles []tile) *Screen {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	var rows []int
 	for _, t := range tiles {
-		if row, ok := p.features.Row(t.image); ok && p.queue.Selectable(row) && len(rows) < ScreenSize {
+		if row, ok := p.features.Row(t.image); ok && p.queue.Selectable(row) {
 			rows = append(rows, row)
 		}
 	}

@@ -1,8 +1,6 @@
 package labeling
 
 import (
-	"cmp"
-	"maps"
 	"slices"
 
 	"labeler/internal/ledger"
@@ -14,8 +12,8 @@ import (
 const (
 	// screenConfidence keeps an image off the screens until the model is this sure.
 	screenConfidence = 0.9
-	// A screen must save worthwhileSaving actions or, near the end, one for every imagesPerSaving that are left.
-	worthwhileSaving, imagesPerSaving = ScreenSize / 4, 50
+	// A screen needs more than worthwhileSize images or, near the end, one for every imagesPerTile that are left.
+	worthwhileSize, imagesPerTile = ScreenSize / 4, 50
 	// discoveryLull is how many labels must pass without a new class. Until a class is found,
 	// the model takes its images for another's, and is sure of it.
 	discoveryLull = 15
@@ -23,12 +21,6 @@ const (
 	// teachingWindow actions that was a screen calls for singlesPerScreen, and one more for each correction.
 	teachingWindow, singlesPerScreen, maxSinglesPerScreen = 40, 0.5, 8
 )
-
-// tile is an image that could go on a screen, with the chance that it belongs there.
-type tile struct {
-	image  schema.ImageID
-	chance float64
-}
 
 // discovering reports whether one of the latest labels was the first of its class, or there are hardly any.
 func discovering(l *ledger.Ledger, q *schema.Question) bool {
@@ -63,44 +55,35 @@ func needsTeaching(l *ledger.Ledger, q *schema.Question) bool {
 	return owed >= 1
 }
 
-// groupByClass returns the images predicted as each class, and as unnameable under 0, the most certain first.
-func groupByClass(q *schema.Question, ids []schema.ImageID, predictions []schema.Prediction) map[schema.ClassID][]tile {
-	groups := map[schema.ClassID][]tile{}
-	for i, prediction := range predictions {
-		if prediction.Unnameable {
-			groups[0] = append(groups[0], tile{ids[i], prediction.UnnameableChance})
-		} else if guess, _ := prediction.For(q.ID); q.Resolve(guess.Class) != 0 {
-			class := q.Resolve(guess.Class)
-			groups[class] = append(groups[class], tile{ids[i], guess.Confidence * (1 - prediction.UnnameableChance)})
-		}
+// bestScreen returns the class that fills the largest screen from tiles that come most certain
+// first, and the least chance that an image on it may have. It reports false if none is worth showing.
+func bestScreen(tiles []tile, left int) (class schema.ClassID, least float64, ok bool) {
+	class, size := fullest(tiles, screenConfidence)
+	if size > max(1, min(worthwhileSize, left/imagesPerTile)) || len(tiles) == 0 {
+		return class, screenConfidence, size > 0
 	}
-	for _, tiles := range groups {
-		slices.SortStableFunc(tiles, func(a, b tile) int { return cmp.Compare(b.chance, a.chance) })
-	}
-	return groups
+	// A model that has seen only hard images doubts even the easy ones, but still ranks them well.
+	least = min(screenConfidence, tiles[len(tiles)/4].chance)
+	class, size = fullest(tiles, least)
+	return class, least, size >= 2*worthwhileSize
 }
 
-func confident(tiles []tile) []tile {
-	if end := slices.IndexFunc(tiles, func(t tile) bool { return t.chance < screenConfidence }); end >= 0 {
-		return tiles[:end]
+// fullest returns the class with the most tiles of at least a chance, or the first to fill a screen.
+func fullest(tiles []tile, least float64) (class schema.ClassID, size int) {
+	sizes := map[schema.ClassID]int{}
+	for _, t := range tiles {
+		if t.chance < least || size == ScreenSize {
+			break
+		}
+		if sizes[t.class]++; sizes[t.class] > size {
+			class, size = t.class, sizes[t.class]
+		}
 	}
-	return tiles
+	return class, size
 }
 
-// rankScreens returns the classes whose screens are expected to save enough work, the best first.
-// Labelling singly takes one action an image; a screen takes one, and two for each correction.
-func rankScreens(groups map[schema.ClassID][]tile, left int) []schema.ClassID {
-	saved := map[schema.ClassID]float64{}
-	for class, tiles := range groups {
-		actions := -1.0
-		for _, t := range confident(tiles[:min(len(tiles), ScreenSize)]) {
-			actions += 1 - 2*(1-t.chance)
-		}
-		if actions > min(worthwhileSaving, float64(left)/imagesPerSaving) {
-			saved[class] = actions
-		}
-	}
-	return slices.SortedFunc(maps.Keys(saved), func(a, b schema.ClassID) int {
-		return cmp.Or(cmp.Compare(saved[b], saved[a]), cmp.Compare(a, b))
-	})
+// tilesOf returns the first n tiles of a class that have at least a chance.
+func tilesOf(tiles []tile, class schema.ClassID, least float64, n int) []tile {
+	tiles = slices.DeleteFunc(slices.Clone(tiles), func(t tile) bool { return t.class != class || t.chance < least })
+	return tiles[:min(len(tiles), n)]
 }

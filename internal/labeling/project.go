@@ -57,8 +57,9 @@ type Project struct {
 	placer  *placer
 	model   atomic.Pointer[Model]
 	// wake tells the trainer that there is work.
-	wake     chan struct{}
-	watchers watchers
+	wake        chan struct{}
+	watchers    watchers
+	gridGuesses gridGuesses
 
 	// writing makes a read of the ledger and the labels built on it one step.
 	writing sync.Mutex

@@ -2,13 +2,13 @@
 
 import { ApiError, get, post } from "../api.js";
 import { report } from "../dom.js";
+import { retryMilliseconds } from "./timing.js";
 
 /** @import {Outbox} from "./outbox.js" */
 /** @import {Wait} from "./status.js" */
 /** @import {Work} from "./types.js" */
 
 const depth = 2;
-const retryMilliseconds = 2000;
 const renewMilliseconds = 60_000;
 /** A page cannot tell a reload from leaving, so it keeps its leases this long in either case. */
 const graceSeconds = 10;

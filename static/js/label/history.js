@@ -4,6 +4,7 @@ import { get, post } from "../api.js";
 import { el, fill, find } from "../dom.js";
 import { count } from "../format.js";
 import { thumbnail } from "./examples.js";
+import { retryMilliseconds, sleep } from "./timing.js";
 import { describe, screenVerdict } from "./words.js";
 
 /** @import {Outbox} from "./outbox.js" */
@@ -42,7 +43,7 @@ export class History {
 
   async load() {
     const unsent = this.outbox.entries;
-    await Promise.race([this.outbox.drained, new Promise((resolve) => setTimeout(resolve, 1000))]);
+    await Promise.race([this.outbox.drained, sleep(retryMilliseconds)]);
     const recent = await get("/actions", { limit: stripLength });
     /** @type {Entry[]} */
     const stored = recent.actions.toReversed();

@@ -7,6 +7,7 @@ import { offerScreens } from "./screen-chooser.js";
 import { Session } from "./session.js";
 import { Source } from "./source.js";
 import { showState, watchOutbox } from "./status.js";
+import { retryMilliseconds, sleep } from "./timing.js";
 import { viewCommands } from "./view-controls.js";
 import { Viewer } from "./viewer.js";
 import { Workspace } from "./workspace.js";
@@ -21,7 +22,7 @@ async function persist(step) {
       return await step();
     } catch (error) {
       showState("failed", error);
-      await new Promise((resolve) => setTimeout(resolve, 2000));
+      await sleep(retryMilliseconds);
     }
   }
 }

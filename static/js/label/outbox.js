@@ -1,11 +1,13 @@
 // Sends labels in order, and keeps each in the browser's storage until the server has stored it.
 
 import { ApiError, post } from "../api.js";
+import { retryMilliseconds, sleep } from "./timing.js";
 
 /** @import {Entry} from "./types.js" */
 /** @import {Workspace} from "./workspace.js" */
 
-const retryMilliseconds = 2000;
+/** The server often shares the browser's cores, so it gets the label only once the next image is painted. */
+const paintMilliseconds = 40;
 
 /** A key for a new entry. */
 export function newKey() {
@@ -54,6 +56,7 @@ export class Outbox extends EventTarget {
 
   /** @param {Entry} entry */
   async #deliver(entry) {
+    await sleep(paintMilliseconds);
     while (!entry.action && !entry.refusal) {
       try {
         if (this.trouble) await this.workspace.refresh();
@@ -65,7 +68,7 @@ export class Outbox extends EventTarget {
         if (refused) entry.refusal = error.message;
         this.trouble = refused ? undefined : /** @type {Error} */ (error);
         this.dispatchEvent(new Event("change"));
-        if (!refused) await new Promise((resolve) => setTimeout(resolve, retryMilliseconds));
+        if (!refused) await sleep(retryMilliseconds);
       }
     }
   }
