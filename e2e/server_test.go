@@ -37,7 +37,7 @@ func serve(t testing.TB, images int, args ...string) *server {
 // Serve serves photos/ with the project's features, and waits until every image can be handed out.
 func (p *project) Serve(args ...string) *server {
 	p.t.Helper()
-	if slices.Contains(args, poseFlag) {
+	if slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "--landmarks") }) {
 		// Landmarks are placed with the encoder, whatever the features.
 		args = append(args, "--model="+encodertest.Tiny(p.t, 1))
 	}

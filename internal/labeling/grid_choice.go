@@ -11,7 +11,8 @@ import (
 // if that is early. So a grid asks for single labels until a screen is both large and safe.
 const (
 	// screenConfidence keeps an image off the screens until the model is this sure.
-	screenConfidence = 0.9
+	// Those of safeConfidence go first, as their labels settle many of the others.
+	screenConfidence, safeConfidence = 0.9, 0.99
 	// A screen needs more than worthwhileSize images or, near the end, one for every imagesPerTile that are left.
 	worthwhileSize, imagesPerTile = ScreenSize / 4, 50
 	// discoveryLull is how many labels must pass without a new class. Until a class is found,
@@ -19,7 +20,7 @@ const (
 	discoveryLull = 15
 	// Confirmed screens teach little and make the model surer than it should be. So each of the latest
 	// teachingWindow actions that was a screen calls for singlesPerScreen, and one more for each correction.
-	teachingWindow, singlesPerScreen, maxSinglesPerScreen = 40, 0.5, 8
+	teachingWindow, singlesPerScreen, maxSinglesPerScreen = 40, 1, 8
 )
 
 // discovering reports whether one of the latest labels was the first of its class, or there are hardly any.
@@ -38,7 +39,7 @@ func discovering(l *ledger.Ledger, q *schema.Question) bool {
 
 // needsTeaching reports whether the latest screens call for more single labels than have come.
 func needsTeaching(l *ledger.Ledger, q *schema.Question) bool {
-	owed, log := 0.0, l.Log()
+	owed, log := 0, l.Log()
 	for range teachingWindow {
 		if len(log) == 0 {
 			break
@@ -47,24 +48,28 @@ func needsTeaching(l *ledger.Ledger, q *schema.Question) bool {
 		log = log[:len(log)-len(labels)]
 		if len(labels) > 1 && len(labels) <= ScreenSize {
 			_, agreeing := commonest(schema.Questions{*q}, labels)
-			owed += min(singlesPerScreen+float64(len(labels)-agreeing), maxSinglesPerScreen)
+			owed += min(singlesPerScreen+len(labels)-agreeing, maxSinglesPerScreen)
 		} else if labels[0].Purpose == schema.Training {
 			owed--
 		}
 	}
-	return owed >= 1
+	return owed > 0
 }
 
 // bestScreen returns the class that fills the largest screen from tiles that come most certain
 // first, and the least chance that an image on it may have. It reports false if none is worth showing.
 func bestScreen(tiles []tile, left int) (class schema.ClassID, least float64, ok bool) {
-	class, size := fullest(tiles, screenConfidence)
-	if size > max(1, min(worthwhileSize, left/imagesPerTile)) || len(tiles) == 0 {
-		return class, screenConfidence, size > 0
+	if len(tiles) == 0 {
+		return 0, 0, false
+	}
+	for _, least := range []float64{safeConfidence, screenConfidence} {
+		if class, size := fullest(tiles, least); size > max(1, min(worthwhileSize, left/imagesPerTile)) {
+			return class, least, true
+		}
 	}
 	// A model that has seen only hard images doubts even the easy ones, but still ranks them well.
 	least = min(screenConfidence, tiles[len(tiles)/4].chance)
-	class, size = fullest(tiles, least)
+	class, size := fullest(tiles, least)
 	return class, least, size >= 2*worthwhileSize
 }
 
