@@ -58,6 +58,10 @@ func (c *crowd) work(annotator *client) {
 
 func (c *crowd) insist(annotator *client, path string, body, result any) (succeeded bool) {
 	for deadline := time.Now().Add(patience); time.Now().Before(deadline); time.Sleep(rand.N(50 * time.Millisecond)) {
+		// While kills go on, one request may lose the race any number of times.
+		if !c.stopping.Load() {
+			deadline = time.Now().Add(patience)
+		}
 		reply, err := annotator.Try("POST", path, body)
 		if err != nil {
 			c.Retries.Add(1)
