@@ -32,6 +32,20 @@ def input_size(width: int, height: int) -> tuple[int, int]:
     return (14 * across, 14 * along) if width < height else (14 * along, 14 * across)
 
 
+def same_sized(folder: Path, count: int) -> list[Path]:
+    """Draw photos of one size, so that the peer can batch them."""
+    paths = sorted(folder.rglob("*.jpg"))
+    random.Random(0).shuffle(paths)
+    by_size: dict[tuple[int, int], list[Path]] = {}
+    for path in paths:
+        with Image.open(path) as image:
+            alike = by_size.setdefault(image.size, [])
+        alike.append(path)
+        if len(alike) == count:
+            return alike
+    raise SystemExit(f"{folder} has no {count} JPEGs of one size")
+
+
 def write_mosaics(photos: list[Path], count: int, folder: Path) -> None:
     chance = random.Random(0)
     tiles = [Image.open(path).convert("RGB").resize((TILE, TILE)) for path in photos]
@@ -103,7 +117,7 @@ def compare(name: str, paths: list[Path], model: Dinov2Model, program: Path, arg
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("photos", type=Path, help="a folder of small JPEGs, all of one size")
+    parser.add_argument("photos", type=Path, help="a folder of small JPEGs")
     parser.add_argument("--small", type=int, default=24)
     parser.add_argument("--large", type=int, default=16)
     parser.add_argument("--threads", type=int, default=os.cpu_count())
@@ -111,7 +125,7 @@ def main() -> None:
     parser.add_argument("--program", type=Path, help="a labeler that is already built")
     args = parser.parse_args()
 
-    photos = random.Random(0).sample(sorted(args.photos.rglob("*.jpg")), args.small)
+    photos = same_sized(args.photos, args.small)
     model = Dinov2Model.from_pretrained("facebook/dinov2-small").eval()
     with tempfile.TemporaryDirectory() as name:
         small, large, program = Path(name, "small"), Path(name, "large"), args.program or Path(name, "labeler")
