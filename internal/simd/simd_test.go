@@ -76,9 +76,8 @@ func TestVectorFunctionsTakeAnyLength(t *testing.T) {
 		rapid.Check(t, func(t *rapid.T) {
 			n := rapid.IntRange(0, 150).Draw(t, "n")
 			m := normal(seeded(t), 2, n)
-			x, y, dots := m.Row(0), m.Row(1), make([]float32, 2)
-			MatVec(dots, m, x)
-			near(t, "MatVec", dots[1], exactDot(x, y), 1e-4)
+			x, y := m.Row(0), m.Row(1)
+			near(t, "Dot", Dot(x, y), exactDot(x, y), 1e-4)
 
 			const guard = 7
 			sum, scaled := append(slices.Clone(y), guard), append(slices.Clone(y), guard)

@@ -22,13 +22,6 @@ func Scale(dst []float32, alpha float32, x []float32) {
 	scaleGo(dst[n:len(x)], alpha, x[n:])
 }
 
-// MatVec sets dst to A·x, where A has len(dst) rows and len(x) columns.
-func MatVec(dst []float32, a Matrix, x []float32) {
-	for i := range dst {
-		dst[i] = Dot(x, a.Row(i))
-	}
-}
-
 // LayerNorm sets dst to gain·(x − mean)/√(variance + epsilon) + bias. dst may be x.
 func LayerNorm(dst, x, gain, bias []float32, epsilon float32) {
 	n := len(x)
