@@ -67,13 +67,13 @@ func Proportion(k, n int) Band {
 
 // rootMeanSquare models the mean square as a gamma variable with the sample's
 // moments. Squared misses have a long tail that small samples usually lack, so
-// the upper end is taken as if one more image had three times the largest
+// the upper end is taken as if one more image had four times the largest
 // square seen. It overwrites misses.
 func rootMeanSquare(misses Misses) Band {
 	squares := floats.MulTo(misses, misses, misses)
 	value := math.Sqrt(stat.Mean(squares, nil))
 	low := math.Sqrt(meanQuantile(squares, tail))
-	high := math.Sqrt(meanQuantile(append(squares, 3*floats.Max(squares)), 1-tail))
+	high := math.Sqrt(meanQuantile(append(squares, 4*floats.Max(squares)), 1-tail))
 	return Band{Value: value, Low: min(low, value), High: max(high, value)}
 }
 

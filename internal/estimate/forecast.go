@@ -36,6 +36,8 @@ const (
 	fitSpan = 4
 	// flatSlope is the exponent at which doubling the labels removes 7% of the error.
 	flatSlope = 0.1
+	// minClassLabels skips the start of a class curve, which steepens once the classes have been found.
+	minClassLabels = 50
 	// minFlatLabels keeps a slow start from being called flat.
 	minFlatLabels = 100
 	// slopeDrift is how far, as a share, the exponent may change from here on.
@@ -64,7 +66,7 @@ func (m Metric) Extrapolate(curve []Step, target float64) Forecast {
 		return Forecast{Outlook: Close}
 	}
 	slope, span, ok := m.recentSlope(curve)
-	if !ok {
+	if !ok || m == ErrorRate && last.Labels < minClassLabels {
 		return Forecast{Outlook: Unclear}
 	}
 	// All steps are scored on the same audits, so more steps do not average the noise

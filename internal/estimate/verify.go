@@ -18,7 +18,7 @@ const (
 	// maxKurtosis is the heaviest tail, E[miss⁴]/E[miss²]², under which "met"
 	// keeps its guarantee for sliders. Normal misses have 3. No test can certify
 	// an unbounded mean without some such limit.
-	maxKurtosis = 16
+	maxKurtosis = 32
 )
 
 // Check is the state of a sequential test.

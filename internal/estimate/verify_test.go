@@ -54,7 +54,7 @@ func TestVerifyDecidesClearCases(t *testing.T) {
 		{MedianDistance, 2, poses(rng), Met},
 		{MedianDistance, 0.5, poses(rng), NotMet},
 	} {
-		shares, median := verifyRuns(c.metric, 100, 400, c.target, c.draw)
+		shares, median := verifyRuns(c.metric, 100, 700, c.target, c.draw)
 		t.Log(c.metric, c.target, median)
 		if shares[c.want] < 0.95 {
 			t.Errorf("%s against %v: verdicts %v", c.metric, c.target, shares)
