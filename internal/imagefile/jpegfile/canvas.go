@@ -5,16 +5,16 @@ import "image"
 // canvas receives the units in one area of the image.
 type canvas struct {
 	// units is the area in minimum coded units, and size its size in the canvas's own pixels.
-	units image.Rectangle
-	size  image.Point
-	// side is that of a block on this canvas.
-	side   int
+	units  image.Rectangle
+	size   image.Point
+	ratio  image.YCbCrSubsampleRatio
 	planes []plane
 }
 
 type plane struct {
-	pix    []uint8
-	stride int
+	pix []uint8
+	// side is that of one block on this plane.
+	stride, side int
 }
 
 func ceilDiv(a, b int) int { return (a + b - 1) / b }
@@ -24,11 +24,16 @@ func (f *File) newCanvas(area image.Rectangle, reduction int) *canvas {
 	c := &canvas{
 		units: image.Rect(area.Min.X/w, area.Min.Y/h, ceilDiv(area.Max.X, w), ceilDiv(area.Max.Y, h)),
 		size:  image.Pt(ceilDiv(area.Dx(), reduction), ceilDiv(area.Dy(), reduction)),
-		side:  8 / reduction,
+		ratio: subsampling[f.lumaBlocks()],
 	}
-	for _, component := range f.components {
-		stride := c.units.Dx() * component.across * c.side
-		c.planes = append(c.planes, plane{make([]uint8, stride*c.units.Dy()*component.down*c.side), stride})
+	sides := [3]int{8 / reduction, 8 / reduction, 8 / reduction}
+	// Colour that was halved already is reduced less, or it would end up blurred even in the encoder's input.
+	if reduction > 2 && c.ratio == image.YCbCrSubsampleRatio420 {
+		sides[1], sides[2], c.ratio = 2*sides[0], 2*sides[0], image.YCbCrSubsampleRatio444
+	}
+	for i, component := range f.components {
+		stride := c.units.Dx() * component.across * sides[i]
+		c.planes = append(c.planes, plane{make([]uint8, stride*c.units.Dy()*component.down*sides[i]), stride, sides[i]})
 	}
 	return c
 }
@@ -37,7 +42,7 @@ func (f *File) newCanvas(area image.Rectangle, reduction int) *canvas {
 func (c *canvas) at(unit image.Point, b *unitBlock) (pix []uint8, stride int) {
 	p := &c.planes[b.component]
 	x, y := (unit.X-c.units.Min.X)*b.across+b.x, (unit.Y-c.units.Min.Y)*b.down+b.y
-	return p.pix[(y*p.stride+x)*c.side:], p.stride
+	return p.pix[(y*p.stride+x)*p.side:], p.stride
 }
 
 var subsampling = map[image.Point]image.YCbCrSubsampleRatio{
@@ -56,6 +61,6 @@ func (f *File) image(c *canvas) image.Image {
 	}
 	return &image.YCbCr{
 		Y: luma.pix, Cb: c.planes[1].pix, Cr: c.planes[2].pix, YStride: luma.stride, CStride: c.planes[1].stride,
-		SubsampleRatio: subsampling[f.lumaBlocks()], Rect: bounds,
+		SubsampleRatio: c.ratio, Rect: bounds,
 	}
 }

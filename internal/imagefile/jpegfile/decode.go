@@ -105,7 +105,7 @@ func (d *decoder) decodeUnits() (lost int) {
 			}
 			left--
 			covering = covering[:0]
-			if d.whole.side == 8 {
+			if d.whole.planes[0].side == 8 {
 				covering = append(covering, d.whole)
 			}
 			for _, c := range inRow {
@@ -151,9 +151,9 @@ func (d *decoder) startInterval(n int) uint {
 
 // decodeUnit does the least that the whole image's size, and the full-size canvases that cover the unit, need.
 func (d *decoder) decodeUnit(unit image.Point, covering []*canvas, blank bool) {
-	side := d.whole.side
 	for i := range d.blocks {
 		b := &d.blocks[i]
+		side := d.whole.planes[b.component].side
 		var mean int32
 		if !blank {
 			d.predictors[b.component] += d.bits.difference(b.dc)
