@@ -1,6 +1,6 @@
 """Time labels on their way to an open dashboard, beside stalled ones, and check alpha against `krippendorff`.
 
-    python bench/dashboard.py ./labeler /tmp/dashboard
+python bench/dashboard.py ./labeler /tmp/dashboard
 """
 
 import argparse

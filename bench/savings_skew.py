@@ -15,7 +15,9 @@ def main() -> None:
     parser.add_argument("column")
     args = parser.parse_args()
     table = pd.read_csv(args.labels).sample(frac=1, random_state=1)
-    commonest, *others = table[args.column].value_counts().sort_index().sort_values(ascending=False, kind="stable").index
+    commonest, *others = (
+        table[args.column].value_counts().sort_index().sort_values(ascending=False, kind="stable").index
+    )
     rare, middling = others[: len(others) // 2], others[len(others) // 2 :]
     # The test split keeps 20 images of each class, so that the collection stays skewed.
     test = table[table.split == "test"].groupby(args.column).head(20)

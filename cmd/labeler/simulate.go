@@ -82,6 +82,9 @@ func (c simulateCommand) Run(ctx context.Context, streams console) error {
 	if err != nil {
 		return err
 	}
+	if queries := len(result.Strategies[0].Error); queries < c.Budget {
+		fmt.Fprintf(streams.err, "The pool ran out after %d queries.\n", queries)
+	}
 	return c.write(result, streams)
 }
 
