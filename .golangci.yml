@@ -17,6 +17,10 @@ linters:
     presets:
       - common-false-positives
       - std-error-handling
+    rules:
+      # avo is written to be dot-imported, so that a generator reads like assembly.
+      - path: internal/simd/gen/
+        text: dot-imports
 formatters:
   enable:
     - gofmt

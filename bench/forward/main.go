@@ -22,11 +22,11 @@ import (
 const side = 224
 
 func main() {
-	int8 := flag.Bool("int8", false, "multiply in 8-bit integers")
+	quantised := flag.Bool("int8", false, "multiply in 8-bit integers")
 	threads := flag.Int("threads", runtime.NumCPU(), "images at a time")
 	flag.Parse()
 	precision := encoder.Float32
-	if *int8 {
+	if *quantised {
 		precision = encoder.Int8
 	}
 	if err := run(precision, *threads); err != nil {

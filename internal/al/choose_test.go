@@ -68,7 +68,7 @@ func TestHeldImagesCountAsLabelled(t *testing.T) {
 					if slices.Contains(taken, j) {
 						return 0
 					}
-					return p.response(j, l.reference, 1) * math.Sqrt(p.variance(j))
+					return p.response(j, l.reference) * math.Sqrt(p.variance(j))
 				})
 				if scores[pick] < 0.999*slices.Max(scores) {
 					t.Errorf("with %d held, picked a score of %v, and the best is %v", len(held), scores[pick], slices.Max(scores))

@@ -42,7 +42,7 @@ func TestSlidersMatchThePaperAfter500Updates(t *testing.T) {
 		checkClose(t, "predicted means", process.Mean(x).Transpose().Row(FirstAnswer), mean, 1e-3)
 		checkClose(t, "variances", l.variance, tabulate(x.Rows, p.variance), 1e-3)
 		checkClose(t, "scores", l.exactScores(), tabulate(x.Rows, func(j int) float64 {
-			return p.response(j, l.reference, 1) * math.Sqrt(2*p.variance(j)/math.Pi)
+			return p.response(j, l.reference) * math.Sqrt(2*p.variance(j)/math.Pi)
 		}), 2e-3)
 	})
 }
@@ -96,7 +96,7 @@ func TestClassesMatchThePaperAfter500Updates(t *testing.T) {
 			for _, r := range l.reference {
 				density += max(p.prior.At(r, j), 0) / 100
 			}
-			return p.response(j, l.reference, 1) * loss * density * (1 - winChance(mu, classes, p.variance(j)))
+			return p.response(j, l.reference) * loss * density * (1 - winChance(mu, classes, p.variance(j)))
 		}), 1e-2)
 	})
 }
@@ -140,6 +140,6 @@ func TestCentroidsServeAsTheReference(t *testing.T) {
 	}
 	p := newPaper(priorOf(kernel, l.work.x), labelled)
 	checkClose(t, "scores", l.exactScores(), tabulate(x.Rows, func(j int) float64 {
-		return p.response(j, l.reference, 1) * math.Sqrt(2*p.variance(j)/math.Pi)
+		return p.response(j, l.reference) * math.Sqrt(2*p.variance(j)/math.Pi)
 	}), 1e-3)
 }

@@ -105,10 +105,10 @@ func (p paper) mean(y []float64) []float64 {
 
 func (p paper) variance(j int) float64 { return p.covariance.At(j, j) }
 
-// response is R_P(j), the mean over the reference of |c(x,j)/(v+s)|^P.
-func (p paper) response(j int, reference []int, power float64) (mean float64) {
+// response is R_1(j), the mean over the reference of |c(x,j)/(v+s)|.
+func (p paper) response(j int, reference []int) (mean float64) {
 	for _, x := range reference {
-		mean += math.Pow(math.Abs(p.covariance.At(j, x))/(p.variance(j)+testNoise), power)
+		mean += math.Abs(p.covariance.At(j, x)) / (p.variance(j) + testNoise)
 	}
 	return mean / float64(len(reference))
 }

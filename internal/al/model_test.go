@@ -83,7 +83,7 @@ func TestALearnerStartsWhereItsModelIs(t *testing.T) {
 		p := newPaper(priorOf(kernel, x), Sequence(100, 400))
 		checkClose(t, "means", l.mean.Row(FirstAnswer), p.mean(widened(y.Transpose().Row(FirstAnswer)[100:]))[:100], 1e-3)
 		checkClose(t, "scores", l.exactScores(), tabulate(100, func(j int) float64 {
-			return p.response(j, l.reference, 1) * math.Sqrt(2*p.variance(j)/math.Pi)
+			return p.response(j, l.reference) * math.Sqrt(2*p.variance(j)/math.Pi)
 		}), 2e-3)
 	})
 }

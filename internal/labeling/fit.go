@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"labeler/internal/al"
 	"labeler/internal/catalog"
 	"labeler/internal/landmark"
 	"labeler/internal/learn"
@@ -53,7 +52,7 @@ func newFitJob(placer *placer, features catalog.Features, l *ledger.Ledger, verd
 func (job fitJob) run(ctx context.Context) (*fitted, error) {
 	rows := job.features.Len()
 	f := &fitted{
-		pool: learn.NewPool(rows, Views(job.features), job.pool), placer: job.placer, features: job.features, rows: rows, questions: job.questions,
+		pool: learn.NewPool(rows, job.features.Views(), job.pool), placer: job.placer, features: job.features, rows: rows, questions: job.questions,
 		taught: make(map[int]schema.Verdict, len(job.examples)), answered: make([]bool, rows),
 	}
 	var err error
@@ -64,14 +63,6 @@ func (job fitJob) run(ctx context.Context) (*fitted, error) {
 		f.remember(e)
 	}
 	return f, nil
-}
-
-// Views returns the features in the form that the models take.
-func Views(features catalog.Features) (views []al.View) {
-	for _, view := range features.Views() {
-		views = append(views, view)
-	}
-	return views
 }
 
 func (f *fitted) remember(e learn.Example) {

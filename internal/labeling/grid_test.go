@@ -21,8 +21,9 @@ func (f *fixture) stageOf(image schema.Image) schema.Answer {
 }
 
 // answerGrid answers one screen or single image in full, and returns it.
-func (f *fixture) answerGrid(person schema.PersonID) (*Screen, *Task) {
+func (f *fixture) answerGrid() (*Screen, *Task) {
 	f.t.Helper()
+	const person = 1
 	must(f.t, f.AwaitModel(f.t.Context()))
 	screen, task, err := f.NextScreen(f.t.Context(), person, Subject{})
 	must(f.t, err)
@@ -47,7 +48,7 @@ func TestAGridRunLabelsEverythingAndPacesAuditsByAction(t *testing.T) {
 	const images = 300
 	f := newStageFixture(t, images)
 	actions, audits := 0, 0
-	for screen, task := f.answerGrid(1); screen != nil || task != nil; screen, task = f.answerGrid(1) {
+	for screen, task := f.answerGrid(); screen != nil || task != nil; screen, task = f.answerGrid() {
 		actions++
 		if task != nil && task.Blind {
 			audits++
@@ -68,7 +69,7 @@ func TestScreensAreHeldAndObeyTheQuestion(t *testing.T) {
 	f := newStageFixture(t, 200)
 	must(t, f.ChangeSettings(t.Context(), func(s *schema.Settings) error { s.AuditShare = new(0.0); return nil }))
 	for range discoveryLull {
-		f.answerGrid(1)
+		f.answerGrid()
 	}
 	must(t, f.AwaitModel(t.Context()))
 	seen := map[schema.ImageID]bool{}
@@ -89,7 +90,7 @@ func TestScreensAreHeldAndObeyTheQuestion(t *testing.T) {
 		t.Errorf("an unknown class gave %v", err)
 	}
 	must(t, f.ChangeQuestions(t.Context(), func(qs *schema.Questions) error { qs.ByID(stage).NoSuggestions = true; return nil }))
-	if screen, task := f.answerGrid(1); screen != nil || task == nil {
+	if screen, task := f.answerGrid(); screen != nil || task == nil {
 		t.Errorf("with suggestions off there came %+v and %+v", screen, task)
 	}
 }
