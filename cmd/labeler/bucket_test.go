@@ -23,7 +23,9 @@ const testIdentity = `{"identities": [{"name": "test", "credentials": [{"accessK
 // startSeaweedFS serves S3 on loopback, and returns its URL.
 func startSeaweedFS(t *testing.T) string {
 	weed, err := exec.LookPath("weed")
-	if err != nil {
+	if err != nil && os.Getenv("CI") == "true" {
+		t.Fatal(err)
+	} else if err != nil {
 		t.Skip("SeaweedFS is not installed")
 	}
 	dir := t.TempDir()
