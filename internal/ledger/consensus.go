@@ -47,7 +47,13 @@ func agree(questions schema.Questions, labels []schema.Label) Consensus {
 }
 
 func vote(questions schema.Questions, labels []schema.Label) (verdict schema.Verdict) {
-	if 2*count(labels, func(l schema.Label) bool { return l.Unnameable }) > len(labels) {
+	unnameable := 0
+	for _, label := range labels {
+		if label.Unnameable {
+			unnameable++
+		}
+	}
+	if 2*unnameable > len(labels) {
 		return schema.Verdict{Unnameable: true}
 	}
 	for i := range questions {
@@ -74,12 +80,11 @@ func combine(q *schema.Question, answers []schema.Answer) schema.Answer {
 	switch {
 	case combined.CantTell:
 	case q.Kind == schema.Classes:
-		most := 0
+		votes := map[schema.ClassID]int{}
 		for _, a := range answers {
-			if votes := count(answers, func(b schema.Answer) bool { return b.Class == a.Class }); votes > most {
-				combined.Class, most = a.Class, votes
-			}
+			votes[a.Class]++
 		}
+		combined.Class = slices.MaxFunc(answers, func(a, b schema.Answer) int { return votes[a.Class] - votes[b.Class] }).Class
 	case q.Kind == schema.Slider:
 		combined.Value = median(answers, func(a schema.Answer) float64 { return a.Value })
 	case q.Kind == schema.Landmarks:
@@ -108,13 +113,4 @@ func median(answers []schema.Answer, value func(schema.Answer) float64) float64 
 	}
 	slices.Sort(values)
 	return (values[(len(values)-1)/2] + values[len(values)/2]) / 2
-}
-
-func count[T any](items []T, match func(T) bool) (n int) {
-	for _, item := range items {
-		if match(item) {
-			n++
-		}
-	}
-	return n
 }

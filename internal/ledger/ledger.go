@@ -48,15 +48,20 @@ func (l *Ledger) Revise(questions schema.Questions, settings schema.Settings) []
 
 // Append adds labels in the order in which they were stored.
 func (l *Ledger) Append(labels ...schema.Label) {
-	l.log = slices.Grow(l.log, len(labels))
-	for _, label := range labels {
+	start := len(l.log)
+	l.log = append(l.log, labels...)
+	for i, label := range labels {
 		if missing := int(label.Image) + 1 - len(l.images); missing > 0 {
 			l.images = append(l.images, make([]record, missing)...)
 		}
-		l.log = append(l.log, label)
 		l.earlier = append(l.earlier, l.images[label.Image].latest)
-		l.images[label.Image].latest = int32(len(l.log))
-		l.reconsider(label.Image)
+		l.images[label.Image].latest = int32(start + i + 1)
+	}
+	// An image that a crowd has labelled is reconsidered once, and not for each of them.
+	for i, label := range labels {
+		if l.images[label.Image].latest == int32(start+i+1) {
+			l.reconsider(label.Image)
+		}
 	}
 }
 
@@ -134,9 +139,10 @@ func (l *Ledger) LabelBy(id schema.ImageID, person schema.PersonID) schema.Label
 // of each person who is not excluded, unless it was withdrawn.
 func (l *Ledger) Current(id schema.ImageID) []schema.Label {
 	var latest []schema.Label
+	seen := map[schema.PersonID]bool{}
 	for label := range l.History(id) {
-		if !slices.ContainsFunc(latest, func(newer schema.Label) bool { return newer.Person == label.Person }) {
-			latest = append(latest, label)
+		if !seen[label.Person] {
+			latest, seen[label.Person] = append(latest, label), true
 		}
 	}
 	slices.Reverse(latest)
