@@ -9,7 +9,7 @@ import (
 
 // LatestActions returns the id, kind and key of up to n of a person's actions, newest first.
 func (d *DB) LatestActions(ctx context.Context, person schema.PersonID, n int) (actions []Action, err error) {
-	err = eachRow(ctx, d.Read, func(rows *sql.Rows) error {
+	err = eachRow(ctx, d.readers, func(rows *sql.Rows) error {
 		action := Action{Person: person}
 		err := rows.Scan(&action.ID, &action.Kind, &action.Key)
 		actions = append(actions, action)

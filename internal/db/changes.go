@@ -3,12 +3,19 @@ package db
 import (
 	"context"
 	"database/sql"
-	"encoding/json"
 	"fmt"
+	"slices"
 	"time"
 
+	"github.com/go-json-experiment/json"
+	"golang.org/x/sync/errgroup"
+
+	"labeler/internal/cores"
 	"labeler/internal/schema"
 )
+
+// labelsPerQuery is one core's share at a time of a long run of labels.
+const labelsPerQuery = 4096
 
 // Position marks how much of a project's labels, questions and settings a reader has seen.
 type Position struct {
@@ -26,52 +33,65 @@ type Changes struct {
 	Settings  schema.Settings
 }
 
-// ChangesSince reads, from one consistent view, all that followed a position.
+// ChangesSince reads, as of one moment, all that followed a position.
 // The zero Position reads everything.
 func (d *DB) ChangesSince(ctx context.Context, since Position) (Changes, error) {
-	changes := Changes{Position: since}
 	// A context that can end costs a goroutine a statement, and this runs after every label.
 	ctx = context.WithoutCancel(ctx)
-	tx, err := d.Read.BeginTx(ctx, &sql.TxOptions{ReadOnly: true})
+	changes, err := d.changesWithoutLabels(ctx, since)
+	if err != nil || changes.Position.Label <= since.Label {
+		return changes, err
+	}
+	// Labels are never changed or deleted, so their ids have no gaps and they need no transaction.
+	changes.Labels = make([]schema.Label, changes.Position.Label-since.Label)
+	var queries errgroup.Group
+	queries.SetLimit(cores.Count())
+	next := since.Label + 1
+	for part := range slices.Chunk(changes.Labels, labelsPerQuery) {
+		first := next
+		queries.Go(func() error { return d.readLabels(ctx, first, part) })
+		next += labelsPerQuery
+	}
+	return changes, queries.Wait()
+}
+
+func (d *DB) changesWithoutLabels(ctx context.Context, since Position) (changes Changes, err error) {
+	tx, err := d.readers.BeginTx(ctx, &sql.TxOptions{ReadOnly: true})
 	if err != nil {
 		return changes, err
 	}
 	defer func() { _ = tx.Rollback() }()
-
-	err = tx.QueryRowContext(ctx, `SELECT COALESCE(SUM(revision), 0) FROM documents WHERE name IN (?, ?)`,
-		questionsDocument, settingsDocument).Scan(&changes.Position.Revision)
-	if err != nil {
+	err = tx.QueryRowContext(ctx, `SELECT (SELECT COALESCE(MAX(id), 0) FROM labels), COALESCE(SUM(revision), 0) FROM documents WHERE name IN (?, ?)`,
+		questionsDocument, settingsDocument).Scan(&changes.Position.Label, &changes.Position.Revision)
+	if changes.Revised = changes.Position.Revision != since.Revision; err != nil || !changes.Revised {
 		return changes, err
 	}
-	if changes.Revised = changes.Position.Revision != since.Revision; changes.Revised {
-		if changes.Questions, err = readDocument[schema.Questions](ctx, tx, questionsDocument); err != nil {
-			return changes, err
-		}
-		if changes.Settings, err = readDocument[schema.Settings](ctx, tx, settingsDocument); err != nil {
-			return changes, err
-		}
+	if changes.Questions, err = readDocument[schema.Questions](ctx, tx, questionsDocument); err != nil {
+		return changes, err
 	}
-	err = eachRow(ctx, tx, func(rows *sql.Rows) error {
-		label, err := scanLabel(rows)
-		changes.Labels, changes.Position.Label = append(changes.Labels, label), label.ID
-		return err
-	}, `SELECT id, action_id, image_id, person_id, at, purpose, settles, unnameable, answers
-		FROM labels WHERE id > ? ORDER BY id`, since.Label)
+	changes.Settings, err = readDocument[schema.Settings](ctx, tx, settingsDocument)
 	return changes, err
 }
 
-func scanLabel(rows *sql.Rows) (l schema.Label, err error) {
+// readLabels fills labels with those from the id first on.
+func (d *DB) readLabels(ctx context.Context, first schema.LabelID, labels []schema.Label) error {
+	var l schema.Label
 	var at int64
 	var answers sql.RawBytes
 	// Scanning into plain types avoids reflection.
-	err = rows.Scan((*int64)(&l.ID), (*int64)(&l.Action), (*int64)(&l.Image), (*int64)(&l.Person), &at,
-		(*string)(&l.Purpose), &l.Settles, &l.Unnameable, &answers)
-	if err != nil {
-		return l, err
+	columns := []any{
+		(*int64)(&l.ID), (*int64)(&l.Action), (*int64)(&l.Image), (*int64)(&l.Person), &at,
+		(*string)(&l.Purpose), &l.Settles, &l.Unnameable, &answers,
 	}
-	l.At = time.UnixMilli(at).UTC()
-	if err := json.Unmarshal(answers, &l.Answers); err != nil {
-		return l, fmt.Errorf("label %d: %w", l.ID, err)
-	}
-	return l, nil
+	return eachRow(ctx, d.readers, func(rows *sql.Rows) error {
+		if err := rows.Scan(columns...); err != nil {
+			return err
+		}
+		l.At, l.Answers = time.UnixMilli(at).UTC(), nil
+		if err := json.Unmarshal(answers, &l.Answers); err != nil {
+			return fmt.Errorf("label %d: %w", l.ID, err)
+		}
+		labels[l.ID-first] = l
+		return nil
+	}, `SELECT id, `+labelColumns+` FROM labels WHERE id >= ? AND id < ?`, first, int(first)+len(labels))
 }

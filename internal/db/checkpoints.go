@@ -26,7 +26,7 @@ type Checkpoint struct {
 
 // Checkpoints returns every checkpoint, in the order in which they were stored.
 func (d *DB) Checkpoints(ctx context.Context) (checkpoints []Checkpoint, err error) {
-	err = eachRow(ctx, d.Read, func(rows *sql.Rows) error {
+	err = eachRow(ctx, d.readers, func(rows *sql.Rows) error {
 		var c Checkpoint
 		var images, guesses sql.RawBytes
 		if err := rows.Scan(&c.Question, &c.Step, &c.Labels, &c.Fingerprint, &images, &guesses); err != nil {

@@ -28,8 +28,8 @@ const busyTimeoutMillis = "120000"
 
 // DB is a project's database. Several processes may have it open at once.
 type DB struct {
-	// Read is a pool of read-only connections.
-	Read *sql.DB
+	path    string
+	readers *sql.DB
 	// writer has one connection, so that this process's writes queue in Go and not by polling a lock.
 	writer *sql.DB
 }
@@ -48,20 +48,28 @@ func Open(ctx context.Context, path string) (*DB, error) {
 	if err != nil && !errors.Is(err, os.ErrExist) {
 		return nil, err
 	}
-	d := &DB{}
-	// synchronous(full) syncs the log at each commit; fullfsync makes that true on macOS.
-	if d.writer, err = connect(path, "journal_mode(wal)", "synchronous(full)", "fullfsync(1)", "foreign_keys(1)"); err != nil {
+	d := &DB{path: path}
+	if d.writer, err = connectWriter(path); err != nil {
 		return nil, err
 	}
-	d.writer.SetMaxOpenConns(1)
-	if d.Read, err = connect(path, "query_only(1)"); err != nil {
+	if d.readers, err = connect(path, "query_only(1)"); err != nil {
 		return nil, errors.Join(err, d.writer.Close())
 	}
-	d.Read.SetMaxIdleConns(8)
-	if err := d.migrate(ctx, path); err != nil {
+	d.readers.SetMaxIdleConns(8)
+	if err := d.migrate(ctx); err != nil {
 		return nil, errors.Join(fmt.Errorf("opening %s: %w", path, explain(err)), d.Close())
 	}
 	return d, nil
+}
+
+// connectWriter returns a pool of one connection.
+func connectWriter(path string) (*sql.DB, error) {
+	// synchronous(full) syncs the log at each commit; fullfsync makes that true on macOS.
+	writer, err := connect(path, "journal_mode(wal)", "synchronous(full)", "fullfsync(1)", "foreign_keys(1)", "temp_store(memory)")
+	if err == nil {
+		writer.SetMaxOpenConns(1)
+	}
+	return writer, err
 }
 
 func connect(path string, pragmas ...string) (*sql.DB, error) {
@@ -71,9 +79,9 @@ func connect(path string, pragmas ...string) (*sql.DB, error) {
 	return sql.Open("sqlite", (&url.URL{Scheme: "file", Path: path, RawQuery: query.Encode()}).String())
 }
 
-func (d *DB) migrate(ctx context.Context, path string) (err error) {
+func (d *DB) migrate(ctx context.Context) (err error) {
 	// Two commands started together must not both create the tables.
-	lock := flock.New(path + "-migration.lock")
+	lock := flock.New(d.path + "-migration.lock")
 	if err := lock.Lock(); err != nil {
 		return err
 	}
@@ -96,11 +104,15 @@ func (d *DB) migrate(ctx context.Context, path string) (err error) {
 }
 
 // Close closes every connection.
-func (d *DB) Close() error { return errors.Join(d.Read.Close(), d.writer.Close()) }
+func (d *DB) Close() error { return errors.Join(d.readers.Close(), d.writer.Close()) }
 
 // write runs change in one transaction, which is on disk when write returns nil.
 func (d *DB) write(ctx context.Context, change func(*sql.Tx) error) error {
-	tx, err := d.writer.BeginTx(ctx, nil)
+	return transact(ctx, d.writer, change)
+}
+
+func transact(ctx context.Context, writer *sql.DB, change func(*sql.Tx) error) error {
+	tx, err := writer.BeginTx(ctx, nil)
 	if err != nil {
 		return explain(err)
 	}

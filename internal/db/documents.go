@@ -9,7 +9,7 @@ import (
 
 // Document returns the JSON document stored under name, or the zero T if there is none.
 func Document[T any](ctx context.Context, d *DB, name string) (T, error) {
-	return readDocument[T](ctx, d.Read, name)
+	return readDocument[T](ctx, d.readers, name)
 }
 
 // ChangeDocument reads, changes and stores a document in one transaction, and returns the result.

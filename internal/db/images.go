@@ -85,7 +85,7 @@ func execEach[T any](ctx context.Context, tx *sql.Tx, query string, rows []T, ar
 func (d *DB) SightingsSince(ctx context.Context, image schema.ImageID, file int64) (s Sightings, err error) {
 	var lastImage schema.ImageID
 	var lastFile int64
-	err = d.Read.QueryRowContext(ctx, `SELECT (SELECT COALESCE(MAX(id), 0) FROM images), (SELECT COALESCE(MAX(id), 0) FROM files)`).
+	err = d.readers.QueryRowContext(ctx, `SELECT (SELECT COALESCE(MAX(id), 0) FROM images), (SELECT COALESCE(MAX(id), 0) FROM files)`).
 		Scan(&lastImage, &lastFile)
 	if err != nil || lastFile <= file {
 		return s, err
@@ -95,7 +95,7 @@ func (d *DB) SightingsSince(ctx context.Context, image schema.ImageID, file int6
 	both.Go(func() error {
 		var r ImageRow
 		var hash sql.RawBytes
-		return eachRow(ctx, d.Read, func(rows *sql.Rows) error {
+		return eachRow(ctx, d.readers, func(rows *sql.Rows) error {
 			err := rows.Scan((*int64)(&r.ID), &hash, &r.Width, &r.Height, &r.CapturedAt, &r.Draw)
 			copy(r.Hash[:], hash)
 			s.Images = append(s.Images, r)
@@ -104,7 +104,7 @@ func (d *DB) SightingsSince(ctx context.Context, image schema.ImageID, file int6
 	})
 	both.Go(func() error {
 		var r FileRow
-		return eachRow(ctx, d.Read, func(rows *sql.Rows) error {
+		return eachRow(ctx, d.readers, func(rows *sql.Rows) error {
 			err := rows.Scan(&r.ID, &r.Path, &r.Size, &r.Modified, (*int64)(&r.Image), &r.Problem)
 			s.Files = append(s.Files, r)
 			return err

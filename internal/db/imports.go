@@ -14,40 +14,80 @@ type Import struct {
 	Person   schema.PersonID
 	Fallback string
 	At       time.Time
-	Labels   []schema.Label
-	// Annotators names the person of each label.
+	// The Person of each label is a position in Annotators.
+	Labels     []schema.Label
 	Annotators []string
 }
 
 // StoreImport changes the questions, adds the annotators who are new and stores
 // the labels as one action, all or nothing. With no labels it stores no action.
+//
+// Other writers wait only while SQLite copies the rows: they are first put in a
+// temporary table, which takes no lock, on a connection that nobody else needs.
 func (d *DB) StoreImport(ctx context.Context, imported Import, change func(*schema.Questions) error) (id schema.ActionID, err error) {
-	err = d.write(ctx, func(tx *sql.Tx) error {
+	own, err := connectWriter(d.path)
+	if err != nil {
+		return 0, err
+	}
+	defer own.Close()
+	if err := stage(ctx, own, imported.Labels); err != nil {
+		return 0, explain(err)
+	}
+	err = transact(ctx, own, func(tx *sql.Tx) error {
 		if err := changeQuestions(ctx, tx, change); err != nil || len(imported.Labels) == 0 {
 			return err
 		}
-		people := map[string]schema.PersonID{}
-		personNamed := func(name string) (schema.PersonID, error) {
-			if people[name] != 0 {
-				return people[name], nil
-			}
-			person, err := ensurePerson(ctx, tx, name)
-			people[name] = person.ID
-			return person.ID, err
-		}
-		for i, name := range imported.Annotators {
-			if imported.Labels[i].Person, err = personNamed(name); err != nil {
-				return err
-			}
-		}
-		action := Action{Person: imported.Person, Kind: schema.ByImport, At: imported.At}
-		if action.Person == 0 {
-			if action.Person, err = personNamed(imported.Fallback); err != nil {
-				return err
-			}
-		}
-		id, err = appendAction(ctx, tx, action, imported.Labels)
+		id, err = publish(ctx, tx, imported)
 		return err
 	})
+	return id, err
+}
+
+func stage(ctx context.Context, own *sql.DB, labels []schema.Label) error {
+	// Any other kind of transaction would begin by locking the project.
+	tx, err := own.BeginTx(ctx, &sql.TxOptions{ReadOnly: true})
+	if err != nil {
+		return err
+	}
+	defer func() { _ = tx.Rollback() }()
+	_, err = tx.ExecContext(ctx, `
+		CREATE TEMP TABLE staged (`+labelColumns+`);
+		CREATE TEMP TABLE annotators (position INTEGER PRIMARY KEY, id)`)
+	if err != nil {
+		return err
+	}
+	if err := insertLabels(ctx, tx, "staged", 0, labels); err != nil {
+		return err
+	}
+	return tx.Commit()
+}
+
+// publish stores the staged labels.
+func publish(ctx context.Context, tx *sql.Tx, imported Import) (schema.ActionID, error) {
+	for position, name := range imported.Annotators {
+		person, err := ensurePerson(ctx, tx, name)
+		if err != nil {
+			return 0, err
+		}
+		if _, err := tx.ExecContext(ctx, `INSERT INTO annotators VALUES (?, ?)`, position, person.ID); err != nil {
+			return 0, err
+		}
+	}
+	action := Action{Person: imported.Person, Kind: schema.ByImport, At: imported.At}
+	if action.Person == 0 {
+		person, err := ensurePerson(ctx, tx, imported.Fallback)
+		if err != nil {
+			return 0, err
+		}
+		action.Person = person.ID
+	}
+	id, err := insertAction(ctx, tx, action)
+	if err != nil {
+		return 0, err
+	}
+	_, err = tx.ExecContext(ctx, `
+		INSERT INTO labels (`+labelColumns+`)
+		SELECT ?, image_id, (SELECT id FROM annotators WHERE position = person_id), at, purpose, settles, unnameable, answers
+		FROM staged ORDER BY rowid`, id)
 	return id, err
 }

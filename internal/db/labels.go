@@ -5,7 +5,6 @@ import (
 	"database/sql"
 	"encoding/json"
 	"errors"
-	"slices"
 	"strings"
 	"time"
 
@@ -14,6 +13,8 @@ import (
 
 // labelsPerInsert spreads the cost of a statement over many rows of an import.
 const labelsPerInsert = 16
+
+const labelColumns = `action_id, image_id, person_id, at, purpose, settles, unnameable, answers`
 
 // Action is one thing that a person did, and that stored labels.
 type Action struct {
@@ -52,10 +53,16 @@ func (d *DB) AppendWithQuestions(ctx context.Context, action Action, build func(
 	return id, err
 }
 
-func appendAction(ctx context.Context, tx *sql.Tx, action Action, labels []schema.Label) (id schema.ActionID, err error) {
+// insertAction returns sql.ErrNoRows if the person has used the action's key before.
+func insertAction(ctx context.Context, tx *sql.Tx, action Action) (id schema.ActionID, err error) {
 	err = tx.QueryRowContext(ctx,
 		`INSERT INTO actions (person_id, kind, key, at) VALUES (?, ?, NULLIF(?, ''), ?) ON CONFLICT DO NOTHING RETURNING id`,
 		action.Person, action.Kind, action.Key, action.At.UnixMilli()).Scan(&id)
+	return id, err
+}
+
+func appendAction(ctx context.Context, tx *sql.Tx, action Action, labels []schema.Label) (schema.ActionID, error) {
+	id, err := insertAction(ctx, tx, action)
 	if errors.Is(err, sql.ErrNoRows) {
 		err = tx.QueryRowContext(ctx, `SELECT id FROM actions WHERE person_id = ? AND key = ?`, action.Person, action.Key).Scan(&id)
 		return id, err
@@ -63,29 +70,24 @@ func appendAction(ctx context.Context, tx *sql.Tx, action Action, labels []schem
 	if err != nil {
 		return 0, err
 	}
-	whole := len(labels) - len(labels)%labelsPerInsert
-	if err := insertLabels(ctx, tx, id, labels[:whole], labelsPerInsert); err != nil {
-		return 0, err
-	}
-	return id, insertLabels(ctx, tx, id, labels[whole:], len(labels)-whole)
+	return id, insertLabels(ctx, tx, "labels", id, labels)
 }
 
-// insertLabels needs len(labels) to be a multiple of perInsert.
-func insertLabels(ctx context.Context, tx *sql.Tx, action schema.ActionID, labels []schema.Label, perInsert int) error {
+func insertLabels(ctx context.Context, tx *sql.Tx, table string, action schema.ActionID, labels []schema.Label) error {
 	if len(labels) == 0 {
 		return nil
 	}
+	perInsert := min(len(labels), labelsPerInsert)
 	insert, err := tx.PrepareContext(ctx,
-		`INSERT INTO labels (action_id, image_id, person_id, at, purpose, settles, unnameable, answers) VALUES (?,?,?,?,?,?,?,?)`+
-			strings.Repeat(",(?,?,?,?,?,?,?,?)", perInsert-1))
+		`INSERT INTO `+table+` (`+labelColumns+`) VALUES (?,?,?,?,?,?,?,?)`+strings.Repeat(",(?,?,?,?,?,?,?,?)", perInsert-1))
 	if err != nil {
 		return err
 	}
 	defer insert.Close()
 	var values []any
-	for chunk := range slices.Chunk(labels, perInsert) {
+	for ; len(labels) >= perInsert; labels = labels[perInsert:] {
 		values = values[:0]
-		for _, l := range chunk {
+		for _, l := range labels[:perInsert] {
 			answers, err := json.Marshal(l.Answers)
 			if err != nil {
 				return err
@@ -98,14 +100,14 @@ func insertLabels(ctx context.Context, tx *sql.Tx, action schema.ActionID, label
 			return err
 		}
 	}
-	return nil
+	return insertLabels(ctx, tx, table, action, labels)
 }
 
 // Action returns the action with that id.
 func (d *DB) Action(ctx context.Context, id schema.ActionID) (Action, error) {
 	action := Action{ID: id}
 	var at int64
-	err := d.Read.QueryRowContext(ctx, `SELECT person_id, kind, COALESCE(key, ''), at FROM actions WHERE id = ?`, id).
+	err := d.readers.QueryRowContext(ctx, `SELECT person_id, kind, COALESCE(key, ''), at FROM actions WHERE id = ?`, id).
 		Scan(&action.Person, &action.Kind, &action.Key, &at)
 	if errors.Is(err, sql.ErrNoRows) {
 		return action, schema.Errorf(schema.NotFound, "there is no action %d", id)

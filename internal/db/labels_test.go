@@ -5,6 +5,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -114,5 +115,35 @@ func TestDatabaseOfANewerReleaseIsRefused(t *testing.T) {
 	}
 	if _, err := Open(t.Context(), path); err == nil || !strings.Contains(err.Error(), "newer labeler") {
 		t.Errorf("got %v", err)
+	}
+}
+
+func TestALongLogIsReadInOrderFromAnyPosition(t *testing.T) {
+	d, _ := openWithSlider(t)
+	want := ageLabels(2*labelsPerQuery + 7)
+	if _, err := d.Append(t.Context(), Action{Person: 1}, want); err != nil {
+		t.Fatal(err)
+	}
+	for _, seen := range []int{0, 7, len(want)} {
+		changes, err := d.ChangesSince(t.Context(), Position{Label: schema.LabelID(seen)})
+		same := func(a, b schema.Label) bool { return a.Image == b.Image && a.Equal(b.Verdict) }
+		if err != nil || !slices.EqualFunc(changes.Labels, want[seen:], same) || int(changes.Position.Label) != len(want) {
+			t.Errorf("after %d: %d labels up to %+v: %v", seen, len(changes.Labels), changes.Position, err)
+		}
+	}
+}
+
+func TestAnImportIsStagedWhileAnotherWrites(t *testing.T) {
+	d, path := openWithSlider(t)
+	own, err := connectWriter(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer own.Close()
+	if err := d.write(t.Context(), func(*sql.Tx) error { return stage(t.Context(), own, ageLabels(100)) }); err != nil {
+		t.Fatal(err)
+	}
+	if n := len(storedLabels(t, d)); n != 0 {
+		t.Errorf("%d staged labels can be read", n)
 	}
 }

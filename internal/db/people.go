@@ -20,17 +20,17 @@ func scanPerson(row interface{ Scan(...any) error }) (p schema.Person, err error
 
 // Person returns the person with that id.
 func (d *DB) Person(ctx context.Context, id schema.PersonID) (schema.Person, error) {
-	return scanPerson(d.Read.QueryRowContext(ctx, `SELECT `+personColumns+` FROM people WHERE id = ?`, id))
+	return scanPerson(d.readers.QueryRowContext(ctx, `SELECT `+personColumns+` FROM people WHERE id = ?`, id))
 }
 
 // PersonNamed returns the person with that name.
 func (d *DB) PersonNamed(ctx context.Context, name string) (schema.Person, error) {
-	return scanPerson(d.Read.QueryRowContext(ctx, `SELECT `+personColumns+` FROM people WHERE name = ?`, schema.CleanName(name)))
+	return scanPerson(d.readers.QueryRowContext(ctx, `SELECT `+personColumns+` FROM people WHERE name = ?`, schema.CleanName(name)))
 }
 
 // People returns everyone, in the order in which they joined.
 func (d *DB) People(ctx context.Context) (people []schema.Person, err error) {
-	err = eachRow(ctx, d.Read, func(rows *sql.Rows) error {
+	err = eachRow(ctx, d.readers, func(rows *sql.Rows) error {
 		person, err := scanPerson(rows)
 		people = append(people, person)
 		return err

@@ -46,7 +46,7 @@ func addToken(ctx context.Context, tx *sql.Tx, person schema.PersonID, kind Toke
 
 // PersonByToken returns whose secret this is, or a NotFound error if it is unknown, expired or revoked.
 func (d *DB) PersonByToken(ctx context.Context, kind TokenKind, secret string) (schema.Person, error) {
-	return personByToken(ctx, d.Read, kind, secret)
+	return personByToken(ctx, d.readers, kind, secret)
 }
 
 func personByToken(ctx context.Context, from querier, kind TokenKind, secret string) (schema.Person, error) {
@@ -83,7 +83,7 @@ func (d *DB) EndSession(ctx context.Context, session string) error {
 // PeopleWithAccess returns those who hold a link, a session or a token that works.
 func (d *DB) PeopleWithAccess(ctx context.Context) (map[schema.PersonID]bool, error) {
 	people := map[schema.PersonID]bool{}
-	return people, eachRow(ctx, d.Read, func(rows *sql.Rows) error {
+	return people, eachRow(ctx, d.readers, func(rows *sql.Rows) error {
 		var id schema.PersonID
 		err := rows.Scan(&id)
 		people[id] = true

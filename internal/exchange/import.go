@@ -70,7 +70,7 @@ type plan struct {
 
 	rows   []placedRow
 	labels []schema.Label
-	// names holds the annotator of each label.
+	// names lists the annotators. The Person of a label is a position in it.
 	names []string
 }
 

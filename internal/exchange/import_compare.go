@@ -3,7 +3,6 @@ package exchange
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"math"
 	"slices"
 
@@ -47,7 +46,7 @@ func (p *plan) mergeRows() error {
 
 // compare keeps the rows that tell the project something new.
 func (p *plan) compare(people []schema.Person) error {
-	ids, annotators := map[string]schema.PersonID{}, map[string]bool{}
+	ids, positions := map[string]schema.PersonID{}, map[string]int{}
 	for _, person := range people {
 		ids[person.Name] = person.ID
 	}
@@ -80,9 +79,13 @@ func (p *plan) compare(people []schema.Person) error {
 			label.Purpose = schema.Test
 			p.report.Test++
 		}
-		p.labels, p.names, annotators[name] = append(p.labels, label), append(p.names, name), true
+		if _, listed := positions[name]; !listed {
+			positions[name], p.names = len(p.names), append(p.names, name)
+		}
+		label.Person = schema.PersonID(positions[name])
+		p.labels = append(p.labels, label)
 	}
-	if p.report.Annotators = slices.Sorted(maps.Keys(annotators)); len(annotators) > maxAnnotators {
+	if p.report.Annotators = slices.Sorted(slices.Values(p.names)); len(p.names) > maxAnnotators {
 		return invalid("the file names more than %d annotators", maxAnnotators)
 	}
 	return nil
