@@ -30,6 +30,8 @@ var pathColumns = []string{
 	"image_name", "image", "img", "photo", "fname",
 }
 
+var timeColumns = []string{columnLabelledAt, "labeled_at"}
+
 // folderColumns hold the first part of the path, in tables that split it in two.
 var folderColumns = []string{"relativepath", "relative_path", "folder", "directory"}
 

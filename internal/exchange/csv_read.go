@@ -39,7 +39,7 @@ func readCSV(b *builder, t *table) error {
 	r := &csvReader{
 		builder: b, header: h, rows: rows, folder: -1,
 		unnameable: h.claim(schema.UnnameableName), cantTell: h.claim(columnCantTell), source: h.claim(columnSource),
-		annotator: h.claim(columnAnnotator), labelledAt: h.claim(columnLabelledAt, "labeled_at"),
+		annotator: h.claim(columnAnnotator), labelledAt: h.claim(timeColumns...),
 		split: h.claim(columnSplit), settled: h.claim(columnSettled),
 	}
 	r.ownExport = h.claim(columnCapturedAt) >= 0 && r.unnameable >= 0

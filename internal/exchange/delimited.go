@@ -30,10 +30,16 @@ type table struct {
 	cellCount int
 }
 
-func (t *table) add(line int, cells []string) error {
-	t.cellCount += len(cells)
-	if len(t.records) > MaxRows || t.cellCount > maxCells {
+func (t *table) countCells(more int) error {
+	if t.cellCount += more; len(t.records) > MaxRows || t.cellCount > maxCells {
 		return invalid("the table has more than %d rows or %d cells; split it", MaxRows, maxCells)
+	}
+	return nil
+}
+
+func (t *table) add(line int, cells []string) error {
+	if err := t.countCells(len(cells)); err != nil {
+		return err
 	}
 	used := 0
 	for i, cell := range cells {

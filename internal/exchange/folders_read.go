@@ -4,7 +4,6 @@ import (
 	"archive/zip"
 	"context"
 	"errors"
-	"io"
 	"io/fs"
 	"os"
 	"slices"
@@ -69,19 +68,10 @@ func readArchive(b *builder, archive *zip.Reader) error {
 // sortedByModel returns the paths that an export's manifest gives as predictions.
 // An image that someone has since moved to another folder is not among them: that is a person's answer.
 func sortedByModel(root fs.FS) (map[string]bool, error) {
-	file, err := root.Open(manifestName)
+	t, err := readManifest(root)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	} else if err != nil {
-		return nil, invalid("%v", err)
-	}
-	defer file.Close()
-	text, err := io.ReadAll(io.LimitReader(file, MaxFileBytes))
-	if err != nil {
-		return nil, invalid("%s: %v", manifestName, err)
-	}
-	t, err := parseDelimited([]byte(strings.TrimPrefix(string(text), "\ufeff")))
-	if err != nil {
 		return nil, invalid("%s: %v", manifestName, err)
 	}
 	paths := map[string]bool{}
@@ -95,6 +85,21 @@ func sortedByModel(root fs.FS) (map[string]bool, error) {
 		}
 	}
 	return paths, nil
+}
+
+func readManifest(root fs.FS) (*table, error) {
+	if info, err := fs.Stat(root, manifestName); err == nil && info.Size() > MaxFileBytes {
+		return nil, errFileTooLarge
+	}
+	data, err := fs.ReadFile(root, manifestName)
+	if err != nil {
+		return nil, err
+	}
+	text, err := decodeText(data)
+	if err != nil {
+		return nil, err
+	}
+	return parseDelimited(text)
 }
 
 func readFolders(b *builder, paths []string, byModel map[string]bool) error {

@@ -6,32 +6,34 @@ import (
 	"labeler/internal/schema"
 )
 
-// fuzzParse requires a refusal in words for users, or else rows that fit their questions.
 func fuzzParse(f *testing.F, seeds ...string) {
 	for _, seed := range seeds {
 		f.Add([]byte(seed))
 	}
-	f.Fuzz(func(t *testing.T, data []byte) {
-		file, err := Parse(data, ReadOptions{})
-		if err != nil {
-			if schema.CodeOf(err) == "" {
-				t.Fatalf("an error not meant for users: %v", err)
-			}
-			return
+	f.Fuzz(checkParse)
+}
+
+// checkParse requires a refusal in words for users, or else rows that fit their questions.
+func checkParse(t *testing.T, data []byte) {
+	file, err := Parse(data, ReadOptions{})
+	if err != nil {
+		if schema.CodeOf(err) == "" {
+			t.Fatalf("an error not meant for users: %v", err)
 		}
-		for _, row := range file.Rows {
-			for i, answer := range row.Answers {
-				q := file.Questions.ByID(answer.Question)
-				if _, twice := row.Answers[:i].For(answer.Question); q == nil || twice {
-					t.Fatalf("%+v does not fit %+v", row, file.Questions)
-				}
-				if err := q.Check(answer, schema.Image{}); (err != nil && q.Kind != schema.Landmarks) || len(answer.Points) > len(q.Points) {
-					t.Fatalf("%+v does not fit %+v: %v", answer, q, err)
-				}
+		return
+	}
+	for _, row := range file.Rows {
+		for i, answer := range row.Answers {
+			q := file.Questions.ByID(answer.Question)
+			if _, twice := row.Answers[:i].For(answer.Question); q == nil || twice {
+				t.Fatalf("%+v does not fit %+v", row, file.Questions)
+			}
+			if err := q.Check(answer, schema.Image{}); (err != nil && q.Kind != schema.Landmarks) || len(answer.Points) > len(q.Points) {
+				t.Fatalf("%+v does not fit %+v: %v", answer, q, err)
 			}
 		}
-		Match(file.Rows, awkwardPaths)
-	})
+	}
+	Match(file.Rows, awkwardPaths)
 }
 
 func FuzzTable(f *testing.F) {

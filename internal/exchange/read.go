@@ -114,9 +114,9 @@ func Parse(data []byte, options ReadOptions) (*File, error) {
 		case bytes.HasPrefix(data, []byte("\x89HDF")):
 			return invalid("this is an HDF5 file; for DeepLabCut, import the CSV beside it")
 		}
-		text, _, err := transform.Bytes(transform.Chain(unicode.BOMOverride(transform.Nop), encoding.UTF8Validator), data)
+		text, err := decodeText(data)
 		if err != nil {
-			return invalid(`line %d is not UTF-8 text; save the file as "CSV UTF-8" or as xlsx`, 1+bytes.Count(text, []byte("\n")))
+			return err
 		}
 		if top := text[:min(len(text), maxLineBytes)]; startsJSON.Match(top) {
 			return readJSON(b, text)
@@ -129,6 +129,14 @@ func Parse(data []byte, options ReadOptions) (*File, error) {
 		}
 		return readTable(b, t)
 	})
+}
+
+func decodeText(data []byte) ([]byte, error) {
+	text, _, err := transform.Bytes(transform.Chain(unicode.BOMOverride(transform.Nop), encoding.UTF8Validator), data)
+	if err != nil {
+		return nil, invalid(`line %d is not UTF-8 text; save the file as "CSV UTF-8" or as xlsx`, 1+bytes.Count(text, []byte("\n")))
+	}
+	return text, nil
 }
 
 func readTable(b *builder, t *table) error {
@@ -146,7 +154,7 @@ func readZip(b *builder, data []byte) error {
 	for _, member := range archive.File {
 		switch member.Name {
 		case "[Content_Types].xml":
-			return readWorkbook(b, data)
+			return readWorkbook(b, archive)
 		case "content.xml":
 			return invalid("this is an OpenDocument file; save it as xlsx or as CSV")
 		}
