@@ -36,23 +36,6 @@ func (d *DB) Append(ctx context.Context, action Action, labels []schema.Label) (
 	return id, err
 }
 
-// AppendWithQuestions changes the questions and stores the labels that build
-// returns, all or nothing. With no labels it stores no action.
-func (d *DB) AppendWithQuestions(ctx context.Context, action Action, build func(*schema.Questions) ([]schema.Label, error)) (id schema.ActionID, err error) {
-	err = d.write(ctx, func(tx *sql.Tx) error {
-		var labels []schema.Label
-		err := changeQuestions(ctx, tx, func(questions *schema.Questions) (err error) {
-			labels, err = build(questions)
-			return err
-		})
-		if err == nil && len(labels) > 0 {
-			id, err = appendAction(ctx, tx, action, labels)
-		}
-		return err
-	})
-	return id, err
-}
-
 // insertAction returns sql.ErrNoRows if the person has used the action's key before.
 func insertAction(ctx context.Context, tx *sql.Tx, action Action) (id schema.ActionID, err error) {
 	err = tx.QueryRowContext(ctx,

@@ -5,9 +5,9 @@ import (
 	"slices"
 	"testing"
 
+	"golang.org/x/image/draw"
 	"pgregory.net/rapid"
 
-	"labeler/internal/imagefile"
 	"labeler/internal/imagefile/imagetest"
 )
 
@@ -35,7 +35,9 @@ func TestStatisticsAreFiniteForAnyImage(t *testing.T) {
 func TestBlurShowsThroughSpeckle(t *testing.T) {
 	const despeckledGradient, speckledShare = 32, 80
 	sharp := (*image.NRGBA)(imagetest.Scene(32, 32, 1))
-	blurred := imagefile.Resize(imagefile.Resize(sharp, 3, 3), 32, 32)
+	small, blurred := image.NewNRGBA(image.Rect(0, 0, 3, 3)), image.NewNRGBA(sharp.Rect)
+	draw.CatmullRom.Scale(small, small.Rect, sharp, sharp.Rect, draw.Src, nil)
+	draw.CatmullRom.Scale(blurred, blurred.Rect, small, small.Rect, draw.Src, nil)
 	clean := statisticsOf(blurred)
 	for _, img := range []*image.NRGBA{sharp, blurred} {
 		for i := 0; i < len(img.Pix); i += 4 * 11 {

@@ -66,12 +66,16 @@ func TestColoursAreThoseThatPillowGives(t *testing.T) {
 	}
 }
 
+func resize(img *image.NRGBA, width, height int) *image.NRGBA {
+	return resample(img, float64(img.Rect.Dx()), float64(img.Rect.Dy()), image.Pt(width, height))
+}
+
 func TestResizingIsPillowsBicubic(t *testing.T) {
 	img := decoded(t, fixture("420.jpg"))
-	if d := difference(t, Resize(img, 20, 45), decoded(t, fixture("resized.png"))); d != 0 {
+	if d := difference(t, resize(img, 20, 45), decoded(t, fixture("resized.png"))); d != 0 {
 		t.Errorf("off by %.3f levels", d)
 	}
-	if Resize(img, 53, 37) != img {
+	if resize(img, 53, 37) != img {
 		t.Error("an image of the right size was touched")
 	}
 }
@@ -161,7 +165,7 @@ func TestAReducedDecodeIsCloseToAFullOne(t *testing.T) {
 	for _, width := range []int{200, 100, 50} {
 		height := width * 4 / 3
 		whole, tiles, err := p.Sample(t.Context(), width, height)
-		if d := difference(t, must(whole, err), Resize(full, width, height)); d > 1.5 {
+		if d := difference(t, must(whole, err), resize(full, width, height)); d > 1.5 {
 			t.Errorf("at width %d it is off by %.2f levels", width, d)
 		}
 		if len(tiles) != 16 || tiles[15].Rect.Size() != image.Pt(tileSide, tileSide) {

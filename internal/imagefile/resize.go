@@ -5,17 +5,11 @@ import (
 	"math"
 )
 
-// weightBits is Pillow's fixed-point precision; with it, Resize gives the same bytes as Pillow.
+// weightBits is Pillow's fixed-point precision; with it, resample gives the same bytes as Pillow.
 const weightBits = 22
 
-// Resize resamples an opaque image with an antialiased bicubic filter, on the calling goroutine.
-// An image that has that size already is returned as it is.
-func Resize(img *image.NRGBA, width, height int) *image.NRGBA {
-	size := img.Rect.Size()
-	return resample(img, float64(size.X), float64(size.Y), image.Pt(width, height))
-}
-
-// resample maps the top left w x h pixels of img, which may end inside its last column and row, to size.
+// resample maps the top left w x h pixels of img, which may end inside its last column and row, to size,
+// with an antialiased bicubic filter. The image must be opaque.
 func resample(img *image.NRGBA, w, h float64, size image.Point) *image.NRGBA {
 	if float64(size.X) != w {
 		img = resampleRows(img, bicubicTaps(img.Rect.Dx(), w, size.X))
