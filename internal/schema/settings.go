@@ -1,6 +1,9 @@
 package schema
 
-import "slices"
+import (
+	"slices"
+	"unicode/utf8"
+)
 
 // Settings are the admin's choices about who is asked what, and whose labels count.
 type Settings struct {
@@ -20,7 +23,7 @@ func (s Settings) Excludes(person PersonID) bool { return slices.Contains(s.Excl
 // Validate reports the first setting that is out of range.
 func (s Settings) Validate() error {
 	switch {
-	case len(s.Instructions) > MaxInstructions:
+	case utf8.RuneCountInString(s.Instructions) > MaxInstructions:
 		return Invalidf("instructions", "they can have at most %d characters", MaxInstructions)
 	case s.AuditShare != nil && !within(*s.AuditShare, 0, 0.5):
 		return Invalidf("audit_share", "it must lie between 0 and 0.5")

@@ -68,7 +68,7 @@ func (q *Question) validate() error {
 	if err := checkName("name", "question", q.Name); err != nil {
 		return err
 	}
-	if len(q.Instructions) > MaxInstructions || len(q.Unit) > MaxNameLength {
+	if utf8.RuneCountInString(q.Instructions) > MaxInstructions || utf8.RuneCountInString(q.Unit) > MaxNameLength {
 		return Invalidf(q.Name, "instructions can have at most %d characters, and a unit %d", MaxInstructions, MaxNameLength)
 	}
 	switch q.Kind {
