@@ -51,7 +51,7 @@ func (c embedCommand) Run(ctx context.Context, streams console) error {
 	if err := catalog.CheckFolder(c.Images); err != nil {
 		return err
 	}
-	options := catalog.Options{Images: c.Images, Model: c.Model, Features: c.Features, Log: streams.err}
+	options := catalog.Options{Images: c.Images, KeepImages: c.Project == "", Model: c.Model, Features: c.Features, Log: streams.err}
 	if c.Precision != "auto" {
 		options.Precision = c.Precision
 	}
@@ -60,7 +60,7 @@ func (c embedCommand) Run(ctx context.Context, streams console) error {
 	}
 	if c.Out != "" {
 		options.Precision = cmp.Or(options.Precision, catalog.Float32)
-		if err := os.MkdirAll(filepath.Dir(c.Out), 0o755); err != nil {
+		if err := prepareOut(c.Out); err != nil {
 			return err
 		}
 	}
@@ -74,6 +74,16 @@ func (c embedCommand) Run(ctx context.Context, streams console) error {
 		}
 		return writeClassTokens(c.Out, images)
 	})
+}
+
+// prepareOut makes the folder for a NumPy file. An earlier pair may be replaced, but not a text file that stands alone.
+func prepareOut(name string) error {
+	list := features.PathList(name)
+	_, errList := os.Stat(list)
+	if _, err := os.Stat(name); err != nil && errList == nil {
+		return fmt.Errorf("the paths of the rows would overwrite %s: remove it, or give --out another name", list)
+	}
+	return os.MkdirAll(filepath.Dir(name), 0o755)
 }
 
 // embedShard works in a throwaway project, since SQLite is not safe on a file system that many machines share.

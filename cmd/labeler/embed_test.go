@@ -107,3 +107,37 @@ func TestEmbedRefusesMistakesBeforeMakingAProject(t *testing.T) {
 		t.Errorf("it made %v", projects)
 	}
 }
+
+func TestEmbedKeepsATextFileOfTheSameName(t *testing.T) {
+	inFolderOfPhotos(t)
+	if err := os.WriteFile("survey.txt", []byte("notes"), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := runEmbed(t, "photos", "--out", "survey.npy"); !strings.Contains(fmt.Sprint(err), "overwrite survey.txt") || fileText(t, "survey.txt") != "notes" {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestTwoFoldersOfOneNameDoNotShareAProjectByAccident(t *testing.T) {
+	inFolderOfPhotos(t)
+	model := "--model=" + encodertest.Tiny(t, 1)
+	check := func(err error) {
+		if err != nil {
+			t.Fatal(err)
+		}
+	}
+	check(os.CopyFS("site-b/photos", os.DirFS("photos")))
+	mustEmbed(t, "photos", model)
+	if _, err := runEmbed(t, "site-b/photos", model); !strings.Contains(fmt.Sprint(err), "--project") {
+		t.Errorf("got %v", err)
+	}
+	mustEmbed(t, "site-b/photos", model, "--project", "photos.labeler")
+
+	check(os.Rename("site-b", "moved"))
+	mustEmbed(t, "moved/photos", model)
+
+	duplicate := t.TempDir()
+	check(os.CopyFS(duplicate, os.DirFS(".")))
+	t.Chdir(duplicate)
+	mustEmbed(t, "moved/photos", model)
+}

@@ -102,7 +102,7 @@ func (c serveCommand) serve(ctx context.Context, dir string, asked schema.Questi
 func (c serveCommand) open(ctx context.Context, dir string, asked schema.Questions, streams console) (*labeling.Project, error) {
 	options := labeling.Options{
 		Dir:     dir,
-		Catalog: catalog.Options{Images: c.Images, Model: c.Model, Features: c.Features, Log: streams.err},
+		Catalog: catalog.Options{Images: c.Images, KeepImages: c.Project == "", Model: c.Model, Features: c.Features, Log: streams.err},
 		Learn:   c.learnOptions(c.Strategy),
 	}
 	if err := options.Learn.Check(asked); err != nil {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"math/rand/v2"
 	"os"
@@ -29,6 +30,8 @@ type Options struct {
 	// Images is a folder or a bucket's URL. If it is empty the project's own is used,
 	// and so are its Model, Features and Precision unless one of them is given.
 	Images string
+	// KeepImages refuses Images if the project's own folder is another one, and is still there.
+	KeepImages bool
 	// CacheDir, inside the project, holds features and rendered images, and can be deleted.
 	CacheDir string
 	// Model is as for encoder.Locate. Features, a NumPy file or a directory of shards, replaces it.
@@ -124,6 +127,10 @@ func (o Options) resolve(ctx context.Context, database *db.DB) (Options, error) 
 		return o, err
 	}
 	o.Seed, o.listed = r.Seed, r.Listed
+	if o.KeepImages && o.isSecondFolder(r.Images) {
+		return o, fmt.Errorf("the project %s is for the images in %s: give --project with a new name for another collection, or with that name if these are the same images",
+			filepath.Dir(o.CacheDir), r.Images.Name)
+	}
 	if o.Images == "" {
 		if o.Images = o.find(r.Images); o.Images == "" {
 			return o, errors.New("the project has no image folder yet: run labeler serve IMAGES, or labeler embed IMAGES")
@@ -133,6 +140,27 @@ func (o Options) resolve(ctx context.Context, database *db.DB) (Options, error) 
 		}
 	}
 	return o, nil
+}
+
+// isSecondFolder says that Images lies beside the project's own folder, and so is not where that has moved to.
+func (o Options) isSecondFolder(own place) bool {
+	if isBucket(own.Name) {
+		before, _, _ := strings.Cut(own.Name, "?")
+		now, _, _ := strings.Cut(o.Images, "?")
+		return strings.TrimRight(before, "/") != strings.TrimRight(now, "/")
+	}
+	copiedTogether := filepath.Join(o.CacheDir, own.Relative)
+	if sameFile(own.Name, o.Images) || sameFile(copiedTogether, o.Images) {
+		return false
+	}
+	entries, _ := os.ReadDir(own.Name) // a folder that cannot be listed counts as gone
+	return len(entries) > 0
+}
+
+func sameFile(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
 }
 
 // remember stores where the images are. It stores the choice of features too if the project is
