@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"golang.org/x/text/encoding/unicode"
+
 	"labeler/internal/schema"
 )
 
@@ -83,7 +85,13 @@ func TestMovingAPredictedImageMakesItALabel(t *testing.T) {
 	must(0, must(p.prepare(formatFolders, ExportOptions{Predictions: true}))(t).Save(dir, false))(t)
 	wantText(t, listTree(t, dir), "[deer/a.jpg deer/c.jpg deer/d.jpg fox/b.jpg labels.csv]")
 	must(0, os.Rename(filepath.Join(dir, "deer/d.jpg"), filepath.Join(dir, "fox/d.jpg")))(t)
-	wantText(t, describe(must(Read(dir, ReadOptions{}))(t)), "deer/a.jpg map[label:deer]\nfox/b.jpg map[label:fox]\nfox/d.jpg map[label:fox]\n")
+	const want = "deer/a.jpg map[label:deer]\nfox/b.jpg map[label:fox]\nfox/d.jpg map[label:fox]\n"
+	wantText(t, describe(must(Read(dir, ReadOptions{}))(t)), want)
+
+	manifest := filepath.Join(dir, manifestName)
+	resaved := must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes(must(os.ReadFile(manifest))(t)))(t)
+	must(0, os.WriteFile(manifest, resaved, 0o644))(t)
+	wantText(t, describe(must(Read(dir, ReadOptions{}))(t)), want)
 }
 
 func TestDeepLabCutPathsStartAtItsProject(t *testing.T) {
