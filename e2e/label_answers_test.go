@@ -214,3 +214,16 @@ func testSuggestions(t *testing.T, open opener) {
 	p.Answer(kb.Enter)
 	p.Expect("#problem", "species: Choose a class.")
 }
+
+func testCrowdedPanel(t *testing.T, open opener) {
+	s := serve(t, 5, "--classes=species=deer,fox,hare,boar,lynx", ageFlag, poseFlag)
+	s.Admin.Call("PATCH", "/questions/1", object{"instructions": "Name the nearest animal.\nIgnore birds."}, nil)
+	p := open(s, "/label")
+	p.Do(chromedp.EmulateViewport(1280, 640))
+	p.Ready()
+	overhang := evaluate[float64](p.browser, `document.querySelector(".classes > :last-child").getBoundingClientRect().bottom -
+		document.querySelector(".slider-question").getBoundingClientRect().top`)
+	if overhang > 0 {
+		t.Errorf("the classes reach %v px into the next question", overhang)
+	}
+}

@@ -23,6 +23,7 @@ func TestLabellingPage(t *testing.T) {
 		{"no image is answered unseen", testNoImageUnseen},
 		{"sliders", testSliders},
 		{"many classes", testManyClasses},
+		{"a crowded panel", testCrowdedPanel},
 		{"rename and merge", testRenameAndMerge},
 		{"undo and corrections", testUndoAndCorrections},
 		{"audits and suggestions", testSuggestions},

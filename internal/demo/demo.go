@@ -42,11 +42,11 @@ func Questions() schema.Questions {
 	return schema.Questions{
 		{
 			ID: speciesQuestion, Name: "species", Kind: schema.Classes, Classes: classes,
-			Instructions: "If no fish can be made out, the image is unnameable.",
+			Instructions: "No fish to be seen? That is unnameable.",
 		},
 		{
 			ID: lengthQuestion, Name: "length", Kind: schema.Slider, Min: shortest, Max: longest, Step: 0.5, Unit: "cm",
-			Instructions: "From snout to tail tip. Each stripe of the pole is 5 cm.",
+			Instructions: "Snout to tail tip. The pole has 5 cm stripes.",
 		},
 		{
 			ID: poseQuestion, Name: "pose", Kind: schema.Landmarks,

@@ -9,6 +9,8 @@ import { thumbnail } from "./examples.js";
 
 /** Further classes are reached by typing. */
 const maxRows = 200;
+/** Other questions leave the list at least this many rows. The half row shows that it scrolls. */
+const assuredRows = 5.5;
 const newClass = -1;
 
 export class ClassList {
@@ -121,7 +123,8 @@ export class ClassList {
       this.#addRow(newClass, `New class “${typed}”`, el("kbd", {}, "⇧ Enter"));
     }
     // The list keeps its height during a search, so that the questions below stay still.
-    this.list.style.setProperty("--rows", String(Math.max(2, this.#live().length)));
+    this.list.style.setProperty("--rows", String(Math.min(assuredRows, this.#live().length)));
+    this.list.classList.toggle("long", this.#live().length > assuredRows);
     fill(this.list, [...this.#rows.values()]);
     const more = classes.length > maxRows ? `Type to reach ${classes.length - maxRows} more.` : "";
     this.note.textContent = this.#rows.size ? more : "No classes yet. Type a name to add the first.";
