@@ -25,12 +25,12 @@ func (s *server) detail(question int, what string, holds func(progress.Detail) b
 	return d
 }
 
-// caughtUp waits until the curve ends at the present model, and has been scored on every audit.
-func (s *server) caughtUp(question int) progress.Detail {
+// caughtUp waits until the first question's curve ends at the present model, and has been scored on every audit.
+func (s *server) caughtUp() progress.Detail {
 	s.t.Helper()
 	var counts struct{ Labelled, Audits, Tests int }
 	s.Admin.Get("/status", &counts)
-	return s.detail(question, "the curve", func(d progress.Detail) bool {
+	return s.detail(1, "the curve", func(d progress.Detail) bool {
 		return d.Error != nil && d.Measured == counts.Audits && lastPoint(d).Labels == counts.Labelled-counts.Audits-counts.Tests
 	})
 }
@@ -53,7 +53,7 @@ func TestCurveIsTheErrorOnAuditsAndSurvivesAKill(t *testing.T) {
 	s.Admin.Label(10, "age")
 	s.detail(1, "a checkpoint", func(d progress.Detail) bool { return d.Measured == 2 })
 	s.Admin.Label(50, "age")
-	before := s.caughtUp(1)
+	before := s.caughtUp()
 	if first := before.Curves[0].Points[0]; first.Labels > 8 || first.Images != 12 {
 		t.Errorf("later audits should sharpen the early steps, but the first is %+v", first)
 	}
@@ -66,14 +66,14 @@ func TestCurveIsTheErrorOnAuditsAndSurvivesAKill(t *testing.T) {
 				squares, audits = squares+miss*miss, audits+1
 			}
 		}
-		before = s.caughtUp(1)
+		before = s.caughtUp()
 		return math.Abs(math.Sqrt(squares/audits)-before.Error.Value) < 1e-3
 	})
 
 	s.Kill()
 	s.Restart()
 	eventually(t, "the refitted model", func() bool { return len(s.gallery("prediction=present")) > 0 })
-	if after := s.caughtUp(1); !reflect.DeepEqual(before.Curves, after.Curves) {
+	if after := s.caughtUp(); !reflect.DeepEqual(before.Curves, after.Curves) {
 		t.Errorf("before %+v\nafter %+v", before.Curves, after.Curves)
 	}
 	table := string(s.Admin.Do("GET", "/progress/questions/1/curve.csv", nil).Body)
@@ -86,7 +86,7 @@ func TestVerifyingServesOnlyFreshAuditsUntilAVerdict(t *testing.T) {
 	s := serve(t, 400, speciesFlag)
 	verification := "/progress/questions/1/verification"
 	s.Admin.Label(60, "species")
-	s.caughtUp(1)
+	s.caughtUp()
 	if reply := s.Admin.Do("POST", verification, nil); reply.Status != http.StatusConflict {
 		t.Errorf("without a target: %d %s", reply.Status, reply.Body)
 	}
@@ -225,7 +225,7 @@ func TestExportAcceptsOnlyWhatTheAuditsBack(t *testing.T) {
 	}
 	s.Admin.Call("PUT", "/progress/precision", object{"precision": 0.8}, nil)
 	s.Admin.Label(50, "species")
-	if d, hares := s.caughtUp(1), accepted(); d.Acceptance.Share > 0 || hares != len(s.gallery("label=3")) {
+	if d, hares := s.caughtUp(), accepted(); d.Acceptance.Share > 0 || hares != len(s.gallery("label=3")) {
 		t.Errorf("with ten audits: %+v, and %d hares exported", d.Acceptance, hares)
 	}
 	s.Admin.Label(60, "species")
@@ -238,7 +238,7 @@ func TestExportAcceptsOnlyWhatTheAuditsBack(t *testing.T) {
 func TestLandmarksAreMeasuredAndVerified(t *testing.T) {
 	s := serve(t, 200, poseFlag)
 	s.Admin.Label(50, "pose")
-	if d := s.caughtUp(1); len(d.Points) != 2 || d.Points[0].Error == nil {
+	if d := s.caughtUp(); len(d.Points) != 2 || d.Points[0].Error == nil {
 		t.Fatalf("got %+v", d)
 	}
 	s.Admin.Call("PUT", "/progress/questions/1/target", object{"target": 1000}, nil)

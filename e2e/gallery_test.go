@@ -76,7 +76,7 @@ func (s *server) mislabel(c *client) int {
 func TestGalleryKeepsWaitingAuditsBlind(t *testing.T) {
 	s := serve(t, 150, speciesFlag)
 	s.Admin.Label(60, "species")
-	s.caughtUp(1)
+	s.caughtUp()
 	all := s.gallery("")
 	reserved := slices.DeleteFunc(slices.Clone(all), func(item galleryItem) bool { return !item.Reserved })
 	if len(all) != 150 || len(reserved) == 0 {
@@ -101,7 +101,7 @@ func TestGalleryFilters(t *testing.T) {
 	s := serve(t, 150, speciesFlag, ageFlag)
 	s.Client("annotator-1").Label(20, "species", "age")
 	s.Admin.Label(40, "species", "age")
-	s.caughtUp(1)
+	s.caughtUp()
 	for query, want := range map[string]int{"label=present": 60, "label=absent&shuffle=7": 90, "annotator=2": 20, "folder=site1/": 75, "label=unnameable": 0} {
 		if got := len(s.gallery(query)); got != want {
 			t.Errorf("%s: %d images, want %d", query, got, want)
@@ -128,7 +128,7 @@ func TestGalleryFilters(t *testing.T) {
 func TestFindMoreFeedsTheQueue(t *testing.T) {
 	s := serve(t, 200, speciesFlag)
 	s.Admin.Label(60, "species")
-	s.caughtUp(1)
+	s.caughtUp()
 	s.Admin.Call("PUT", "/settings", object{"audit_share": 0}, nil)
 	eventually(t, "the search", func() bool {
 		reply := s.Admin.Do("POST", "/progress/questions/1/classes/3/find-more", nil)
@@ -204,4 +204,20 @@ func TestGalleryInTheBrowser(t *testing.T) {
 	b.Click(".viewer a.button")
 	b.WaitText("look most alike")
 	b.Wait(`document.querySelectorAll(".tile").length > 10`)
+}
+
+func TestGalleryPlacesPointsOnUnlabelledImages(t *testing.T) {
+	s := serve(t, 30, poseFlag)
+	s.Admin.Label(6, "pose")
+	b := s.Browser(s.Link)
+	b.Open("/gallery?label=absent")
+	b.Click(".tile:has(svg.predicted)")
+	b.Wait(`document.querySelector(".viewer svg.predicted line")`)
+
+	reserved := slices.DeleteFunc(s.gallery(""), func(item galleryItem) bool { return !item.Reserved })
+	var item galleryItem
+	s.Admin.Get(fmt.Sprintf("/gallery/%d?points=true", reserved[0].Image.ID), &item)
+	if item.Prediction != nil {
+		t.Errorf("a waiting audit shows %v", item.Prediction.Answers)
+	}
 }

@@ -35,8 +35,16 @@ func (s *Server) listGallery(_ context.Context, in *GalleryQuery) (*reply[galler
 	return respond(galleryPage{s.itemsJSON(page.Items), page.Next, page.Total}, nil)
 }
 
-func (s *Server) getGalleryItem(ctx context.Context, in *ImagePath) (*reply[itemBody], error) {
+type galleryItemQuery struct {
+	ImagePath
+	Points bool `query:"points" doc:"Predict the landmarks too, which takes a pass of the encoder."`
+}
+
+func (s *Server) getGalleryItem(ctx context.Context, in *galleryItemQuery) (*reply[itemBody], error) {
 	item, err := s.progress.Item(in.Image)
+	if err == nil && in.Points {
+		item, err = s.progress.WithPoints(ctx, item)
+	}
 	if err != nil {
 		return nil, err
 	}

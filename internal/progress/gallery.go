@@ -1,6 +1,7 @@
 package progress
 
 import (
+	"context"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -82,6 +83,18 @@ func (t *Tracker) Item(id schema.ImageID) (Item, error) {
 	return t.items([]schema.ImageID{id})[0], nil
 }
 
+// WithPoints adds the landmarks to an item's prediction, which takes about a pass of the encoder.
+func (t *Tracker) WithPoints(ctx context.Context, item Item) (Item, error) {
+	model := t.project.Model()
+	if !item.showsPrediction(model) {
+		return item, nil
+	}
+	placed := []schema.Prediction{item.Prediction}
+	err := model.Place(ctx, []schema.ImageID{item.Image.ID}, placed)
+	item.Prediction = placed[0]
+	return item, err
+}
+
 func (t *Tracker) items(ids []schema.ImageID) []Item {
 	items := make([]Item, len(ids))
 	for i, id := range ids {
@@ -99,11 +112,15 @@ func (t *Tracker) unpredicted(image schema.Image) Item {
 	return Item{Image: image, Label: label, Reserved: awaitsAudit}
 }
 
+func (item *Item) showsPrediction(model *labeling.Model) bool {
+	return !item.Reserved && !model.HasLearnt(item.Image.ID)
+}
+
 func addPredictions(model *labeling.Model, items []Item) {
 	var ids []schema.ImageID
 	var shown []*Item
 	for i := range items {
-		if item := &items[i]; !item.Reserved && !model.HasLearnt(item.Image.ID) {
+		if item := &items[i]; item.showsPrediction(model) {
 			ids, shown = append(ids, item.Image.ID), append(shown, item)
 		}
 	}

@@ -46,3 +46,11 @@ export function percent(share) {
   const nearEnd = Math.min(share, 1 - share) < 0.015;
   return share.toLocaleString("en", { style: "percent", maximumFractionDigits: nearEnd ? 1 : 0 });
 }
+
+/**
+ * @param {number} confidence in a predicted landmark
+ * @returns {boolean} whether the point is called doubtful
+ */
+export function isDoubtful(confidence) {
+  return confidence < 0.5;
+}

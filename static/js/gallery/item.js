@@ -1,7 +1,7 @@
 // An image with its label or prediction, in words and as a tile.
 import { get, imageURL } from "../api.js";
 import { el } from "../dom.js";
-import { count, figure, percent } from "../format.js";
+import { count, figure, isDoubtful, percent } from "../format.js";
 
 /**
  * @typedef {object} Question
@@ -20,7 +20,7 @@ import { count, figure, percent } from "../format.js";
  * @typedef {object} Item
  * @property {{id: number, file_name: string, width: number, height: number}} image
  * @property {Verdict & {purpose: string}} [label]
- * @property {Verdict & {certainty: Record<string, {confidence?: number, sd?: number}>}} [prediction]
+ * @property {Verdict & {certainty: Record<string, {confidence?: number, sd?: number, points?: Record<string, number>}>}} [prediction]
  * @property {boolean} [reserved]
  * @property {(Verdict & {annotator: string, at: string, ruling?: boolean, counts: boolean})[]} [history]
  */
@@ -64,21 +64,24 @@ export function inWords(question, verdict) {
  * @returns {string} such as "model, 92% sure"
  */
 export function howSure(question, prediction) {
-  const { confidence, sd } = (question && prediction?.certainty[question.name]) || {};
+  const { confidence, sd, points = {} } = (question && prediction?.certainty[question.name]) || {};
+  const doubtful = Object.values(points).filter(isDoubtful).length;
+  if (doubtful) return `model, ${count(doubtful)} doubtful`;
   if (confidence) return `model, ${percent(Math.min(confidence, 0.999))} sure`;
   return sd ? `model, give or take ${figure(sd)}` : "model";
 }
 
 /**
- * The image, with the question's labelled landmarks on it.
+ * The image, with the question's landmarks on it: the labelled ones, or else the predicted ones.
  * @param {Item} item
  * @param {Question | undefined} question
  * @param {"thumbnail" | "screen"} size
  */
-export function picture({ image, label }, question, size) {
+export function picture({ image, label, prediction }, question, size) {
   const img = el("img", { src: imageURL(image.id, size), alt: image.file_name, loading: "lazy" });
   const frame = el("span", { class: "picture" }, img);
-  const points = question?.kind === "landmarks" && answerTo(question, label);
+  const labelled = Boolean(inWords(question, label));
+  const points = question?.kind === "landmarks" && answerTo(question, labelled ? label : prediction);
   if (!points) return frame;
   const shape = (/** @type {string} */ tag, /** @type {Record<string, string | number>} */ attributes) => {
     const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
@@ -86,6 +89,7 @@ export function picture({ image, label }, question, size) {
     return element;
   };
   const overlay = shape("svg", { viewBox: `0 0 ${image.width} ${image.height}`, "aria-hidden": "true" });
+  overlay.classList.toggle("predicted", !labelled);
   for (const [x, y] of Object.values(points).filter(Boolean))
     overlay.append(shape("line", { x1: x, y1: y, x2: x, y2: y }));
   frame.append(overlay);
@@ -100,8 +104,7 @@ export function picture({ image, label }, question, size) {
 export function tile(item, question, open) {
   const [labelled, predicted] = [inWords(question, item.label), inWords(question, item.prediction)];
   const line = (/** @type {string} */ tone, /** @type {string} */ text) => el("span", { class: tone }, text);
-  const unpredicted = question?.kind === "landmarks" ? "points come on export" : "no prediction yet";
-  let lines = [line("muted", "No label"), line("muted", item.reserved ? "kept for an audit" : unpredicted)];
+  let lines = [line("muted", "No label"), line("muted", item.reserved ? "kept for an audit" : "no prediction yet")];
   if (labelled) {
     const disputed = predicted && predicted !== labelled;
     const kind = item.label?.purpose === "training" ? "labelled" : `${item.label?.purpose} label`;

@@ -56,7 +56,7 @@ async function showConflicts(question, signal) {
     ? `${agreementInWords(agreement)} ${left}`
     : [
         "No image has answers from two people yet. Ask for second opinions under ",
-        el("a", { href: "/team" }, "Team"),
+        el("a", { href: "/questions#settings" }, "Questions"),
         ".",
       ];
   showCases("conflicts", summary, question, items, choices, () => showConflicts(question, signal));

@@ -3,6 +3,7 @@ import { get, post } from "../api.js";
 import { el, fill, report, toast } from "../dom.js";
 import { ago } from "../format.js";
 import { answerTo, howSure, inWords, liveClasses, picture, tile } from "./item.js";
+import { placeWhenSeen } from "./placing.js";
 
 /** @import { Item, Question, Verdict } from "./item.js" */
 
@@ -28,14 +29,19 @@ export async function rule({ image, label }, verdict) {
  */
 export function tileEntry(item, questions, question) {
   const entry = el("li");
+  const { id } = item.image;
   const show = (/** @type {Item} */ current) => {
+    const focused = entry.contains(document.activeElement);
     const button = tile(current, question, () =>
-      view(item.image.id, questions, question, async () => show(await get(`/gallery/${item.image.id}`)).focus()),
+      view(id, questions, question, async () => show(await get(`/gallery/${id}`)).focus()),
     );
     fill(entry, button);
+    if (focused) button.focus();
     return button;
   };
   show(item);
+  const bare = !item.reserved && !inWords(question, item.label) && !item.prediction?.unnameable;
+  if (question?.kind === "landmarks" && bare) placeWhenSeen(entry, id, show);
   return entry;
 }
 
@@ -47,7 +53,10 @@ export function tileEntry(item, questions, question) {
  */
 export async function view(id, questions, question, onRuled) {
   /** @type {Item | undefined} */
-  const item = await get(`/gallery/${id}`).catch(report);
+  const item = await get(`/gallery/${id}`, { points: question?.kind === "landmarks" })
+    // Without an encoder there are no points, and the image can still be shown.
+    .catch(() => get(`/gallery/${id}`))
+    .catch(report);
   if (!item || document.querySelector(".viewer")) return;
   /** @type {HTMLDialogElement} */
   const dialog = el("dialog", {

@@ -1,6 +1,7 @@
 // Places one question's named points: click, drag, nudge, slide, or mark as not visible.
 
 import { el, fill } from "../dom.js";
+import { isDoubtful } from "../format.js";
 import { clamp, distance } from "./geometry.js";
 import { arrow, keyCap } from "./keys.js";
 import { showLoupe } from "./loupe.js";
@@ -9,9 +10,6 @@ import { PointRow } from "./point-row.js";
 
 /** @import {Answer, Guess, Image, Points, Position, Question} from "./types.js" */
 /** @import {Viewer} from "./viewer.js" */
-
-/** A suggested point with less confidence than this is marked for checking. */
-const doubtBelow = 0.5;
 
 export class LandmarkEditor {
   /** @type {([number, number] | null | undefined)[]} null is not visible, and undefined not yet placed */
@@ -76,7 +74,7 @@ export class LandmarkEditor {
     this.#doubtful.clear();
     for (const [index, name] of this.names.entries()) {
       const asSuggested = String(points.get(name)) === String(guessed[name]);
-      if (asSuggested && (guess?.points?.[name] ?? 1) < doubtBelow) this.#doubtful.add(index);
+      if (asSuggested && isDoubtful(guess?.points?.[name] ?? 1)) this.#doubtful.add(index);
     }
     const [firstDoubtful = 0] = this.#doubtful;
     this.#selected = this.#nudged = this.#nextUnplaced(0) ?? firstDoubtful;
