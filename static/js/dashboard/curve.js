@@ -44,6 +44,17 @@ function tooFew({ kind, labels, measured, needed }) {
   ];
 }
 
+/**
+ * The top of the error axis. The first few labels may run off it, or their errors would flatten the rest.
+ * @param {Detail} question
+ */
+function ceiling({ curves, target = 0 }) {
+  const points = curves.flatMap((curve) => curve.points);
+  const from = Math.max(...points.map((point) => point.labels)) / 20;
+  const highs = points.filter((point) => point.labels >= from).map((point) => point.high);
+  return 1.04 * Math.max(target, ...highs) || 1;
+}
+
 /** @param {Detail} question */
 function drawCurves(question) {
   const { curves, target } = question;
@@ -74,7 +85,7 @@ function drawCurves(question) {
       ...targets,
     ],
     options: {
-      scales: { x: fromZero, y: fromZero },
+      scales: { x: fromZero, y: { range: [0, ceiling(question) * scale] } },
       axes: [{ ...axis("Labels learnt from", true), size: 28 }, axis(errorName(question))],
       bands: [{ series: [1, 2], fill: colour("chart-band") }],
       series: [
