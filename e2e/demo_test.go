@@ -11,7 +11,7 @@ func TestTheDemoCanBeWatchedAndLeavesNothingBehind(t *testing.T) {
 	b := newBrowser(t)
 	s := &server{project: &project{t: t, Dir: t.TempDir()}, URL: "http://127.0.0.1:0"}
 	temporary := t.TempDir()
-	s.prefix, s.args = []string{"env", "TMPDIR=" + temporary}, []string{"demo", "--model", encodertest.Tiny(t, 1)}
+	s.prefix, s.args = []string{"env", "TMPDIR=" + temporary}, []string{"demo", "--images=40", "--model", encodertest.Tiny(t, 1)}
 	t.Cleanup(s.Kill)
 	s.Restart()
 
@@ -24,9 +24,9 @@ func TestTheDemoCanBeWatchedAndLeavesNothingBehind(t *testing.T) {
 	eventually(t, "a simulated label", func() bool {
 		return evaluate[bool](b, `fetch("/api/v1/export").then(r => r.text()).then(csv => csv.includes(",simulated annotator,"))`)
 	})
-	b.Inspect("demo")
 	b.Click("#simulated-annotator")
 	b.WaitText("Watch a simulated annotator")
+	b.Inspect("demo")
 
 	s.Stop()
 	if left, err := os.ReadDir(temporary); err != nil || len(left) > 0 {

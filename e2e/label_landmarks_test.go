@@ -124,10 +124,10 @@ func testLandmarkKeys(t *testing.T, open opener) {
 	p := open(s, "/label")
 	fileName := p.Answer("2" + kb.ArrowUp + kb.ArrowLeft)
 	p.Press(kb.ArrowDown, chromedp.KeyModifiers(chromedp.ModifierShift))
+	p.Wait(`document.querySelector("#loupe").checkVisibility()`)
 	p.Press(kb.Enter)
 	p.Expect("#problem", "pose: Place tail, or mark it as not visible.")
 	p.Expect("[aria-label='nose x']", "79")
-	p.Wait(`document.querySelector("#loupe").checkVisibility()`)
 
 	evaluate[bool](p.browser, `(y => (y.value = 25, y.dispatchEvent(new Event("input"))))(document.querySelector("[aria-label='tail y']"))`)
 	p.Wait(`document.querySelectorAll("#marks line").length === 1`)

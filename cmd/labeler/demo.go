@@ -10,11 +10,10 @@ import (
 	"labeler/internal/demo"
 )
 
-const demoImages = 300
-
 type demoCommand struct {
 	addressFlags
-	Model string `placeholder:"NAME|DIR" help:"The DINOv2 encoder, as for serve."`
+	Model  string `placeholder:"NAME|DIR" help:"The DINOv2 encoder, as for serve."`
+	Images uint16 `default:"300" placeholder:"N" help:"How many images to draw (default: ${default})."`
 }
 
 func (demoCommand) Help() string {
@@ -27,6 +26,13 @@ Examples:
 	labeler demo --addr 127.0.0.1:8081`
 }
 
+func (c demoCommand) Validate() error {
+	if c.Images == 0 {
+		return errors.New("--images must be at least 1")
+	}
+	return nil
+}
+
 func (c demoCommand) Run(ctx context.Context, streams console) (err error) {
 	scratch, err := os.MkdirTemp("", "labeler-demo-")
 	if err != nil {
@@ -36,8 +42,8 @@ func (c demoCommand) Run(ctx context.Context, streams console) (err error) {
 	server := serveCommand{
 		Images: filepath.Join(scratch, "images"), Strategy: "auto", addressFlags: c.addressFlags, featureFlags: featureFlags{Model: c.Model},
 	}
-	fmt.Fprintf(streams.err, "Drawing %d images of reef fish.\n", demoImages)
-	truth, err := demo.Draw(ctx, server.Images, demoImages)
+	fmt.Fprintf(streams.err, "Drawing %d images of reef fish.\n", c.Images)
+	truth, err := demo.Draw(ctx, server.Images, int(c.Images))
 	if err != nil {
 		return err
 	}
