@@ -162,7 +162,7 @@ func TestAnEventStreamEndsWhenItsReaderIsRevoked(t *testing.T) {
 	check(t, err)
 	defer stream.Body.Close()
 	s.Run("revoke", "admin")
-	if events, err := io.ReadAll(stream.Body); err != nil || stream.StatusCode != 200 {
+	if events, err := io.ReadAll(stream.Body); err != nil || stream.StatusCode != http.StatusOK {
 		t.Errorf("got %d, %v after %s", stream.StatusCode, err, events)
 	}
 }

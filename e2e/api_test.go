@@ -72,7 +72,7 @@ func TestBadLabelsNameTheFieldAndStoreNothing(t *testing.T) {
 		{"answers", `"answers": [1]`},
 		{"answers", `"answers": {"age": 1}, "unnameable": true`},
 		{"unnameable", `"unnameable": "yes"`},
-		{"anwsers", `"anwsers": {"age": 1}`},
+		{"replies", `"replies": {"age": 1}`},
 		{"lease", `"lease": "made up", "unnameable": true`},
 	} {
 		reply := s.Admin.Do("POST", "/labels", fmt.Sprintf(`{"lease": %q, %s}`, lease, bad.rest))

@@ -20,7 +20,7 @@ func TestAcceptedPredictionsReachThePrecision(t *testing.T) {
 	// Precision above threshold t is 1 − 0.6(1 − t)³/4, which is 0.9 at t = 0.126.
 	rng, short, accepted := seeded(), 0, 0.0
 	for range 500 {
-		sample := trials(rng, "fox", 300, func(c float64) float64 { return 1 - 0.6*math.Pow(1-c, 3) })
+		sample := trials(rng, "fox", 300, func(c float64) float64 { return 1 - 0.6*(1-c)*(1-c)*(1-c) })
 		threshold := Accept(sample, nil, 0.9).For("fox")
 		accepted += max(0, 1-threshold) / 500
 		if threshold < 0.126 {

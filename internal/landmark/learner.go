@@ -123,8 +123,8 @@ func (m *Model) Place(ctx context.Context, ids []schema.ImageID, predictions []s
 	}
 	return m.frames.each(ctx, ids, func(i int, f *frame) {
 		for _, p := range m.predictors {
-			others := slices.DeleteFunc(predictions[i].Guesses, func(g schema.Guess) bool { return g.Question == p.question })
-			predictions[i].Guesses = append(others, p.place(f))
+			replaced := func(g schema.Guess) bool { return g.Question == p.question }
+			predictions[i].Guesses = append(slices.DeleteFunc(predictions[i].Guesses, replaced), p.place(f))
 		}
 	})
 }

@@ -55,7 +55,7 @@ export function newQuestionForm(added, cancel) {
     };
     if (position === 0) choose();
     const radio = el("input", { type: "radio", name: "kind", value: kind, checked: position === 0, onchange: choose });
-    return el("label", { class: "kind" }, radio, el("strong", {}, title), el("span", { class: "hint" }, hint));
+    return el("label", { class: "radio-card" }, radio, el("strong", {}, title), el("span", { class: "hint" }, hint));
   });
   const form = el(
     "form",

@@ -82,7 +82,7 @@ async function start() {
   const choices = formats.map(({ name, title, description }, i) =>
     el(
       "label",
-      { class: "format" },
+      { class: "radio-card" },
       el("input", { type: "radio", name: "format", value: name, checked: i === 0 }),
       el("strong", {}, title),
       el("span", { class: "hint" }, description),
