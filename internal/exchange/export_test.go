@@ -97,3 +97,12 @@ func TestMovingAPredictedImageMakesItALabel(t *testing.T) {
 func TestDeepLabCutPathsStartAtItsProject(t *testing.T) {
 	wantText(t, dlcPrefix("/work/reach/labeled-data/m1")+" "+dlcPrefix("/work/reach"), "labeled-data/m1/ ")
 }
+
+func TestTheNameOfTheFileChoosesOrQuestionsTheFormat(t *testing.T) {
+	for path, want := range map[string]string{"": formatCSV, "out.2026": formatCSV, "a.XLSX": formatWorkbook, "a.jsonl": formatJSONLines} {
+		wantText(t, must(FormatFor("", path))(t).Name, want)
+	}
+	_, err := FormatFor("", "keypoints.json")
+	wantError(t, err, "keypoints.json", "--format")
+	wantText(t, must(FormatFor(formatCOCO, "keypoints.json"))(t).Name, formatCOCO)
+}

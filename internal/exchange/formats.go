@@ -86,6 +86,9 @@ func Formats() []Format {
 func FormatFor(name, path string) (Format, error) {
 	if name == "" {
 		extension := strings.ToLower(strings.TrimPrefix(filepath.Ext(path), "."))
+		if slices.Contains([]string{"json", "zip", "xml", "tsv", "xls", "h5", "parquet"}, extension) {
+			return Format{}, schema.Invalidf("format", "the default is CSV, which %s is not named for; choose with --format", filepath.Base(path))
+		}
 		name = pick(extension == formatWorkbook || extension == formatJSONLines, extension, formatCSV)
 	}
 	formats := Formats()
