@@ -14,6 +14,8 @@ import (
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 	"golang.org/x/sync/errgroup"
 
+	"labeler/internal/bucket"
+	"labeler/internal/encoder/encodertest"
 	"labeler/internal/features"
 	"labeler/internal/imagefile/imagetest"
 )
@@ -64,7 +66,7 @@ func startSeaweedFS(t *testing.T) string {
 func fillBucket(t *testing.T, address string, keys []string) {
 	ctx, cancel := context.WithTimeout(t.Context(), 5*time.Minute)
 	defer cancel()
-	b, err := openBucket(address)
+	b, err := bucket.Open(address)
 	var client *s3.Client
 	if err != nil || !b.As(&client) {
 		t.Fatal(err)
@@ -103,6 +105,9 @@ func TestABucketOfMoreThanOnePageOfKeys(t *testing.T) {
 	if err := features.WriteNumPy("given.npy", paths, 1, func(i int) []float32 { return []float32{float32(i)} }); err != nil {
 		t.Fatal(err)
 	}
+	if _, err := runEmbed(t, "s3://mistyped/2024"+endpoint, "--features", "given.npy"); !strings.Contains(fmt.Sprint(err), "check the URL") {
+		t.Errorf("with a wrong name: %v", err)
+	}
 	for range 2 {
 		if remarks := mustEmbed(t, "s3://survey/2024"+endpoint, "--features", "given.npy", "--out", "found.npy"); !strings.Contains(remarks, "features: 1051. Unreadable files: 0") {
 			t.Errorf("it said %q", remarks)
@@ -110,6 +115,10 @@ func TestABucketOfMoreThanOnePageOfKeys(t *testing.T) {
 		if fileText(t, "found.txt") != fileText(t, "given.txt") {
 			t.Error("the bucket's files are not those uploaded")
 		}
+	}
+	mustEmbed(t, "s3://survey/2024"+endpoint, "--shard", "3/100", "--out", "shards", "--model", encodertest.Tiny(t, 1))
+	if features.StoredRows(features.Shard{Index: 3, Count: 100}.Dir("shards")) == 0 {
+		t.Error("the shard is empty")
 	}
 	t.Setenv("AWS_SECRET_ACCESS_KEY", "wrong")
 	if _, err := runEmbed(t, "s3://survey/2024"+endpoint, "--features", "given.npy"); !strings.Contains(fmt.Sprint(err), "credentials") {

@@ -94,6 +94,7 @@ func TestEmbedRefusesMistakesBeforeMakingAProject(t *testing.T) {
 	inFolderOfPhotos(t)
 	for want, args := range map[string][]string{
 		"no folder":       {"fotos"},
+		"s3://BUCKET":     {"gs://survey/photos"},
 		"is a file":       {"photos/0.jpg"},
 		"ends in .npy":    {"photos", "--out", "f.txt"},
 		"needs --out DIR": {"photos", "--shard", "0/2"},

@@ -1,4 +1,5 @@
-package main
+// Package bucket reads images from S3, or from a server that speaks its protocol.
+package bucket
 
 import (
 	"cmp"
@@ -18,26 +19,40 @@ import (
 	"gocloud.dev/blob/s3blob"
 	"gocloud.dev/gcerrors"
 
-	"labeler/internal/catalog"
 	"labeler/internal/imagefile"
 )
 
-func init() {
-	catalog.OpenBucket = func(address string) imagefile.Source {
-		return bucket(sync.OnceValues(func() (*blob.Bucket, error) { return openBucket(address) }))
-	}
+var errAddress = errors.New("a bucket is written s3://BUCKET/FOLDER, or s3://BUCKET/FOLDER?endpoint=URL&region=NAME")
+
+// source connects, once, when it is called.
+type source func() (*blob.Bucket, error)
+
+// Source returns the files at an address. It connects when it is first used.
+func Source(address string) imagefile.Source {
+	return source(sync.OnceValues(func() (*blob.Bucket, error) { return Open(address) }))
 }
 
-// bucket is the imagefile.Source for S3. Calling it connects, once.
-type bucket func() (*blob.Bucket, error)
+// Check says, without connecting, why an address is not that of a bucket.
+func Check(address string) error {
+	_, err := driverURL(address)
+	return err
+}
 
-// openBucket opens s3://BUCKET/FOLDER?OPTIONS, with credentials from where AWS's own tools find them.
-func openBucket(address string) (*blob.Bucket, error) {
+// Open opens s3://BUCKET/FOLDER?OPTIONS, with credentials from where AWS's own tools find them.
+func Open(address string) (*blob.Bucket, error) {
+	location, err := driverURL(address)
+	if err != nil {
+		return nil, err
+	}
+	return blob.OpenBucket(context.Background(), location)
+}
+
+func driverURL(address string) (string, error) {
 	location, options, _ := strings.Cut(address, "?")
 	location, isS3 := strings.CutPrefix(location, s3blob.Scheme+"://")
 	query, err := url.ParseQuery(options)
 	if !isS3 || err != nil {
-		return nil, errors.New("a bucket is written s3://BUCKET/FOLDER, or s3://BUCKET/FOLDER?endpoint=URL&region=NAME")
+		return "", errAddress
 	}
 	// A server of one's own seldom has a host name for each bucket.
 	if cmp.Or(query.Get("endpoint"), os.Getenv("AWS_ENDPOINT_URL_S3"), os.Getenv("AWS_ENDPOINT_URL")) != "" {
@@ -49,7 +64,7 @@ func openBucket(address string) (*blob.Bucket, error) {
 	if folder = strings.Trim(folder, "/"); folder != "" {
 		query.Set("prefix", folder+"/")
 	}
-	return blob.OpenBucket(context.Background(), (&url.URL{Scheme: s3blob.Scheme, Host: name, RawQuery: query.Encode()}).String())
+	return (&url.URL{Scheme: s3blob.Scheme, Host: name, RawQuery: query.Encode()}).String(), nil
 }
 
 // objectStamp drops the fraction of a second, which a listing has and a download does not.
@@ -57,7 +72,7 @@ func objectStamp(size int64, modified time.Time) imagefile.Stamp {
 	return imagefile.Stamp{Size: size, Modified: modified.Truncate(time.Second).UnixNano()}
 }
 
-func (connect bucket) Walk(ctx context.Context, visit func(imagefile.Entry)) error {
+func (connect source) Walk(ctx context.Context, visit func(imagefile.Entry)) error {
 	b, err := connect()
 	if err != nil {
 		return err
@@ -76,7 +91,7 @@ func (connect bucket) Walk(ctx context.Context, visit func(imagefile.Entry)) err
 	}
 }
 
-func (connect bucket) Open(ctx context.Context, path string) (io.ReadCloser, imagefile.Stamp, error) {
+func (connect source) Open(ctx context.Context, path string) (io.ReadCloser, imagefile.Stamp, error) {
 	b, err := connect()
 	if err != nil {
 		return nil, imagefile.Stamp{}, err

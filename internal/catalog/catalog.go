@@ -14,6 +14,7 @@ import (
 
 	"golang.org/x/sync/singleflight"
 
+	"labeler/internal/bucket"
 	"labeler/internal/db"
 	"labeler/internal/features"
 	"labeler/internal/imagefile"
@@ -83,10 +84,10 @@ func Open(ctx context.Context, database *db.DB, options Options) (*Catalog, erro
 	return c, nil
 }
 
-// CheckFolder says why images, unless it is a bucket, cannot be the folder of a new project.
+// CheckFolder says why images cannot be the folder or the bucket of a new project.
 func CheckFolder(images string) error {
 	if isBucket(images) {
-		return nil
+		return bucket.Check(images)
 	}
 	info, err := os.Stat(images)
 	switch {

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"labeler/internal/bucket"
 	"labeler/internal/db"
 	"labeler/internal/encoder"
 	"labeler/internal/features"
@@ -48,15 +49,11 @@ type Options struct {
 	listed int
 }
 
-// OpenBucket returns the Source for a URL, connecting when it is first used.
-// The program sets it, which keeps the cloud's libraries out of this package.
-var OpenBucket func(url string) imagefile.Source
-
 func isBucket(images string) bool { return strings.Contains(images, "://") }
 
 func (o Options) source() imagefile.Source {
 	if isBucket(o.Images) {
-		return OpenBucket(o.Images)
+		return bucket.Source(o.Images)
 	}
 	return imagefile.Folder(o.Images)
 }
@@ -127,7 +124,7 @@ func (o Options) resolve(ctx context.Context, database *db.DB) (Options, error) 
 		return o, err
 	}
 	o.Seed, o.listed = r.Seed, r.Listed
-	if o.KeepImages && o.isSecondFolder(r.Images) {
+	if o.KeepImages && r.Listed > 0 && o.isSecondFolder(r.Images) {
 		return o, fmt.Errorf("the project %s is for the images in %s: give --project with a new name for another collection, or with that name if these are the same images",
 			filepath.Dir(o.CacheDir), r.Images.Name)
 	}

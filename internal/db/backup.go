@@ -22,7 +22,7 @@ func (d *DB) Backup(ctx context.Context, path string) error {
 	}
 	partial, err := os.CreateTemp(filepath.Dir(path), ".backup-*")
 	if err != nil {
-		return err
+		return fmt.Errorf("writing %s: %w", path, errors.Unwrap(err))
 	}
 	defer os.Remove(partial.Name())
 	// This only reads the database, but a read-only connection refuses it.
