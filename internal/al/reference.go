@@ -1,6 +1,7 @@
 package al
 
 import (
+	"iter"
 	"math/rand/v2"
 	"slices"
 )
@@ -56,4 +57,18 @@ func Sample(n, size int, seed uint64) []int {
 	}
 	slices.Sort(sample)
 	return sample
+}
+
+// Tour yields every index below n once, scattered, from a position on. With each comes the position at which to take it up again.
+func Tour(n, position int) iter.Seq2[int, int] {
+	// A prime step beyond any pool's size reaches every index.
+	const step = 2_654_435_761
+	return func(yield func(next, index int) bool) {
+		for visited := range n {
+			at := (position%n + visited) % n
+			if !yield((at+1)%n, int(uint64(at)*step%uint64(n))) {
+				return
+			}
+		}
+	}
 }

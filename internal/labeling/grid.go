@@ -3,8 +3,10 @@ package labeling
 import (
 	"context"
 	"crypto/rand"
+	mathrand "math/rand/v2"
 	"slices"
 
+	"labeler/internal/al"
 	"labeler/internal/queue"
 	"labeler/internal/schema"
 )
@@ -75,10 +77,10 @@ func (p *Project) leaseScreen(person schema.PersonID, q *schema.Question, only s
 	if untaught {
 		return nil
 	}
-	free, labelled := p.freeImages(q.ID)
 	model, guesses := p.Model(), &p.gridGuesses
 	guesses.Lock()
 	defer guesses.Unlock()
+	free, labelled := p.freeImages(q.ID, guesses.tiles[q.ID])
 	guesses.renew(model, q, free, min(maxTiles, max(leastRenewed, renewalWork/(labelled+1))))
 	tiles := guesses.ranked(q)
 	class, least := only, 0.0
@@ -95,13 +97,25 @@ func (p *Project) leaseScreen(person schema.PersonID, q *schema.Question, only s
 	return p.hold(person, Subject{q.ID, class}, tilesOf(tiles, class, least, ScreenSize))
 }
 
-// freeImages returns the images that could go on a screen for a question, and how many images have a label.
-func (p *Project) freeImages(q schema.QuestionID) (ids []schema.ImageID, labelled int) {
+// freeImages returns images that could go on a screen for a question: all that have a
+// guess, and up to maxTiles others from all over the pool. It also counts the labelled images.
+func (p *Project) freeImages(q schema.QuestionID, guessed map[schema.ImageID]tile) (ids []schema.ImageID, labelled int) {
 	p.mu.RLock()
 	defer p.mu.RUnlock()
-	for row := range p.queue.Len() {
-		if p.queue.Selectable(row) && !p.ledger.Consensus(p.features.Image(row)).Covers(q) {
-			ids = append(ids, p.features.Image(row))
+	free := func(row int) bool {
+		return p.queue.Selectable(row) && !p.ledger.Consensus(p.features.Image(row)).Covers(q)
+	}
+	for _, row := range al.Tour(p.queue.Len(), mathrand.Int()) {
+		if len(ids) == maxTiles {
+			break
+		}
+		if id := p.features.Image(row); free(row) && guessed[id].image == 0 {
+			ids = append(ids, id)
+		}
+	}
+	for id := range guessed {
+		if row, ok := p.features.Row(id); ok && free(row) {
+			ids = append(ids, id)
 		}
 	}
 	return ids, p.ledger.Counts().Labelled

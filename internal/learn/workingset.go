@@ -39,11 +39,12 @@ func (m *Models) newWorkingSet(examples []Example) workingSet {
 			add(row)
 		}
 	}
-	// A prime step beyond any pool's size reaches every row, and scatters neighbours.
-	const step = 2_654_435_761
-	for visited := 0; visited < n && len(w.rows) < m.limits.WorkingSet; visited++ {
-		add(int(uint64(w.cursor) * step % uint64(n)))
-		w.cursor = (w.cursor + 1) % n
+	for next, row := range al.Tour(n, w.cursor) {
+		if len(w.rows) >= m.limits.WorkingSet {
+			break
+		}
+		add(row)
+		w.cursor = next
 	}
 	slices.Sort(w.rows)
 	return w
