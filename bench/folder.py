@@ -5,6 +5,7 @@ The large JPEGs are mosaics of the photos, so they are full of real detail. Star
 """
 
 import argparse
+import copy
 import math
 import os
 import random
@@ -71,8 +72,9 @@ def run_peer(
         return ((pixels / 255 - MEAN) / DEVIATION).permute(2, 0, 1)
 
     def embed(some: list[Path]) -> torch.Tensor:
+        pixels = torch.stack([load(path) for path in some]).to(model.dtype)
         with torch.inference_mode():
-            tokens: torch.Tensor = model(torch.stack([load(path) for path in some])).last_hidden_state[:, 0]
+            tokens: torch.Tensor = model(pixels).last_hidden_state[:, 0]
         return tokens
 
     torch.set_num_threads(threads)
@@ -104,14 +106,17 @@ def run_ours(program: Path, paths: list[Path], precision: str, threads: int) -> 
 
 def compare(name: str, paths: list[Path], model: Dinov2Model, program: Path, args: argparse.Namespace) -> None:
     large = Image.open(paths[0]).size == LARGE
-    plain, truth = run_peer(model, paths, 1, args.threads, 1, draft=False)
+    _, truth = run_peer(model, paths, 1, args.threads, 1, draft=False)
     settings = [(batch, *split) for batch in args.batches for split in {(args.threads, 1), (1, args.threads)}]
-    best = max((run_peer(model, paths, *setting, draft=large) for setting in settings), key=lambda run: run[0])
-    runs = {"Pillow and PyTorch, best setting": best if best[0] > plain else (plain, truth)}
+    runs = {}
+    for precision, peer in {"float32": model, "bfloat16": copy.deepcopy(model).bfloat16()}.items():
+        tried = [run_peer(peer, paths, *setting, draft=large) for setting in settings]
+        runs[f"Pillow and PyTorch {precision}"] = max(tried, key=lambda run: run[0])
+    best = max(rate for rate, _ in runs.values())
     runs |= {f"labeler {p}": run_ours(program, paths, p, args.threads) for p in ("int8", "float32")}
     for tool, (rate, tokens) in runs.items():
         cosine = torch.cosine_similarity(tokens.double(), truth.double())
-        ratio = rate / max(best[0], plain)
+        ratio = rate / best
         print(f"| {name} | {tool} | {rate:.1f} | {ratio:.2f}x | {cosine.mean():.5f} | {cosine.min():.5f} |", flush=True)
 
 
@@ -121,7 +126,7 @@ def main() -> None:
     parser.add_argument("--small", type=int, default=24)
     parser.add_argument("--large", type=int, default=16)
     parser.add_argument("--threads", type=int, default=os.cpu_count())
-    parser.add_argument("--batches", type=int, nargs="+", default=[4], help="batch sizes to try for the peer, beside 1")
+    parser.add_argument("--batches", type=int, nargs="+", default=[1, 8], help="batch sizes to try for the peer")
     parser.add_argument("--program", type=Path, help="a labeler that is already built")
     args = parser.parse_args()
 
@@ -136,7 +141,7 @@ def main() -> None:
         for i, path in enumerate(photos):
             shutil.copy(path, small / f"{i:05d}.jpg")
         write_mosaics(photos, args.large, large)
-        print("| Photos | Tool | Images/s | Against the peer | Mean cosine to a full decode | Worst cosine |")
+        print("| Photos | Tool | Images/s | Against the best peer | Mean cosine to a full decode | Worst cosine |")
         print("|---|---|---|---|---|---|")
         compare("small", sorted(small.iterdir()), model, program.resolve(), args)
         compare("12 megapixels", sorted(large.iterdir()), model, program.resolve(), args)

@@ -61,11 +61,6 @@ func Strategies() []string {
 	return names
 }
 
-// CheckStrategy reports why the named strategy cannot choose for the questions.
-func CheckStrategy(name string, questions schema.Questions) error {
-	return Options{Strategy: name}.Check(questions)
-}
-
 // Check reports why the options are wrong, or cannot serve the questions.
 func (o Options) Check(questions schema.Questions) error {
 	o = o.withDefaults()

@@ -13,7 +13,7 @@ import (
 func eachStrategy(t *testing.T, test func(t *testing.T, questions schema.Questions, options Options)) {
 	for _, name := range Strategies() {
 		questions := schema.Questions{species, age, pose}
-		if CheckStrategy(name, questions) != nil {
+		if (Options{Strategy: name}).Check(questions) != nil {
 			questions = questions[:1]
 		}
 		t.Run(name, func(t *testing.T) { test(t, questions, Options{Strategy: name, Seed: 7}) })
