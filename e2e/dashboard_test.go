@@ -194,6 +194,23 @@ func TestDashboardInTheBrowser(t *testing.T) {
 	b.Wait(`!document.body.innerText.includes("Not live")`)
 }
 
+func TestEveryPairIsDrawnWhereLabelsRepeat(t *testing.T) {
+	s := serve(t, 5, ageFlag)
+	b := s.Browser(s.Link)
+	b.Open("/dashboard")
+	b.WaitText("Not measured yet")
+	drawn := evaluate[int](b, `import("/static/js/dashboard/misses.js").then(async ({showPairs}) => {
+		const dots = new Set(), {arc} = Path2D.prototype;
+		Path2D.prototype.arc = function (x, y, ...rest) { dots.add(x + " " + y); arc.call(this, x, y, ...rest); };
+		showPairs({error: {}, pairs: [[0, 1], [0, 9], [0, 20], [30, 30], [60, 59], [60, 40], [60, 15], [60, 5]]});
+		await new Promise(painted => requestAnimationFrame(painted));
+		return dots.size;
+	})`)
+	if drawn != 8 {
+		t.Errorf("%d of 8 dots are drawn", drawn)
+	}
+}
+
 // labelFile writes the true species of some of the images, by their serial numbers, as a CSV file.
 func (p *project) labelFile(name string, from, to int) string {
 	table := "file_name,species\n"

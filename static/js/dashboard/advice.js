@@ -46,24 +46,20 @@ function showTarget(question) {
  * @param {number} [secondsPerLabel]
  * @returns {[tone: string, title: string, text: string]}
  */
-function advice({ target, forecast, source }, secondsPerLabel) {
+function advice({ kind, target, forecast, source }, secondsPerLabel) {
   if (!target) return ["", "How good is good enough?", "Set a target to see how many more labels it will take."];
   switch (forecast?.outlook) {
     case "looks_met":
       return ["good", "The target looks met", "Verify before you stop: a curve that is watched can look good by luck."];
     case "close":
-      return [
-        "accent",
-        "The target may be met",
-        `The estimate is close to it or within it, but there are too few ${source} images to be sure.`,
-      ];
+      return ["accent", "The target may be met", `It lies within the band, so it takes more ${source} images to tell.`];
     case "more_labels":
       return ["", ...moreLabels(forecast.fewest ?? 1, forecast.most, secondsPerLabel)];
     case "flattened":
       return [
         "warn",
         "The curve has flattened short of the target",
-        "More labels are unlikely to reach it. Look for mistakes under Review, or accept only the confident predictions.",
+        `More labels are unlikely to reach it. Look for mistakes under Review${kind === "classes" ? ", or accept only the confident predictions" : ""}.`,
       ];
     case "unclear":
       return [

@@ -2,11 +2,12 @@
 import { call } from "../api.js";
 import { el, find, report } from "../dom.js";
 import { count, percent } from "../format.js";
+import { table } from "../table.js";
+import { aside, bar } from "./cells.js";
 import { axis, Chart, colour, fromZero, steps } from "./chart.js";
 import { showConfusion } from "./confusion.js";
 import { findMoreOf } from "./find-more.js";
 import { refill } from "./refill.js";
-import { aside, bar, table } from "./table.js";
 
 /** @import { ClassRow, Detail } from "./types.js" */
 
@@ -78,7 +79,7 @@ function showAcceptance({ acceptance, classes = [] }) {
   if (!acceptance.share) {
     const why =
       acceptance.audits < acceptance.needed
-        ? `That promise takes at least ${count(acceptance.needed, "audit")}, and there are ${acceptance.audits}.`
+        ? `That promise takes at least ${count(acceptance.needed, "audit")} with a class, and there are ${acceptance.audits}.`
         : `The ${count(acceptance.audits, "audit")} so far do not back that promise. More labels, or a lower bar, may.`;
     refill(find("#acceptance"), el("p", { class: "muted" }, `None yet. ${why}`));
     return;
@@ -105,7 +106,9 @@ function showDiscovery({ discovery = [], classes = [] }) {
   const found = discovery.at(-1)?.classes ?? 0;
   const lastNew = discovery.find((step) => step.classes === found)?.labels ?? 0;
   const since = (discovery.at(-1)?.labels ?? 0) - lastNew;
-  const summary = `${count(found)} of ${count(classes.length)} so far${since ? `; none new in the last ${count(since, "label")}` : ""}.`;
+  // "41 of 41" would suggest that no class is left to find, though people add them as they go.
+  const listed = found < classes.length ? ` of the ${count(classes.length)} listed` : "";
+  const summary = `${count(found)}${listed} so far${since ? `; none new in the last ${count(since, "label")}` : ""}.`;
   find("#discovery-card").hidden = false;
   find("#discovery-hint").textContent = summary;
   discoveryChart.draw({

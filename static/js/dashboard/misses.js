@@ -1,9 +1,10 @@
 // Where sliders and landmarks miss.
 import { find } from "../dom.js";
 import { count, figure } from "../format.js";
+import { table } from "../table.js";
+import { aside, bar } from "./cells.js";
 import { axis, Chart, colour } from "./chart.js";
 import { refill } from "./refill.js";
-import { aside, bar, table } from "./table.js";
 
 /** @import { Detail } from "./types.js" */
 
@@ -16,12 +17,18 @@ export function showPairs({ pairs = [], error, unit }) {
   const sorted = pairs.toSorted((a, b) => a[0] - b[0]);
   const labelled = sorted.map((pair) => pair[0]);
   const inUnit = unit ? ` (${unit})` : "";
-  const dots = { show: true, size: 6, width: 1, stroke: colour("chart-1"), fill: colour("chart-band") };
+  // uPlot expects each x once. Left to itself, it drops dots that share the least or the greatest.
+  const filter = () => [...sorted.keys()];
+  const dots = { show: true, filter, size: 6, width: 1, stroke: colour("chart-1"), fill: colour("chart-band") };
+  const [low, high] = [Math.min(...pairs.flat()), Math.max(...pairs.flat())];
+  const margin = (high - low) / 30 || 1;
+  /** @type {[number, number]} */
+  const range = [low - margin, high + margin];
   pairsChart.draw({
     description: `Predicted against labelled values for ${count(pairs.length, "image")}`,
     data: [labelled, labelled, sorted.map((pair) => pair[1])],
     options: {
-      scales: { x: { time: false } },
+      scales: { x: { time: false, range }, y: { range } },
       axes: [{ ...axis(`Labelled${inUnit}`), size: 28 }, axis(`Predicted${inUnit}`)],
       series: [
         {},

@@ -2,6 +2,7 @@
 import { post } from "../api.js";
 import { el, fill, find, report, toast } from "../dom.js";
 import { count } from "../format.js";
+import { table } from "../table.js";
 
 /**
  * @typedef {object} Report
@@ -105,37 +106,6 @@ function actions({ dry_run, added, changed, action }) {
     el("a", { class: "button primary", href: "/dashboard" }, "Go to the dashboard"),
     ...(action ? [el("button", { id: "undo", onclick: () => undo().catch(report) }, "Undo this import")] : []),
   ];
-}
-
-/**
- * @param {string[]} headings
- * @param {(Node | string | number)[][]} rows
- */
-function table(headings, rows) {
-  return el(
-    "table",
-    {},
-    el(
-      "thead",
-      {},
-      el(
-        "tr",
-        {},
-        headings.map((text) => el("th", {}, text)),
-      ),
-    ),
-    el(
-      "tbody",
-      {},
-      rows.map((cells) =>
-        el(
-          "tr",
-          {},
-          cells.map((cell) => el("td", {}, cell)),
-        ),
-      ),
-    ),
-  );
 }
 
 // Choosing the same file again, once it has been corrected, must count as a change.

@@ -1,6 +1,6 @@
-import { el } from "../dom.js";
+import { el } from "./dom.js";
 
-/** @import { Child } from "../dom.js" */
+/** @import { Child } from "./dom.js" */
 
 /**
  * @param {(Child | Child[])[]} headings
@@ -28,20 +28,4 @@ export function table(headings, rows) {
     ),
     el("tbody", {}, rows.map(row)),
   );
-}
-
-/**
- * A number with a bar beside it.
- * @param {string} text
- * @param {number} share of the longest bar
- */
-export function bar(text, share) {
-  const length = el("i");
-  length.style.width = `${100 * share || 0}%`;
-  return el("span", { class: "bar" }, el("span", { class: "number" }, text), length);
-}
-
-/** @param {string} text */
-export function aside(text) {
-  return el("span", { class: "muted small" }, text);
 }
