@@ -1,10 +1,13 @@
 package e2e
 
 import (
+	"fmt"
 	"os"
 	"reflect"
 	"strings"
 	"testing"
+
+	"github.com/chromedp/chromedp"
 )
 
 func TestSettingUpEachKindOfQuestion(t *testing.T) {
@@ -127,6 +130,20 @@ func TestTheTeamPage(t *testing.T) {
 	b.WaitText("Revoked")
 	if labels, status := s.Admin.Status().Labels, script.Do("POST", "/next", nil).Status; labels != 7 || status != 401 {
 		t.Errorf("restored and revoked, %d labels count and the token gets %d", labels, status)
+	}
+}
+
+func TestLinksAndTeamActionsFitATablet(t *testing.T) {
+	s := serve(t, 5, speciesFlag)
+	s.Client("annotator-1").Label(1, "species")
+	b := s.Browser(s.Link)
+	b.Do(chromedp.EmulateViewport(820, 1100))
+	b.Open("/team")
+	b.WaitText("Exclude labels")
+	for _, selector := range []string{"nav", ".scroll"} {
+		if evaluate[bool](b, fmt.Sprintf("(e => e.scrollWidth > e.clientWidth)(document.querySelector(%q))", selector)) {
+			t.Errorf("part of %s is out of sight", selector)
+		}
 	}
 }
 
