@@ -2,10 +2,10 @@
 
 import { call, post } from "../api.js";
 import { confirmAction, el } from "../dom.js";
+import { liveClasses } from "../questions.js";
 import { button, field, onSubmit, openDialog } from "./forms.js";
-import { liveClasses } from "./question-fields.js";
 
-/** @import { Class, Question } from "./question-fields.js" */
+/** @import { Class, Question } from "../questions.js" */
 
 /**
  * @param {HTMLElement} control

@@ -2,34 +2,11 @@
 
 import { el } from "../dom.js";
 import { count } from "../format.js";
+import { liveClasses } from "../questions.js";
 import { field } from "./forms.js";
 
-/**
- * @typedef {{id: number, name: string, merged_into?: number}} Class
- * @typedef {"classes" | "slider" | "landmarks"} Kind
- * @typedef {object} Question
- * @property {number} id
- * @property {string} name
- * @property {Kind} kind
- * @property {string} [instructions]
- * @property {boolean} [no_suggestions]
- * @property {Class[]} [classes]
- * @property {number} [min]
- * @property {number} [max]
- * @property {number} [step]
- * @property {string} [unit]
- * @property {string[]} [points]
- * @property {[number, number][]} [skeleton]
- * @typedef {{element: HTMLElement, read: () => object}} Fields
- */
-
-/**
- * @param {Question} question
- * @returns {Class[]} those that have not been merged away
- */
-export function liveClasses(question) {
-  return (question.classes ?? []).filter((option) => !option.merged_into);
-}
+/** @import { Kind, Question } from "../questions.js" */
+/** @typedef {{element: HTMLElement, read: () => object}} Fields */
 
 /**
  * Reads a list with a name a line, or all on one line with commas. A name in double quotes keeps its commas.

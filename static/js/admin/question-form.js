@@ -5,7 +5,8 @@ import { confirmAction, el, fill, report } from "../dom.js";
 import { button, field, onSubmit } from "./forms.js";
 import { kinds } from "./question-fields.js";
 
-/** @import { Fields, Question } from "./question-fields.js" */
+/** @import { Question } from "../questions.js" */
+/** @import { Fields } from "./question-fields.js" */
 
 /**
  * @param {Partial<Question>} question

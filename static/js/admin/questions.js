@@ -2,12 +2,13 @@
 
 import { call, get } from "../api.js";
 import { el, fill, find, report, toast } from "../dom.js";
+import { liveClasses } from "../questions.js";
 import { openClassDialog } from "./class-dialog.js";
 import { button, onSubmit, openDialog } from "./forms.js";
-import { kinds, liveClasses } from "./question-fields.js";
+import { kinds } from "./question-fields.js";
 import { editQuestionForm, newQuestionForm, removeButton } from "./question-form.js";
 
-/** @import { Question } from "./question-fields.js" */
+/** @import { Question } from "../questions.js" */
 
 /**
  * @param {string} title

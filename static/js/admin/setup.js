@@ -6,7 +6,7 @@ import { count } from "../format.js";
 import { kinds } from "./question-fields.js";
 import { newQuestionForm, removeButton } from "./question-form.js";
 
-/** @import { Question } from "./question-fields.js" */
+/** @import { Question } from "../questions.js" */
 
 async function showQuestions() {
   /** @type {[{questions: Question[]}, {images: number, embedded: number}]} */

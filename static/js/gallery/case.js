@@ -4,7 +4,8 @@ import { el, fill, report } from "../dom.js";
 import { answerTo, inWords, picture } from "./item.js";
 import { rule, view } from "./viewer.js";
 
-/** @import { Item, Question, Verdict } from "./item.js" */
+/** @import { Question } from "../questions.js" */
+/** @import { Item, Verdict } from "./item.js" */
 /** @typedef {{verdict: Verdict, from: string, keeps?: boolean}} Choice */
 
 /**

@@ -1,8 +1,8 @@
 // The gallery's filters, which live in the page's URL.
 import { el, fill, find } from "../dom.js";
-import { liveClasses } from "./item.js";
+import { classesByName } from "./item.js";
 
-/** @import { Question } from "./item.js" */
+/** @import { Question } from "../questions.js" */
 
 const form = find("#filters", HTMLFormElement);
 
@@ -23,7 +23,7 @@ const CONFIDENCES = [
  */
 export function showFilters(search, questions, question, people) {
   const pairs = (/** @type {{id: number, name: string}[]} */ list) => list.map(({ id, name }) => [String(id), name]);
-  const answers = [["unnameable", "Unnameable"], ...pairs(liveClasses(question))];
+  const answers = [["unnameable", "Unnameable"], ...pairs(classesByName(question))];
   const choices = {
     question: pairs(questions),
     label: [["", "Any"], ["present", "Labelled"], ["absent", "Not labelled"], ...answers],

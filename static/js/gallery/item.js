@@ -2,17 +2,9 @@
 import { get, imageURL } from "../api.js";
 import { el } from "../dom.js";
 import { count, figure, isDoubtful, percent } from "../format.js";
+import { liveClasses } from "../questions.js";
 
-/**
- * @typedef {object} Question
- * @property {number} id
- * @property {string} name
- * @property {"classes" | "slider" | "landmarks"} kind
- * @property {{id: number, name: string, merged_into?: number}[]} [classes]
- * @property {number} [min]
- * @property {number} [max]
- * @property {string} [unit]
- */
+/** @import { Class, Question } from "../questions.js" */
 
 /** @typedef {{answers?: Record<string, any>, unnameable?: boolean}} Verdict */
 
@@ -27,10 +19,10 @@ import { count, figure, isDoubtful, percent } from "../format.js";
 
 /**
  * @param {Question | undefined} question
- * @returns {{id: number, name: string}[]} its classes that have not been merged away, by name
+ * @returns {Class[]}
  */
-export function liveClasses(question) {
-  return (question?.classes ?? []).filter((c) => !c.merged_into).sort((a, b) => a.name.localeCompare(b.name));
+export function classesByName(question) {
+  return liveClasses(question).sort((a, b) => a.name.localeCompare(b.name));
 }
 
 /**

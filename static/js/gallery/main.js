@@ -4,10 +4,11 @@ import { findMoreOf } from "../dashboard/find-more.js";
 import { el, fill, find } from "../dom.js";
 import { count, percent } from "../format.js";
 import { onFilter, queryOf, showFilters } from "./filters.js";
-import { finished, liveClasses } from "./item.js";
+import { classesByName, finished } from "./item.js";
 import { tileEntry } from "./viewer.js";
 
-/** @import { Item, Question } from "./item.js" */
+/** @import { Question } from "../questions.js" */
+/** @import { Item } from "./item.js" */
 
 const [tiles, more, context] = [find("#tiles"), find("#more"), find("#context")];
 /** @type {[{questions: Question[]}, {people: {id: number, name: string}[]}]} */
@@ -43,7 +44,7 @@ function show() {
  * @param {Question | undefined} question
  */
 function showContext(search, question) {
-  const wanted = liveClasses(question).find((c) =>
+  const wanted = classesByName(question).find((c) =>
     [search.get("label"), search.get("prediction")].includes(String(c.id)),
   );
   context.hidden = !search.has("like") && !wanted;

@@ -8,7 +8,8 @@ import { tileEntry } from "./viewer.js";
 
 /** @import { Child } from "../dom.js" */
 /** @import { Choice } from "./case.js" */
-/** @import { Item, Question } from "./item.js" */
+/** @import { Question } from "../questions.js" */
+/** @import { Item } from "./item.js" */
 
 const CASES_AT_ONCE = 12;
 const SAMPLE = 21;
@@ -92,7 +93,8 @@ async function showMistakes(question, signal) {
     question.kind === "landmarks"
       ? "Landmarks are checked by second opinions only."
       : "The model doubts none of the labels.";
-  const some = `Going by all the other labels, the model disputes ${count(total, "label")}. The likeliest mistakes come first, so stop when they thin out.`;
+  const rare = question.kind === "classes" ? " It also disputes right labels in classes that have few others." : "";
+  const some = `Going by all the other labels, the model disputes ${count(total, "label")}. The likeliest mistakes come first, so stop when they thin out.${rare}`;
   showCases("mistakes", total ? some : none, question, items, choices, () => showMistakes(question, signal));
 }
 

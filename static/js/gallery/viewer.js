@@ -2,10 +2,11 @@
 import { get, post } from "../api.js";
 import { el, fill, report, toast } from "../dom.js";
 import { ago } from "../format.js";
-import { answerTo, howSure, inWords, liveClasses, picture, tile } from "./item.js";
+import { answerTo, classesByName, howSure, inWords, picture, tile } from "./item.js";
 import { placeWhenSeen } from "./placing.js";
 
-/** @import { Item, Question, Verdict } from "./item.js" */
+/** @import { Question } from "../questions.js" */
+/** @import { Item, Verdict } from "./item.js" */
 
 /**
  * Stores the admin's verdict on an image, which outweighs any labels that it has.
@@ -146,7 +147,7 @@ function input(question, answer) {
     const { min = 0, max = 0 } = question;
     return el("input", { type: "number", step: "any", min, max, value: answer, placeholder: blank });
   }
-  const options = liveClasses(question).map(({ name }) =>
+  const options = classesByName(question).map(({ name }) =>
     el("option", { value: name, selected: name === answer }, name),
   );
   return el("select", {}, !answer && el("option", { value: "" }, blank), options);

@@ -2,10 +2,11 @@
 
 import { get, post } from "../api.js";
 import { el, fill, report } from "../dom.js";
+import { liveClasses } from "../questions.js";
 import { searchClasses } from "./class-search.js";
 import { thumbnail } from "./examples.js";
 
-/** @import {Class, Example, Image, Question} from "./types.js" */
+/** @import {Example, Image, Question} from "./types.js" */
 
 /** Further classes are reached by typing. */
 const maxRows = 200;
@@ -82,7 +83,7 @@ export class ClassList {
     }
     if (/^\d$/.test(key)) {
       const id = Number(key) || 10;
-      if (!event.repeat && this.#live().some((live) => live.id === id)) this.#pick(id);
+      if (!event.repeat && liveClasses(this.question).some((live) => live.id === id)) this.#pick(id);
     } else if (key === "/") this.search.focus();
     else if (key === "ArrowDown" || key === "ArrowUp") this.#step(key === "ArrowDown" ? 1 : -1);
     else if (key === "Escape" && inSearch) this.#cancel();
@@ -114,7 +115,7 @@ export class ClassList {
   /** Rebuilds the rows from the question and the search. */
   render() {
     const typed = this.search.value.trim();
-    const classes = typed ? searchClasses(this.#live(), typed, this.likely) : this.#live();
+    const classes = typed ? searchClasses(liveClasses(this.question), typed, this.likely) : liveClasses(this.question);
     this.#rows.clear();
     for (const { id, name } of classes.slice(0, maxRows)) {
       this.#addRow(id, name, id <= 10 && !typed && el("kbd", {}, id % 10));
@@ -123,8 +124,8 @@ export class ClassList {
       this.#addRow(newClass, `New class “${typed}”`, el("kbd", {}, "⇧ Enter"));
     }
     // The list keeps its height during a search, so that the questions below stay still.
-    this.list.style.setProperty("--rows", String(Math.min(assuredRows, this.#live().length)));
-    this.list.classList.toggle("long", this.#live().length > assuredRows);
+    this.list.style.setProperty("--rows", String(Math.min(assuredRows, liveClasses(this.question).length)));
+    this.list.classList.toggle("long", liveClasses(this.question).length > assuredRows);
     fill(this.list, [...this.#rows.values()]);
     const more = classes.length > maxRows ? `Type to reach ${classes.length - maxRows} more.` : "";
     this.note.textContent = this.#rows.size ? more : "No classes yet. Type a name to add the first.";
@@ -137,11 +138,6 @@ export class ClassList {
     const row = el("div", attributes, this.#picture(id), el("span", { class: "name" }, name), key);
     row.addEventListener("click", () => this.#pick(id));
     this.#rows.set(id, row);
-  }
-
-  /** @returns {Class[]} */
-  #live() {
-    return (this.question.classes ?? []).filter((candidate) => !candidate.merged_into);
   }
 
   #filter() {

@@ -4,7 +4,7 @@
  * Text without letter case, accents or the marks that join words.
  * @param {string} text
  */
-export function fold(text) {
+function fold(text) {
   const plain = text.normalize("NFD").replace(/\p{Mn}/gu, "");
   return plain
     .toLowerCase()

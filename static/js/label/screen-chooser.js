@@ -1,4 +1,5 @@
 import { el, fill, find } from "../dom.js";
+import { liveClasses } from "../questions.js";
 
 /** @import {Source} from "./source.js" */
 
@@ -12,9 +13,9 @@ export function offerScreens(source, chosen) {
   const list = () => {
     const groups = source.workspace.questions
       .filter((question) => question.kind === "classes" && !question.no_suggestions)
-      .map(({ id, name, classes = [] }) => {
-        const live = classes.filter((candidate) => !candidate.merged_into);
-        const options = live.map((one) => el("option", { value: `${id} ${one.id}` }, one.name));
+      .map((question) => {
+        const { id, name } = question;
+        const options = liveClasses(question).map((one) => el("option", { value: `${id} ${one.id}` }, one.name));
         return el("optgroup", { label: name }, el("option", { value: id }, `Any ${name}`), options);
       });
     const { value } = select;

@@ -2,23 +2,8 @@
 
 /** @typedef {{x: number, y: number}} Position */
 /** @typedef {{id: number, file_name: string, width: number, height: number}} Image */
-/** @typedef {{id: number, name: string, merged_into?: number}} Class */
-
-/**
- * @typedef {object} Question
- * @property {number} id
- * @property {string} name
- * @property {"classes" | "slider" | "landmarks"} kind
- * @property {string} [instructions]
- * @property {boolean} [no_suggestions]
- * @property {Class[]} [classes]
- * @property {number} [min]
- * @property {number} [max]
- * @property {number} [step]
- * @property {string} [unit]
- * @property {string[]} [points]
- * @property {[number, number][]} [skeleton]
- */
+/** @typedef {import("../questions.js").Class} Class */
+/** @typedef {import("../questions.js").Question} Question */
 
 /** @typedef {{id: number}} ClassAnswer */
 /** @typedef {Record<string, [number, number] | null>} Points a point that is not visible is null */
