@@ -213,6 +213,11 @@ func TestGalleryPlacesPointsOnUnlabelledImages(t *testing.T) {
 	b.Open("/gallery?label=absent")
 	b.Click(".tile:has(svg.predicted)")
 	b.Wait(`document.querySelector(".viewer svg.predicted line")`)
+	b.Click(".viewer a[href^='/label']")
+	b.WaitText("out of turn")
+	b.Wait(`document.querySelector(".mark") && document.querySelector("#labelling").dataset.ready`)
+	b.Press("\r")
+	eventually(t, "the predicted points to be saved", func() bool { return s.Admin.Status().Labels == 7 })
 
 	reserved := slices.DeleteFunc(s.gallery(""), func(item galleryItem) bool { return !item.Reserved })
 	var item galleryItem

@@ -3,7 +3,7 @@
 import { get, imageURL, post } from "../api.js";
 import { el } from "../dom.js";
 
-/** @import {Image, Work} from "./types.js" */
+/** @import {Image, Suggestion, Work} from "./types.js" */
 /** @import {Viewer} from "./viewer.js" */
 /** @import {Workspace} from "./workspace.js" */
 
@@ -36,8 +36,7 @@ export class Source {
       return { images, leases, screen: subject };
     }
     if (!task) return undefined;
-    const suggested = Object.entries(await this.workspace.withIDs(task.suggestion));
-    const guesses = Object.fromEntries(suggested.map(([name, answer]) => [name, { answer, ...task.certainty[name] }]));
+    const guesses = await this.#guesses(task.suggestion, task.certainty);
     return {
       images: [task.image],
       leases: [task.lease],
@@ -48,15 +47,35 @@ export class Source {
   }
 
   /**
-   * An image that the person asked for by its id, with the label that it has.
+   * An image that the person asked for by its id, with the label that it has, or else the model's answers.
    * @param {string} id
    * @returns {Promise<Work>}
    */
   async lookUp(id) {
     const { label, kind } = await get(`/images/${encodeURIComponent(id)}/label`);
+    if (!label.verdict.unnameable && !Object.keys(label.verdict.answers ?? {}).length) {
+      // Only an admin may see the gallery's predictions, and the image can be labelled without them.
+      const { prediction } = await get(`/gallery/${label.image.id}`, { points: true }).catch(() => ({}));
+      const suggestion = {
+        unnameable: false,
+        guesses: await this.#guesses(prediction?.answers, prediction?.certainty),
+      };
+      return { images: [label.image], leases: [], suggestion, kind, note: "Labelling this image out of turn" };
+    }
     const draft = [{ ...label.verdict, answers: await this.workspace.withIDs(label.verdict.answers) }];
     const note = kind === "settle" ? "Your answer will overrule the others" : "Correcting this image";
     return { images: [label.image], leases: [], draft, kind, note };
+  }
+
+  /**
+   * @param {Record<string, any> | undefined} answers the model's, as the server gives them
+   * @param {Record<string, object>} certainty
+   * @returns {Promise<Suggestion["guesses"]>}
+   */
+  async #guesses(answers, certainty) {
+    const suggested = Object.entries(await this.workspace.withIDs(answers));
+    const shown = suggested.filter(([name]) => !this.workspace.questions.find((q) => q.name === name)?.no_suggestions);
+    return Object.fromEntries(shown.map(([name, answer]) => [name, { answer, ...certainty[name] }]));
   }
 
   /** @param {Work} work */
