@@ -103,19 +103,17 @@ type standingLabel struct {
 	Kind  schema.ActionKind `json:"kind" enum:"correction,settle" doc:"The kind of action that changes it."`
 }
 
-func (s *Server) getLabel(ctx context.Context, in *struct {
-	ID schema.ImageID `path:"id"`
-}) (*reply[standingLabel], error) {
-	if _, ok := s.project.Catalog.Image(in.ID); !ok {
-		return nil, schema.Errorf(schema.NotFound, "there is no image %d", in.ID)
+func (s *Server) getLabel(ctx context.Context, in *ImagePath) (*reply[standingLabel], error) {
+	if _, ok := s.project.Catalog.Image(in.Image); !ok {
+		return nil, in.notFound()
 	}
 	person, kind := personOf(ctx), schema.ByCorrection
 	var verdict schema.Verdict
 	s.project.ReadLedger(func(l *ledger.Ledger) {
-		verdict = l.LabelBy(in.ID, person.ID).Verdict
-		if c := l.Consensus(in.ID); person.Role == admin && (c.Labels > 1 || c.Labels == 1 && c.Person != person.ID) {
+		verdict = l.LabelBy(in.Image, person.ID).Verdict
+		if c := l.Consensus(in.Image); person.Role == admin && (c.Labels > 1 || c.Labels == 1 && c.Person != person.ID) {
 			verdict, kind = c.Verdict, schema.BySettling
 		}
 	})
-	return respond(standingLabel{s.imageLabelJSON(in.ID, verdict), kind}, nil)
+	return respond(standingLabel{s.imageLabelJSON(in.Image, verdict), kind}, nil)
 }

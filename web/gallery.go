@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"labeler/internal/progress"
-	"labeler/internal/schema"
 	"labeler/templates"
 )
 
@@ -13,11 +12,6 @@ func (s *Server) galleryRoutes() {
 	route(s, admin, "GET /gallery", "List images with their labels and predictions", s.listGallery)
 	route(s, admin, "GET /gallery/{id}", "Get an image's label, prediction and history", s.getGalleryItem)
 	route(s, admin, "GET /gallery/{id}/similar", "List the images that look most like one", s.listSimilar)
-}
-
-// ImagePath names an image in a URL.
-type ImagePath struct {
-	Image schema.ImageID `path:"id"`
 }
 
 type galleryPage struct {

@@ -44,3 +44,12 @@ func (s *Server) getImage(ctx context.Context, in *struct {
 		serveRevalidated(w, r, "", content)
 	}}, err
 }
+
+// ImagePath names an image in a URL.
+type ImagePath struct {
+	Image schema.ImageID `path:"id"`
+}
+
+func (p ImagePath) notFound() error {
+	return schema.Errorf(schema.NotFound, "there is no image %d", p.Image)
+}

@@ -6,6 +6,7 @@ func (s *Server) addRoutes() {
 	s.signInRoutes()
 	s.taskRoutes()
 	s.workspaceRoutes()
+	s.sequenceRoutes()
 	s.leaseRoutes()
 	s.actionRoutes()
 	s.gridRoutes()

@@ -12,7 +12,6 @@ import (
 func (s *Server) workspaceRoutes() {
 	s.page(annotator, "/label", templates.Label)
 	route(s, annotator, "GET /workspace", "Get the questions, with their instructions and example images", s.getWorkspace)
-	route(s, annotator, "GET /images/{id}/sequence", "List the frames around an image, and those of its burst", s.getSequence)
 }
 
 type workspace struct {
@@ -49,34 +48,4 @@ func (s *Server) examplesJSON(examples []labeling.Example) []example {
 		}
 	}
 	return present
-}
-
-// sequenceReach is how many frames are listed on either side of an image.
-const sequenceReach = 10
-
-type sequence struct {
-	Before []imageBody `json:"before" nullable:"false" doc:"In the same folder, by capture time and then natural name order."`
-	After  []imageBody `json:"after" nullable:"false"`
-	Burst  []imageBody `json:"burst" nullable:"false" doc:"The other frames that one action can label with it. Audit images are left out."`
-}
-
-func (s *Server) getSequence(ctx context.Context, in *struct {
-	ID schema.ImageID `path:"id"`
-}) (*reply[sequence], error) {
-	frames := s.project.Catalog.Neighbours(in.ID, sequenceReach)
-	for at, frame := range frames {
-		if frame.ID == in.ID {
-			burst := s.project.Burst(personOf(ctx).ID, in.ID)
-			return respond(sequence{imagesJSON(frames[:at]), imagesJSON(frames[at+1:]), imagesJSON(burst)}, nil)
-		}
-	}
-	return nil, schema.Errorf(schema.NotFound, "there is no image %d", in.ID)
-}
-
-func imagesJSON(images []schema.Image) []imageBody {
-	bodies := make([]imageBody, len(images))
-	for i, image := range images {
-		bodies[i] = imageJSON(image)
-	}
-	return bodies
 }
