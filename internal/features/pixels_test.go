@@ -2,6 +2,7 @@ package features
 
 import (
 	"image"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -47,5 +48,15 @@ func TestBlurShowsThroughSpeckle(t *testing.T) {
 	a, b := statisticsOf(sharp), statisticsOf(blurred)
 	if a[despeckledGradient] < b[despeckledGradient]+0.3 || b[speckledShare] < clean[speckledShare]+0.2 {
 		t.Errorf("gradients %v and %v; speckle %v and %v", a[despeckledGradient], b[despeckledGradient], b[speckledShare], clean[speckledShare])
+	}
+}
+
+func BenchmarkPixelStatistics(b *testing.B) {
+	img, random := image.NewNRGBA(image.Rect(0, 0, 240, 240)), rand.New(rand.NewPCG(1, 1))
+	for i := range img.Pix {
+		img.Pix[i] = uint8(100 + random.IntN(20))
+	}
+	for b.Loop() {
+		pixelStatistics(img, []*image.NRGBA{img})
 	}
 }

@@ -66,17 +66,22 @@ func (p plane) median() plane {
 
 func middle(a, b, c int32) int32 { return max(min(a, b), min(max(a, b), c)) }
 
-func abs(v int32) int32 { return max(v, -v) }
+// abs has no branch, which noise would make unpredictable.
+func abs(v int32) int32 { return (v ^ v>>31) - v>>31 }
 
 // histogram counts magnitudes of plane values. Its summaries are in grey levels, and zero when it is empty.
 type histogram struct {
 	counts [256 * subLevels]int32
-	total  int
 }
 
-func (h *histogram) add(v int32) {
-	h.counts[abs(v)]++
-	h.total++
+func (h *histogram) add(v int32) { h.counts[abs(v)]++ }
+
+// countFrom counts the magnitudes of at least so many grey levels.
+func (h *histogram) countFrom(levels int) (count int) {
+	for _, n := range h.counts[levels*subLevels:] {
+		count += int(n)
+	}
+	return count
 }
 
 func (h *histogram) moments() (mean, rms float64) {
@@ -85,13 +90,13 @@ func (h *histogram) moments() (mean, rms float64) {
 		sum += int64(n) * int64(v)
 		squares += int64(n) * int64(v*v)
 	}
-	n := float64(max(h.total, 1))
+	n := float64(max(h.countFrom(0), 1))
 	return float64(sum) / n / subLevels, math.Sqrt(float64(squares)/n) / subLevels
 }
 
 // quantile interpolates inside the bin that holds it.
 func (h *histogram) quantile(q float64) float64 {
-	rest := q * float64(h.total)
+	rest := q * float64(h.countFrom(0))
 	for v, n := range h.counts {
 		if rest < float64(n) {
 			return (float64(v) + rest/float64(n)) / subLevels
@@ -102,9 +107,5 @@ func (h *histogram) quantile(q float64) float64 {
 }
 
 func (h *histogram) shareFrom(levels int) float64 {
-	count := 0
-	for _, n := range h.counts[levels*subLevels:] {
-		count += int(n)
-	}
-	return float64(count) / float64(max(h.total, 1))
+	return float64(h.countFrom(levels)) / float64(max(h.countFrom(0), 1))
 }
