@@ -5,6 +5,7 @@ import (
 	"math"
 	"strconv"
 	"testing"
+	"time"
 
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
@@ -142,20 +143,25 @@ func testLandmarkKeys(t *testing.T, open opener) {
 // Touch moves fingers in a straight line. Each stroke is a start and an end.
 func (p *labelPage) Touch(strokes ...[2]spot) {
 	p.t.Helper()
-	send := func(kind input.DispatchTouchEventType, share float64) {
+	// Moving fingers rest before they lift: Chromium takes a tap after a flick for stopping it, and sends no click.
+	var rest time.Duration
+	if strokes[0][0] != strokes[0][1] {
+		rest = time.Second
+	}
+	send := func(kind input.DispatchTouchEventType, share float64, ago time.Duration) {
 		points := []*input.TouchPoint{}
 		for i, s := range strokes {
 			if kind != input.DispatchTouchEventTypeTouchEnd {
 				points = append(points, &input.TouchPoint{ID: new(float64(i)), X: s[0].x + share*(s[1].x-s[0].x), Y: s[0].y + share*(s[1].y-s[0].y)})
 			}
 		}
-		_, err := chromedp.Call(p.ctx, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: kind, TouchPoints: points})
+		_, err := chromedp.Call(p.ctx, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: kind, TouchPoints: points, Timestamp: eventTime(time.Now().Add(-ago))})
 		check(p.t, err)
 	}
-	send(input.DispatchTouchEventTypeTouchStart, 0)
-	send(input.DispatchTouchEventTypeTouchMove, 0.5)
-	send(input.DispatchTouchEventTypeTouchMove, 1)
-	send(input.DispatchTouchEventTypeTouchEnd, 1)
+	send(input.DispatchTouchEventTypeTouchStart, 0, rest)
+	send(input.DispatchTouchEventTypeTouchMove, 0.5, rest)
+	send(input.DispatchTouchEventTypeTouchMove, 1, rest)
+	send(input.DispatchTouchEventTypeTouchEnd, 1, 0)
 }
 
 func (p *labelPage) Tap(selector string) {

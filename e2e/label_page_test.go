@@ -103,9 +103,13 @@ func (p *labelPage) Redo() { p.Press("y", chromedp.KeyModifiers(chromedp.Modifie
 func (p *labelPage) PressAt(key string, at time.Time, held bool) {
 	p.t.Helper()
 	_, err := chromedp.Call(p.ctx, input.DispatchKeyEvent, input.DispatchKeyEventParams{
-		Type: input.DispatchKeyEventTypeRawKeyDown, Key: key, AutoRepeat: &held, Timestamp: input.TimeSinceEpoch(float64(at.UnixMicro()) / 1e6),
+		Type: input.DispatchKeyEventTypeRawKeyDown, Key: key, AutoRepeat: &held, Timestamp: eventTime(at),
 	})
 	check(p.t, err)
+}
+
+func eventTime(at time.Time) input.TimeSinceEpoch {
+	return input.TimeSinceEpoch(float64(at.UnixMicro()) / 1e6)
 }
 
 // Exported waits until the page has nothing left to send, and returns the CSV's rows by file name.
