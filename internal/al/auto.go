@@ -10,8 +10,13 @@ const (
 	// coldStart is the number of first picks, all of which go by output change. While
 	// there is doubt everywhere, that takes the middle of each large group of images.
 	coldStart = 20
-	// exploreShare of the later picks for classes look for a new class, and recheckShare may recheck a refusal.
-	exploreShare, recheckShare = 0.2, 0.02
+	// At first exploreShare of the picks for classes look for a new class. That halves by exploreLabels, and ends at leastExploreShare.
+	exploreShare, leastExploreShare, exploreLabels = 0.2, 0.04, 250
+	// recheckShare of the picks may recheck a refusal.
+	recheckShare = 0.02
+	// As the model improves, its mistakes crowd into the smallest gaps. So doubt falls
+	// off more steeply with the gap: by one more for every sharpeningLabels, up to maxSharpness.
+	sharpeningLabels, maxSharpness = 100, 6
 )
 
 // auto is EMOC on decisions, with P = 2. Labelling j is expected to move the output at x
@@ -34,11 +39,12 @@ const (
 // aimOf spaces the aims by the golden ratio, so each question gets its share however many take turns.
 func (a auto) aimOf(l *Learner, turn int) aim {
 	_, position := math.Modf(float64(turn) * math.Phi)
+	age := float64(turn) / exploreLabels
 	switch {
 	case turn < coldStart:
 	case position < recheckShare && l.refusals > 0:
 		return recheck
-	case position > 1-exploreShare && a.classes:
+	case position > 1-max(exploreShare/(1+age*age), leastExploreShare) && a.classes:
 		return explore
 	}
 	return improve
@@ -57,7 +63,7 @@ func (a auto) Criterion(l *Learner, held []int) Criterion {
 		return Criterion{Gain: func(j int, v float32) float32 { return doubt[j] * v }}
 	}
 	if a.classes {
-		weighByGap(doubt, gaps)
+		weighByGap(doubt, gaps, min(1+float32(turn)/sharpeningLabels, maxSharpness))
 	}
 	picks, noise := 1, l.model.Noise()
 	for picks < emocPicks && a.aimOf(l, turn+picks) == improve {
@@ -108,12 +114,14 @@ func twoBest(l *Learner) (best, gaps []float32) {
 	return best, gaps
 }
 
-// weighByGap multiplies doubt by exp(−gap / mean gap).
-func weighByGap(doubt, gaps []float32) {
+// weighByGap multiplies doubt by exp(−sharpness · gap / mean gap).
+func weighByGap(doubt, gaps []float32, sharpness float32) {
+	// The floor keeps scores clear of subnormal numbers, which are slow.
+	const floor = 1e-9
 	closeness, mean := make([]float32, len(gaps)), simd.Dot(gaps, doubt)/simd.Dot(filled(len(doubt), 1), doubt)
-	simd.Scale(closeness, -1/(mean+1e-6), gaps)
+	simd.Scale(closeness, -sharpness/(mean+1e-6), gaps)
 	simd.Exp(closeness)
 	for j, c := range closeness {
-		doubt[j] *= c
+		doubt[j] *= c + floor
 	}
 }
