@@ -13,8 +13,8 @@ const (
 )
 
 const (
-	// verifyRisk bounds the chance of each kind of wrong verdict.
-	verifyRisk = 0.05
+	// verifyRisk bounds the chance of each kind of wrong verdict, with a margin under the 5% that is promised.
+	verifyRisk = 0.04
 	// maxKurtosis is the heaviest tail, E[miss⁴]/E[miss²]², under which "met"
 	// keeps its guarantee for sliders. Normal misses have 3. No test can certify
 	// an unbounded mean without some such limit.
