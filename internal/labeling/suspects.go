@@ -45,10 +45,20 @@ func (m *Model) Suspects(q *schema.Question) (suspects []Suspect) {
 	if q.Kind == schema.Landmarks {
 		return nil
 	}
+	classOf := func(v schema.Verdict) schema.ClassID {
+		answer, _ := v.Answers.For(q.ID)
+		return q.Resolve(answer.Class)
+	}
+	labels := map[schema.ClassID]float64{}
+	for _, verdict := range m.verdicts() {
+		labels[classOf(verdict)]++
+	}
 	for _, left := range m.LeaveOneOut(q.ID) {
 		given := m.verdicts()[left.Row]
 		if doubt := doubtOf(q, given, left); doubt > 0 {
-			suspects = append(suspects, Suspect{left.Image, given, left.Prediction, doubt})
+			// Without this label the model hardly knows a rare class, so its dissent counts for less.
+			support := 1 - 1/labels[classOf(given)]
+			suspects = append(suspects, Suspect{left.Image, given, left.Prediction, support * doubt})
 		}
 	}
 	slices.SortFunc(suspects, func(a, b Suspect) int { return cmp.Or(cmp.Compare(b.doubt, a.doubt), cmp.Compare(a.Image, b.Image)) })
