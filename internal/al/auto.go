@@ -69,8 +69,12 @@ func (a auto) Criterion(l *Learner, held []int) Criterion {
 	for picks < emocPicks && a.aimOf(l, turn+picks) == improve {
 		picks++
 	}
+	// The reference set mostly lacks j itself, whose change matters most once little doubt is left.
+	sampled := min(float32(len(l.reference))/float32(l.candidates), 1)
+	own := sampled * (1 - sampled)
 	return Criterion{
 		Gain:    func(j int, v float32) float32 { return doubt[j] / (v + noise) },
+		Own:     func(j int, v float32) float32 { return own * doubt[j] * v * v },
 		Weights: gather(doubt, l.reference),
 		Power:   2,
 		Picks:   picks,

@@ -74,14 +74,14 @@ func (l *Learner) leaders(c Criterion, o outlook, k int, open func(j int) bool) 
 	scores := make([]float32, l.candidates)
 	score := func(j int) float32 {
 		v := o.variance[j]
-		gain := c.Gain(j, v)
 		if c.Weights == nil {
-			return gain
+			return c.Gain(j, v)
 		}
+		change := l.change.estimate(j)
 		if v < l.variance[j] {
-			gain *= raise(v/l.variance[j], c.Power)
+			change *= raise(v/l.variance[j], c.Power)
 		}
-		return gain * l.change.estimate(j)
+		return c.score(j, v, change)
 	}
 	Parallel(len(scores), 1<<11, func(lo, hi int) {
 		for j := lo; j < hi; j++ {

@@ -7,7 +7,7 @@ import (
 )
 
 // emocPicks is how many images are chosen from one shortlist.
-const emocPicks = 8
+const emocPicks = 16
 
 // emoc is the expected model output change as published, [R] eq. 1. Labelling j
 // with y moves the output at x by c(x,j)(y − μ(j))/(v+s), so the score factors into

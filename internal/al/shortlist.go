@@ -32,14 +32,12 @@ func (l *Learner) newShortlist(c Criterion, o outlook, rows []int) *shortlist {
 	return s
 }
 
-// pick returns between 1 and n candidates. It stops early once one outside the list might be better.
+// pick returns n candidates, or fewer if only near-duplicates of them are left.
 func (s *shortlist) pick(n int) []int {
-	outside := s.l.scores[s.rows[len(s.rows)-1]]
 	var picks []int
 	for {
-		scores := s.scores()
-		best := Best(scores, 1, s.l.seed, func(i int) bool { return !s.out[i] })
-		if len(best) == 0 || len(picks) > 0 && scores[best[0]] < outside {
+		best := Best(s.scores(), 1, s.l.seed, func(i int) bool { return !s.out[i] })
+		if len(best) == 0 {
 			return picks
 		}
 		if picks = append(picks, s.rows[best[0]]); len(picks) == n {
@@ -53,7 +51,7 @@ func (s *shortlist) scores() []float32 {
 	scores := make([]float32, len(s.rows))
 	Parallel(len(scores), 64, func(lo, hi int) {
 		for i := lo; i < hi; i++ {
-			scores[i] = s.c.Gain(s.rows[i], s.variance[i]) * s.l.change.sum(s.covariance.Row(i))
+			scores[i] = s.c.score(s.rows[i], s.variance[i], s.l.change.sum(s.covariance.Row(i)))
 		}
 	})
 	return scores

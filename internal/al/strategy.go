@@ -18,6 +18,8 @@ type Criterion struct {
 	Gain    func(j int, variance float32) float32
 	Weights []float32
 	Power   float64
+	// Own, if set, is added to the sum.
+	Own func(j int, variance float32) float32
 	// Picks is how many candidates a criterion with Weights may choose before the next is asked for, at least 1.
 	Picks int
 	// Narrow, if set, limits the choice to some of the open candidates.
@@ -62,4 +64,12 @@ var Methods = []Method{
 // byScore is the criterion of scores that do not depend on the variance.
 func byScore(scores []float32) Criterion {
 	return Criterion{Gain: func(j int, _ float32) float32 { return scores[j] }}
+}
+
+// score takes a candidate's variance, and its weighted change summed over the reference set.
+func (c *Criterion) score(j int, v, change float32) float32 {
+	if c.Own != nil {
+		change += c.Own(j, v)
+	}
+	return c.Gain(j, v) * change
 }
