@@ -85,7 +85,12 @@ func (e *exact) fit(ctx context.Context, x, y Matrix) {
 		x, y = x.Slice(early, x.Rows), y.Slice(early, y.Rows)
 	}
 	n := e.support.Rows
-	e.inverseRoot = e.inverseRoot.grown(n+x.Rows, n+x.Rows).Slice(0, n).Columns(0, n)
+	room := n + x.Rows
+	if x.Rows > observeBlock {
+		// Otherwise the next label would have to copy all of it.
+		room += room / 4
+	}
+	e.inverseRoot = e.inverseRoot.grown(room, room).Slice(0, n).Columns(0, n)
 	observeAll(ctx, e, x, y)
 }
 

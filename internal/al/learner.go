@@ -60,7 +60,10 @@ func NewLearner(model *Model, candidates Matrix, plan Plan) *Learner {
 	l.work.x, l.mean = x, NewMatrix(model.y.Cols, x.Rows)
 	inBlocks(x.Rows, locateBlock, func(lo, hi int) {
 		p := l.guide.locate(x.Slice(lo, hi))
-		l.work.basis = l.work.basis.grown(x.Rows, p.basis.Cols)
+		if lo == 0 {
+			// A summary is made for about as many more labels as it has anchors, and each adds a column.
+			l.work.basis = NewMatrix(x.Rows, p.basis.Cols+plan.Anchors*9/8).Columns(0, p.basis.Cols)
+		}
 		l.work.basis.Slice(lo, hi).set(p.basis)
 		l.variance = append(l.variance, l.guide.variance(p)...)
 		mean := l.guide.meanAt(p)

@@ -61,10 +61,13 @@ func (m Matrix) Transpose() Matrix {
 	return out
 }
 
+// set works in blocks, since a loop of bare copies cannot be preempted and would hold up the garbage collector, and so every request.
 func (m Matrix) set(from Matrix) {
-	for i := range from.Rows {
-		copy(m.Row(i), from.Row(i))
-	}
+	Parallel(from.Rows, 1+(1<<17)/(from.Cols+1), func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			copy(m.Row(i), from.Row(i))
+		}
+	})
 }
 
 func (m Matrix) setTransposed(from Matrix) {

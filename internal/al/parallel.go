@@ -22,7 +22,7 @@ func Parallel(n, block int, work func(lo, hi int)) {
 	}
 	var helpers sync.WaitGroup
 	for range min(cores.Count(), (n+block-1)/block) - 1 {
-		helpers.Go(drain)
+		cores.Go(&helpers, drain)
 	}
 	drain()
 	helpers.Wait()

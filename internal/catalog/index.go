@@ -57,10 +57,11 @@ type content struct {
 
 // index is the database's images and files folded in memory, with the pool of images that have features.
 type index struct {
-	images     []content // by id - 1
-	files      []file
-	byHash     map[features.Hash]int32
-	byPath     map[string]int32
+	images []content // by id - 1
+	files  []file
+	byHash map[features.Hash]int32
+	// byPath has each path's hash for a key, so that the garbage collector need not read it.
+	byPath     map[features.Hash]int32
 	folders    map[string]*folder
 	problems   map[int32]string
 	lastRecord int64
@@ -76,7 +77,7 @@ type index struct {
 func newIndex(known db.Sightings) *index {
 	x := &index{
 		images: make([]content, 0, len(known.Images)), byHash: make(map[features.Hash]int32, len(known.Images)),
-		files: make([]file, 0, len(known.Files)), byPath: make(map[string]int32, len(known.Files)),
+		files: make([]file, 0, len(known.Files)), byPath: make(map[features.Hash]int32, len(known.Files)),
 		folders: map[string]*folder{}, problems: map[int32]string{},
 	}
 	x.apply(known)
@@ -105,7 +106,8 @@ func splitPath(path string) (dir, name string) {
 
 // fileAt returns the file with a path, adding it as unread if it is new.
 func (x *index) fileAt(path string) int32 {
-	n, ok := x.byPath[path]
+	key := features.HashOf([]byte(path))
+	n, ok := x.byPath[key]
 	if !ok {
 		dir, _ := splitPath(path)
 		in := x.folders[dir]
@@ -114,7 +116,7 @@ func (x *index) fileAt(path string) int32 {
 			x.folders[dir] = in
 		}
 		n = int32(len(x.files))
-		x.byPath[path] = n
+		x.byPath[key] = n
 		x.files = append(x.files, file{path: path, folder: in})
 		in.files = append(in.files, n)
 		x.inState[unread]++

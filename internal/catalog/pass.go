@@ -3,7 +3,6 @@ package catalog
 import (
 	"context"
 	"errors"
-	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -199,8 +198,7 @@ func (p *pass) work(ctx context.Context, sightings chan<- sighting) error {
 			continue
 		}
 		if p.background && p.embedder != nil && !polite && pool >= starterPool {
-			runtime.LockOSThread() // never unlocked, so the thread and its priority end with the worker
-			lowerThreadPriority()
+			cores.Lower(cores.Embedding)
 			polite = true
 		}
 		p.queue.reading.Add(1)

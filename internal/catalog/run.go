@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"labeler/internal/features"
 	"labeler/internal/imagefile"
 	"labeler/internal/schema"
 )
@@ -101,7 +102,7 @@ func (c *Catalog) Identify(ctx context.Context, paths []string) error {
 	p := &pass{catalog: c, queue: &queue{}}
 	c.mu.RLock()
 	for _, path := range paths {
-		if n, ok := c.index.byPath[path]; ok && p.needs(n) {
+		if n, ok := c.index.byPath[features.HashOf([]byte(path))]; ok && p.needs(n) {
 			p.queue.add(n)
 		}
 	}

@@ -28,7 +28,7 @@ func PathList(npyPath string) string {
 type matrix struct {
 	values []float32
 	width  int
-	rows   map[string]int32
+	rows   map[Hash]int32
 }
 
 func (m *matrix) Shapes() []Shape { return []Shape{{ClassView, m.width}} }
@@ -40,9 +40,9 @@ func (m *matrix) Find(_ Hash, path string) (int, bool) {
 
 func (m *matrix) Row(_, row int) []float32 { return m.values[row*m.width:][:m.width:m.width] }
 
-// pathKey is the same for a path however another system wrote it.
-func pathKey(p string) string {
-	return norm.NFC.String(path.Clean(strings.ReplaceAll(p, `\`, "/")))
+// pathKey is the same for a path however another system wrote it. As a hash, it costs the garbage collector nothing.
+func pathKey(p string) Hash {
+	return HashOf([]byte(norm.NFC.String(path.Clean(strings.ReplaceAll(p, `\`, "/")))))
 }
 
 func openNumPy(name string) (Table, error) {
@@ -58,7 +58,7 @@ func openNumPy(name string) (Table, error) {
 	if rows := len(m.values) / m.width; rows != len(paths) {
 		return nil, fmt.Errorf("%s has %d rows, but %s lists %d paths", name, rows, list, len(paths))
 	}
-	m.rows = make(map[string]int32, len(paths))
+	m.rows = make(map[Hash]int32, len(paths))
 	for row, p := range paths {
 		if m.rows[pathKey(p)] = int32(row); len(m.rows) == row {
 			return nil, fmt.Errorf("%s, line %d: %s is listed twice", list, row+1, p)

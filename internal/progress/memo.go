@@ -3,6 +3,8 @@ package progress
 import (
 	"sync"
 	"time"
+
+	"labeler/internal/cores"
 )
 
 const (
@@ -49,6 +51,7 @@ func (m *memo[V]) get(topic, version any, work func() V) (value V, pending bool)
 }
 
 func (m *memo[V]) run(topic, version any, work func() V) {
+	cores.Lower(cores.Fitting)
 	start := time.Now()
 	value := work()
 	m.mu.Lock()

@@ -11,6 +11,7 @@ import (
 	"sync"
 	"time"
 
+	"labeler/internal/cores"
 	"labeler/internal/db"
 	"labeler/internal/labeling"
 	"labeler/internal/schema"
@@ -82,10 +83,12 @@ func Open(ctx context.Context, project *labeling.Project) (*Tracker, error) {
 func (t *Tracker) Start(ctx context.Context) (stop func()) {
 	ctx, cancel := context.WithCancel(ctx)
 	var loops sync.WaitGroup
-	loops.Go(func() { (&recorder{Tracker: t}).run(ctx) })
-	loops.Go(func() { (&recorder{Tracker: t, dense: true}).run(ctx) })
-	loops.Go(func() { t.keepMeasuring(ctx) })
-	loops.Go(func() { t.keepReplaying(ctx) })
+	for _, loop := range []func(context.Context){(&recorder{Tracker: t}).run, (&recorder{Tracker: t, dense: true}).run, t.keepMeasuring, t.keepReplaying} {
+		loops.Go(func() {
+			cores.Lower(cores.Fitting)
+			loop(ctx)
+		})
+	}
 	return func() {
 		cancel()
 		loops.Wait()

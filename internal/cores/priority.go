@@ -1,0 +1,51 @@
+package cores
+
+import (
+	"runtime"
+	"sync"
+)
+
+// Priority is how far work stands behind requests, in steps of Unix niceness.
+type Priority int
+
+// Each gets about half the share of a busy core that the one before it does.
+const (
+	Choosing  Priority = 7
+	Fitting   Priority = 10
+	Embedding Priority = 13
+)
+
+// Lower gives the calling goroutine a thread of that priority, until both end.
+func Lower(priority Priority) {
+	runtime.LockOSThread()
+	lowerThread(priority)
+}
+
+// idle holds, by priority, the channel on which lowered goroutines wait for more work.
+var idle sync.Map
+
+// Go is group.Go at the caller's priority.
+func Go(group *sync.WaitGroup, work func()) {
+	priority := threadPriority()
+	if priority <= 0 {
+		group.Go(work)
+		return
+	}
+	group.Add(1)
+	job := func() {
+		defer group.Done()
+		work()
+	}
+	entry, _ := idle.LoadOrStore(priority, make(chan func()))
+	jobs := entry.(chan func())
+	select {
+	case jobs <- job:
+	default:
+		// A thread costs more to start than many jobs take, so it is kept.
+		go func() {
+			for Lower(priority); ; job = <-jobs {
+				job()
+			}
+		}()
+	}
+}

@@ -1,0 +1,29 @@
+package cores
+
+import (
+	"sync"
+	"testing"
+)
+
+func TestHelpersTakeTheirCallersPriorityAndOthersKeepTheirs(t *testing.T) {
+	const maxNiceness = 19
+	var callers sync.WaitGroup
+	for _, priority := range []Priority{Choosing, Embedding, 0} {
+		callers.Go(func() {
+			if priority > 0 {
+				Lower(priority)
+			}
+			want := min(usualNiceness+int(priority), maxNiceness)
+			var helpers sync.WaitGroup
+			for range 50 {
+				Go(&helpers, func() {
+					if got := niceness(); got != want {
+						t.Errorf("a helper has niceness %d, want %d", got, want)
+					}
+				})
+				helpers.Wait()
+			}
+		})
+	}
+	callers.Wait()
+}
