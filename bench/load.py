@@ -7,12 +7,14 @@ Later runs reuse both, and measure a fresh copy of that project.
 """
 
 import argparse
+import random
 import re
 import shutil
 import subprocess
 import tempfile
 import time
 from collections import defaultdict
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
@@ -65,9 +67,9 @@ def megabytes(server: subprocess.Popen[bytes]) -> float:
     return int(re.findall(r"RssAnon:\s*(\d+)", Path(f"/proc/{server.pid}/status").read_text())[0]) / 1024
 
 
-def annotate(client: Client, delay: float, seconds: int) -> list[float]:
+def annotate(submit: Callable[[], None], delay: float, seconds: int) -> list[float]:
     time.sleep(delay)
-    return paced(labelling(client), seconds, 1)
+    return paced(submit, seconds, 1)
 
 
 def visit_pages(admin: Client, times: dict[str, list[float]]) -> None:
@@ -91,8 +93,9 @@ def measure(args: argparse.Namespace, project: Labeler) -> None:
         wait_for_folder(admin, server)
         print(f"- To the end of the rescan: {time.monotonic() - start:.1f} s ({cpu_seconds(server):.1f} s of CPU)")
 
+        team, chance = [labelling(client) for client in clients], random.Random(1)
         start, cpu_before, memory = time.monotonic(), cpu_seconds(server), megabytes(server)
-        work = [threads.submit(annotate, client, i / len(clients), args.seconds) for i, client in enumerate(clients)]
+        work = [threads.submit(annotate, submit, chance.random(), args.seconds) for submit in team]
         ends: list[float] = []
         for annotator in work:
             annotator.add_done_callback(lambda _: ends.append(time.monotonic()))

@@ -34,6 +34,8 @@ type fitted struct {
 	answered []bool
 	// lessons lists all that was taught. It only grows, so snapshots share it.
 	lessons []learn.Example
+	// outdated says that the models and the ledger differ by more than an update can mend.
+	outdated bool
 }
 
 func newFitJob(placer *placer, features catalog.Features, l *ledger.Ledger, verdictOf func(ledger.Consensus) schema.Verdict, options learn.Options, previous *Model) fitJob {
@@ -63,6 +65,43 @@ func (job fitJob) run(ctx context.Context) (*fitted, error) {
 		f.remember(e)
 	}
 	return f, nil
+}
+
+// teach gives the models the answers that are new to them, and returns for how many images it did.
+// An answer that changed or went cannot be taken back by an update, so it calls for a rebuild, as do more than most.
+func (f *fitted) teach(examples []learn.Example, most int) int {
+	if len(examples) > most {
+		f.outdated = true
+		return 0
+	}
+	var fresh []learn.Example
+	for _, e := range examples {
+		taught := f.taught[e.Row]
+		if e.Verdict.Equal(taught) {
+			continue
+		}
+		added, onlyAdds := additions(taught, e.Verdict)
+		known := !slices.ContainsFunc(added.Answers, func(a schema.Answer) bool { return f.questions.ByID(a.Question) == nil })
+		if !onlyAdds || !known || e.Row >= f.rows {
+			f.outdated = true
+			continue
+		}
+		f.remember(e)
+		fresh = append(fresh, learn.Example{Row: e.Row, Verdict: added})
+	}
+	if len(fresh) > 0 {
+		f.models.Observe(fresh...)
+	}
+	return len(fresh)
+}
+
+// additions returns what now says beyond before, and whether it still says all that before did.
+func additions(before, now schema.Verdict) (added schema.Verdict, onlyAdds bool) {
+	if before.Empty() {
+		return now, true
+	}
+	added.Answers = slices.DeleteFunc(slices.Clone(now.Answers), func(a schema.Answer) bool { return before.Covers(a.Question) })
+	return added, !before.Unnameable && before.Over(added).Equal(now)
 }
 
 func (f *fitted) remember(e learn.Example) {

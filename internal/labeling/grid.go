@@ -14,6 +14,9 @@ import (
 // ScreenSize is the most images on a grid screen.
 const ScreenSize = 48
 
+// screenPatience is the longest wait for the model. It leaves time to make the screen.
+const screenPatience = patience / 3
+
 // Subject is what a screen is about: a class of a question or, with class 0, unnameable images.
 type Subject struct {
 	Question schema.QuestionID `json:"question"`
@@ -40,9 +43,9 @@ func (p *Project) NextScreen(ctx context.Context, person schema.PersonID, want S
 		return nil, task, nil
 	}
 	if q != nil {
-		impatient, cancel := context.WithTimeout(ctx, patience)
+		impatient, cancel := context.WithTimeout(ctx, screenPatience)
 		defer cancel()
-		p.awaitRound(impatient, 0)
+		p.awaitFreshModel(impatient)
 		if screen := p.leaseScreen(person, q, q.Resolve(want.Class)); screen != nil {
 			return screen, nil, nil
 		}

@@ -6,6 +6,7 @@ import (
 	"sync"
 	"time"
 
+	"labeler/internal/cores"
 	"labeler/internal/queue"
 	"labeler/internal/schema"
 )
@@ -16,11 +17,13 @@ const (
 	// A pool that grows slowly is rebuilt this often; one that has grown by a quarter, at once.
 	growthInterval = 20 * time.Second
 	retryInterval  = 5 * time.Second
+	// New models that are behind by this many labels catch up in the background, a few times at most.
+	leastCatchUp, mostCatchUp, maxCatchUps = 32, 2048, 3
 )
 
 // rebuilder is the state of the one rebuild path. An undo, a correction, an
 // exclusion, new images, new hyperparameters and a restart all take it: refit
-// in the background, swap, and replay the labels that came meanwhile.
+// in the background, replay the labels that came meanwhile, and swap.
 type rebuilder struct {
 	background sync.WaitGroup
 	// rebuilt delivers the new models, or nil after a failure.
@@ -28,6 +31,7 @@ type rebuilder struct {
 	running bool
 	// meanwhile lists the rows whose labels changed while the rebuild ran.
 	meanwhile []int
+	catchUps  int
 	// reserve is as it was when the rebuild started.
 	reserve        [2]float64
 	started, ended time.Time
@@ -48,7 +52,7 @@ func (t *trainer) considerRebuild(ctx context.Context, questions schema.Question
 		return
 	}
 	rest := time.Since(t.ended)
-	needed := t.fitted == nil || t.outdated
+	needed := t.fitted == nil || t.outdated || t.failed
 	wanted := needed || rows > t.rows || reserveOf(p.queue) != t.reserve || t.models.Stale()
 	p.settled = !wanted
 	switch {
@@ -64,7 +68,7 @@ func (t *trainer) considerRebuild(ctx context.Context, questions schema.Question
 // startRebuild needs the project's lock.
 func (t *trainer) startRebuild(ctx context.Context) {
 	p := t.project
-	t.running, t.outdated, t.meanwhile, t.started, t.reserve = true, false, nil, time.Now(), reserveOf(p.queue)
+	t.running, t.catchUps, t.meanwhile, t.started, t.reserve = true, 0, nil, time.Now(), reserveOf(p.queue)
 	reserved := make([]bool, p.features.Len())
 	for _, row := range p.queue.ReservedRows() {
 		reserved[row] = true
@@ -73,6 +77,7 @@ func (t *trainer) startRebuild(ctx context.Context) {
 	options.Reserved = func(row int) bool { return reserved[row] }
 	job := newFitJob(p.placer, p.features, p.ledger, trainingVerdict, options, p.Model())
 	t.background.Go(func() {
+		cores.Lower(cores.Fitting)
 		fitted, err := job.run(ctx)
 		if err != nil && ctx.Err() == nil {
 			slog.Error("fitting the model; images are picked at random until it succeeds", "error", err)
@@ -81,9 +86,27 @@ func (t *trainer) startRebuild(ctx context.Context) {
 	})
 }
 
+// receive swaps new models in, unless replaying the labels that came meanwhile would keep a team from its picks.
+func (t *trainer) receive(fitted *fitted) {
+	if fitted == nil || len(t.meanwhile) < leastCatchUp || t.catchUps == maxCatchUps {
+		t.swap(fitted)
+		return
+	}
+	p := t.project
+	p.mu.RLock()
+	examples := p.examplesAt(t.meanwhile)
+	p.mu.RUnlock()
+	t.meanwhile, t.catchUps = nil, t.catchUps+1
+	t.background.Go(func() {
+		cores.Lower(cores.Fitting)
+		fitted.teach(examples, mostCatchUp)
+		t.rebuilt <- fitted
+	})
+}
+
 func (t *trainer) swap(fitted *fitted) {
 	t.running, t.ended, t.failed = false, time.Now(), fitted == nil
-	if t.outdated = t.failed; t.failed {
+	if t.failed {
 		return
 	}
 	t.fitted, t.unpublished = fitted, true

@@ -34,7 +34,7 @@ func (p *Project) Next(ctx context.Context, person schema.PersonID, fresh bool) 
 	impatient, cancel := context.WithTimeout(ctx, patience)
 	defer cancel()
 	if fresh {
-		p.awaitRound(impatient, 0)
+		p.awaitFreshModel(impatient)
 	}
 	for {
 		if err := ctx.Err(); err != nil {
@@ -100,6 +100,13 @@ func (p *Project) suggest(ctx context.Context, id schema.ImageID) *schema.Predic
 		return nil
 	}
 	return &prediction
+}
+
+// awaitFreshModel lets the model take in the labels so far, unless it is gathering a team's into a batch.
+func (p *Project) awaitFreshModel(ctx context.Context) {
+	if !p.modelCanWait() {
+		p.awaitRound(ctx, 0)
+	}
 }
 
 // awaitRound waits for the end of a trainer step that starts after the call, or of ctx.

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"time"
 
+	"labeler/internal/cores"
 	"labeler/internal/learn"
 	"labeler/internal/ledger"
 	"labeler/internal/schema"
@@ -18,28 +19,41 @@ type trainer struct {
 	project *Project
 	// fitted is nil until the first rebuild ends.
 	*fitted
-	// outdated says that the models hold something that the ledger no longer does.
-	outdated bool
 	rebuilder
 }
 
 func (t *trainer) run(ctx context.Context) {
+	cores.Lower(cores.Choosing)
 	defer t.background.Wait()
 	t.rebuilt = make(chan *fitted, 1)
-	// The tick starts rebuilds that were put off.
-	tick := time.NewTicker(pollInterval)
-	defer tick.Stop()
-	for {
+	for ctx.Err() == nil {
 		t.step(ctx)
+		t.awaitWork(ctx)
+	}
+}
+
+func (t *trainer) awaitWork(ctx context.Context) {
+	// Labels and rebuilds that were put off wait no longer than this.
+	due := time.After(pollInterval)
+	for {
 		select {
 		case <-ctx.Done():
-			return
+		case <-due:
 		case fitted := <-t.rebuilt:
-			t.swap(fitted)
+			t.receive(fitted)
 		case <-t.project.wake:
-		case <-tick.C:
+			if t.project.modelCanWait() {
+				continue
+			}
 		}
+		return
 	}
+}
+
+func (p *Project) modelCanWait() bool {
+	p.mu.RLock()
+	defer p.mu.RUnlock()
+	return p.waiting == 0 && p.queue.CanWait(len(p.untaught))
 }
 
 // step learns what is new, chooses ahead, and starts a rebuild if one is due.
@@ -48,10 +62,7 @@ func (t *trainer) step(ctx context.Context) {
 	p.mu.Lock()
 	round, rows, waiting, questions := p.round, p.untaught, p.waiting, p.ledger.Questions()
 	p.round, p.untaught, p.waiting = make(chan struct{}), nil, 0
-	examples := make([]learn.Example, len(rows))
-	for i, row := range rows {
-		examples[i] = learn.Example{Row: row, Verdict: trainingVerdict(p.ledger.Consensus(p.features.Image(row)))}
-	}
+	examples := p.examplesAt(rows)
 	p.mu.Unlock()
 	defer close(round)
 
@@ -60,7 +71,7 @@ func (t *trainer) step(ctx context.Context) {
 	}
 	if t.fitted != nil {
 		t.outdated = t.outdated || !sameShape(t.questions, questions)
-		learnt := t.teach(examples)
+		learnt := t.teach(examples, maxReplay)
 		if learnt > 0 || t.unpublished {
 			t.unpublished = false
 			p.model.Store(t.snapshot())
@@ -71,49 +82,21 @@ func (t *trainer) step(ctx context.Context) {
 	t.considerRebuild(ctx, questions)
 }
 
+// examplesAt needs the project's lock.
+func (p *Project) examplesAt(rows []int) []learn.Example {
+	examples := make([]learn.Example, len(rows))
+	for i, row := range rows {
+		examples[i] = learn.Example{Row: row, Verdict: trainingVerdict(p.ledger.Consensus(p.features.Image(row)))}
+	}
+	return examples
+}
+
 // trainingVerdict is what the selecting model may know of an image.
 func trainingVerdict(c ledger.Consensus) schema.Verdict {
 	if c.Purpose != schema.Training {
 		return schema.Verdict{}
 	}
 	return c.Verdict
-}
-
-// teach gives the models the answers that are new to them, and returns for how many images it did.
-// An answer that changed or went cannot be taken back by an update, so it calls for a rebuild.
-func (t *trainer) teach(examples []learn.Example) int {
-	if len(examples) > maxReplay {
-		t.outdated = true
-		return 0
-	}
-	var fresh []learn.Example
-	for _, e := range examples {
-		taught := t.taught[e.Row]
-		if e.Verdict.Equal(taught) {
-			continue
-		}
-		added, onlyAdds := additions(taught, e.Verdict)
-		known := !slices.ContainsFunc(added.Answers, func(a schema.Answer) bool { return t.questions.ByID(a.Question) == nil })
-		if !onlyAdds || !known || e.Row >= t.rows {
-			t.outdated = true
-			continue
-		}
-		t.remember(e)
-		fresh = append(fresh, learn.Example{Row: e.Row, Verdict: added})
-	}
-	if len(fresh) > 0 {
-		t.models.Observe(fresh...)
-	}
-	return len(fresh)
-}
-
-// additions returns what now says beyond before, and whether it still says all that before did.
-func additions(before, now schema.Verdict) (added schema.Verdict, onlyAdds bool) {
-	if before.Empty() {
-		return now, true
-	}
-	added.Answers = slices.DeleteFunc(slices.Clone(now.Answers), func(a schema.Answer) bool { return before.Covers(a.Question) })
-	return added, !before.Unnameable && before.Over(added).Equal(now)
 }
 
 func (t *trainer) chooseAhead(learnt, waiting int) {

@@ -15,6 +15,8 @@ type picks struct {
 	learnt int
 	// exhausted says that the model found fewer rows than it was last asked for.
 	exhausted bool
+	// people counts those who held a lease at the last Request.
+	people int
 }
 
 type pick struct {
@@ -38,6 +40,13 @@ type Request struct {
 // Learnt records that the model has taken in more labels, which ages the picks made before.
 func (q *Queue) Learnt(labels int) { q.learnt += labels }
 
+// batch is how many labels the model may let gather, since several cost it little more than one.
+func (q *Queue) batch() int { return q.people / 4 }
+
+// CanWait reports whether the model may put off learning so many labels: a team
+// is at work, less than a batch has gathered, and more than two batches of picks are ready.
+func (q *Queue) CanWait(unlearnt int) bool { return unlearnt < q.batch() && len(q.ready) > 2*q.batch() }
+
 // Request returns what to ask of the model, given how many people are waiting for a pick.
 // A pick is replaced once it is one label an annotator out of date.
 func (q *Queue) Request(now time.Time, waiting int) Request {
@@ -52,14 +61,15 @@ func (q *Queue) Request(now time.Time, waiting int) Request {
 		}
 	}
 	slices.Sort(request.Held)
+	q.people = len(people)
 	for _, p := range q.ready {
-		if q.learnt-p.learnt >= max(len(people), 1) {
+		if q.learnt-p.learnt >= max(q.people, 1) {
 			request.stale = append(request.stale, p.row)
 		} else {
 			request.Held = append(request.Held, p.row)
 		}
 	}
-	wanted := 1 + len(people)/4 + waiting - (len(q.ready) - len(request.stale))
+	wanted := 1 + 3*q.batch() + waiting - (len(q.ready) - len(request.stale))
 	if request.Count = max(0, min(wanted, q.open+len(request.stale))); request.Count > 0 {
 		request.Selectable = slices.Clone(q.selectable)
 		for _, row := range request.stale {

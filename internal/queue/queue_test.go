@@ -168,3 +168,40 @@ func TestImagesAddedAfterTheReserveRanOutSupplyAudits(t *testing.T) {
 		t.Errorf("a new image with a low draw is not reserved; released from %v", q.Released())
 	}
 }
+
+func TestATeamsLabelsGatherWhilePicksLast(t *testing.T) {
+	const people, batch = 8, 2
+	q := newQueue(100, false)
+	if take(q, 1, start); q.CanWait(0) {
+		t.Error("the model may wait for one person")
+	}
+	for person := range schema.PersonID(people - 1) {
+		take(q, person+2, start)
+	}
+	offer := func() {
+		request := q.Request(start, 0)
+		q.Offer(request, []int{90, 91, 92, 93, 94, 95, 96, 97, 98, 99}[:request.Count])
+	}
+	if offer(); !q.CanWait(batch-1) || q.CanWait(batch) {
+		t.Errorf("with all picks ready it may wait for %d labels: %v, and for %d: %v", batch-1, q.CanWait(batch-1), batch, q.CanWait(batch))
+	}
+	for range batch + 1 {
+		q.Take(1, start)
+	}
+	if q.CanWait(0) {
+		t.Error("the model may wait though picks run low")
+	}
+}
+
+func TestOnlyACrowdGoesOnWithoutAPick(t *testing.T) {
+	for people, want := range map[int]Outcome{crowd - 1: Choosing, crowd: Granted} {
+		q := newQueue(100, false)
+		for person := range schema.PersonID(people) {
+			q.TakeAny(person+1, start)
+		}
+		q.Request(start, 0)
+		if _, got := q.Take(1, start); got != want {
+			t.Errorf("%d people: outcome %d, want %d", people, got, want)
+		}
+	}
+}

@@ -18,9 +18,13 @@ const (
 	Nothing
 )
 
+// crowd is the size of a team that never waits for a pick. Its picks run out only
+// in a rare long step of the model, which would otherwise stall many people at once.
+const crowd = 24
+
 // Take leases the next image to a person.
 func (q *Queue) Take(person schema.PersonID, now time.Time) (Lease, Outcome) {
-	return q.take(person, now, q.exhausted)
+	return q.take(person, now, q.exhausted || q.people >= crowd)
 }
 
 // TakeAny is Take with a random image in place of a pick that is not ready.
