@@ -10,13 +10,15 @@ const (
 	// coldStart is the number of first picks, all of which go by output change. While
 	// there is doubt everywhere, that takes the middle of each large group of images.
 	coldStart = 20
-	// At first exploreShare of the picks for classes look for a new class. That halves by exploreLabels, and ends at leastExploreShare.
-	exploreShare, leastExploreShare, exploreLabels = 0.2, 0.04, 250
+	// At first exploreShare of the picks for classes look for a new class. That halves by exploreLabels
+	// or exploreLabelsEach for every class, whichever is later, and ends at leastExploreShare.
+	exploreShare, leastExploreShare  = 0.2, 0.04
+	exploreLabels, exploreLabelsEach = 250, 6
 	// recheckShare of the picks may recheck a refusal.
 	recheckShare = 0.02
-	// As the model improves, its mistakes crowd into the smallest gaps. So doubt falls
-	// off more steeply with the gap: by one more for every sharpeningLabels, up to maxSharpness.
-	sharpeningLabels, maxSharpness = 100, 6
+	// As the model improves, its mistakes crowd into the smallest gaps. So beyond coveringLabelsEach
+	// for every class, doubt falls off more steeply with the gap: by one more every sharpeningLabels, up to maxSharpness.
+	coveringLabelsEach, sharpeningLabels, maxSharpness = 2, 100, 6
 )
 
 // auto is EMOC on decisions, with P = 2. Labelling j is expected to move the output at x
@@ -39,7 +41,7 @@ const (
 // aimOf spaces the aims by the golden ratio, so each question gets its share however many take turns.
 func (a auto) aimOf(l *Learner, turn int) aim {
 	_, position := math.Modf(float64(turn) * math.Phi)
-	age := float64(turn) / exploreLabels
+	age := float64(turn) / float64(max(exploreLabels, exploreLabelsEach*l.answers()))
 	switch {
 	case turn < coldStart:
 	case position < recheckShare && l.refusals > 0:
@@ -63,7 +65,8 @@ func (a auto) Criterion(l *Learner, held []int) Criterion {
 		return Criterion{Gain: func(j int, v float32) float32 { return doubt[j] * v }}
 	}
 	if a.classes {
-		weighByGap(doubt, gaps, min(1+float32(turn)/sharpeningLabels, maxSharpness))
+		beyondCover := max(turn-coveringLabelsEach*l.answers(), 0)
+		weighByGap(doubt, gaps, min(1+float32(beyondCover)/sharpeningLabels, maxSharpness))
 	}
 	picks, noise := 1, l.model.Noise()
 	for picks < emocPicks && a.aimOf(l, turn+picks) == improve {
@@ -80,6 +83,9 @@ func (a auto) Criterion(l *Learner, held []int) Criterion {
 		Picks:   picks,
 	}
 }
+
+// answers counts the outputs that are answers, such as the classes seen.
+func (l *Learner) answers() int { return l.mean.Rows - FirstAnswer }
 
 // assess returns the chance that each image would get an answer, and for classes the gap between its two best.
 func (a auto) assess(l *Learner) (chances, gaps []float32) {
@@ -122,6 +128,10 @@ func twoBest(l *Learner) (best, gaps []float32) {
 func weighByGap(doubt, gaps []float32, sharpness float32) {
 	// The floor keeps scores clear of subnormal numbers, which are slow.
 	const floor = 1e-9
+	// Images that get no answer have small gaps too, so their chance must weigh more here.
+	for j, chance := range doubt {
+		doubt[j] *= sqrt(chance)
+	}
 	closeness, mean := make([]float32, len(gaps)), simd.Dot(gaps, doubt)/simd.Dot(filled(len(doubt), 1), doubt)
 	simd.Scale(closeness, -sharpness/(mean+1e-6), gaps)
 	simd.Exp(closeness)

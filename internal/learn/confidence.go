@@ -12,8 +12,12 @@ import (
 // against its lead over the next. Unlike a softmax, it does not depend on the number of classes.
 type confidenceCurve [2]float64
 
-// The prior over the curve: its means and standard deviations.
-var typicalCurve, curveSpread = confidenceCurve{-0.5, 6}, confidenceCurve{0.35, 1}
+// The prior over the curve: its means and standard deviations. Its slope is steeper than labels
+// alone suggest, since a chosen image, once left out, is harder than others with the same lead.
+var typicalCurve, curveSpread = confidenceCurve{-0.5, 8.5}, confidenceCurve{0.35, 0.7}
+
+// rivalSlope scales the means of the classes that share what the leader leaves.
+const rivalSlope = 12
 
 func (c confidenceCurve) at(lead float64) float64 { return 1 / (1 + math.Exp(-c[0]-c[1]*lead)) }
 
@@ -62,7 +66,7 @@ func (c confidenceCurve) chances(means []float32, labels int) []float32 {
 	confidence := float32(min(c.at(lead), float64(labels+1)/float64(labels+2)))
 	never := float32(math.Inf(-1))
 	chances := slices.Repeat([]float32{never}, simd.Padded(len(means)+1))
-	simd.Scale(chances[:len(means)], float32(2*typicalCurve[1]), means)
+	simd.Scale(chances[:len(means)], rivalSlope, means)
 	chances[class], chances[len(means)] = never, 0
 	scale := (1 - confidence) / simd.SoftmaxWeights(chances)
 	for other := range means {
