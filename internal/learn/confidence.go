@@ -14,7 +14,7 @@ type confidenceCurve [2]float64
 
 // The prior over the curve: its means and standard deviations. Its slope is steeper than labels
 // alone suggest, since a chosen image, once left out, is harder than others with the same lead.
-var typicalCurve, curveSpread = confidenceCurve{-0.5, 8.5}, confidenceCurve{0.35, 0.7}
+var typicalCurve, curveSpread = confidenceCurve{-0.5, 8}, confidenceCurve{0.35, 0.7}
 
 // rivalSlope scales the means of the classes that share what the leader leaves.
 const rivalSlope = 12
