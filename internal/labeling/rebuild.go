@@ -52,7 +52,7 @@ func (t *trainer) considerRebuild(ctx context.Context, questions schema.Question
 		return
 	}
 	rest := time.Since(t.ended)
-	needed := t.fitted == nil || t.outdated || t.failed
+	needed := t.fitted == nil || t.outdated || t.failed || t.outgrown()
 	wanted := needed || rows > t.rows || reserveOf(p.queue) != t.reserve || t.models.Stale()
 	p.settled = !wanted
 	switch {
@@ -63,6 +63,11 @@ func (t *trainer) considerRebuild(ctx context.Context, questions schema.Question
 	case !p.progress.Busy || 4*rows >= 5*t.rows || rest > growthInterval || t.models.Stale():
 		t.startRebuild(ctx)
 	}
+}
+
+// outgrown reports whether all images are in, and the models know less than half. It needs the project's lock.
+func (t *trainer) outgrown() bool {
+	return !t.project.progress.Busy && t.project.features.Len() > 2*t.rows
 }
 
 // startRebuild needs the project's lock.

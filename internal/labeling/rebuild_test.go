@@ -3,6 +3,7 @@ package labeling
 import (
 	"testing"
 
+	"labeler/internal/queue"
 	"labeler/internal/schema"
 )
 
@@ -18,18 +19,27 @@ func (f *fixture) labelIDs(first, last schema.ImageID, answerFor func(schema.Ima
 	must(f.t, err)
 }
 
+// takeOver reopens the project without running it, and returns a trainer for the test to drive.
+func (f *fixture) takeOver() *trainer {
+	f.stop()
+	var err error
+	f.Project, err = Open(f.t.Context(), f.options)
+	must(f.t, err)
+	trainer := &trainer{project: f.Project}
+	trainer.rebuilt = make(chan *fitted, 1)
+	f.progress.Busy = false
+	f.stop = func() {
+		trainer.background.Wait()
+		must(f.t, f.Close())
+	}
+	return trainer
+}
+
 func TestARebuildCatchesUpBeforeItIsSwappedIn(t *testing.T) {
 	const meanwhile = maxReplay + 10
 	f := newFixture(t, meanwhile+20)
-	f.stop()
-	var err error
-	f.Project, err = Open(t.Context(), f.options)
-	must(t, err)
-	f.stop = func() { must(t, f.Close()) }
+	trainer := f.takeOver()
 	age := func(image schema.Image) schema.Answer { return schema.Answer{Question: 1, Value: f.ages[image.Path]} }
-	trainer := &trainer{project: f.Project}
-	trainer.rebuilt = make(chan *fitted, 1)
-	defer trainer.background.Wait()
 
 	trainer.step(t.Context())
 	f.labelIDs(1, meanwhile, age)
@@ -43,5 +53,22 @@ func TestARebuildCatchesUpBeforeItIsSwappedIn(t *testing.T) {
 	trainer.step(t.Context())
 	if got := f.Model().Learnt(1); got != meanwhile+1 || trainer.outdated {
 		t.Errorf("the model has learnt %d labels of %d; outdated: %v", got, meanwhile+1, trainer.outdated)
+	}
+}
+
+func TestModelsOfAFewEarlyImagesStopChoosingOnceAllAreIn(t *testing.T) {
+	f := newFixture(t, 40)
+	trainer := f.takeOver()
+	trainer.step(t.Context())
+	trainer.receive(<-trainer.rebuilt)
+	trainer.rows = 10
+	trainer.step(t.Context())
+	if _, outcome := f.lease(1, f.queue.Take); outcome != queue.Choosing || !trainer.awaitsModels() {
+		t.Errorf("the outcome is %d, and a rebuild is awaited: %v", outcome, trainer.awaitsModels())
+	}
+	trainer.receive(<-trainer.rebuilt)
+	trainer.step(t.Context())
+	if _, outcome := f.lease(1, f.queue.Take); outcome != queue.Granted {
+		t.Errorf("after the rebuild the outcome is %d", outcome)
 	}
 }

@@ -42,12 +42,19 @@ func (t *trainer) awaitWork(ctx context.Context) {
 		case fitted := <-t.rebuilt:
 			t.receive(fitted)
 		case <-t.project.wake:
-			if t.project.modelCanWait() {
+			if t.project.modelCanWait() || t.awaitsModels() {
 				continue
 			}
 		}
 		return
 	}
+}
+
+// awaitsModels reports whether no pick can be made until the running rebuild ends.
+func (t *trainer) awaitsModels() bool {
+	t.project.mu.RLock()
+	defer t.project.mu.RUnlock()
+	return t.running && (t.fitted == nil || t.outgrown())
 }
 
 func (p *Project) modelCanWait() bool {
@@ -104,6 +111,11 @@ func (t *trainer) chooseAhead(learnt, waiting int) {
 	p.mu.Lock()
 	p.queue.Learnt(learnt)
 	request := p.queue.Request(p.Now(), waiting)
+	if t.outgrown() {
+		// The next models are moments away, and these would only use up the few images that they know.
+		request.Count = 0
+		p.queue.Offer(request, nil)
+	}
 	p.mu.Unlock()
 	if request.Count == 0 {
 		return
