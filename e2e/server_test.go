@@ -85,10 +85,11 @@ func (s *server) Restart() {
 		default:
 		}
 		// The last link is the one to the server's own address.
-		for _, match := range linkPattern.FindAllStringSubmatch(s.Log(), -1) {
+		matches := linkPattern.FindAllStringSubmatch(s.Log(), -1)
+		for _, match := range matches {
 			s.Link, s.URL = strings.TrimSpace(match[0]), match[1]
 		}
-		return linkPattern.MatchString(s.Log())
+		return len(matches) > 0
 	})
 }
 
