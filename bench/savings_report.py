@@ -112,7 +112,7 @@ def draw(sets: dict[str, Runs], path: Path) -> None:
         target = runs["yardstick"]["error"]
         panel.axhline(target, color="black", linestyle=":", label="yardstick")
         panel.set(title=name, xlabel="labels", ylabel=runs["auto"]["metric"], xlim=(0, BUDGET), ylim=(0, 2.2 * target))
-    figure.legend(*panels[0, 0].get_legend_handles_labels(), loc="outside lower center", ncols=6, frameon=False)
+    figure.legend(*panels[0, 0].get_legend_handles_labels(), loc="outside lower center", ncols=3, frameon=False)
     figure.savefig(path, dpi=100)
 
 
