@@ -16,6 +16,8 @@ export class Source {
   pictures = new WeakMap();
   /** @type {WeakMap<Image, HTMLImageElement>} */
   thumbnails = new WeakMap();
+  /** @type {ReturnType<typeof setTimeout> | undefined} */
+  #laterRefresh;
 
   /**
    * @param {Workspace} workspace
@@ -82,7 +84,7 @@ export class Source {
   async prepare(work) {
     const [image] = work.images;
     await Promise.all([
-      this.#outdated(work) && this.workspace.refresh(),
+      this.#outdated(work) ? this.workspace.refresh() : this.#refreshLater(),
       work.screen ? this.#loadThumbnails(work.images) : image && this.#loadSingle(work, image),
     ]);
   }
@@ -106,6 +108,13 @@ export class Source {
     });
     // The grid leaves out any that failed.
     return Promise.allSettled(loads);
+  }
+
+  /** Brings in the examples from a quick run of labels, even if no further image is loaded. */
+  #refreshLater() {
+    clearTimeout(this.#laterRefresh);
+    // If it fails, the next image's refresh makes up for it.
+    this.#laterRefresh = setTimeout(() => this.workspace.refresh().catch(() => {}), refreshMilliseconds);
   }
 
   /**
