@@ -68,7 +68,8 @@ func (job fitJob) run(ctx context.Context) (*fitted, error) {
 }
 
 // teach gives the models the answers that are new to them, and returns for how many images it did.
-// An answer that changed or went cannot be taken back by an update, so it calls for a rebuild, as do more than most.
+// An answer that changed or went cannot be taken back by an update, so it calls for a rebuild.
+// So do examples beyond the limit most, for which a refit is quicker.
 func (f *fitted) teach(examples []learn.Example, most int) int {
 	if len(examples) > most {
 		f.outdated = true
