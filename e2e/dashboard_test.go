@@ -11,14 +11,14 @@ import (
 	"strings"
 	"testing"
 
-	"labeler/internal/progress"
+	"labeler/internal/report"
 )
 
 // detail waits until the first question's detail meets a condition.
-func (s *server) detail(what string, holds func(progress.Detail) bool) (d progress.Detail) {
+func (s *server) detail(what string, holds func(report.Detail) bool) (d report.Detail) {
 	s.t.Helper()
 	eventually(s.t, what, func() bool {
-		d = progress.Detail{}
+		d = report.Detail{}
 		s.Admin.Get("/progress/questions/1", &d)
 		return holds(d)
 	})
@@ -26,23 +26,23 @@ func (s *server) detail(what string, holds func(progress.Detail) bool) (d progre
 }
 
 // caughtUp waits until the first question's curve ends at the present model, and has been scored on every audit.
-func (s *server) caughtUp() progress.Detail {
+func (s *server) caughtUp() report.Detail {
 	s.t.Helper()
 	var counts struct{ Labelled, Audits, Tests int }
 	s.Admin.Get("/status", &counts)
-	return s.detail("the curve", func(d progress.Detail) bool {
+	return s.detail("the curve", func(d report.Detail) bool {
 		return d.Error != nil && d.Measured == counts.Audits && lastPoint(d).Labels == counts.Labelled-counts.Audits-counts.Tests
 	})
 }
 
-func lastPoint(d progress.Detail) progress.CurvePoint {
+func lastPoint(d report.Detail) report.CurvePoint {
 	return d.Curves[0].Points[len(d.Curves[0].Points)-1]
 }
 
 func TestTooFewAuditsGiveNoNumber(t *testing.T) {
 	s := serve(t, 100, speciesFlag)
 	s.Admin.Label(22, "species")
-	d := s.detail("four audits", func(d progress.Detail) bool { return d.Measured == 4 })
+	d := s.detail("four audits", func(d report.Detail) bool { return d.Measured == 4 })
 	if d.Error != nil || len(d.Curves) > 0 || d.Acceptance.Share > 0 {
 		t.Errorf("got %+v", d)
 	}
@@ -51,7 +51,7 @@ func TestTooFewAuditsGiveNoNumber(t *testing.T) {
 func TestCurveIsTheErrorOnAuditsAndSurvivesAKill(t *testing.T) {
 	s := serve(t, 200, ageFlag)
 	s.Admin.Label(10, "age")
-	s.detail("a checkpoint", func(d progress.Detail) bool { return d.Measured == 2 })
+	s.detail("a checkpoint", func(d report.Detail) bool { return d.Measured == 2 })
 	s.Admin.Label(50, "age")
 	before := s.caughtUp()
 	if first := before.Curves[0].Points[0]; first.Labels > 8 || first.Images != 12 {
@@ -96,28 +96,28 @@ func TestVerifyingServesOnlyFreshAuditsUntilAVerdict(t *testing.T) {
 	s.Kill()
 	s.Restart()
 	s.Admin.Label(3, "species")
-	if d := s.detail("eight fresh audits", func(d progress.Detail) bool { return d.Verification.Images == 8 }); d.Labels != 48 {
+	if d := s.detail("eight fresh audits", func(d report.Detail) bool { return d.Verification.Images == 8 }); d.Labels != 48 {
 		t.Errorf("the model went on learning: %+v", d.Summary)
 	}
 	s.Admin.Label(12, "species")
-	s.detail("a verdict", func(d progress.Detail) bool { return d.Verification.State == progress.Met })
+	s.detail("a verdict", func(d report.Detail) bool { return d.Verification.State == report.Met })
 	s.Admin.Label(5, "species")
-	s.detail("learning to resume", func(d progress.Detail) bool { return d.Labels > 48 })
+	s.detail("learning to resume", func(d report.Detail) bool { return d.Labels > 48 })
 }
 
 func TestVerifyingEndsWhenStoppedOrOutOfAudits(t *testing.T) {
 	s := serve(t, 60, speciesFlag)
 	verification := "/progress/questions/1/verification"
 	s.Admin.Label(10, "species")
-	s.detail("a checkpoint", func(d progress.Detail) bool { return d.Measured > 0 })
+	s.detail("a checkpoint", func(d report.Detail) bool { return d.Measured > 0 })
 	s.Admin.Call("PUT", "/progress/questions/1/target", object{"target": 0.1}, nil)
 	s.Admin.Post(verification, nil, nil)
 	s.Admin.Call("DELETE", verification, nil, nil)
-	s.detail("the stop", func(d progress.Detail) bool { return d.Verification.State == progress.Stopped })
+	s.detail("the stop", func(d report.Detail) bool { return d.Verification.State == report.Stopped })
 	s.Admin.Call("PUT", "/progress/questions/1/target", object{"target": 0.11}, nil)
 	s.Admin.Post(verification, nil, nil)
 	s.Admin.Label(25, "species")
-	s.detail("the audits to run out", func(d progress.Detail) bool { return d.Verification.State == progress.Exhausted })
+	s.detail("the audits to run out", func(d report.Detail) bool { return d.Verification.State == report.Exhausted })
 }
 
 func TestBadGoalsAreRefusedByName(t *testing.T) {
@@ -153,7 +153,7 @@ func TestLabelsReachAnOpenDashboardPastAStalledOne(t *testing.T) {
 	s.Admin.Label(60, "species")
 	for lines := bufio.NewScanner(stream.Body); lines.Scan(); {
 		if data, ok := strings.CutPrefix(lines.Text(), "data: "); ok {
-			var overview progress.Overview
+			var overview report.Overview
 			check(t, json.Unmarshal([]byte(data), &overview))
 			if overview.Status.Labels == 60 && overview.Questions[0].Error != nil {
 				return
@@ -227,7 +227,7 @@ func TestImportedLabelsAndTestSetGiveAWholeCurve(t *testing.T) {
 	s.Run("import", s.labelFile("labels.csv", 0, 64))
 	// The first ten of these have been learnt from, and may count only once the model has forgotten them.
 	s.Run("import", s.labelFile("test.csv", 54, 104), "--test")
-	d := s.detail("a replayed curve", func(d progress.Detail) bool {
+	d := s.detail("a replayed curve", func(d report.Detail) bool {
 		return d.Error != nil && d.Measured == 50 && len(d.Curves[0].Points) >= 8
 	})
 	if first := d.Curves[0].Points[0]; d.Source != "test" || first.Labels != 4 || first.Images != 50 || lastPoint(d).Labels != 54 {
@@ -246,7 +246,7 @@ func TestExportAcceptsOnlyWhatTheAuditsBack(t *testing.T) {
 		t.Errorf("with ten audits: %+v, and %d hares exported", d.Acceptance, hares)
 	}
 	s.Admin.Label(60, "species")
-	s.detail("acceptance", func(d progress.Detail) bool { return d.Acceptance.Share > 0.8 })
+	s.detail("acceptance", func(d report.Detail) bool { return d.Acceptance.Share > 0.8 })
 	if hares := accepted(); hares < 80 || hares > 100 {
 		t.Errorf("%d of 100 hares exported", hares)
 	}
@@ -263,5 +263,5 @@ func TestLandmarksAreMeasuredAndVerified(t *testing.T) {
 		return s.Admin.Do("POST", "/progress/questions/1/verification", nil).Status == http.StatusNoContent
 	})
 	s.Admin.Label(8, "pose")
-	s.detail("a verdict", func(d progress.Detail) bool { return d.Verification.State == progress.Met })
+	s.detail("a verdict", func(d report.Detail) bool { return d.Verification.State == report.Met })
 }

@@ -6,13 +6,13 @@ import (
 	"strings"
 
 	"labeler/internal/db"
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 // The least role that a route needs.
 const (
-	annotator = schema.Annotator
-	admin     = schema.Admin
+	annotator = question.Annotator
+	admin     = question.Admin
 )
 
 var errSignedOut = &problem{Status: http.StatusUnauthorized, Message: "you are not signed in: open your sign-in link, or send an API token"}
@@ -25,7 +25,7 @@ type credential struct {
 
 // visitor is who made a request, and how they showed it.
 type visitor struct {
-	schema.Person
+	question.Person
 	credential
 }
 
@@ -37,7 +37,7 @@ func visitorOf(ctx context.Context) visitor {
 }
 
 // personOf returns who made the request.
-func personOf(ctx context.Context) schema.Person { return visitorOf(ctx).Person }
+func personOf(ctx context.Context) question.Person { return visitorOf(ctx).Person }
 
 // credentialOf prefers a bearer token. Other schemes belong to a proxy's own sign-in.
 func (s *Server) credentialOf(r *http.Request) credential {
@@ -51,19 +51,19 @@ func (s *Server) credentialOf(r *http.Request) credential {
 }
 
 // authorize returns whose credential it is, and an error unless they have the role.
-func (s *Server) authorize(ctx context.Context, c credential, role schema.Role) (schema.Person, error) {
+func (s *Server) authorize(ctx context.Context, c credential, role question.Role) (question.Person, error) {
 	person, err := s.project.DB.PersonByToken(ctx, c.kind, c.secret)
 	switch {
-	case schema.CodeOf(err) == schema.NotFound:
+	case question.CodeOf(err) == question.NotFound:
 		err = errSignedOut
 	case err == nil && role != annotator && person.Role != admin:
-		err = schema.Errorf(schema.Forbidden, "this is for the project's admins")
+		err = question.Errorf(question.Forbidden, "this is for the project's admins")
 	}
 	return person, err
 }
 
 // require lets only people with the role through, before any of the body is read.
-func (s *Server) require(role schema.Role) func(http.Handler) http.Handler {
+func (s *Server) require(role question.Role) func(http.Handler) http.Handler {
 	return func(next http.Handler) http.Handler {
 		return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 			c := s.credentialOf(r)

@@ -12,8 +12,8 @@ import (
 
 	"labeler/internal/catalog"
 	"labeler/internal/db"
-	"labeler/internal/labeling"
-	"labeler/internal/schema"
+	"labeler/internal/project"
+	"labeler/internal/question"
 )
 
 // Every route that is in neither list must be for admins only, so a new one is closed until it is listed here.
@@ -40,12 +40,12 @@ func must[T any](value T, err error) T {
 
 func TestEveryRouteAsNobodyAnnotatorAndAdmin(t *testing.T) {
 	ctx := t.Context()
-	project := must(labeling.Open(ctx, labeling.Options{Dir: t.TempDir(), Catalog: catalog.Options{Images: t.TempDir()}}))
+	project := must(project.Open(ctx, project.Options{Dir: t.TempDir(), Catalog: catalog.Options{Images: t.TempDir()}}))
 	defer project.Close()
 	s := must(New(ctx, project, Options{Name: "secret-name"}))
 	close(s.stopping) // Event streams end at once.
 
-	signIn := func(r *http.Request, role schema.Role, kind db.TokenKind) {
+	signIn := func(r *http.Request, role question.Role, kind db.TokenKind) {
 		_, secret, err := project.DB.Invite(ctx, string(role), role, kind)
 		if must(secret, err); kind == db.APIToken {
 			r.Header.Set("Authorization", "Bearer "+secret)

@@ -3,9 +3,9 @@ package web
 import (
 	"context"
 
-	"labeler/internal/labeling"
 	"labeler/internal/ledger"
-	"labeler/internal/schema"
+	"labeler/internal/project"
+	"labeler/internal/question"
 )
 
 func (s *Server) actionRoutes() {
@@ -20,16 +20,16 @@ type imageLabel struct {
 	Verdict VerdictBody `json:"verdict"`
 }
 
-func (s *Server) imageLabelJSON(id schema.ImageID, verdict schema.Verdict) imageLabel {
+func (s *Server) imageLabelJSON(id question.ImageID, verdict question.Verdict) imageLabel {
 	image, _ := s.project.Catalog.Image(id)
 	return imageLabel{imageJSON(image), VerdictBody{s.project.Questions().FormatAnswers(verdict.Answers), verdict.Unnameable}}
 }
 
 type recentAction struct {
-	Action schema.ActionID   `json:"action" doc:"What to undo in order to take it back."`
-	Kind   schema.ActionKind `json:"kind"`
-	Labels []imageLabel      `json:"labels"`
-	Screen *labeling.Subject `json:"screen,omitempty" doc:"The commonest answer of a grid screen."`
+	Action question.ActionID   `json:"action" doc:"What to undo in order to take it back."`
+	Kind   question.ActionKind `json:"kind"`
+	Labels []imageLabel        `json:"labels"`
+	Screen *project.Subject    `json:"screen,omitempty" doc:"The commonest answer of a grid screen."`
 }
 
 type actionList struct {
@@ -52,39 +52,39 @@ func (s *Server) listActions(ctx context.Context, in *struct {
 }
 
 type actionLabel struct {
-	Image schema.ImageID `json:"image"`
+	Image question.ImageID `json:"image"`
 	VerdictBody
 }
 
 type actionRequest struct {
-	Key    string            `json:"key,omitempty" maxLength:"100" doc:"Any text of yours. A request with a key that you have used before stores nothing."`
-	Kind   schema.ActionKind `json:"kind" enum:"correction,burst,grid,settle" doc:"Bursts and grids leave out audit images. To settle is to overrule the other labels, which only an admin may."`
-	Labels []actionLabel     `json:"labels" minItems:"1" maxItems:"500" doc:"Your earlier answers to questions that a label leaves out are kept."`
+	Key    string              `json:"key,omitempty" maxLength:"100" doc:"Any text of yours. A request with a key that you have used before stores nothing."`
+	Kind   question.ActionKind `json:"kind" enum:"correction,burst,grid,settle" doc:"Bursts and grids leave out audit images. To settle is to overrule the other labels, which only an admin may."`
+	Labels []actionLabel       `json:"labels" minItems:"1" maxItems:"500" doc:"Your earlier answers to questions that a label leaves out are kept."`
 }
 
 type actionReceipt struct {
-	Action schema.ActionID `json:"action"`
+	Action question.ActionID `json:"action"`
 }
 
 func (s *Server) storeAction(ctx context.Context, in *struct{ Body actionRequest }) (*reply[actionReceipt], error) {
 	person, kind, key := personOf(ctx), in.Body.Kind, in.Body.Key
-	if kind == schema.BySettling && person.Role != admin {
-		return nil, schema.Errorf(schema.Forbidden, "only an admin can settle a label")
+	if kind == question.BySettling && person.Role != admin {
+		return nil, question.Errorf(question.Forbidden, "only an admin can settle a label")
 	}
-	edits := make([]labeling.Edit, len(in.Body.Labels))
+	edits := make([]project.Edit, len(in.Body.Labels))
 	for i, label := range in.Body.Labels {
 		verdict, err := s.parseVerdict(ctx, label.Image, label.VerdictBody)
 		if err != nil {
 			return nil, err
 		}
-		edits[i] = labeling.Edit{Image: label.Image, Verdict: verdict}
+		edits[i] = project.Edit{Image: label.Image, Verdict: verdict}
 	}
 	if key != "" {
 		// The prefix keeps a client's keys apart from those of leases and undos.
 		key = "client " + key
 	}
 	store := s.project.Label
-	if kind == schema.ByBurst || kind == schema.ByGrid {
+	if kind == question.ByBurst || kind == question.ByGrid {
 		store = s.project.LabelTogether
 	}
 	action, err := store(ctx, person.ID, key, edits, kind)
@@ -92,27 +92,27 @@ func (s *Server) storeAction(ctx context.Context, in *struct{ Body actionRequest
 }
 
 func (s *Server) undoAction(ctx context.Context, in *struct {
-	ID schema.ActionID `path:"id"`
+	ID question.ActionID `path:"id"`
 }) (*reply[actionReceipt], error) {
 	action, err := s.project.Undo(ctx, personOf(ctx).ID, in.ID)
 	return respond(actionReceipt{action}, err)
 }
 
 type standingLabel struct {
-	Label imageLabel        `json:"label"`
-	Kind  schema.ActionKind `json:"kind" enum:"correction,settle" doc:"The kind of action that changes it."`
+	Label imageLabel          `json:"label"`
+	Kind  question.ActionKind `json:"kind" enum:"correction,settle" doc:"The kind of action that changes it."`
 }
 
 func (s *Server) getLabel(ctx context.Context, in *ImagePath) (*reply[standingLabel], error) {
 	if _, ok := s.project.Catalog.Image(in.Image); !ok {
 		return nil, in.notFound()
 	}
-	person, kind := personOf(ctx), schema.ByCorrection
-	var verdict schema.Verdict
+	person, kind := personOf(ctx), question.ByCorrection
+	var verdict question.Verdict
 	s.project.ReadLedger(func(l *ledger.Ledger) {
 		verdict = l.LabelBy(in.Image, person.ID).Verdict
 		if c := l.Consensus(in.Image); person.Role == admin && (c.Labels > 1 || c.Labels == 1 && c.Person != person.ID) {
-			verdict, kind = c.Verdict, schema.BySettling
+			verdict, kind = c.Verdict, question.BySettling
 		}
 	})
 	return respond(standingLabel{s.imageLabelJSON(in.Image, verdict), kind}, nil)

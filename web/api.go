@@ -11,7 +11,7 @@ import (
 	"github.com/danielgtaylor/huma/v2/adapters/humachi"
 	"github.com/danielgtaylor/huma/v2/casing"
 
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 const (
@@ -28,7 +28,7 @@ func respond[T any](body T, err error) (*reply[T], error) { return &reply[T]{bod
 
 // route adds an operation, such as "POST /next", under /api/v1 for people with the role, and
 // describes it in the OpenAPI document. The handler's errors go through problemOf.
-func route[In, Out any](s *Server, role schema.Role, pattern, summary string,
+func route[In, Out any](s *Server, role question.Role, pattern, summary string,
 	handler func(context.Context, *In) (*Out, error), options ...func(*huma.Operation),
 ) {
 	method, subpath, _ := strings.Cut(pattern, " ")
@@ -50,7 +50,7 @@ func route[In, Out any](s *Server, role schema.Role, pattern, summary string,
 }
 
 // newAPIs returns an API for each role. They share one OpenAPI document, which annotators may read.
-func (s *Server) newAPIs() map[schema.Role]huma.API {
+func (s *Server) newAPIs() map[question.Role]huma.API {
 	config := huma.DefaultConfig("labeler", s.options.Version)
 	config.Info.Description = "Each operation is tagged with the least role that may call it."
 	config.Components.Schemas = huma.NewMapRegistry("#/components/schemas/", schemaName)
@@ -66,7 +66,7 @@ func (s *Server) newAPIs() map[schema.Role]huma.API {
 
 	adminAPI := humachi.New(s.router.With(s.require(admin)), config)
 	config.OpenAPIPath = apiPrefix + "/openapi"
-	return map[schema.Role]huma.API{admin: adminAPI, annotator: humachi.New(s.router.With(s.require(annotator)), config)}
+	return map[question.Role]huma.API{admin: adminAPI, annotator: humachi.New(s.router.With(s.require(annotator)), config)}
 }
 
 // schemaName keeps types of the same name in different packages apart.

@@ -3,7 +3,7 @@ package web
 import (
 	"context"
 
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 func (s *Server) classRoutes() {
@@ -17,36 +17,36 @@ type className struct {
 }
 
 func (s *Server) addClass(ctx context.Context, in *struct {
-	ID   schema.QuestionID `path:"id"`
+	ID   question.QuestionID `path:"id"`
 	Body className
-}) (*reply[schema.Class], error) {
-	var id schema.ClassID
-	q, err := s.changeQuestion(ctx, in.ID, func(q *schema.Question) (err error) {
-		if q.Kind != schema.Classes {
-			return schema.Invalidf(q.Name, "this question has no classes")
+}) (*reply[question.Class], error) {
+	var id question.ClassID
+	q, err := s.changeQuestion(ctx, in.ID, func(q *question.Question) (err error) {
+		if q.Kind != question.Classes {
+			return question.Invalidf(q.Name, "this question has no classes")
 		}
 		id, err = q.AddClass(in.Body.Name)
 		return err
 	})
-	return respond(schema.Class{ID: id, Name: q.ClassName(id)}, err)
+	return respond(question.Class{ID: id, Name: q.ClassName(id)}, err)
 }
 
 func (s *Server) renameClass(ctx context.Context, in *struct {
-	ID    schema.QuestionID `path:"id"`
-	Class schema.ClassID    `path:"class"`
+	ID    question.QuestionID `path:"id"`
+	Class question.ClassID    `path:"class"`
 	Body  className
-}) (*reply[schema.Question], error) {
-	return respond(s.changeQuestion(ctx, in.ID, func(q *schema.Question) error { return q.RenameClass(in.Class, in.Body.Name) }))
+}) (*reply[question.Question], error) {
+	return respond(s.changeQuestion(ctx, in.ID, func(q *question.Question) error { return q.RenameClass(in.Class, in.Body.Name) }))
 }
 
 type classMerge struct {
-	Into schema.ClassID `json:"into" doc:"The class that stays."`
+	Into question.ClassID `json:"into" doc:"The class that stays."`
 }
 
 func (s *Server) mergeClass(ctx context.Context, in *struct {
-	ID    schema.QuestionID `path:"id"`
-	Class schema.ClassID    `path:"class"`
+	ID    question.QuestionID `path:"id"`
+	Class question.ClassID    `path:"class"`
 	Body  classMerge
-}) (*reply[schema.Question], error) {
-	return respond(s.changeQuestion(ctx, in.ID, func(q *schema.Question) error { return q.MergeClass(in.Class, in.Body.Into) }))
+}) (*reply[question.Question], error) {
+	return respond(s.changeQuestion(ctx, in.ID, func(q *question.Question) error { return q.MergeClass(in.Class, in.Body.Into) }))
 }

@@ -5,8 +5,8 @@ import (
 	"context"
 	"fmt"
 
-	"labeler/internal/progress"
-	"labeler/internal/schema"
+	"labeler/internal/question"
+	"labeler/internal/report"
 	"labeler/templates"
 )
 
@@ -25,14 +25,14 @@ func (s *Server) dashboardRoutes() {
 
 // QuestionPath names a question in a URL.
 type QuestionPath struct {
-	Question schema.QuestionID `path:"id"`
+	Question question.QuestionID `path:"id"`
 }
 
-func (s *Server) getProgress(context.Context, *struct{}) (*reply[progress.Overview], error) {
+func (s *Server) getProgress(context.Context, *struct{}) (*reply[report.Overview], error) {
 	return respond(s.progress.Overview(), nil)
 }
 
-func (s *Server) getDetail(_ context.Context, in *QuestionPath) (*reply[progress.Detail], error) {
+func (s *Server) getDetail(_ context.Context, in *QuestionPath) (*reply[report.Detail], error) {
 	return respond(s.progress.Question(in.Question))
 }
 
@@ -87,7 +87,7 @@ type searchReceipt struct {
 
 func (s *Server) findMore(_ context.Context, in *struct {
 	QuestionPath
-	Class schema.ClassID `path:"class"`
+	Class question.ClassID `path:"class"`
 }) (*reply[searchReceipt], error) {
 	queued, pending, err := s.progress.FindMore(in.Question, in.Class)
 	return respond(searchReceipt{queued, pending}, err)

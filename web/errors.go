@@ -11,7 +11,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"labeler/internal/schema"
+	"labeler/internal/question"
 	"labeler/templates"
 )
 
@@ -25,14 +25,14 @@ type problem struct {
 func (p *problem) Error() string  { return p.Message }
 func (p *problem) GetStatus() int { return p.Status }
 
-var statusByCode = map[schema.Code]int{
-	schema.Invalid:     http.StatusUnprocessableEntity,
-	schema.NotFound:    http.StatusNotFound,
-	schema.Conflict:    http.StatusConflict,
-	schema.Forbidden:   http.StatusForbidden,
-	schema.TooLarge:    http.StatusRequestEntityTooLarge,
-	schema.Unavailable: http.StatusServiceUnavailable,
-	schema.DiskFull:    http.StatusInsufficientStorage,
+var statusByCode = map[question.Code]int{
+	question.Invalid:     http.StatusUnprocessableEntity,
+	question.NotFound:    http.StatusNotFound,
+	question.Conflict:    http.StatusConflict,
+	question.Forbidden:   http.StatusForbidden,
+	question.TooLarge:    http.StatusRequestEntityTooLarge,
+	question.Unavailable: http.StatusServiceUnavailable,
+	question.DiskFull:    http.StatusInsufficientStorage,
 }
 
 // problemOf is the one mapping from errors to HTTP. An error that was not written for users is only logged.
@@ -40,7 +40,7 @@ func problemOf(err error) *problem {
 	if p, ok := errors.AsType[*problem](err); ok {
 		return p
 	}
-	if e, ok := errors.AsType[*schema.Error](err); ok {
+	if e, ok := errors.AsType[*question.Error](err); ok {
 		return &problem{Status: cmp.Or(statusByCode[e.Code], http.StatusBadRequest), Message: err.Error(), Field: e.Field}
 	}
 	if _, ok := errors.AsType[*http.MaxBytesError](err); ok {

@@ -10,7 +10,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humachi"
 
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 const (
@@ -22,7 +22,7 @@ const (
 
 // eventRoute adds a stream of server-sent events under /api/v1. watch returns the values to
 // send as JSON. Its context ends when the client goes or loses the role, or the server stops.
-func eventRoute[T any](s *Server, role schema.Role, path, summary string, watch func(context.Context) <-chan T) {
+func eventRoute[T any](s *Server, role question.Role, path, summary string, watch func(context.Context) <-chan T) {
 	route(s, role, "GET "+path, summary, func(ctx context.Context, _ *struct{}) (*huma.StreamResponse, error) {
 		return &huma.StreamResponse{Body: func(response huma.Context) {
 			ctx, cancel := context.WithCancel(ctx)
@@ -33,7 +33,7 @@ func eventRoute[T any](s *Server, role schema.Role, path, summary string, watch 
 	}, produces("text/event-stream"))
 }
 
-func sendEvents[T any](ctx context.Context, s *Server, w http.ResponseWriter, role schema.Role, events <-chan T) {
+func sendEvents[T any](ctx context.Context, s *Server, w http.ResponseWriter, role question.Role, events <-chan T) {
 	w.Header().Set("Content-Type", "text/event-stream")
 	w.Header().Set("X-Accel-Buffering", "no") // nginx would hold events back.
 	ticker := time.NewTicker(heartbeat)

@@ -9,7 +9,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"labeler/internal/exchange"
-	"labeler/internal/schema"
+	"labeler/internal/question"
 	"labeler/templates"
 )
 
@@ -41,7 +41,7 @@ func (s *Server) newExport(ctx context.Context, in *exportQuery) (*exchange.Expo
 		return nil, err
 	}
 	if p := s.project.Catalog.Progress(); in.Predictions && !in.Partial && p.Busy && p.Embedded < p.Images {
-		return nil, &schema.Error{Code: schema.Conflict, Field: "partial", Message: "some images are still being embedded and have no prediction yet; wait, or export without them"}
+		return nil, &question.Error{Code: question.Conflict, Field: "partial", Message: "some images are still being embedded and have no prediction yet; wait, or export without them"}
 	}
 	return exchange.NewExport(ctx, s.project.DB, s.project.Catalog, exchange.ExportOptions{
 		Format: format, Question: in.Question, Predictions: in.Predictions, Precision: in.Precision,

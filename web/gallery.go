@@ -3,7 +3,7 @@ package web
 import (
 	"context"
 
-	"labeler/internal/progress"
+	"labeler/internal/report"
 	"labeler/templates"
 )
 
@@ -42,7 +42,7 @@ func (s *Server) getGalleryItem(ctx context.Context, in *galleryItemQuery) (*rep
 	if err != nil {
 		return nil, err
 	}
-	items, err := s.itemsWithHistory(ctx, []progress.Item{item})
+	items, err := s.itemsWithHistory(ctx, []report.Item{item})
 	return respond(items[0], err)
 }
 

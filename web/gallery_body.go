@@ -4,8 +4,8 @@ import (
 	"context"
 	"time"
 
-	"labeler/internal/progress"
-	"labeler/internal/schema"
+	"labeler/internal/question"
+	"labeler/internal/report"
 )
 
 // itemBody is an image with what people and the model say of it.
@@ -19,8 +19,8 @@ type itemBody struct {
 
 type consensusBody struct {
 	VerdictBody
-	Purpose schema.Purpose `json:"purpose" enum:"training,audit,test"`
-	Settled bool           `json:"settled,omitempty" doc:"An admin has ruled."`
+	Purpose question.Purpose `json:"purpose" enum:"training,audit,test"`
+	Settled bool             `json:"settled,omitempty" doc:"An admin has ruled."`
 }
 
 type predictionBody struct {
@@ -36,11 +36,11 @@ type historyEntry struct {
 	Counts    bool      `json:"counts" doc:"False if it was replaced or withdrawn, or its author is excluded."`
 }
 
-func verdictJSON(questions schema.Questions, verdict schema.Verdict) VerdictBody {
+func verdictJSON(questions question.Questions, verdict question.Verdict) VerdictBody {
 	return VerdictBody{Answers: questions.FormatAnswers(verdict.Answers), Unnameable: verdict.Unnameable}
 }
 
-func (s *Server) itemsJSON(items []progress.Item) []itemBody {
+func (s *Server) itemsJSON(items []report.Item) []itemBody {
 	questions, bodies := s.project.Questions(), make([]itemBody, len(items))
 	for i, item := range items {
 		bodies[i] = itemBody{Image: imageJSON(item.Image), Reserved: item.Reserved}
@@ -54,11 +54,11 @@ func (s *Server) itemsJSON(items []progress.Item) []itemBody {
 	return bodies
 }
 
-func predictionJSON(questions schema.Questions, predicted schema.Prediction) *predictionBody {
+func predictionJSON(questions question.Questions, predicted question.Prediction) *predictionBody {
 	if predicted.Unnameable {
 		predicted.Guesses = nil
 	}
-	verdict := schema.Verdict{Unnameable: predicted.Unnameable, Answers: predicted.Answers()}
+	verdict := question.Verdict{Unnameable: predicted.Unnameable, Answers: predicted.Answers()}
 	body := &predictionBody{verdictJSON(questions, verdict), map[string]certainty{}}
 	for _, guess := range predicted.Guesses {
 		if q := questions.ByID(guess.Question); q != nil {
@@ -68,7 +68,7 @@ func predictionJSON(questions schema.Questions, predicted schema.Prediction) *pr
 	return body
 }
 
-func (s *Server) itemsWithHistory(ctx context.Context, items []progress.Item) ([]itemBody, error) {
+func (s *Server) itemsWithHistory(ctx context.Context, items []report.Item) ([]itemBody, error) {
 	names, err := s.project.DB.PersonNames(ctx)
 	questions, bodies := s.project.Questions(), s.itemsJSON(items)
 	for i := range bodies {

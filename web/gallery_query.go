@@ -6,37 +6,37 @@ import (
 	"strconv"
 	"strings"
 
-	"labeler/internal/progress"
-	"labeler/internal/schema"
+	"labeler/internal/question"
+	"labeler/internal/report"
 )
 
 // GalleryQuery filters the gallery.
 type GalleryQuery struct {
-	Question      schema.QuestionID `query:"question" doc:"The question that the filters are about. By default the first."`
-	Label         string            `query:"label" doc:"A class's id, or: present, absent, unnameable."`
-	Prediction    string            `query:"prediction" doc:"As label. Images that the model has learnt from, or that await an audit, have none."`
-	MinConfidence string            `query:"min_confidence" doc:"A number from 0 to 1."`
-	MaxConfidence string            `query:"max_confidence"`
-	MinValue      string            `query:"min_value" doc:"A slider's labelled value, or else the predicted one."`
-	MaxValue      string            `query:"max_value"`
-	Annotator     schema.PersonID   `query:"annotator"`
-	Folder        string            `query:"folder" doc:"How the file name starts."`
-	Shuffle       uint64            `query:"shuffle" doc:"Seeds a random order."`
-	From          int               `query:"from" minimum:"0"`
+	Question      question.QuestionID `query:"question" doc:"The question that the filters are about. By default the first."`
+	Label         string              `query:"label" doc:"A class's id, or: present, absent, unnameable."`
+	Prediction    string              `query:"prediction" doc:"As label. Images that the model has learnt from, or that await an audit, have none."`
+	MinConfidence string              `query:"min_confidence" doc:"A number from 0 to 1."`
+	MaxConfidence string              `query:"max_confidence"`
+	MinValue      string              `query:"min_value" doc:"A slider's labelled value, or else the predicted one."`
+	MaxValue      string              `query:"max_value"`
+	Annotator     question.PersonID   `query:"annotator"`
+	Folder        string              `query:"folder" doc:"How the file name starts."`
+	Shuffle       uint64              `query:"shuffle" doc:"Seeds a random order."`
+	From          int                 `query:"from" minimum:"0"`
 }
 
-func (g *GalleryQuery) filter(questions schema.Questions) (progress.Filter, error) {
+func (g *GalleryQuery) filter(questions question.Questions) (report.Filter, error) {
 	q := questions.ByID(g.Question)
 	switch {
 	case q == nil && g.Question != 0:
-		return progress.Filter{}, schema.Invalidf("question", "there is no question %d", g.Question)
+		return report.Filter{}, question.Invalidf("question", "there is no question %d", g.Question)
 	case q == nil && len(questions) > 0:
 		q = &questions[0]
 	case q == nil:
-		q = &schema.Question{}
+		q = &question.Question{}
 	}
-	f := progress.Filter{Question: q.ID, Annotator: g.Annotator, Shuffle: g.Shuffle}
-	f.Folder = strings.TrimLeft(strings.ReplaceAll(schema.CleanName(g.Folder), `\`, "/"), "/")
+	f := report.Filter{Question: q.ID, Annotator: g.Annotator, Shuffle: g.Shuffle}
+	f.Folder = strings.TrimLeft(strings.ReplaceAll(question.CleanName(g.Folder), `\`, "/"), "/")
 	err := cmp.Or(
 		parseMatch(&f.Label, "label", g.Label, q), parseMatch(&f.Prediction, "prediction", g.Prediction, q),
 		parseBound(&f.Confidence.Min, "min_confidence", g.MinConfidence), parseBound(&f.Confidence.Max, "max_confidence", g.MaxConfidence),
@@ -45,13 +45,13 @@ func (g *GalleryQuery) filter(questions schema.Questions) (progress.Filter, erro
 	return f, err
 }
 
-func parseMatch(match *progress.Match, field, text string, q *schema.Question) error {
+func parseMatch(match *report.Match, field, text string, q *question.Question) error {
 	class, _ := strconv.Atoi(text)
-	*match = progress.Match{
-		Present: text == "present", Absent: text == "absent", Unnameable: text == schema.UnnameableName, Class: q.Resolve(schema.ClassID(class)),
+	*match = report.Match{
+		Present: text == "present", Absent: text == "absent", Unnameable: text == question.UnnameableName, Class: q.Resolve(question.ClassID(class)),
 	}
-	if text != "" && *match == (progress.Match{}) {
-		return schema.Invalidf(field, "it must be a class's id, present, absent or unnameable")
+	if text != "" && *match == (report.Match{}) {
+		return question.Invalidf(field, "it must be a class's id, present, absent or unnameable")
 	}
 	return nil
 }
@@ -62,7 +62,7 @@ func parseBound(bound **float64, field, text string) error {
 	}
 	x, err := strconv.ParseFloat(text, 64)
 	if err != nil || math.IsNaN(x) {
-		return schema.Invalidf(field, "it must be a number")
+		return question.Invalidf(field, "it must be a number")
 	}
 	*bound = &x
 	return nil

@@ -3,8 +3,8 @@ package web
 import (
 	"context"
 
-	"labeler/internal/labeling"
-	"labeler/internal/schema"
+	"labeler/internal/project"
+	"labeler/internal/question"
 	"labeler/templates"
 )
 
@@ -14,7 +14,7 @@ func (s *Server) gridRoutes() {
 }
 
 type screenBody struct {
-	labeling.Subject
+	project.Subject
 	Images []imageBody `json:"images" doc:"The least certain first."`
 	Leases []string    `json:"leases" doc:"One for each image."`
 }
@@ -25,10 +25,10 @@ type screenOrTask struct {
 }
 
 func (s *Server) nextScreen(ctx context.Context, in *struct {
-	Question schema.QuestionID `query:"question" doc:"A classes question; the first by default."`
-	Class    schema.ClassID    `query:"class" doc:"Only screens of this class, however unsure the model is."`
+	Question question.QuestionID `query:"question" doc:"A classes question; the first by default."`
+	Class    question.ClassID    `query:"class" doc:"Only screens of this class, however unsure the model is."`
 }) (*reply[screenOrTask], error) {
-	screen, task, err := s.project.NextScreen(ctx, personOf(ctx).ID, labeling.Subject{Question: in.Question, Class: in.Class})
+	screen, task, err := s.project.NextScreen(ctx, personOf(ctx).ID, project.Subject{Question: in.Question, Class: in.Class})
 	if screen == nil {
 		return respond(screenOrTask{Task: s.taskJSON(task)}, err)
 	}

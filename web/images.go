@@ -9,7 +9,7 @@ import (
 	"github.com/danielgtaylor/huma/v2/adapters/humachi"
 
 	"labeler/internal/catalog"
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 func (s *Server) imageRoutes() {
@@ -18,15 +18,15 @@ func (s *Server) imageRoutes() {
 
 // imageBody is an image as the API describes it.
 type imageBody struct {
-	ID         schema.ImageID `json:"id"`
-	FileName   string         `json:"file_name" doc:"Relative to the image folder, with forward slashes."`
-	Width      int            `json:"width" doc:"Of the upright, full-size image, in whose pixels landmarks are given."`
-	Height     int            `json:"height"`
-	URL        string         `json:"url" doc:"The path of the image at screen size."`
-	CapturedAt time.Time      `json:"captured_at,omitzero" doc:"By the camera's clock."`
+	ID         question.ImageID `json:"id"`
+	FileName   string           `json:"file_name" doc:"Relative to the image folder, with forward slashes."`
+	Width      int              `json:"width" doc:"Of the upright, full-size image, in whose pixels landmarks are given."`
+	Height     int              `json:"height"`
+	URL        string           `json:"url" doc:"The path of the image at screen size."`
+	CapturedAt time.Time        `json:"captured_at,omitzero" doc:"By the camera's clock."`
 }
 
-func imageJSON(image schema.Image) imageBody {
+func imageJSON(image question.Image) imageBody {
 	return imageBody{
 		ID: image.ID, FileName: image.Path, Width: image.Width, Height: image.Height, CapturedAt: image.CapturedAt,
 		URL: fmt.Sprintf("%s/images/%d/%s", apiPrefix, image.ID, catalog.Screen),
@@ -34,8 +34,8 @@ func imageJSON(image schema.Image) imageBody {
 }
 
 func (s *Server) getImage(ctx context.Context, in *struct {
-	ID   schema.ImageID `path:"id"`
-	Size catalog.Size   `path:"size" enum:"thumbnail,screen,full" doc:"Full size is served without further loss."`
+	ID   question.ImageID `path:"id"`
+	Size catalog.Size     `path:"size" enum:"thumbnail,screen,full" doc:"Full size is served without further loss."`
 }) (*huma.StreamResponse, error) {
 	content, contentType, err := s.project.Catalog.Render(ctx, in.ID, in.Size)
 	return &huma.StreamResponse{Body: func(response huma.Context) {
@@ -47,9 +47,9 @@ func (s *Server) getImage(ctx context.Context, in *struct {
 
 // ImagePath names an image in a URL.
 type ImagePath struct {
-	Image schema.ImageID `path:"id"`
+	Image question.ImageID `path:"id"`
 }
 
 func (p ImagePath) notFound() error {
-	return schema.Errorf(schema.NotFound, "there is no image %d", p.Image)
+	return question.Errorf(question.NotFound, "there is no image %d", p.Image)
 }

@@ -7,7 +7,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"labeler/internal/exchange"
-	"labeler/internal/schema"
+	"labeler/internal/question"
 	"labeler/templates"
 )
 
@@ -50,7 +50,7 @@ func (s *Server) importFolders(ctx context.Context, in *ImportQuery) (*reply[*ex
 	return respond(s.runImport(ctx, *in, func(options exchange.ReadOptions) (*exchange.File, error) {
 		file, err := exchange.Read(s.project.Catalog.Location(), options)
 		if err != nil {
-			return nil, schema.Errorf(schema.Invalid, "%v", err) // a bucket, for one, is no folder
+			return nil, question.Errorf(question.Invalid, "%v", err) // a bucket, for one, is no folder
 		}
 		return file, nil
 	}))
@@ -59,11 +59,11 @@ func (s *Server) importFolders(ctx context.Context, in *ImportQuery) (*reply[*ex
 func (s *Server) runImport(ctx context.Context, in ImportQuery, read func(exchange.ReadOptions) (*exchange.File, error)) (*exchange.Report, error) {
 	images := s.project.Catalog
 	if err := images.Scan(ctx); err != nil {
-		return nil, schema.Errorf(schema.Unavailable, "%v", err)
+		return nil, question.Errorf(question.Unavailable, "%v", err)
 	}
 	// The scan may have found files, which now need reading.
 	defer images.Rescan()
-	report, err := exchange.Import(ctx, s.project.DB, images, func(known schema.Questions) (*exchange.File, error) {
+	report, err := exchange.Import(ctx, s.project.DB, images, func(known question.Questions) (*exchange.File, error) {
 		return read(exchange.ReadOptions{Known: known, Asked: in.asked(), Extend: in.Extend})
 	}, exchange.ImportOptions{Test: in.Test, DryRun: in.DryRun, Person: personOf(ctx).ID})
 	if err != nil {
@@ -72,14 +72,14 @@ func (s *Server) runImport(ctx context.Context, in ImportQuery, read func(exchan
 	return report, s.project.Refresh(ctx)
 }
 
-func (in ImportQuery) asked() (questions schema.Questions) {
-	add := func(kind schema.Kind, names []string) {
+func (in ImportQuery) asked() (questions question.Questions) {
+	add := func(kind question.Kind, names []string) {
 		for _, name := range names {
-			questions.Add(schema.Question{Name: schema.CleanName(name), Kind: kind})
+			questions.Add(question.Question{Name: question.CleanName(name), Kind: kind})
 		}
 	}
-	add(schema.Classes, in.Classes)
-	add(schema.Slider, in.Slider)
-	add(schema.Landmarks, in.Landmarks)
+	add(question.Classes, in.Classes)
+	add(question.Slider, in.Slider)
+	add(question.Landmarks, in.Landmarks)
 	return questions
 }

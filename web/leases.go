@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"labeler/internal/labeling"
+	"labeler/internal/project"
 	"labeler/internal/queue"
 )
 
@@ -21,8 +21,8 @@ type LeaseList struct {
 }
 
 // parseLeases refuses the whole list if one lease is not the caller's.
-func (s *Server) parseLeases(ctx context.Context, list LeaseList) (leases []labeling.Lease, err error) {
-	leases = make([]labeling.Lease, len(list.Leases))
+func (s *Server) parseLeases(ctx context.Context, list LeaseList) (leases []project.Lease, err error) {
+	leases = make([]project.Lease, len(list.Leases))
 	for i, signed := range list.Leases {
 		if leases[i], err = s.project.ParseLease(personOf(ctx).ID, signed); err != nil {
 			return nil, err
@@ -68,7 +68,7 @@ func (s *Server) renewLeases(ctx context.Context, in *struct{ Body LeaseList }) 
 }
 
 type vacancy struct {
-	Reason labeling.Vacancy `json:"reason" enum:"no_questions,embedding,held,no_images,finished"`
+	Reason project.Vacancy `json:"reason" enum:"no_questions,embedding,held,no_images,finished"`
 }
 
 func (s *Server) getVacancy(context.Context, *struct{}) (*reply[vacancy], error) {

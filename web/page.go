@@ -5,12 +5,12 @@ import (
 
 	"github.com/a-h/templ"
 
-	"labeler/internal/schema"
+	"labeler/internal/question"
 	"labeler/templates"
 )
 
 // page serves a component at a path to people with the role.
-func (s *Server) page(role schema.Role, path string, component func(templates.Frame) templ.Component) {
+func (s *Server) page(role question.Role, path string, component func(templates.Frame) templ.Component) {
 	s.router.With(s.require(role)).Get(path, func(w http.ResponseWriter, r *http.Request) {
 		render(w, r, http.StatusOK, component(s.frame(r)))
 	})

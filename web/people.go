@@ -6,7 +6,7 @@ import (
 
 	"labeler/internal/db"
 	"labeler/internal/ledger"
-	"labeler/internal/schema"
+	"labeler/internal/question"
 	"labeler/templates"
 )
 
@@ -19,12 +19,12 @@ func (s *Server) peopleRoutes() {
 	route(s, admin, "POST /people/{id}/revoke", "End all of a person's links, sessions and tokens", s.revokePerson)
 }
 
-func (s *Server) getMe(ctx context.Context, _ *struct{}) (*reply[schema.Person], error) {
+func (s *Server) getMe(ctx context.Context, _ *struct{}) (*reply[question.Person], error) {
 	return respond(personOf(ctx), nil)
 }
 
 type teamMember struct {
-	schema.Person
+	question.Person
 	ledger.Activity
 	HasAccess bool `json:"has_access" doc:"They hold a link, a session or a token that works."`
 	Excluded  bool `json:"excluded" doc:"Their labels are kept, but count for nothing."`
@@ -43,7 +43,7 @@ func (s *Server) listPeople(ctx context.Context, _ *struct{}) (*reply[teamList],
 	if err != nil {
 		return nil, err
 	}
-	var log []schema.Label
+	var log []question.Label
 	s.project.ReadLedger(func(l *ledger.Ledger) { log = l.Log() })
 	activity, settings := ledger.ActivityByPerson(log), s.project.Settings()
 	var list teamList
@@ -54,15 +54,15 @@ func (s *Server) listPeople(ctx context.Context, _ *struct{}) (*reply[teamList],
 }
 
 type invitationRequest struct {
-	Name  string      `json:"name"`
-	Role  schema.Role `json:"role,omitempty" enum:"annotator,admin" default:"annotator" doc:"Someone who is an admin already stays one."`
-	Token bool        `json:"token,omitempty" doc:"Give an API token in place of a link."`
+	Name  string        `json:"name"`
+	Role  question.Role `json:"role,omitempty" enum:"annotator,admin" default:"annotator" doc:"Someone who is an admin already stays one."`
+	Token bool          `json:"token,omitempty" doc:"Give an API token in place of a link."`
 }
 
 type invitation struct {
-	Person schema.Person `json:"person"`
-	Link   string        `json:"link,omitempty"`
-	Token  string        `json:"token,omitempty"`
+	Person question.Person `json:"person"`
+	Link   string          `json:"link,omitempty"`
+	Token  string          `json:"token,omitempty"`
 }
 
 func (s *Server) invitePerson(ctx context.Context, in *struct{ Body invitationRequest }) (*reply[invitation], error) {
@@ -75,15 +75,15 @@ func (s *Server) invitePerson(ctx context.Context, in *struct{ Body invitationRe
 }
 
 type personChange struct {
-	Role     schema.Role `json:"role,omitempty" enum:"annotator,admin"`
-	Excluded *bool       `json:"excluded,omitempty"`
+	Role     question.Role `json:"role,omitempty" enum:"annotator,admin"`
+	Excluded *bool         `json:"excluded,omitempty"`
 }
 
 // errOwnAccess keeps a project from being left without an admin.
-var errOwnAccess = schema.Errorf(schema.Conflict, "you cannot take away your own access; another admin can")
+var errOwnAccess = question.Errorf(question.Conflict, "you cannot take away your own access; another admin can")
 
 func (s *Server) editPerson(ctx context.Context, in *struct {
-	ID   schema.PersonID `path:"id"`
+	ID   question.PersonID `path:"id"`
 	Body personChange
 }) (*struct{}, error) {
 	if _, err := s.project.DB.Person(ctx, in.ID); err != nil {
@@ -100,8 +100,8 @@ func (s *Server) editPerson(ctx context.Context, in *struct {
 	if in.Body.Excluded == nil {
 		return nil, nil
 	}
-	return nil, s.project.ChangeSettings(ctx, func(settings *schema.Settings) error {
-		settings.Excluded = slices.DeleteFunc(settings.Excluded, func(id schema.PersonID) bool { return id == in.ID })
+	return nil, s.project.ChangeSettings(ctx, func(settings *question.Settings) error {
+		settings.Excluded = slices.DeleteFunc(settings.Excluded, func(id question.PersonID) bool { return id == in.ID })
 		if *in.Body.Excluded {
 			settings.Excluded = append(settings.Excluded, in.ID)
 		}
@@ -110,7 +110,7 @@ func (s *Server) editPerson(ctx context.Context, in *struct {
 }
 
 func (s *Server) revokePerson(ctx context.Context, in *struct {
-	ID schema.PersonID `path:"id"`
+	ID question.PersonID `path:"id"`
 }) (*struct{}, error) {
 	if in.ID == personOf(ctx).ID {
 		return nil, errOwnAccess

@@ -3,7 +3,7 @@ package web
 import (
 	"net/http"
 
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 var securityHeaders = map[string]string{
@@ -30,7 +30,7 @@ func setSecurityHeaders(next http.Handler) http.Handler {
 // crossOriginProtection refuses changes that another site's page asks for.
 func (s *Server) crossOriginProtection() (*http.CrossOriginProtection, error) {
 	protection := http.NewCrossOriginProtection()
-	protection.SetDenyHandler(s.refuse(schema.Errorf(schema.Forbidden,
+	protection.SetDenyHandler(s.refuse(question.Errorf(question.Forbidden,
 		"this request came from another site; behind a proxy, pass on the Host header or set --url")))
 	if s.options.PublicURL == "" {
 		return protection, nil

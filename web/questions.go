@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"labeler/internal/schema"
+	"labeler/internal/question"
 	"labeler/templates"
 )
 
@@ -18,12 +18,12 @@ func (s *Server) questionRoutes() {
 }
 
 type questionList struct {
-	Questions    schema.Questions `json:"questions" nullable:"false"`
-	Instructions string           `json:"instructions" doc:"For the project as a whole."`
+	Questions    question.Questions `json:"questions" nullable:"false"`
+	Instructions string             `json:"instructions" doc:"For the project as a whole."`
 }
 
 func (s *Server) listQuestions(context.Context, *struct{}) (*reply[questionList], error) {
-	return respond(questionList{append(schema.Questions{}, s.project.Questions()...), s.project.Settings().Instructions}, nil)
+	return respond(questionList{append(question.Questions{}, s.project.Questions()...), s.project.Settings().Instructions}, nil)
 }
 
 // QuestionChange holds what may change in a question. Fields that are left out stay as they are.
@@ -39,14 +39,14 @@ type QuestionChange struct {
 	Skeleton      *[][2]int `json:"skeleton,omitempty" doc:"Pairs of positions in points, from 0."`
 }
 
-func (c QuestionChange) apply(q *schema.Question) error {
-	for kind, given := range map[schema.Kind]bool{
-		schema.Classes:   c.Classes != nil,
-		schema.Slider:    c.Min != nil || c.Max != nil || c.Step != nil || c.Unit != nil,
-		schema.Landmarks: c.Points != nil || c.Skeleton != nil,
+func (c QuestionChange) apply(q *question.Question) error {
+	for kind, given := range map[question.Kind]bool{
+		question.Classes:   c.Classes != nil,
+		question.Slider:    c.Min != nil || c.Max != nil || c.Step != nil || c.Unit != nil,
+		question.Landmarks: c.Points != nil || c.Skeleton != nil,
 	} {
 		if given && kind != q.Kind {
-			return schema.Invalidf(q.Name, "its kind is %s, and some of these fields are for the kind %s", q.Kind, kind)
+			return question.Invalidf(q.Name, "its kind is %s, and some of these fields are for the kind %s", q.Kind, kind)
 		}
 	}
 	setIfGiven(&q.Instructions, c.Instructions)
@@ -58,19 +58,19 @@ func (c QuestionChange) apply(q *schema.Question) error {
 	setIfGiven(&q.Points, c.Points)
 	setIfGiven(&q.Skeleton, c.Skeleton)
 	for i, point := range q.Points {
-		q.Points[i] = schema.CleanName(point)
+		q.Points[i] = question.CleanName(point)
 	}
 	return addClasses(q, c.Classes)
 }
 
 // addClasses leaves out names that are there already, exactly: an admin's "a" and "A" are two classes.
-func addClasses(q *schema.Question, names []string) error {
+func addClasses(q *question.Question, names []string) error {
 	present := map[string]bool{}
 	for _, class := range q.LiveClasses() {
 		present[class.Name] = true
 	}
 	for _, name := range names {
-		if name = schema.CleanName(name); !present[name] {
+		if name = question.CleanName(name); !present[name] {
 			if _, err := q.AppendClass(name); err != nil {
 				return err
 			}
@@ -81,19 +81,19 @@ func addClasses(q *schema.Question, names []string) error {
 }
 
 type newQuestion struct {
-	Name string      `json:"name" doc:"Also the name of its column in exports."`
-	Kind schema.Kind `json:"kind" enum:"classes,slider,landmarks"`
+	Name string        `json:"name" doc:"Also the name of its column in exports."`
+	Kind question.Kind `json:"kind" enum:"classes,slider,landmarks"`
 	QuestionChange
 }
 
-func (s *Server) addQuestion(ctx context.Context, in *struct{ Body newQuestion }) (*reply[schema.Question], error) {
-	var added schema.Question
-	err := s.project.ChangeQuestions(ctx, func(questions *schema.Questions) error {
-		name := schema.CleanName(in.Body.Name)
+func (s *Server) addQuestion(ctx context.Context, in *struct{ Body newQuestion }) (*reply[question.Question], error) {
+	var added question.Question
+	err := s.project.ChangeQuestions(ctx, func(questions *question.Questions) error {
+		name := question.CleanName(in.Body.Name)
 		if questions.ByName(name) != nil {
-			return schema.Invalidf("name", "there is already a question %q", name)
+			return question.Invalidf("name", "there is already a question %q", name)
 		}
-		q := questions.Add(schema.Question{Name: name, Kind: in.Body.Kind, Open: in.Body.Kind == schema.Classes && len(in.Body.Classes) == 0})
+		q := questions.Add(question.Question{Name: name, Kind: in.Body.Kind, Open: in.Body.Kind == question.Classes && len(in.Body.Classes) == 0})
 		err := in.Body.apply(q)
 		added = *q
 		return err
@@ -102,29 +102,29 @@ func (s *Server) addQuestion(ctx context.Context, in *struct{ Body newQuestion }
 }
 
 func (s *Server) editQuestion(ctx context.Context, in *struct {
-	ID   schema.QuestionID `path:"id"`
+	ID   question.QuestionID `path:"id"`
 	Body QuestionChange
-}) (*reply[schema.Question], error) {
+}) (*reply[question.Question], error) {
 	return respond(s.changeQuestion(ctx, in.ID, in.Body.apply))
 }
 
 func (s *Server) removeQuestion(ctx context.Context, in *struct {
-	ID schema.QuestionID `path:"id"`
+	ID question.QuestionID `path:"id"`
 }) (*struct{}, error) {
-	return nil, s.project.ChangeQuestions(ctx, func(questions *schema.Questions) error {
+	return nil, s.project.ChangeQuestions(ctx, func(questions *question.Questions) error {
 		if questions.ByID(in.ID) == nil {
 			return errUnknownQuestion
 		}
-		*questions = slices.DeleteFunc(*questions, func(q schema.Question) bool { return q.ID == in.ID })
+		*questions = slices.DeleteFunc(*questions, func(q question.Question) bool { return q.ID == in.ID })
 		return nil
 	})
 }
 
-var errUnknownQuestion = schema.Errorf(schema.NotFound, "there is no such question")
+var errUnknownQuestion = question.Errorf(question.NotFound, "there is no such question")
 
 // changeQuestion stores what change makes of one question, and returns the result.
-func (s *Server) changeQuestion(ctx context.Context, id schema.QuestionID, change func(*schema.Question) error) (changed schema.Question, err error) {
-	err = s.project.ChangeQuestions(ctx, func(questions *schema.Questions) error {
+func (s *Server) changeQuestion(ctx context.Context, id question.QuestionID, change func(*question.Question) error) (changed question.Question, err error) {
+	err = s.project.ChangeQuestions(ctx, func(questions *question.Questions) error {
 		q := questions.ByID(id)
 		if q == nil {
 			return errUnknownQuestion

@@ -3,7 +3,7 @@ package web
 import (
 	"context"
 
-	"labeler/internal/progress"
+	"labeler/internal/report"
 	"labeler/templates"
 )
 
@@ -14,10 +14,10 @@ func (s *Server) reviewRoutes() {
 }
 
 type reviewPage struct {
-	Items     []itemBody          `json:"items" doc:"The first 60. A ruling takes an image off the list."`
-	Total     int                 `json:"total"`
-	Agreement *progress.Agreement `json:"agreement,omitempty" doc:"Given with conflicts."`
-	Pending   bool                `json:"pending,omitempty" doc:"A newer list is being worked out."`
+	Items     []itemBody        `json:"items" doc:"The first 60. A ruling takes an image off the list."`
+	Total     int               `json:"total"`
+	Agreement *report.Agreement `json:"agreement,omitempty" doc:"Given with conflicts."`
+	Pending   bool              `json:"pending,omitempty" doc:"A newer list is being worked out."`
 }
 
 func (s *Server) listMistakes(ctx context.Context, in *QuestionPath) (*reply[reviewPage], error) {

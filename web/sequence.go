@@ -3,7 +3,7 @@ package web
 import (
 	"context"
 
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 func (s *Server) sequenceRoutes() {
@@ -30,7 +30,7 @@ func (s *Server) getSequence(ctx context.Context, in *ImagePath) (*reply[sequenc
 	return nil, in.notFound()
 }
 
-func imagesJSON(images []schema.Image) []imageBody {
+func imagesJSON(images []question.Image) []imageBody {
 	bodies := make([]imageBody, len(images))
 	for i, image := range images {
 		bodies[i] = imageJSON(image)

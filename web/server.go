@@ -13,9 +13,9 @@ import (
 
 	"labeler/internal/db"
 	"labeler/internal/demo"
-	"labeler/internal/labeling"
-	"labeler/internal/progress"
-	"labeler/internal/schema"
+	"labeler/internal/project"
+	"labeler/internal/question"
+	"labeler/internal/report"
 )
 
 const (
@@ -40,23 +40,23 @@ type Options struct {
 
 // Server is the HTTP face of one project.
 type Server struct {
-	project  *labeling.Project
-	progress *progress.Tracker
+	project  *project.Project
+	progress *report.Tracker
 	options  Options
 	site     db.Site
 	router   *chi.Mux
-	apis     map[schema.Role]huma.API
+	apis     map[question.Role]huma.API
 	stopping chan struct{}
 }
 
 // New returns a server for the project, and records its address for later invitations.
-func New(ctx context.Context, project *labeling.Project, options Options) (*Server, error) {
+func New(ctx context.Context, project *project.Project, options Options) (*Server, error) {
 	site, err := project.DB.RecordSite(ctx, options.ListeningURL, options.PublicURL)
 	if err != nil {
 		return nil, err
 	}
 	s := &Server{project: project, options: options, site: site, router: chi.NewRouter(), stopping: make(chan struct{})}
-	if s.progress, err = progress.Open(ctx, project); err != nil {
+	if s.progress, err = report.Open(ctx, project); err != nil {
 		return nil, err
 	}
 	protection, err := s.crossOriginProtection()

@@ -3,7 +3,7 @@ package web
 import (
 	"context"
 
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 func (s *Server) settingsRoutes() {
@@ -24,7 +24,7 @@ func (s *Server) getSettings(context.Context, *struct{}) (*reply[projectSettings
 }
 
 func (s *Server) putSettings(ctx context.Context, in *struct{ Body projectSettings }) (*reply[projectSettings], error) {
-	return respond(in.Body, s.project.ChangeSettings(ctx, func(settings *schema.Settings) error {
+	return respond(in.Body, s.project.ChangeSettings(ctx, func(settings *question.Settings) error {
 		settings.Instructions = in.Body.Instructions
 		settings.AuditShare, settings.SecondOpinionShare = in.Body.AuditShare, in.Body.SecondOpinionShare
 		return nil

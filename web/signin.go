@@ -7,7 +7,7 @@ import (
 	"github.com/go-chi/chi/v5"
 
 	"labeler/internal/db"
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 const signInPath = "/signin/"
@@ -27,7 +27,7 @@ func (s *Server) signInRoutes() {
 func (s *Server) signIn(w http.ResponseWriter, r *http.Request) {
 	// A link at the end of a sentence often takes the punctuation with it.
 	session, err := s.project.DB.StartSession(r.Context(), strings.TrimRight(chi.URLParam(r, "secret"), ".,;)"))
-	if schema.CodeOf(err) == schema.NotFound {
+	if question.CodeOf(err) == question.NotFound {
 		err = errBadLink
 	}
 	if err != nil {

@@ -11,11 +11,11 @@ import (
 
 	"github.com/go-chi/chi/v5"
 
-	"labeler/internal/schema"
+	"labeler/internal/question"
 	"labeler/static"
 )
 
-var errNoSuchPage = schema.Errorf(schema.NotFound, "there is nothing at this address")
+var errNoSuchPage = question.Errorf(question.NotFound, "there is nothing at this address")
 
 func (s *Server) staticRoutes() {
 	// Some Windows registries call scripts plain text, which browsers refuse to run.

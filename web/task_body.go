@@ -1,8 +1,8 @@
 package web
 
 import (
-	"labeler/internal/labeling"
-	"labeler/internal/schema"
+	"labeler/internal/project"
+	"labeler/internal/question"
 )
 
 // taskBody is a leased image as the API gives it.
@@ -26,13 +26,13 @@ type certainty struct {
 }
 
 type rankedClass struct {
-	ID     schema.ClassID `json:"id"`
-	Name   string         `json:"name"`
-	Chance float64        `json:"chance"`
+	ID     question.ClassID `json:"id"`
+	Name   string           `json:"name"`
+	Chance float64          `json:"chance"`
 }
 
 // taskJSON is nil for a nil task.
-func (s *Server) taskJSON(task *labeling.Task) *taskBody {
+func (s *Server) taskJSON(task *project.Task) *taskBody {
 	if task == nil {
 		return nil
 	}
@@ -53,7 +53,7 @@ func (s *Server) taskJSON(task *labeling.Task) *taskBody {
 	return body
 }
 
-func certaintyOf(q *schema.Question, guess schema.Guess) certainty {
+func certaintyOf(q *question.Question, guess question.Guess) certainty {
 	c := certainty{Confidence: guess.Confidence, SD: guess.SD, Points: map[string]float64{}}
 	for _, ranked := range guess.Ranked {
 		c.Ranked = append(c.Ranked, rankedClass{q.Resolve(ranked.Class), q.ClassName(ranked.Class), ranked.Chance})

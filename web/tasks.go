@@ -7,7 +7,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 func (s *Server) taskRoutes() {
@@ -42,7 +42,7 @@ type VerdictBody struct {
 	Unnameable bool           `json:"unnameable,omitempty" doc:"Nobody could answer for this image."`
 }
 
-func (s *Server) parseVerdict(ctx context.Context, image schema.ImageID, body VerdictBody) (schema.Verdict, error) {
+func (s *Server) parseVerdict(ctx context.Context, image question.ImageID, body VerdictBody) (question.Verdict, error) {
 	return s.project.ParseVerdict(ctx, image, body.Answers, body.Unnameable)
 }
 
@@ -53,8 +53,8 @@ type labelRequest struct {
 }
 
 type labelReceipt struct {
-	Action schema.ActionID `json:"action" doc:"Names this label for an undo."`
-	Next   *taskBody       `json:"next" doc:"Null if nothing is left to hand out."`
+	Action question.ActionID `json:"action" doc:"Names this label for an undo."`
+	Next   *taskBody         `json:"next" doc:"Null if nothing is left to hand out."`
 }
 
 func (s *Server) submitLabel(ctx context.Context, in *struct{ Body labelRequest }) (*reply[labelReceipt], error) {

@@ -4,8 +4,8 @@ import (
 	"context"
 	"fmt"
 
-	"labeler/internal/labeling"
-	"labeler/internal/schema"
+	"labeler/internal/project"
+	"labeler/internal/question"
 	"labeler/templates"
 )
 
@@ -15,24 +15,24 @@ func (s *Server) workspaceRoutes() {
 }
 
 type workspace struct {
-	Owner        string                          `json:"owner" doc:"Names you in this project, for a client that stores unsent work."`
-	Questions    schema.Questions                `json:"questions" nullable:"false"`
-	Instructions string                          `json:"instructions"`
-	Examples     map[schema.QuestionID][]example `json:"examples" doc:"By question id."`
+	Owner        string                            `json:"owner" doc:"Names you in this project, for a client that stores unsent work."`
+	Questions    question.Questions                `json:"questions" nullable:"false"`
+	Instructions string                            `json:"instructions"`
+	Examples     map[question.QuestionID][]example `json:"examples" doc:"By question id."`
 }
 
 type example struct {
-	Image imageBody      `json:"image"`
-	Class schema.ClassID `json:"class,omitempty"`
-	Value float64        `json:"value,omitempty"`
+	Image imageBody        `json:"image"`
+	Class question.ClassID `json:"class,omitempty"`
+	Value float64          `json:"value,omitempty"`
 }
 
 func (s *Server) getWorkspace(ctx context.Context, _ *struct{}) (*reply[workspace], error) {
 	body := workspace{
 		Owner:        fmt.Sprintf("%s-%d", s.site.ID, personOf(ctx).ID),
-		Questions:    append(schema.Questions{}, s.project.Questions()...),
+		Questions:    append(question.Questions{}, s.project.Questions()...),
 		Instructions: s.project.Settings().Instructions,
-		Examples:     map[schema.QuestionID][]example{},
+		Examples:     map[question.QuestionID][]example{},
 	}
 	for _, q := range body.Questions {
 		body.Examples[q.ID] = s.examplesJSON(s.project.Examples(&q))
@@ -40,7 +40,7 @@ func (s *Server) getWorkspace(ctx context.Context, _ *struct{}) (*reply[workspac
 	return respond(body, nil)
 }
 
-func (s *Server) examplesJSON(examples []labeling.Example) []example {
+func (s *Server) examplesJSON(examples []project.Example) []example {
 	present := []example{}
 	for _, e := range examples {
 		if image, ok := s.project.Catalog.Image(e.Image); ok && !image.Missing {

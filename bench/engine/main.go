@@ -14,8 +14,8 @@ import (
 	"github.com/edsrzf/mmap-go"
 
 	"labeler/internal/al"
-	"labeler/internal/learn"
-	"labeler/internal/schema"
+	"labeler/internal/model"
+	"labeler/internal/question"
 )
 
 // job describes one measurement.
@@ -27,7 +27,7 @@ type job struct {
 	Width int
 	// Sliders is the number of sliders that all take the answer. With none, the answer is a class from 1.
 	Sliders int
-	Options learn.Options
+	Options model.Options
 	// The first Initial rows are labelled at the start, and Labels more are then chosen, Batch at a time.
 	Initial, Labels, Batch int
 	// Held is the number of images that are out with annotators.
@@ -92,25 +92,25 @@ func (j *job) mapTable() error {
 
 func (j *job) features() al.Matrix { return j.table.Columns(0, j.Width) }
 
-func (j *job) questions() schema.Questions {
+func (j *job) questions() question.Questions {
 	if j.Sliders == 0 {
-		return schema.Questions{{ID: 1, Name: "class", Kind: schema.Classes}}
+		return question.Questions{{ID: 1, Name: "class", Kind: question.Classes}}
 	}
-	var questions schema.Questions
+	var questions question.Questions
 	for i := range j.Sliders {
-		questions.Add(schema.Question{Name: fmt.Sprint("slider ", i), Kind: schema.Slider, Max: 100})
+		questions.Add(question.Question{Name: fmt.Sprint("slider ", i), Kind: question.Slider, Max: 100})
 	}
 	return questions
 }
 
-func (j *job) example(row int) learn.Example {
+func (j *job) example(row int) model.Example {
 	answer := j.table.At(row, j.Width)
-	answers := schema.Answers{{Question: 1, Class: schema.ClassID(answer)}}
+	answers := question.Answers{{Question: 1, Class: question.ClassID(answer)}}
 	if j.Sliders > 0 {
-		answers = make(schema.Answers, j.Sliders)
+		answers = make(question.Answers, j.Sliders)
 		for i := range answers {
-			answers[i] = schema.Answer{Question: schema.QuestionID(i + 1), Value: float64(answer)}
+			answers[i] = question.Answer{Question: question.QuestionID(i + 1), Value: float64(answer)}
 		}
 	}
-	return learn.Example{Row: row, Verdict: schema.Verdict{Answers: answers}}
+	return model.Example{Row: row, Verdict: question.Verdict{Answers: answers}}
 }

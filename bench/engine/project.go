@@ -4,29 +4,29 @@ import (
 	"context"
 
 	"labeler/internal/al"
-	"labeler/internal/learn"
-	"labeler/internal/schema"
+	"labeler/internal/model"
+	"labeler/internal/question"
 )
 
 // project drives the models as the server does.
 type project struct {
 	*job
-	pool     *learn.Pool
-	models   *learn.Models
-	snapshot *learn.Snapshot
-	examples []learn.Example
+	pool     *model.Pool
+	models   *model.Models
+	snapshot *model.Snapshot
+	examples []model.Example
 	labelled []bool
 	held     []int
 }
 
 func (j *job) open(ctx context.Context) (*project, error) {
 	view := al.View{Name: "class", Width: j.Width, Row: j.features().Row}
-	p := &project{job: j, pool: learn.NewPool(j.table.Rows, []al.View{view}, nil), labelled: make([]bool, j.table.Rows)}
+	p := &project{job: j, pool: model.NewPool(j.table.Rows, []al.View{view}, nil), labelled: make([]bool, j.table.Rows)}
 	p.answer(al.Sequence(0, j.Initial))
 	return p, p.rebuild(ctx)
 }
 
-func (p *project) answer(rows []int) []learn.Example {
+func (p *project) answer(rows []int) []model.Example {
 	for _, row := range rows {
 		p.examples, p.labelled[row] = append(p.examples, p.example(row)), true
 	}
@@ -37,7 +37,7 @@ func (p *project) rebuild(ctx context.Context) error {
 	options := p.Options
 	options.Previous = p.snapshot
 	options.Reserved = func(row int) bool { return row >= p.table.Rows-p.Test }
-	models, err := learn.Fit(ctx, p.pool, p.questions(), p.examples, options)
+	models, err := model.Fit(ctx, p.pool, p.questions(), p.examples, options)
 	if err != nil {
 		return err
 	}
@@ -47,7 +47,7 @@ func (p *project) rebuild(ctx context.Context) error {
 
 // hold chooses images until n are held.
 func (p *project) hold(n int) {
-	p.held = append(p.held, p.models.Choose(n-len(p.held), p.held, func(_ schema.QuestionID, row int) bool { return !p.labelled[row] })...)
+	p.held = append(p.held, p.models.Choose(n-len(p.held), p.held, func(_ question.QuestionID, row int) bool { return !p.labelled[row] })...)
 }
 
 // step labels the Batch images held longest, and chooses as many more.

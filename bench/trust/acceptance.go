@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"slices"
 
-	"labeler/internal/labeling"
-	"labeler/internal/schema"
+	"labeler/internal/project"
+	"labeler/internal/question"
 )
 
 const acceptanceAudits = 200
@@ -20,8 +20,8 @@ func (r *run) printAcceptance(ctx context.Context) error {
 		var accepting, short [len(precisions)]int
 		var share, shortfall [len(precisions)]float64
 		for range r.Refits {
-			audits := r.trueLabels(draw(r.random, r.unlearnt(r.models[labels-1]), acceptanceAudits), schema.Audit)
-			model, l, err := r.refit(ctx, slices.Concat(r.trueLabels(r.chosen[:labels], schema.Training), audits))
+			audits := r.trueLabels(draw(r.random, r.unlearnt(r.models[labels-1]), acceptanceAudits), question.Audit)
+			model, l, err := r.refit(ctx, slices.Concat(r.trueLabels(r.chosen[:labels], question.Training), audits))
 			if err != nil {
 				return err
 			}
@@ -49,7 +49,7 @@ func (r *run) printAcceptance(ctx context.Context) error {
 	return nil
 }
 
-func (r *run) accepted(thresholds labeling.Thresholds, ids []schema.ImageID, predictions []schema.Prediction) (accepted, right float64) {
+func (r *run) accepted(thresholds project.Thresholds, ids []question.ImageID, predictions []question.Prediction) (accepted, right float64) {
 	for i, prediction := range predictions {
 		if guess, ok := prediction.For(r.question.ID); ok && !prediction.Unnameable && thresholds.Accepts(guess) {
 			accepted++

@@ -4,27 +4,27 @@ import (
 	"fmt"
 	"math"
 
-	"labeler/internal/estimate"
-	"labeler/internal/labeling"
-	"labeler/internal/schema"
+	"labeler/internal/project"
+	"labeler/internal/question"
+	"labeler/internal/stats"
 )
 
 // maxVerifyAudits is about as many as a project reserves.
 const maxVerifyAudits = 1500
 
-func (r *run) metric() estimate.Metric {
-	if r.Kind == schema.Slider {
-		return estimate.RMSE
+func (r *run) metric() stats.Metric {
+	if r.Kind == question.Slider {
+		return stats.RMSE
 	}
-	return estimate.ErrorRate
+	return stats.ErrorRate
 }
 
-func (r *run) misses(model *labeling.Model, ids []schema.ImageID) (misses []estimate.Misses) {
+func (r *run) misses(model *project.Model, ids []question.ImageID) (misses []stats.Misses) {
 	for i, prediction := range model.Predict(ids) {
 		guess, _ := prediction.For(r.question.ID)
 		if answer, ok := r.answer(ids[i]); ok {
 			// One of the two terms is zero, whichever the kind.
-			misses = append(misses, estimate.Misses{math.Abs(guess.Value-answer.Value) + min(1, math.Abs(float64(guess.Class-answer.Class)))})
+			misses = append(misses, stats.Misses{math.Abs(guess.Value-answer.Value) + min(1, math.Abs(float64(guess.Class-answer.Class)))})
 		}
 	}
 	return misses
@@ -39,7 +39,7 @@ func (r *run) printBands() {
 		all, reserved := r.misses(model, r.unlearnt(model)), r.misses(model, r.project.ReservedImages())
 		truth := r.metric().Band(all).Value
 		fmt.Printf("| %d | %.3g | %.3g |", labels, truth, r.metric().Band(reserved).Value)
-		for _, population := range [][]estimate.Misses{all, reserved} {
+		for _, population := range [][]stats.Misses{all, reserved} {
 			for _, audits := range []int{60, 100, 200} {
 				held := 0
 				for range r.Draws {
@@ -63,15 +63,15 @@ func (r *run) printVerdicts() {
 		wrong, audits := 0, make([]float64, r.Draws)
 		for j := range audits {
 			sample := draw(r.random, all, maxVerifyAudits)
-			if r.metric().Verify(sample, 0.999*truth).Verdict == estimate.Met {
+			if r.metric().Verify(sample, 0.999*truth).Verdict == stats.Met {
 				wrong++
 			}
 			target := 2 * truth
-			if r.Kind == schema.Classes {
+			if r.Kind == question.Classes {
 				target = min(target, 0.99)
 			}
 			audits[j] = maxVerifyAudits
-			if check := r.metric().Verify(sample, target); check.Verdict == estimate.Met {
+			if check := r.metric().Verify(sample, target); check.Verdict == stats.Met {
 				audits[j] = float64(check.Images)
 			}
 		}

@@ -5,7 +5,7 @@ import (
 	"math"
 	"slices"
 
-	"labeler/internal/estimate"
+	"labeler/internal/stats"
 )
 
 const forecastAudits = 100
@@ -16,7 +16,7 @@ func (r *run) printForecasts() {
 	fmt.Printf("\n| Labels, with %d audits | Further labels needed | Range given | Range holds | Median range | Looks met | Flattened |\n|---|---|---|---|---|---|---|\n", forecastAudits)
 	reserved := r.project.ReservedImages()
 	var steps []int
-	var misses [][]estimate.Misses
+	var misses [][]stats.Misses
 	var truths []float64
 	for n := 8; n <= len(r.models); n += (n + 7) / 8 {
 		steps, misses = append(steps, n), append(misses, r.misses(r.models[n-1], reserved))
@@ -29,11 +29,11 @@ func (r *run) printForecasts() {
 			continue
 		}
 		needed := steps[now+slices.IndexFunc(truths[now:], func(e float64) bool { return e <= truths[later] })] - steps[now]
-		outlooks, held := map[estimate.Outlook]float64{}, 0.0
+		outlooks, held := map[stats.Outlook]float64{}, 0.0
 		var fewest, most []float64
 		for range r.Draws {
 			forecast := r.metric().Extrapolate(r.drawCurve(steps[:now+1], misses), truths[later])
-			if outlooks[forecast.Outlook] += 100 / float64(r.Draws); forecast.Outlook != estimate.MoreLabels {
+			if outlooks[forecast.Outlook] += 100 / float64(r.Draws); forecast.Outlook != stats.MoreLabels {
 				continue
 			}
 			far := float64(forecast.Most)
@@ -44,20 +44,20 @@ func (r *run) printForecasts() {
 				held++
 			}
 		}
-		fmt.Printf("| %d | %d | %.0f%% | %.0f%% | %v to %v | %.1f%% | %.1f%% |\n", steps[now], needed, outlooks[estimate.MoreLabels],
-			100*held/float64(len(most)), median(fewest), median(most), outlooks[estimate.LooksMet], outlooks[estimate.Flattened])
+		fmt.Printf("| %d | %d | %.0f%% | %.0f%% | %v to %v | %.1f%% | %.1f%% |\n", steps[now], needed, outlooks[stats.MoreLabels],
+			100*held/float64(len(most)), median(fewest), median(most), outlooks[stats.LooksMet], outlooks[stats.Flattened])
 	}
 }
 
 // drawCurve scores every step on one draw of audits.
-func (r *run) drawCurve(steps []int, misses [][]estimate.Misses) (curve []estimate.Step) {
+func (r *run) drawCurve(steps []int, misses [][]stats.Misses) (curve []stats.Step) {
 	audits := draw(r.random, r.random.Perm(len(misses[0])), forecastAudits)
 	for i, labels := range steps {
-		sample := make([]estimate.Misses, len(audits))
+		sample := make([]stats.Misses, len(audits))
 		for j, audit := range audits {
 			sample[j] = misses[i][audit]
 		}
-		curve = append(curve, estimate.Step{Labels: labels, Band: r.metric().Band(sample)})
+		curve = append(curve, stats.Step{Labels: labels, Band: r.metric().Band(sample)})
 	}
 	return curve
 }

@@ -12,34 +12,34 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"labeler/internal/labeling"
-	"labeler/internal/schema"
+	"labeler/internal/project"
+	"labeler/internal/question"
 )
 
 type flags struct {
-	Images   string      `arg:"" type:"existingdir" help:"The folder of images."`
-	Labels   string      `required:"" help:"The file of true labels."`
-	Features string      `required:"" type:"path" help:"The images' features, as for serve."`
-	Question string      `required:"" help:"The column to label."`
-	Kind     schema.Kind `default:"classes" enum:"classes,slider"`
-	Split    string      `default:"all" enum:"all,pool" help:"Which rows make up the folder."`
-	Points   []int       `default:"30,100,300,500" help:"The numbers of labels at which to look. Review uses the last."`
-	Draws    int         `default:"2000" help:"Simulated audit draws for each band and verdict."`
-	Refits   int         `default:"20" help:"Fits of the export's model for each row on acceptance and review."`
-	Only     []string    `default:"bands,verdicts,forecasts,acceptance,review" help:"The tables to print."`
-	Seed     uint64      `default:"1"`
+	Images   string        `arg:"" type:"existingdir" help:"The folder of images."`
+	Labels   string        `required:"" help:"The file of true labels."`
+	Features string        `required:"" type:"path" help:"The images' features, as for serve."`
+	Question string        `required:"" help:"The column to label."`
+	Kind     question.Kind `default:"classes" enum:"classes,slider"`
+	Split    string        `default:"all" enum:"all,pool" help:"Which rows make up the folder."`
+	Points   []int         `default:"30,100,300,500" help:"The numbers of labels at which to look. Review uses the last."`
+	Draws    int           `default:"2000" help:"Simulated audit draws for each band and verdict."`
+	Refits   int           `default:"20" help:"Fits of the export's model for each row on acceptance and review."`
+	Only     []string      `default:"bands,verdicts,forecasts,acceptance,review" help:"The tables to print."`
+	Seed     uint64        `default:"1"`
 }
 
 // run is a labelled project.
 type run struct {
 	flags
-	project  *labeling.Project
-	question *schema.Question
-	truth    map[schema.ImageID]schema.Verdict
+	project  *project.Project
+	question *question.Question
+	truth    map[question.ImageID]question.Verdict
 	// images ascend, and chosen are in the order in which they were asked.
-	images, chosen []schema.ImageID
+	images, chosen []question.ImageID
 	// models holds the model after each of chosen.
-	models []*labeling.Model
+	models []*project.Model
 	random *rand.Rand
 }
 
@@ -72,10 +72,10 @@ func (f flags) measure(ctx context.Context) error {
 	if slices.Contains(f.Only, "forecasts") {
 		r.printForecasts()
 	}
-	if f.Kind == schema.Classes && slices.Contains(f.Only, "acceptance") {
+	if f.Kind == question.Classes && slices.Contains(f.Only, "acceptance") {
 		err = r.printAcceptance(ctx)
 	}
-	if f.Kind == schema.Classes && slices.Contains(f.Only, "review") && err == nil {
+	if f.Kind == question.Classes && slices.Contains(f.Only, "review") && err == nil {
 		err = r.printReview(ctx)
 	}
 	return err

@@ -12,21 +12,21 @@ import (
 
 	"labeler/internal/catalog"
 	"labeler/internal/exchange"
-	"labeler/internal/labeling"
-	"labeler/internal/learn"
 	"labeler/internal/ledger"
-	"labeler/internal/schema"
+	"labeler/internal/model"
+	"labeler/internal/project"
+	"labeler/internal/question"
 )
 
-const annotator schema.PersonID = 1
+const annotator question.PersonID = 1
 
 // open makes a project, without audits, over links to the images that the label file lists.
 func (r *run) open(ctx context.Context, dir string) error {
-	file, err := exchange.Read(r.Labels, exchange.ReadOptions{Asked: schema.Questions{{Name: r.Question, Kind: r.Kind}}})
+	file, err := exchange.Read(r.Labels, exchange.ReadOptions{Asked: question.Questions{{Name: r.Question, Kind: r.Kind}}})
 	if err != nil {
 		return err
 	}
-	photos, verdicts := filepath.Join(dir, "photos"), map[string]schema.Verdict{}
+	photos, verdicts := filepath.Join(dir, "photos"), map[string]question.Verdict{}
 	for _, row := range file.Rows {
 		if link := filepath.Join(photos, row.Path); r.Split == "all" || !row.Test {
 			verdicts[row.Path] = row.Verdict
@@ -35,18 +35,18 @@ func (r *run) open(ctx context.Context, dir string) error {
 			}
 		}
 	}
-	r.project, err = labeling.Open(ctx, labeling.Options{
-		Dir: dir, Catalog: catalog.Options{Images: photos, Features: r.Features, Seed: r.Seed}, Learn: learn.Options{Seed: r.Seed},
+	r.project, err = project.Open(ctx, project.Options{
+		Dir: dir, Catalog: catalog.Options{Images: photos, Features: r.Features, Seed: r.Seed}, Learn: model.Options{Seed: r.Seed},
 	})
 	if err != nil {
 		return err
 	}
 	err = errors.Join(
 		r.project.Catalog.Sync(ctx, nil, nil),
-		r.project.ChangeQuestions(ctx, func(questions *schema.Questions) error { *questions = file.Questions; return nil }),
-		r.project.ChangeSettings(ctx, func(settings *schema.Settings) error { settings.AuditShare = new(0.0); return nil }),
+		r.project.ChangeQuestions(ctx, func(questions *question.Questions) error { *questions = file.Questions; return nil }),
+		r.project.ChangeSettings(ctx, func(settings *question.Settings) error { settings.AuditShare = new(0.0); return nil }),
 	)
-	r.question, r.truth = &file.Questions[0], map[schema.ImageID]schema.Verdict{}
+	r.question, r.truth = &file.Questions[0], map[question.ImageID]question.Verdict{}
 	features := r.project.Catalog.Features()
 	for row := range features.Len() {
 		image, _ := r.project.Catalog.Image(features.Image(row))
@@ -88,26 +88,26 @@ func (r *run) labelNext(ctx context.Context) error {
 }
 
 // refit returns the model that an export would use after these labels, and their ledger.
-func (r *run) refit(ctx context.Context, labels []schema.Label) (*labeling.Model, *ledger.Ledger, error) {
+func (r *run) refit(ctx context.Context, labels []question.Label) (*project.Model, *ledger.Ledger, error) {
 	l := &ledger.Ledger{}
-	l.Revise(schema.Questions{*r.question}, schema.Settings{})
+	l.Revise(question.Questions{*r.question}, question.Settings{})
 	l.Append(labels...)
-	model, err := labeling.FitAll(ctx, l, r.project.Catalog)
+	model, err := project.FitAll(ctx, l, r.project.Catalog)
 	return model, l, err
 }
 
-func (r *run) trueLabels(ids []schema.ImageID, purpose schema.Purpose) []schema.Label {
-	labels := make([]schema.Label, len(ids))
+func (r *run) trueLabels(ids []question.ImageID, purpose question.Purpose) []question.Label {
+	labels := make([]question.Label, len(ids))
 	for i, id := range ids {
-		labels[i] = schema.Label{Image: id, Person: annotator, Purpose: purpose, Verdict: r.truth[id]}
+		labels[i] = question.Label{Image: id, Person: annotator, Purpose: purpose, Verdict: r.truth[id]}
 	}
 	return labels
 }
 
-func (r *run) answer(id schema.ImageID) (schema.Answer, bool) {
+func (r *run) answer(id question.ImageID) (question.Answer, bool) {
 	return r.truth[id].Answers.For(r.question.ID)
 }
 
-func (r *run) unlearnt(model *labeling.Model) []schema.ImageID {
+func (r *run) unlearnt(model *project.Model) []question.ImageID {
 	return slices.DeleteFunc(slices.Clone(r.images), model.HasLearnt)
 }

@@ -8,7 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 const (
@@ -21,12 +21,12 @@ func (r *run) printReview(ctx context.Context) error {
 	classes, nearest := len(r.question.Classes), r.nearestClasses()
 	for _, kind := range []struct {
 		name string
-		flip func(schema.ClassID) schema.ClassID
+		flip func(question.ClassID) question.ClassID
 	}{
-		{"to any other class", func(c schema.ClassID) schema.ClassID {
-			return schema.ClassID(1 + (int(c)+r.random.IntN(classes-1))%classes)
+		{"to any other class", func(c question.ClassID) question.ClassID {
+			return question.ClassID(1 + (int(c)+r.random.IntN(classes-1))%classes)
 		}},
-		{"to the most similar class", func(c schema.ClassID) schema.ClassID { return nearest[c] }},
+		{"to the most similar class", func(c question.ClassID) question.ClassID { return nearest[c] }},
 	} {
 		found := make([]float64, r.Refits)
 		for i := range found {
@@ -41,13 +41,13 @@ func (r *run) printReview(ctx context.Context) error {
 }
 
 // foundAfter flips some labels, and returns the share of them that come first in the review.
-func (r *run) foundAfter(ctx context.Context, flip func(schema.ClassID) schema.ClassID) (float64, error) {
-	named := slices.DeleteFunc(slices.Clone(r.chosen), func(id schema.ImageID) bool { return r.truth[id].Unnameable })
+func (r *run) foundAfter(ctx context.Context, flip func(question.ClassID) question.ClassID) (float64, error) {
+	named := slices.DeleteFunc(slices.Clone(r.chosen), func(id question.ImageID) bool { return r.truth[id].Unnameable })
 	flipped := draw(r.random, named, int(flippedShare*float64(len(r.chosen))))
-	labels := r.trueLabels(r.chosen, schema.Training)
+	labels := r.trueLabels(r.chosen, question.Training)
 	for i, label := range labels {
 		if answer, _ := r.answer(label.Image); slices.Contains(flipped, label.Image) {
-			labels[i].Answers = schema.Answers{{Question: answer.Question, Class: flip(answer.Class)}}
+			labels[i].Answers = question.Answers{{Question: answer.Question, Class: flip(answer.Class)}}
 		}
 	}
 	model, _, err := r.refit(ctx, labels)
@@ -64,9 +64,9 @@ func (r *run) foundAfter(ctx context.Context, flip func(schema.ClassID) schema.C
 }
 
 // nearestClasses pairs each class with the one whose mean class token is closest in angle.
-func (r *run) nearestClasses() map[schema.ClassID]schema.ClassID {
+func (r *run) nearestClasses() map[question.ClassID]question.ClassID {
 	features := r.project.Catalog.Features()
-	view, sums := features.Views()[0], map[schema.ClassID][]float64{}
+	view, sums := features.Views()[0], map[question.ClassID][]float64{}
 	for row := range features.Len() {
 		if answer, ok := r.answer(features.Image(row)); ok {
 			if sums[answer.Class] == nil {
@@ -77,7 +77,7 @@ func (r *run) nearestClasses() map[schema.ClassID]schema.ClassID {
 			}
 		}
 	}
-	nearest := map[schema.ClassID]schema.ClassID{}
+	nearest := map[question.ClassID]question.ClassID{}
 	for class, sum := range sums {
 		best := math.Inf(-1)
 		for other, otherSum := range sums {

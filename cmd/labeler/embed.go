@@ -12,7 +12,7 @@ import (
 	"labeler/internal/catalog"
 	"labeler/internal/db"
 	"labeler/internal/features"
-	"labeler/internal/labeling"
+	"labeler/internal/project"
 )
 
 type embedCommand struct {
@@ -107,7 +107,7 @@ func embedInto(ctx context.Context, dir string, options catalog.Options, only fu
 		return err
 	}
 	defer database.Close()
-	options.CacheDir = labeling.CacheDir(dir)
+	options.CacheDir = project.CacheDir(dir)
 	images, err := catalog.Open(ctx, database, options)
 	if err != nil {
 		return err

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"labeler/internal/db"
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 func TestEveryCommandHasAnExample(t *testing.T) {
@@ -29,11 +29,11 @@ func TestQuestionFlags(t *testing.T) {
 		Slider:    []string{"age=-5:60:0.5"},
 		Landmarks: []string{"pose=nose, tail"},
 	}.questions()
-	want := schema.Questions{
-		{ID: 1, Name: "species", Kind: schema.Classes, Classes: []schema.Class{{ID: 1, Name: "deer"}, {ID: 2, Name: "fox, red"}, {ID: 3, Name: "a=b"}}},
-		{ID: 2, Name: "product", Kind: schema.Classes, Open: true},
-		{ID: 3, Name: "age", Kind: schema.Slider, Min: -5, Max: 60, Step: 0.5},
-		{ID: 4, Name: "pose", Kind: schema.Landmarks, Points: []string{"nose", "tail"}},
+	want := question.Questions{
+		{ID: 1, Name: "species", Kind: question.Classes, Classes: []question.Class{{ID: 1, Name: "deer"}, {ID: 2, Name: "fox, red"}, {ID: 3, Name: "a=b"}}},
+		{ID: 2, Name: "product", Kind: question.Classes, Open: true},
+		{ID: 3, Name: "age", Kind: question.Slider, Min: -5, Max: 60, Step: 0.5},
+		{ID: 4, Name: "pose", Kind: question.Landmarks, Points: []string{"nose", "tail"}},
 	}
 	if err != nil || !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, %v", got, err)

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"labeler/internal/exchange"
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 type importCommand struct {
@@ -45,7 +45,7 @@ func (c importCommand) Run(ctx context.Context, streams console) error {
 	if err := images.Scan(ctx); err != nil {
 		return err
 	}
-	report, err := exchange.Import(ctx, database, images, func(known schema.Questions) (*exchange.File, error) {
+	report, err := exchange.Import(ctx, database, images, func(known question.Questions) (*exchange.File, error) {
 		return exchange.Read(c.File, exchange.ReadOptions{Known: known, Asked: asked, Extend: c.Extend})
 	}, exchange.ImportOptions{Test: c.Test, DryRun: c.DryRun})
 	if err != nil {

@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"labeler/internal/db"
-	"labeler/internal/schema"
+	"labeler/internal/question"
 	"labeler/web"
 )
 
@@ -36,9 +36,9 @@ func (c inviteCommand) Run(ctx context.Context, streams console) error {
 	if err != nil {
 		return err
 	}
-	role, kind := schema.Annotator, db.LinkToken
+	role, kind := question.Annotator, db.LinkToken
 	if c.Admin {
-		role = schema.Admin
+		role = question.Admin
 	}
 	if c.Token {
 		kind = db.APIToken

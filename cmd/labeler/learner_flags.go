@@ -1,6 +1,6 @@
 package main
 
-import "labeler/internal/learn"
+import "labeler/internal/model"
 
 // learnerFlags set the model and the details of EMOC, under whichever strategy.
 type learnerFlags struct {
@@ -10,6 +10,6 @@ type learnerFlags struct {
 	ReferenceSize int     `group:"Model" placeholder:"N" help:"The number of random images or centroids."`
 }
 
-func (f learnerFlags) learnOptions(strategy string) learn.Options {
-	return learn.Options{Strategy: strategy, Model: f.Learner, Power: f.Power, Reference: f.Reference, ReferenceSize: f.ReferenceSize}
+func (f learnerFlags) learnOptions(strategy string) model.Options {
+	return model.Options{Strategy: strategy, Model: f.Learner, Power: f.Power, Reference: f.Reference, ReferenceSize: f.ReferenceSize}
 }

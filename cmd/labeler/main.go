@@ -13,7 +13,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
-	"labeler/internal/learn"
+	"labeler/internal/model"
 )
 
 // commands lists the subcommands. Each has a file, a Help method with an example, and a Run
@@ -65,7 +65,7 @@ func newParser(streams console) (*kong.Kong, error) {
 	return kong.New(&commands{},
 		kong.Name("labeler"),
 		kong.Description("Label a few images, and get answers for the rest. Start with: labeler demo, or labeler serve IMAGES"),
-		kong.Vars{"addr": defaultAddr, "strategies": strings.Join(learn.Strategies(), ", ")},
+		kong.Vars{"addr": defaultAddr, "strategies": strings.Join(model.Strategies(), ", ")},
 		kong.Writers(streams.out, streams.err),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
 	)

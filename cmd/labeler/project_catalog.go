@@ -7,7 +7,7 @@ import (
 
 	"labeler/internal/catalog"
 	"labeler/internal/db"
-	"labeler/internal/labeling"
+	"labeler/internal/project"
 )
 
 // openCatalog opens an existing project's database and the images that it remembers, whether or not it is being served.
@@ -21,7 +21,7 @@ func (f projectFlag) openCatalog(ctx context.Context, features featureFlags, log
 		return nil, nil, err
 	}
 	images, err := catalog.Open(ctx, database, catalog.Options{
-		CacheDir: labeling.CacheDir(dir), Model: features.Model, Features: features.Features, Log: log,
+		CacheDir: project.CacheDir(dir), Model: features.Model, Features: features.Features, Log: log,
 	})
 	if err != nil {
 		return nil, nil, errors.Join(err, database.Close())

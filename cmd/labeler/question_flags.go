@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 type questionFlags struct {
@@ -17,17 +17,17 @@ type questionFlags struct {
 
 // questions returns what the flags ask. A question given by its name alone has no classes,
 // range or points: a labels file may supply them, so the result is not validated.
-func (f questionFlags) questions() (schema.Questions, error) {
-	var questions schema.Questions
+func (f questionFlags) questions() (question.Questions, error) {
+	var questions question.Questions
 	for _, flag := range []struct {
-		kind               schema.Kind
+		kind               question.Kind
 		values             []string
-		parse              func(*schema.Question, string) error
+		parse              func(*question.Question, string) error
 		separator, example string
 	}{
-		{schema.Classes, f.Classes, parseClasses, ",", "species=deer,fox"},
-		{schema.Slider, f.Slider, parseRange, ":", "age=0:60"},
-		{schema.Landmarks, f.Landmarks, parsePoints, ",", "pose=nose,tail"},
+		{question.Classes, f.Classes, parseClasses, ",", "species=deer,fox"},
+		{question.Slider, f.Slider, parseRange, ":", "age=0:60"},
+		{question.Landmarks, f.Landmarks, parsePoints, ",", "pose=nose,tail"},
 	} {
 		for _, value := range flag.values {
 			name, detail, detailed := strings.Cut(value, "=")
@@ -35,12 +35,12 @@ func (f questionFlags) questions() (schema.Questions, error) {
 				return nil, fmt.Errorf("--%s %s: start with the question's name, as in %s; a name that has %q in it needs = after it",
 					flag.kind, value, flag.example, flag.separator)
 			}
-			if name = schema.CleanName(name); questions.ByName(name) != nil {
+			if name = question.CleanName(name); questions.ByName(name) != nil {
 				return nil, fmt.Errorf("the question %q is given twice", name)
 			}
-			q := questions.Add(schema.Question{Name: name, Kind: flag.kind})
+			q := questions.Add(question.Question{Name: name, Kind: flag.kind})
 			if strings.TrimSpace(detail) == "" {
-				q.Open = q.Kind == schema.Classes
+				q.Open = q.Kind == question.Classes
 			} else if err := flag.parse(q, detail); err != nil {
 				return nil, fmt.Errorf("--%s %s: %w", flag.kind, value, err)
 			}
@@ -49,7 +49,7 @@ func (f questionFlags) questions() (schema.Questions, error) {
 	return questions, nil
 }
 
-func parseClasses(q *schema.Question, list string) error {
+func parseClasses(q *question.Question, list string) error {
 	names, err := splitNames(list)
 	for _, name := range names {
 		if _, err := q.AppendClass(name); err != nil {
@@ -59,12 +59,12 @@ func parseClasses(q *schema.Question, list string) error {
 	return err
 }
 
-func parsePoints(q *schema.Question, list string) (err error) {
+func parsePoints(q *question.Question, list string) (err error) {
 	q.Points, err = splitNames(list)
 	return err
 }
 
-func parseRange(q *schema.Question, text string) (err error) {
+func parseRange(q *question.Question, text string) (err error) {
 	parts, numbers := strings.Split(text, ":"), []*float64{&q.Min, &q.Max, &q.Step}
 	if len(parts) < 2 || len(parts) > len(numbers) {
 		return fmt.Errorf("write the range as %[1]s=0:60, or with a step as %[1]s=0:60:0.5", q.Name)
@@ -87,7 +87,7 @@ func splitNames(list string) (names []string, err error) {
 	lines, err := reader.ReadAll()
 	for _, line := range lines {
 		for _, name := range line {
-			if name = schema.CleanName(name); name != "" {
+			if name = question.CleanName(name); name != "" {
 				names = append(names, name)
 			}
 		}

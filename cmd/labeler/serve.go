@@ -13,8 +13,8 @@ import (
 	"labeler/internal/catalog"
 	"labeler/internal/db"
 	"labeler/internal/demo"
-	"labeler/internal/labeling"
-	"labeler/internal/schema"
+	"labeler/internal/project"
+	"labeler/internal/question"
 	"labeler/web"
 )
 
@@ -55,7 +55,7 @@ func (c serveCommand) Run(ctx context.Context, streams console) error {
 }
 
 // serve runs the project in dir until ctx ends. Given the truth about its images, it is a demo.
-func (c serveCommand) serve(ctx context.Context, dir string, asked schema.Questions, truth demo.Truth, streams console) (err error) {
+func (c serveCommand) serve(ctx context.Context, dir string, asked question.Questions, truth demo.Truth, streams console) (err error) {
 	public, err := c.publicURL()
 	if err != nil {
 		return err
@@ -82,7 +82,7 @@ func (c serveCommand) serve(ctx context.Context, dir string, asked schema.Questi
 	if err != nil {
 		return err
 	}
-	_, secret, err := project.DB.Invite(ctx, firstAdmin, schema.Admin, db.LinkToken)
+	_, secret, err := project.DB.Invite(ctx, firstAdmin, question.Admin, db.LinkToken)
 	if err != nil {
 		return err
 	}
@@ -99,8 +99,8 @@ func (c serveCommand) serve(ctx context.Context, dir string, asked schema.Questi
 }
 
 // open opens or creates the project, and makes sure that it has the questions asked.
-func (c serveCommand) open(ctx context.Context, dir string, asked schema.Questions, streams console) (*labeling.Project, error) {
-	options := labeling.Options{
+func (c serveCommand) open(ctx context.Context, dir string, asked question.Questions, streams console) (*project.Project, error) {
+	options := project.Options{
 		Dir:     dir,
 		Catalog: catalog.Options{Images: c.Images, KeepImages: c.Project == "", Model: c.Model, Features: c.Features, Log: streams.err},
 		Learn:   c.learnOptions(c.Strategy),
@@ -117,11 +117,11 @@ func (c serveCommand) open(ctx context.Context, dir string, asked schema.Questio
 			return nil, err
 		}
 	}
-	project, err := labeling.Open(ctx, options)
+	project, err := project.Open(ctx, options)
 	if err != nil {
 		return nil, err
 	}
-	err = project.ChangeQuestions(ctx, func(questions *schema.Questions) error {
+	err = project.ChangeQuestions(ctx, func(questions *question.Questions) error {
 		for _, q := range asked {
 			if _, err := questions.Ensure(q); err != nil {
 				return err

@@ -7,7 +7,7 @@ import (
 	"io"
 	"time"
 
-	"labeler/internal/labeling"
+	"labeler/internal/project"
 	"labeler/web"
 )
 
@@ -22,7 +22,7 @@ func welcome(dir, secret, public, network, local string) string {
 }
 
 // narrate says how the reading of the folder is going, less often as time goes on, until ctx ends.
-func narrate(ctx context.Context, project *labeling.Project, to io.Writer) {
+func narrate(ctx context.Context, project *project.Project, to io.Writer) {
 	start, said := time.Now(), ""
 	quietUntil := 2 * time.Second
 	for ticks := time.Tick(time.Second / 2); ; {
@@ -39,7 +39,7 @@ func narrate(ctx context.Context, project *labeling.Project, to io.Writer) {
 	}
 }
 
-func describeFolder(status labeling.Status) string {
+func describeFolder(status project.Status) string {
 	if status.Trouble != "" {
 		return "Trouble with the images: " + status.Trouble
 	}

@@ -12,7 +12,7 @@ import (
 	"labeler/internal/catalog"
 	"labeler/internal/db"
 	"labeler/internal/exchange"
-	"labeler/internal/labeling"
+	"labeler/internal/project"
 	"labeler/internal/simulate"
 )
 
@@ -114,7 +114,7 @@ func (c simulateCommand) load(ctx context.Context, file *exchange.File, streams 
 	}
 	defer database.Close()
 	images, err := catalog.Open(ctx, database, catalog.Options{
-		Images: c.Images, CacheDir: labeling.CacheDir(dir), Model: c.Model, Features: c.Features, Log: streams.err,
+		Images: c.Images, CacheDir: project.CacheDir(dir), Model: c.Model, Features: c.Features, Log: streams.err,
 	})
 	if err != nil {
 		return nil, err

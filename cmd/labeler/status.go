@@ -5,8 +5,8 @@ import (
 	"encoding/json"
 	"fmt"
 
-	"labeler/internal/labeling"
 	"labeler/internal/ledger"
+	"labeler/internal/project"
 )
 
 type statusCommand struct {
@@ -33,7 +33,7 @@ func (c statusCommand) Run(ctx context.Context, streams console) error {
 	return err
 }
 
-func (c statusCommand) read(ctx context.Context) (status labeling.Status, err error) {
+func (c statusCommand) read(ctx context.Context) (status project.Status, err error) {
 	database, images, err := c.openCatalog(ctx, featureFlags{}, nil)
 	if err != nil {
 		return status, err
@@ -46,5 +46,5 @@ func (c statusCommand) read(ctx context.Context) (status labeling.Status, err er
 	progress := images.Progress()
 	// Only a server knows what it is doing, but what is left to do shows from here.
 	progress.Busy = progress.Embedded < progress.Images
-	return labeling.StatusOf(labels, progress), nil
+	return project.StatusOf(labels, progress), nil
 }

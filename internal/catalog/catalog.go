@@ -18,7 +18,7 @@ import (
 	"labeler/internal/db"
 	"labeler/internal/features"
 	"labeler/internal/imagefile"
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 // Catalog is safe for concurrent use, and several processes may have one open on the same project.
@@ -113,11 +113,11 @@ func (c *Catalog) Count() int {
 }
 
 // Image describes an image, from memory.
-func (c *Catalog) Image(id schema.ImageID) (schema.Image, bool) {
+func (c *Catalog) Image(id question.ImageID) (question.Image, bool) {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
 	if !c.index.has(id) {
-		return schema.Image{}, false
+		return question.Image{}, false
 	}
 	return c.index.describe(id), true
 }

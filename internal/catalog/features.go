@@ -2,7 +2,7 @@ package catalog
 
 import (
 	"labeler/internal/al"
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 // Features is the pool of images that have features, at one moment. It never changes,
@@ -32,10 +32,10 @@ func (c *Catalog) Features() Features {
 func (f Features) Len() int { return len(f.images) }
 
 // Image returns the image of a row.
-func (f Features) Image(row int) schema.ImageID { return schema.ImageID(f.images[row]) }
+func (f Features) Image(row int) question.ImageID { return question.ImageID(f.images[row]) }
 
 // Row returns the row of an image, if this snapshot has it.
-func (f Features) Row(id schema.ImageID) (int, bool) {
+func (f Features) Row(id question.ImageID) (int, bool) {
 	if f.Len() == 0 {
 		return 0, false
 	}

@@ -12,7 +12,7 @@ import (
 
 	"labeler/internal/encoder/encodertest"
 	"labeler/internal/imagefile/imagetest"
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 func TestALostCacheIsRebuiltForTheSameImages(t *testing.T) {
@@ -110,7 +110,7 @@ func TestFeaturesFromElsewhere(t *testing.T) {
 	if got := classToken(c, ids(c)["0.jpg"]); !slices.Equal(got, []float32{2, 1}) {
 		t.Errorf("got %v", got)
 	}
-	if _, _, err := c.Render(t.Context(), ids(c)["garbled.png"], Screen); schema.CodeOf(err) != schema.NotFound {
+	if _, _, err := c.Render(t.Context(), ids(c)["garbled.png"], Screen); question.CodeOf(err) != question.NotFound {
 		t.Errorf("rendering gave %v", err)
 	}
 	p.wantProblems(c, "no_features 1.jpg", "unreadable garbled.png")

@@ -15,7 +15,7 @@ import (
 
 	"labeler/internal/features"
 	"labeler/internal/imagefile/imagetest"
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 func TestOddNamesAndCopies(t *testing.T) {
@@ -115,7 +115,7 @@ func TestShowingAnOverwrittenFileIsRefusedAndNoticed(t *testing.T) {
 	c := p.running()
 	p.settle(c)
 	p.write("0.jpg", photo(7))
-	if _, _, err := c.Render(t.Context(), ids(c)["0.jpg"], Full); schema.CodeOf(err) != schema.NotFound {
+	if _, _, err := c.Render(t.Context(), ids(c)["0.jpg"], Full); question.CodeOf(err) != question.NotFound {
 		t.Errorf("got %v", err)
 	}
 	p.settle(c)
@@ -138,7 +138,7 @@ func TestAnUnmountedDriveForgetsNothing(t *testing.T) {
 		if progress := c.Progress(); !progress.Unreachable || !strings.Contains(progress.Trouble, "mounted") {
 			t.Errorf("got %+v", progress)
 		}
-		if _, _, err := c.Render(t.Context(), 1, Full); schema.CodeOf(err) != schema.Unavailable {
+		if _, _, err := c.Render(t.Context(), 1, Full); question.CodeOf(err) != question.Unavailable {
 			t.Errorf("rendering gave %v", err)
 		}
 		p.wantCounts(c, Progress{Files: 3, Images: 3, Embedded: 3})
@@ -187,7 +187,7 @@ func TestAnyHistoryLeavesTheIndexTrue(t *testing.T) {
 	p.write("keep.jpg", photo(99))
 	catalogs := []*Catalog{p.open(), p.open()}
 	contents, onDisk := [][]byte{photo(0), photo(1), photo(2), []byte("junk")}, map[string]int{}
-	idOf := map[features.Hash]schema.ImageID{}
+	idOf := map[features.Hash]question.ImageID{}
 	rapid.Check(t, func(t *rapid.T) {
 		for range rapid.IntRange(1, 3).Draw(t, "changes") {
 			name := fmt.Sprint(rapid.IntRange(0, 4).Draw(t, "file"), ".jpg")

@@ -7,7 +7,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 // sortedAtOnce is the most files that a caller waits to have sorted.
@@ -33,7 +33,7 @@ type order struct {
 type frame struct {
 	capturedAt int64
 	name       string
-	image      schema.ImageID
+	image      question.ImageID
 }
 
 func compareFrames(a, b frame) int {
@@ -72,7 +72,7 @@ func (c *Catalog) sortedFrames(files []int32) []frame {
 		for _, n := range some {
 			if f := &c.index.files[n]; f.state == holding {
 				_, name := splitPath(f.path)
-				frames = append(frames, frame{c.index.images[f.image-1].capturedAt, name, schema.ImageID(f.image)})
+				frames = append(frames, frame{c.index.images[f.image-1].capturedAt, name, question.ImageID(f.image)})
 			}
 		}
 		c.mu.RUnlock()

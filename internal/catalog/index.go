@@ -7,7 +7,7 @@ import (
 	"labeler/internal/db"
 	"labeler/internal/features"
 	"labeler/internal/imagefile"
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 // fileState is what is known of a path.
@@ -84,11 +84,11 @@ func newIndex(known db.Sightings) *index {
 	return x
 }
 
-func (x *index) has(id schema.ImageID) bool { return id >= 1 && int(id) <= len(x.images) }
+func (x *index) has(id question.ImageID) bool { return id >= 1 && int(id) <= len(x.images) }
 
-func (x *index) describe(id schema.ImageID) schema.Image {
+func (x *index) describe(id question.ImageID) question.Image {
 	img := &x.images[id-1]
-	out := schema.Image{ID: id, Width: int(img.width), Height: int(img.height), Draw: img.draw, Missing: !img.present}
+	out := question.Image{ID: id, Width: int(img.width), Height: int(img.height), Draw: img.draw, Missing: !img.present}
 	if img.file != none {
 		out.Path = x.files[img.file].path
 	}

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 // ProblemKind sorts the files that need an admin's eye.
@@ -30,7 +30,7 @@ type Problem struct {
 	// Command, for a video, extracts its frames when run in the image folder.
 	Command string `json:"command,omitempty"`
 	// Image is the image that is missing, was changed or has no features.
-	Image schema.ImageID `json:"image,omitempty"`
+	Image question.ImageID `json:"image,omitempty"`
 }
 
 // Problems lists them by kind, then path.
@@ -68,7 +68,7 @@ func (c *Catalog) unsortedProblems() (problems []Problem) {
 			continue
 		}
 		f := &x.files[img.file]
-		p := Problem{Path: f.path, Image: schema.ImageID(i + 1)}
+		p := Problem{Path: f.path, Image: question.ImageID(i + 1)}
 		switch {
 		case img.present:
 			p.Kind, p.Reason = NoFeatures, "the features given with --features have no row for it"

@@ -13,7 +13,7 @@ import (
 	"labeler/internal/encoder/encodertest"
 	"labeler/internal/features"
 	"labeler/internal/imagefile/imagetest"
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 func must[T any](value T, err error) T {
@@ -108,15 +108,15 @@ func (p *project) settle(c *Catalog) {
 	p.await(c, func(progress Progress) bool { return !progress.Busy })
 }
 
-func ids(c *Catalog) map[string]schema.ImageID {
-	byPath := map[string]schema.ImageID{}
+func ids(c *Catalog) map[string]question.ImageID {
+	byPath := map[string]question.ImageID{}
 	for file := range c.Files() {
 		byPath[file.Path] = file.Image
 	}
 	return byPath
 }
 
-func classToken(c *Catalog, id schema.ImageID) []float32 {
+func classToken(c *Catalog, id question.ImageID) []float32 {
 	pool := c.Features()
 	if row, ok := pool.Row(id); ok && pool.Image(row) == id {
 		return pool.Views()[0].Row(row)

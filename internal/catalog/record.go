@@ -10,7 +10,7 @@ import (
 	"labeler/internal/db"
 	"labeler/internal/features"
 	"labeler/internal/imagefile"
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 // recordBatch keeps a transaction short, since labels wait behind it.
@@ -34,7 +34,7 @@ func (c *Catalog) Refresh(ctx context.Context) error {
 
 func (c *Catalog) catchUp(ctx context.Context) error {
 	c.mu.RLock()
-	image, file := schema.ImageID(len(c.index.images)), c.index.lastRecord
+	image, file := question.ImageID(len(c.index.images)), c.index.lastRecord
 	c.mu.RUnlock()
 	news, err := c.db.SightingsSince(ctx, image, file)
 	if err == nil && len(news.Files) > 0 {
@@ -103,7 +103,7 @@ func (c *Catalog) rowsFor(sightings []sighting) (rows db.Sightings, replaced []i
 		} else if id == 0 && s.problem == "" {
 			id = int32(len(x.images) + len(rows.Images) + 1)
 			added[s.content.Hash] = id
-			s.content.ID, s.content.Draw = schema.ImageID(id), draw(c.options.Seed, f.path)
+			s.content.ID, s.content.Draw = question.ImageID(id), draw(c.options.Seed, f.path)
 			rows.Images = append(rows.Images, s.content)
 		}
 		if f.state != unread && f.stamp == s.stamp && f.image == id && x.problems[s.file] == s.problem {
@@ -114,7 +114,7 @@ func (c *Catalog) rowsFor(sightings []sighting) (rows db.Sightings, replaced []i
 		}
 		rows.Files = append(rows.Files, db.FileRow{
 			ID: x.lastRecord + int64(len(rows.Files)) + 1, Path: f.path,
-			Size: s.stamp.Size, Modified: s.stamp.Modified, Image: schema.ImageID(id), Problem: s.problem,
+			Size: s.stamp.Size, Modified: s.stamp.Modified, Image: question.ImageID(id), Problem: s.problem,
 		})
 	}
 	return rows, replaced

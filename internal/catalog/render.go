@@ -10,7 +10,7 @@ import (
 
 	"labeler/internal/features"
 	"labeler/internal/imagefile"
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 // Size is how large an image is rendered. Its values are the words used in URLs.
@@ -25,13 +25,13 @@ const (
 
 // Picture reads an image's file, which is checked to hold that image still.
 // Its Resized is much quicker on a large photo than resizing what Open returns.
-func (c *Catalog) Picture(ctx context.Context, id schema.ImageID) (*imagefile.Picture, error) {
+func (c *Catalog) Picture(ctx context.Context, id question.ImageID) (*imagefile.Picture, error) {
 	picture, _, err := c.picture(ctx, id)
 	return picture, err
 }
 
 // Open returns an image upright, in sRGB and at full size.
-func (c *Catalog) Open(ctx context.Context, id schema.ImageID) (*image.NRGBA, error) {
+func (c *Catalog) Open(ctx context.Context, id question.ImageID) (*image.NRGBA, error) {
 	picture, err := c.Picture(ctx, id)
 	if err != nil {
 		return nil, err
@@ -40,21 +40,21 @@ func (c *Catalog) Open(ctx context.Context, id schema.ImageID) (*image.NRGBA, er
 }
 
 // ReadFile returns the bytes of an image's file, metadata and all, for an admin's export.
-func (c *Catalog) ReadFile(ctx context.Context, id schema.ImageID) ([]byte, error) {
+func (c *Catalog) ReadFile(ctx context.Context, id question.ImageID) ([]byte, error) {
 	data, _, err := c.readImage(ctx, id)
 	return data, err
 }
 
-func (c *Catalog) stored(id schema.ImageID) (content, error) {
+func (c *Catalog) stored(id question.ImageID) (content, error) {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
 	if !c.index.has(id) || c.index.images[id-1].file == none {
-		return content{}, schema.Errorf(schema.NotFound, "there is no image %d", id)
+		return content{}, question.Errorf(question.NotFound, "there is no image %d", id)
 	}
 	return c.index.images[id-1], nil
 }
 
-func (c *Catalog) readImage(ctx context.Context, id schema.ImageID) ([]byte, sighting, error) {
+func (c *Catalog) readImage(ctx context.Context, id question.ImageID) ([]byte, sighting, error) {
 	img, err := c.stored(id)
 	if err != nil {
 		return nil, sighting{}, err
@@ -69,9 +69,9 @@ func (c *Catalog) readImage(ctx context.Context, id schema.ImageID) ([]byte, sig
 	case ctx.Err() != nil:
 		return nil, s, ctx.Err()
 	case c.Progress().Unreachable:
-		return nil, s, schema.Errorf(schema.Unavailable, "the image folder cannot be reached: is its drive mounted?")
+		return nil, s, question.Errorf(question.Unavailable, "the image folder cannot be reached: is its drive mounted?")
 	case err != nil && !errors.Is(err, fs.ErrNotExist):
-		return nil, s, schema.Errorf(schema.Unavailable, "%s cannot be read: %s", path, reason(err))
+		return nil, s, question.Errorf(question.Unavailable, "%s cannot be read: %s", path, reason(err))
 	}
 	if img.present {
 		c.mu.Lock()
@@ -79,10 +79,10 @@ func (c *Catalog) readImage(ctx context.Context, id schema.ImageID) ([]byte, sig
 		c.mu.Unlock()
 		c.Rescan()
 	}
-	return nil, s, schema.Errorf(schema.NotFound, "%s has been moved, deleted or overwritten", path)
+	return nil, s, question.Errorf(question.NotFound, "%s has been moved, deleted or overwritten", path)
 }
 
-func (c *Catalog) picture(ctx context.Context, id schema.ImageID) (*imagefile.Picture, sighting, error) {
+func (c *Catalog) picture(ctx context.Context, id question.ImageID) (*imagefile.Picture, sighting, error) {
 	data, s, err := c.readImage(ctx, id)
 	if err != nil {
 		return nil, s, err
@@ -93,13 +93,13 @@ func (c *Catalog) picture(ctx context.Context, id schema.ImageID) (*imagefile.Pi
 
 // Render returns an image for a browser: upright, in sRGB, and with no metadata.
 // What was slow to make is cached, and simultaneous calls share the work.
-func (c *Catalog) Render(ctx context.Context, id schema.ImageID, size Size) (data []byte, contentType string, err error) {
+func (c *Catalog) Render(ctx context.Context, id question.ImageID, size Size) (data []byte, contentType string, err error) {
 	img, err := c.stored(id)
 	if err != nil {
 		return nil, "", err
 	}
 	if size != Thumbnail && size != Screen && size != Full {
-		return nil, "", schema.Invalidf("size", "must be %s, %s or %s", Thumbnail, Screen, Full)
+		return nil, "", question.Invalidf("size", "must be %s, %s or %s", Thumbnail, Screen, Full)
 	}
 	key := fmt.Sprintf("%x-%s", img.hash, size)
 	result, err, _ := c.rendering.Do(key, func() (any, error) {
@@ -112,7 +112,7 @@ func (c *Catalog) Render(ctx context.Context, id schema.ImageID, size Size) (dat
 	return data, http.DetectContentType(data), nil
 }
 
-func (c *Catalog) render(ctx context.Context, id schema.ImageID, size Size) ([]byte, error) {
+func (c *Catalog) render(ctx context.Context, id question.ImageID, size Size) ([]byte, error) {
 	picture, s, err := c.picture(ctx, id)
 	if err != nil {
 		return nil, err
@@ -126,5 +126,5 @@ func (c *Catalog) render(ctx context.Context, id schema.ImageID, size Size) ([]b
 	if err := c.record(ctx, []sighting{s}); err != nil {
 		return nil, err
 	}
-	return nil, schema.Errorf(schema.NotFound, "%s cannot be shown: %s", c.file(s.file).path, s.problem)
+	return nil, question.Errorf(question.NotFound, "%s cannot be shown: %s", c.file(s.file).path, s.problem)
 }

@@ -8,7 +8,7 @@ import (
 
 	"labeler/internal/features"
 	"labeler/internal/imagefile"
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 const (
@@ -64,7 +64,7 @@ func (c *Catalog) Rescan() {
 }
 
 // Want has these images embedded before the others.
-func (c *Catalog) Want(ids ...schema.ImageID) {
+func (c *Catalog) Want(ids ...question.ImageID) {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
 	for _, id := range ids {

@@ -11,7 +11,7 @@ import (
 	"labeler/internal/db"
 	"labeler/internal/features"
 	"labeler/internal/imagefile/imagetest"
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 var benchFiles = flag.Int("files", 20_000, "files in the catalog's benchmarks")
@@ -53,7 +53,7 @@ func BenchmarkRestart(b *testing.B) {
 	check(features.WriteNumPy(p.options.Features, paths, len(row), func(int) []float32 { return row }))
 	var known db.Sightings
 	for i, path := range paths {
-		id := schema.ImageID(i + 1)
+		id := question.ImageID(i + 1)
 		known.Images = append(known.Images, db.ImageRow{ID: id, Hash: features.HashOf([]byte(path)), Width: 4000, Height: 3000, CapturedAt: 1.7e12, Draw: 0.5})
 		known.Files = append(known.Files, db.FileRow{ID: int64(id), Path: path, Size: 4e6, Modified: 1.7e18, Image: id})
 	}

@@ -8,7 +8,7 @@ import (
 
 	"labeler/internal/db"
 	"labeler/internal/imagefile"
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 // Scan lists the folder, so that Files is up to date: new files join, unread, and absent ones
@@ -55,7 +55,7 @@ func (c *Catalog) scan(ctx context.Context, found func(file int32)) (goneSizes m
 		if isBucket(c.options.Images) {
 			hint = "check the URL and the credentials."
 		}
-		return nil, schema.Errorf(schema.Unavailable, "cannot reach the images in %s (%s): %s Nothing is forgotten.", c.options.Images, reason(err), hint)
+		return nil, question.Errorf(question.Unavailable, "cannot reach the images in %s (%s): %s Nothing is forgotten.", c.options.Images, reason(err), hint)
 	}
 	c.setWork(func(w *workState) { w.listedBefore = 0 })
 	_, err = db.ChangeDocument(ctx, c.db, documentName, func(r *remembered) error {

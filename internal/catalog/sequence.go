@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"labeler/internal/schema"
+	"labeler/internal/question"
 	"labeler/internal/simd"
 )
 
@@ -23,7 +23,7 @@ const (
 
 // Neighbours returns an image among up to n before it and n after it in its folder, by capture time and
 // then natural name order. Files not yet read are left out. An unknown image gives nil.
-func (c *Catalog) Neighbours(id schema.ImageID, n int) []schema.Image {
+func (c *Catalog) Neighbours(id question.ImageID, n int) []question.Image {
 	img, err := c.stored(id)
 	if err != nil {
 		return nil
@@ -33,8 +33,8 @@ func (c *Catalog) Neighbours(id schema.ImageID, n int) []schema.Image {
 	here, frames := frame{img.capturedAt, name, id}, c.framesOf(f.folder)
 	at, _ := slices.BinarySearchFunc(frames, here, compareFrames)
 	// Copies of a frame show once, where they come nearest.
-	shown := map[schema.ImageID]bool{}
-	nearest := func(from iter.Seq2[int, frame], n int) (images []schema.Image) {
+	shown := map[question.ImageID]bool{}
+	nearest := func(from iter.Seq2[int, frame], n int) (images []question.Image) {
 		for _, f := range from {
 			if len(images) >= n {
 				break
@@ -56,18 +56,18 @@ func (c *Catalog) Neighbours(id schema.ImageID, n int) []schema.Image {
 
 // Burst returns the run of neighbours, the image among them, that were taken moments apart
 // or, if their files do not say when, that look nearly the same as it.
-func (c *Catalog) Burst(id schema.ImageID) []schema.Image {
+func (c *Catalog) Burst(id question.ImageID) []question.Image {
 	frames, pool := c.Neighbours(id, burstReach), c.Features()
 	if frames == nil {
 		return nil
 	}
-	continues := func(from, to schema.Image) bool {
+	continues := func(from, to question.Image) bool {
 		if from.CapturedAt.IsZero() || to.CapturedAt.IsZero() {
 			return pool.cosine(id, to.ID) >= burstLikeness
 		}
 		return to.CapturedAt.Sub(from.CapturedAt).Abs() <= burstGap
 	}
-	first := slices.IndexFunc(frames, func(img schema.Image) bool { return img.ID == id })
+	first := slices.IndexFunc(frames, func(img question.Image) bool { return img.ID == id })
 	last := first
 	for first > 0 && continues(frames[first], frames[first-1]) {
 		first--
@@ -78,7 +78,7 @@ func (c *Catalog) Burst(id schema.ImageID) []schema.Image {
 	return frames[first : last+1]
 }
 
-func (f Features) cosine(a, b schema.ImageID) float64 {
+func (f Features) cosine(a, b question.ImageID) float64 {
 	rowA, okA := f.Row(a)
 	rowB, okB := f.Row(b)
 	if !okA || !okB {

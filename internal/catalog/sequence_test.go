@@ -13,7 +13,7 @@ import (
 	"labeler/internal/db"
 	"labeler/internal/features"
 	"labeler/internal/imagefile/imagetest"
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 func TestNeighboursAndBursts(t *testing.T) {
@@ -32,7 +32,7 @@ func TestNeighboursAndBursts(t *testing.T) {
 	looks := [][]float32{{0, 1}, {1, 0}, {1, 0.1}, {1, 0.2}, {1, 1}}
 	check(features.WriteNumPy(p.options.Features, frames, 2, func(i int) []float32 { return looks[i] }))
 	c := p.synced()
-	for want, got := range map[string][]schema.Image{
+	for want, got := range map[string][]question.Image{
 		"trap/9998.jpg trap/9999.jpg trap/1.jpg trap/2.jpg trap/3.jpg": c.Neighbours(ids(c)["trap/1.jpg"], 2),
 		"trap/9999.jpg trap/1.jpg trap/2.jpg trap/3.jpg":               c.Burst(ids(c)["trap/2.jpg"]),
 		"trap/4.jpg":               c.Burst(ids(c)["trap/4.jpg"]),
@@ -53,8 +53,8 @@ func TestNeighboursAndBursts(t *testing.T) {
 func TestAVeryLargeFolderIsSortedBehindTheCaller(t *testing.T) {
 	var known db.Sightings
 	for i := range int64(sortedAtOnce + 1) {
-		known.Images = append(known.Images, db.ImageRow{ID: schema.ImageID(i + 1)})
-		known.Files = append(known.Files, db.FileRow{ID: i + 1, Path: fmt.Sprint(sortedAtOnce-i, ".jpg"), Image: schema.ImageID(i + 1)})
+		known.Images = append(known.Images, db.ImageRow{ID: question.ImageID(i + 1)})
+		known.Files = append(known.Files, db.FileRow{ID: i + 1, Path: fmt.Sprint(sortedAtOnce-i, ".jpg"), Image: question.ImageID(i + 1)})
 	}
 	c := &Catalog{index: newIndex(known)}
 	got := c.Neighbours(500, 1)

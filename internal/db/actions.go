@@ -4,11 +4,11 @@ import (
 	"context"
 	"database/sql"
 
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 // LatestActions returns the id, kind and key of up to n of a person's actions, newest first.
-func (d *DB) LatestActions(ctx context.Context, person schema.PersonID, n int) (actions []Action, err error) {
+func (d *DB) LatestActions(ctx context.Context, person question.PersonID, n int) (actions []Action, err error) {
 	err = eachRow(ctx, d.readers, func(rows *sql.Rows) error {
 		action := Action{Person: person}
 		err := rows.Scan(&action.ID, &action.Kind, &action.Key)

@@ -7,14 +7,14 @@ import (
 	"os"
 	"path/filepath"
 
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 // Backup copies the database, as of one moment, to a new file that only its owner can read.
 // Other processes go on writing meanwhile. A failed backup leaves nothing behind.
 func (d *DB) Backup(ctx context.Context, path string) error {
 	if _, err := os.Lstat(path); err == nil {
-		return schema.Errorf(schema.Conflict, "%s exists already; choose another name, or remove it first", path)
+		return question.Errorf(question.Conflict, "%s exists already; choose another name, or remove it first", path)
 	}
 	path, err := filepath.Abs(path)
 	if err != nil {

@@ -11,7 +11,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"labeler/internal/cores"
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 // labelsPerQuery is one core's share at a time of a long run of labels.
@@ -19,18 +19,18 @@ const labelsPerQuery = 4096
 
 // Position marks how much of a project's labels, questions and settings a reader has seen.
 type Position struct {
-	Label    schema.LabelID
+	Label    question.LabelID
 	Revision int64
 }
 
 // Changes is what has been stored since a Position, by this process or another.
 type Changes struct {
 	Position Position
-	Labels   []schema.Label
+	Labels   []question.Label
 	// Revised says that the questions or the settings changed. Only then are they filled in.
 	Revised   bool
-	Questions schema.Questions
-	Settings  schema.Settings
+	Questions question.Questions
+	Settings  question.Settings
 }
 
 // ChangesSince reads, as of one moment, all that followed a position.
@@ -43,7 +43,7 @@ func (d *DB) ChangesSince(ctx context.Context, since Position) (Changes, error) 
 		return changes, err
 	}
 	// Labels are never changed or deleted, so their ids have no gaps and they need no transaction.
-	changes.Labels = make([]schema.Label, changes.Position.Label-since.Label)
+	changes.Labels = make([]question.Label, changes.Position.Label-since.Label)
 	var queries errgroup.Group
 	queries.SetLimit(cores.Count())
 	next := since.Label + 1
@@ -66,16 +66,16 @@ func (d *DB) changesWithoutLabels(ctx context.Context, since Position) (changes 
 	if changes.Revised = changes.Position.Revision != since.Revision; err != nil || !changes.Revised {
 		return changes, err
 	}
-	if changes.Questions, err = readDocument[schema.Questions](ctx, tx, questionsDocument); err != nil {
+	if changes.Questions, err = readDocument[question.Questions](ctx, tx, questionsDocument); err != nil {
 		return changes, err
 	}
-	changes.Settings, err = readDocument[schema.Settings](ctx, tx, settingsDocument)
+	changes.Settings, err = readDocument[question.Settings](ctx, tx, settingsDocument)
 	return changes, err
 }
 
 // readLabels fills labels with those from the id first on.
-func (d *DB) readLabels(ctx context.Context, first schema.LabelID, labels []schema.Label) error {
-	var l schema.Label
+func (d *DB) readLabels(ctx context.Context, first question.LabelID, labels []question.Label) error {
+	var l question.Label
 	var at int64
 	var answers sql.RawBytes
 	// Scanning into plain types avoids reflection.

@@ -6,13 +6,13 @@ import (
 	"encoding/binary"
 	"errors"
 
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 // Checkpoint is what the selecting model predicted for one question, at one time,
 // for images that it had not learnt from.
 type Checkpoint struct {
-	Question schema.QuestionID
+	Question question.QuestionID
 	// Step is its place on the question's curve. It replaces any other at that step.
 	Step int
 	// Labels is how many labels the model had learnt from.

@@ -16,7 +16,7 @@ import (
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
 
-	"labeler/internal/schema"
+	"labeler/internal/question"
 	"labeler/migrations"
 )
 
@@ -96,7 +96,7 @@ func (d *DB) migrate(ctx context.Context) (err error) {
 		return err
 	}
 	if stored > known {
-		return schema.Errorf(schema.Conflict,
+		return question.Errorf(question.Conflict,
 			"this project was saved by a newer labeler (format %d, and this one reads up to %d); upgrade to open it", stored, known)
 	}
 	_, err = provider.Up(ctx)
@@ -131,11 +131,11 @@ func explain(err error) error {
 	}
 	switch failure.Code() & 0xff {
 	case sqlite3.SQLITE_FULL:
-		return schema.Errorf(schema.DiskFull, "not saved: the disk that holds the project is full; free some space and try again")
+		return question.Errorf(question.DiskFull, "not saved: the disk that holds the project is full; free some space and try again")
 	case sqlite3.SQLITE_IOERR:
-		return schema.Errorf(schema.DiskFull, "not saved: the disk that holds the project is full or failing (%v)", failure)
+		return question.Errorf(question.DiskFull, "not saved: the disk that holds the project is full or failing (%v)", failure)
 	case sqlite3.SQLITE_BUSY:
-		return schema.Errorf(schema.Unavailable, "not saved: another program is holding the project's database; try again")
+		return question.Errorf(question.Unavailable, "not saved: another program is holding the project's database; try again")
 	}
 	return err
 }

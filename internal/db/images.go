@@ -7,12 +7,12 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 // ImageRow is a row of the images table.
 type ImageRow struct {
-	ID            schema.ImageID
+	ID            question.ImageID
 	Hash          [16]byte
 	Width, Height int64
 	CapturedAt    int64
@@ -24,7 +24,7 @@ type FileRow struct {
 	ID             int64
 	Path           string
 	Size, Modified int64
-	Image          schema.ImageID
+	Image          question.ImageID
 	Problem        string
 }
 
@@ -82,8 +82,8 @@ func execEach[T any](ctx context.Context, tx *sql.Tx, query string, rows []T, ar
 
 // SightingsSince reads the rows after the given ids. Every image that its files name is among
 // those read now or before.
-func (d *DB) SightingsSince(ctx context.Context, image schema.ImageID, file int64) (s Sightings, err error) {
-	var lastImage schema.ImageID
+func (d *DB) SightingsSince(ctx context.Context, image question.ImageID, file int64) (s Sightings, err error) {
+	var lastImage question.ImageID
 	var lastFile int64
 	err = d.readers.QueryRowContext(ctx, `SELECT (SELECT COALESCE(MAX(id), 0) FROM images), (SELECT COALESCE(MAX(id), 0) FROM files)`).
 		Scan(&lastImage, &lastFile)

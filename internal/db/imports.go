@@ -5,17 +5,17 @@ import (
 	"database/sql"
 	"time"
 
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 // Import is the labels of a file, whose annotators are known by name.
 type Import struct {
 	// Person is who imports. If it is 0, that is the person named Fallback.
-	Person   schema.PersonID
+	Person   question.PersonID
 	Fallback string
 	At       time.Time
 	// The Person of each label is a position in Annotators.
-	Labels     []schema.Label
+	Labels     []question.Label
 	Annotators []string
 }
 
@@ -24,7 +24,7 @@ type Import struct {
 //
 // Other writers wait only while SQLite copies the rows: they are first put in a
 // temporary table, which takes no lock, on a connection that nobody else needs.
-func (d *DB) StoreImport(ctx context.Context, imported Import, change func(*schema.Questions) error) (id schema.ActionID, err error) {
+func (d *DB) StoreImport(ctx context.Context, imported Import, change func(*question.Questions) error) (id question.ActionID, err error) {
 	own, err := connectWriter(d.path)
 	if err != nil {
 		return 0, err
@@ -43,7 +43,7 @@ func (d *DB) StoreImport(ctx context.Context, imported Import, change func(*sche
 	return id, err
 }
 
-func stage(ctx context.Context, own *sql.DB, labels []schema.Label) error {
+func stage(ctx context.Context, own *sql.DB, labels []question.Label) error {
 	// Any other kind of transaction would begin by locking the project.
 	tx, err := own.BeginTx(ctx, &sql.TxOptions{ReadOnly: true})
 	if err != nil {
@@ -63,7 +63,7 @@ func stage(ctx context.Context, own *sql.DB, labels []schema.Label) error {
 }
 
 // publish stores the staged labels.
-func publish(ctx context.Context, tx *sql.Tx, imported Import) (schema.ActionID, error) {
+func publish(ctx context.Context, tx *sql.Tx, imported Import) (question.ActionID, error) {
 	for position, name := range imported.Annotators {
 		person, err := ensurePerson(ctx, tx, name)
 		if err != nil {
@@ -73,7 +73,7 @@ func publish(ctx context.Context, tx *sql.Tx, imported Import) (schema.ActionID,
 			return 0, err
 		}
 	}
-	action := Action{Person: imported.Person, Kind: schema.ByImport, At: imported.At}
+	action := Action{Person: imported.Person, Kind: question.ByImport, At: imported.At}
 	if action.Person == 0 {
 		person, err := ensurePerson(ctx, tx, imported.Fallback)
 		if err != nil {

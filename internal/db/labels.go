@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 // labelsPerInsert spreads the cost of a statement over many rows of an import.
@@ -18,9 +18,9 @@ const labelColumns = `action_id, image_id, person_id, at, purpose, settles, unna
 
 // Action is one thing that a person did, and that stored labels.
 type Action struct {
-	ID     schema.ActionID
-	Person schema.PersonID
-	Kind   schema.ActionKind
+	ID     question.ActionID
+	Person question.PersonID
+	Kind   question.ActionKind
 	// Key, if set, is unique among the person's actions, so that a repeated request stores nothing.
 	Key string
 	At  time.Time
@@ -28,7 +28,7 @@ type Action struct {
 
 // Append stores labels as one action and returns its id. If the person already
 // has an action with that key, it stores nothing and returns that action's id.
-func (d *DB) Append(ctx context.Context, action Action, labels []schema.Label) (id schema.ActionID, err error) {
+func (d *DB) Append(ctx context.Context, action Action, labels []question.Label) (id question.ActionID, err error) {
 	err = d.write(ctx, func(tx *sql.Tx) error {
 		id, err = appendAction(ctx, tx, action, labels)
 		return err
@@ -37,14 +37,14 @@ func (d *DB) Append(ctx context.Context, action Action, labels []schema.Label) (
 }
 
 // insertAction returns sql.ErrNoRows if the person has used the action's key before.
-func insertAction(ctx context.Context, tx *sql.Tx, action Action) (id schema.ActionID, err error) {
+func insertAction(ctx context.Context, tx *sql.Tx, action Action) (id question.ActionID, err error) {
 	err = tx.QueryRowContext(ctx,
 		`INSERT INTO actions (person_id, kind, key, at) VALUES (?, ?, NULLIF(?, ''), ?) ON CONFLICT DO NOTHING RETURNING id`,
 		action.Person, action.Kind, action.Key, action.At.UnixMilli()).Scan(&id)
 	return id, err
 }
 
-func appendAction(ctx context.Context, tx *sql.Tx, action Action, labels []schema.Label) (schema.ActionID, error) {
+func appendAction(ctx context.Context, tx *sql.Tx, action Action, labels []question.Label) (question.ActionID, error) {
 	id, err := insertAction(ctx, tx, action)
 	if errors.Is(err, sql.ErrNoRows) {
 		err = tx.QueryRowContext(ctx, `SELECT id FROM actions WHERE person_id = ? AND key = ?`, action.Person, action.Key).Scan(&id)
@@ -56,7 +56,7 @@ func appendAction(ctx context.Context, tx *sql.Tx, action Action, labels []schem
 	return id, insertLabels(ctx, tx, "labels", id, labels)
 }
 
-func insertLabels(ctx context.Context, tx *sql.Tx, table string, action schema.ActionID, labels []schema.Label) error {
+func insertLabels(ctx context.Context, tx *sql.Tx, table string, action question.ActionID, labels []question.Label) error {
 	if len(labels) == 0 {
 		return nil
 	}
@@ -87,13 +87,13 @@ func insertLabels(ctx context.Context, tx *sql.Tx, table string, action schema.A
 }
 
 // Action returns the action with that id.
-func (d *DB) Action(ctx context.Context, id schema.ActionID) (Action, error) {
+func (d *DB) Action(ctx context.Context, id question.ActionID) (Action, error) {
 	action := Action{ID: id}
 	var at int64
 	err := d.readers.QueryRowContext(ctx, `SELECT person_id, kind, COALESCE(key, ''), at FROM actions WHERE id = ?`, id).
 		Scan(&action.Person, &action.Kind, &action.Key, &at)
 	if errors.Is(err, sql.ErrNoRows) {
-		return action, schema.Errorf(schema.NotFound, "there is no action %d", id)
+		return action, question.Errorf(question.NotFound, "there is no action %d", id)
 	}
 	action.At = time.UnixMilli(at).UTC()
 	return action, err

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 func openWithSlider(t *testing.T) (*DB, string) {
@@ -23,8 +23,8 @@ func openWithSlider(t *testing.T) (*DB, string) {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { d.Close() })
-	err = d.ChangeQuestions(t.Context(), func(qs *schema.Questions) error {
-		qs.Add(schema.Question{Name: "age", Kind: schema.Slider, Max: 1000})
+	err = d.ChangeQuestions(t.Context(), func(qs *question.Questions) error {
+		qs.Add(question.Question{Name: "age", Kind: question.Slider, Max: 1000})
 		return nil
 	})
 	if err != nil {
@@ -33,17 +33,17 @@ func openWithSlider(t *testing.T) (*DB, string) {
 	return d, path
 }
 
-func ageLabels(n int) (labels []schema.Label) {
+func ageLabels(n int) (labels []question.Label) {
 	for i := range n {
-		labels = append(labels, schema.Label{
-			Image: schema.ImageID(i + 1), Person: 1, At: time.UnixMilli(int64(i)), Purpose: schema.Training,
-			Verdict: schema.Verdict{Answers: schema.Answers{{Question: 1, Value: float64(i) / 3}}},
+		labels = append(labels, question.Label{
+			Image: question.ImageID(i + 1), Person: 1, At: time.UnixMilli(int64(i)), Purpose: question.Training,
+			Verdict: question.Verdict{Answers: question.Answers{{Question: 1, Value: float64(i) / 3}}},
 		})
 	}
 	return labels
 }
 
-func storedLabels(t *testing.T, d *DB) []schema.Label {
+func storedLabels(t *testing.T, d *DB) []question.Label {
 	changes, err := d.ChangesSince(t.Context(), Position{})
 	if err != nil {
 		t.Fatal(err)
@@ -69,17 +69,17 @@ func TestRepeatedActionIsStoredOnce(t *testing.T) {
 
 func TestAnsweredQuestionKeepsItsMeaning(t *testing.T) {
 	d, _ := openWithSlider(t)
-	narrow := func(qs *schema.Questions) error { (*qs)[0].Max /= 2; return nil }
+	narrow := func(qs *question.Questions) error { (*qs)[0].Max /= 2; return nil }
 	if err := d.ChangeQuestions(t.Context(), narrow); err != nil {
 		t.Fatalf("without labels: %v", err)
 	}
 	if _, err := d.Append(t.Context(), Action{Person: 1}, ageLabels(1)); err != nil {
 		t.Fatal(err)
 	}
-	if err := d.ChangeQuestions(t.Context(), narrow); schema.CodeOf(err) != schema.Invalid {
+	if err := d.ChangeQuestions(t.Context(), narrow); question.CodeOf(err) != question.Invalid {
 		t.Errorf("narrowing gave %v", err)
 	}
-	if err := d.ChangeQuestions(t.Context(), func(qs *schema.Questions) error { *qs = nil; return nil }); schema.CodeOf(err) != schema.Invalid {
+	if err := d.ChangeQuestions(t.Context(), func(qs *question.Questions) error { *qs = nil; return nil }); question.CodeOf(err) != question.Invalid {
 		t.Errorf("removing gave %v", err)
 	}
 }
@@ -92,7 +92,7 @@ func TestFullDatabaseStoresNothingAndRecovers(t *testing.T) {
 		}
 	}
 	limitPages("1")
-	if _, err := d.Append(t.Context(), Action{Person: 1, Key: "k"}, ageLabels(500)); schema.CodeOf(err) != schema.DiskFull {
+	if _, err := d.Append(t.Context(), Action{Person: 1, Key: "k"}, ageLabels(500)); question.CodeOf(err) != question.DiskFull {
 		t.Fatalf("got %v", err)
 	}
 	if n := len(storedLabels(t, d)); n != 0 {
@@ -125,8 +125,8 @@ func TestALongLogIsReadInOrderFromAnyPosition(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, seen := range []int{0, 7, len(want)} {
-		changes, err := d.ChangesSince(t.Context(), Position{Label: schema.LabelID(seen)})
-		same := func(a, b schema.Label) bool { return a.Image == b.Image && a.Equal(b.Verdict) }
+		changes, err := d.ChangesSince(t.Context(), Position{Label: question.LabelID(seen)})
+		same := func(a, b question.Label) bool { return a.Image == b.Image && a.Equal(b.Verdict) }
 		if err != nil || !slices.EqualFunc(changes.Labels, want[seen:], same) || int(changes.Position.Label) != len(want) {
 			t.Errorf("after %d: %d labels up to %+v: %v", seen, len(changes.Labels), changes.Position, err)
 		}

@@ -5,31 +5,31 @@ import (
 	"database/sql"
 	"errors"
 
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 const personColumns = `id, name, role, revoked`
 
-func scanPerson(row interface{ Scan(...any) error }) (p schema.Person, err error) {
+func scanPerson(row interface{ Scan(...any) error }) (p question.Person, err error) {
 	err = row.Scan(&p.ID, &p.Name, &p.Role, &p.Revoked)
 	if errors.Is(err, sql.ErrNoRows) {
-		err = schema.Errorf(schema.NotFound, "there is no such person")
+		err = question.Errorf(question.NotFound, "there is no such person")
 	}
 	return p, err
 }
 
 // Person returns the person with that id.
-func (d *DB) Person(ctx context.Context, id schema.PersonID) (schema.Person, error) {
+func (d *DB) Person(ctx context.Context, id question.PersonID) (question.Person, error) {
 	return scanPerson(d.readers.QueryRowContext(ctx, `SELECT `+personColumns+` FROM people WHERE id = ?`, id))
 }
 
 // PersonNamed returns the person with that name.
-func (d *DB) PersonNamed(ctx context.Context, name string) (schema.Person, error) {
-	return scanPerson(d.readers.QueryRowContext(ctx, `SELECT `+personColumns+` FROM people WHERE name = ?`, schema.CleanName(name)))
+func (d *DB) PersonNamed(ctx context.Context, name string) (question.Person, error) {
+	return scanPerson(d.readers.QueryRowContext(ctx, `SELECT `+personColumns+` FROM people WHERE name = ?`, question.CleanName(name)))
 }
 
 // People returns everyone, in the order in which they joined.
-func (d *DB) People(ctx context.Context) (people []schema.Person, err error) {
+func (d *DB) People(ctx context.Context) (people []question.Person, err error) {
 	err = eachRow(ctx, d.readers, func(rows *sql.Rows) error {
 		person, err := scanPerson(rows)
 		people = append(people, person)
@@ -39,9 +39,9 @@ func (d *DB) People(ctx context.Context) (people []schema.Person, err error) {
 }
 
 // PersonNames returns everyone's name by id.
-func (d *DB) PersonNames(ctx context.Context) (map[schema.PersonID]string, error) {
+func (d *DB) PersonNames(ctx context.Context) (map[question.PersonID]string, error) {
 	people, err := d.People(ctx)
-	names := make(map[schema.PersonID]string, len(people))
+	names := make(map[question.PersonID]string, len(people))
 	for _, person := range people {
 		names[person.ID] = person.Name
 	}
@@ -49,7 +49,7 @@ func (d *DB) PersonNames(ctx context.Context) (map[schema.PersonID]string, error
 }
 
 // EnsurePerson returns the person with that name, adding an annotator without access if there is none.
-func (d *DB) EnsurePerson(ctx context.Context, name string) (person schema.Person, err error) {
+func (d *DB) EnsurePerson(ctx context.Context, name string) (person question.Person, err error) {
 	err = d.write(ctx, func(tx *sql.Tx) error {
 		person, err = ensurePerson(ctx, tx, name)
 		return err
@@ -57,24 +57,24 @@ func (d *DB) EnsurePerson(ctx context.Context, name string) (person schema.Perso
 	return person, err
 }
 
-func ensurePerson(ctx context.Context, tx *sql.Tx, name string) (schema.Person, error) {
-	name, err := schema.PersonName(name)
+func ensurePerson(ctx context.Context, tx *sql.Tx, name string) (question.Person, error) {
+	name, err := question.PersonName(name)
 	if err != nil {
-		return schema.Person{}, err
+		return question.Person{}, err
 	}
 	return scanPerson(tx.QueryRowContext(ctx, `
 		INSERT INTO people (name, role) VALUES (?, ?)
-		ON CONFLICT (name) DO UPDATE SET name = name RETURNING `+personColumns, name, schema.Annotator))
+		ON CONFLICT (name) DO UPDATE SET name = name RETURNING `+personColumns, name, question.Annotator))
 }
 
 // Invite gives the named person access and returns a new secret for them. It may
 // raise their role and never lowers it. Their earlier secrets keep working.
-func (d *DB) Invite(ctx context.Context, name string, role schema.Role, kind TokenKind) (person schema.Person, secret string, err error) {
+func (d *DB) Invite(ctx context.Context, name string, role question.Role, kind TokenKind) (person question.Person, secret string, err error) {
 	err = d.write(ctx, func(tx *sql.Tx) error {
 		if person, err = ensurePerson(ctx, tx, name); err != nil {
 			return err
 		}
-		if person.Revoked = false; role == schema.Admin {
+		if person.Revoked = false; role == question.Admin {
 			person.Role = role
 		}
 		if _, err := tx.ExecContext(ctx, `UPDATE people SET role = ?, revoked = 0 WHERE id = ?`, person.Role, person.ID); err != nil {
@@ -87,7 +87,7 @@ func (d *DB) Invite(ctx context.Context, name string, role schema.Role, kind Tok
 }
 
 // SetRole changes what a person may do.
-func (d *DB) SetRole(ctx context.Context, id schema.PersonID, role schema.Role) error {
+func (d *DB) SetRole(ctx context.Context, id question.PersonID, role question.Role) error {
 	return d.write(ctx, func(tx *sql.Tx) error {
 		_, err := scanPerson(tx.QueryRowContext(ctx, `UPDATE people SET role = ? WHERE id = ? RETURNING `+personColumns, role, id))
 		return err
@@ -95,10 +95,10 @@ func (d *DB) SetRole(ctx context.Context, id schema.PersonID, role schema.Role) 
 }
 
 // Revoke ends all of a person's links, sessions and tokens, and their being an admin.
-func (d *DB) Revoke(ctx context.Context, id schema.PersonID) error {
+func (d *DB) Revoke(ctx context.Context, id question.PersonID) error {
 	return d.write(ctx, func(tx *sql.Tx) error {
 		_, err := scanPerson(tx.QueryRowContext(ctx,
-			`UPDATE people SET revoked = 1, role = ? WHERE id = ? RETURNING `+personColumns, schema.Annotator, id))
+			`UPDATE people SET revoked = 1, role = ? WHERE id = ? RETURNING `+personColumns, question.Annotator, id))
 		if err == nil {
 			_, err = tx.ExecContext(ctx, `DELETE FROM tokens WHERE person_id = ?`, id)
 		}

@@ -4,7 +4,7 @@ import (
 	"context"
 	"database/sql"
 
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 const (
@@ -13,18 +13,18 @@ const (
 )
 
 // Questions returns the project's questions.
-func (d *DB) Questions(ctx context.Context) (schema.Questions, error) {
-	return Document[schema.Questions](ctx, d, questionsDocument)
+func (d *DB) Questions(ctx context.Context) (question.Questions, error) {
+	return Document[question.Questions](ctx, d, questionsDocument)
 }
 
 // ChangeQuestions stores what change makes of the questions, unless the result
 // is invalid or would alter the meaning of a stored label.
-func (d *DB) ChangeQuestions(ctx context.Context, change func(*schema.Questions) error) error {
+func (d *DB) ChangeQuestions(ctx context.Context, change func(*question.Questions) error) error {
 	return d.write(ctx, func(tx *sql.Tx) error { return changeQuestions(ctx, tx, change) })
 }
 
-func changeQuestions(ctx context.Context, tx *sql.Tx, change func(*schema.Questions) error) error {
-	_, err := changeDocument(ctx, tx, questionsDocument, func(questions *schema.Questions) error {
+func changeQuestions(ctx context.Context, tx *sql.Tx, change func(*question.Questions) error) error {
+	_, err := changeDocument(ctx, tx, questionsDocument, func(questions *question.Questions) error {
 		before := questions.Clone()
 		if err := change(questions); err != nil {
 			return err
@@ -32,7 +32,7 @@ func changeQuestions(ctx context.Context, tx *sql.Tx, change func(*schema.Questi
 		if err := questions.Validate(); err != nil {
 			return err
 		}
-		return questions.CheckKeeps(before, func(id schema.QuestionID) (answered bool, err error) {
+		return questions.CheckKeeps(before, func(id question.QuestionID) (answered bool, err error) {
 			err = tx.QueryRowContext(ctx,
 				`SELECT EXISTS (SELECT 1 FROM labels, json_each(answers) WHERE value ->> 'question' = ?)`, id).Scan(&answered)
 			return answered, err
@@ -42,8 +42,8 @@ func changeQuestions(ctx context.Context, tx *sql.Tx, change func(*schema.Questi
 }
 
 // ChangeSettings stores what change makes of the settings, if the result is valid.
-func (d *DB) ChangeSettings(ctx context.Context, change func(*schema.Settings) error) error {
-	_, err := ChangeDocument(ctx, d, settingsDocument, func(settings *schema.Settings) error {
+func (d *DB) ChangeSettings(ctx context.Context, change func(*question.Settings) error) error {
+	_, err := ChangeDocument(ctx, d, settingsDocument, func(settings *question.Settings) error {
 		if err := change(settings); err != nil {
 			return err
 		}

@@ -7,7 +7,7 @@ import (
 	"database/sql"
 	"time"
 
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 // TokenKind is what a secret is good for. It is good for nothing else.
@@ -33,7 +33,7 @@ func hashToken(secret string) []byte {
 	return hash[:]
 }
 
-func addToken(ctx context.Context, tx *sql.Tx, person schema.PersonID, kind TokenKind) (string, error) {
+func addToken(ctx context.Context, tx *sql.Tx, person question.PersonID, kind TokenKind) (string, error) {
 	now, secret := time.Now(), rand.Text()
 	if _, err := tx.ExecContext(ctx, `DELETE FROM tokens WHERE expires_at <= ?`, now.UnixMilli()); err != nil {
 		return "", err
@@ -45,11 +45,11 @@ func addToken(ctx context.Context, tx *sql.Tx, person schema.PersonID, kind Toke
 }
 
 // PersonByToken returns whose secret this is, or a NotFound error if it is unknown, expired or revoked.
-func (d *DB) PersonByToken(ctx context.Context, kind TokenKind, secret string) (schema.Person, error) {
+func (d *DB) PersonByToken(ctx context.Context, kind TokenKind, secret string) (question.Person, error) {
 	return personByToken(ctx, d.readers, kind, secret)
 }
 
-func personByToken(ctx context.Context, from querier, kind TokenKind, secret string) (schema.Person, error) {
+func personByToken(ctx context.Context, from querier, kind TokenKind, secret string) (question.Person, error) {
 	return scanPerson(from.QueryRowContext(ctx, `
 		SELECT `+personColumns+` FROM tokens JOIN people ON id = person_id
 		WHERE hash = ? AND kind = ? AND (expires_at IS NULL OR expires_at > ?)`,
@@ -81,10 +81,10 @@ func (d *DB) EndSession(ctx context.Context, session string) error {
 }
 
 // PeopleWithAccess returns those who hold a link, a session or a token that works.
-func (d *DB) PeopleWithAccess(ctx context.Context) (map[schema.PersonID]bool, error) {
-	people := map[schema.PersonID]bool{}
+func (d *DB) PeopleWithAccess(ctx context.Context) (map[question.PersonID]bool, error) {
+	people := map[question.PersonID]bool{}
 	return people, eachRow(ctx, d.readers, func(rows *sql.Rows) error {
-		var id schema.PersonID
+		var id question.PersonID
 		err := rows.Scan(&id)
 		people[id] = true
 		return err

@@ -6,8 +6,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"labeler/internal/labeling"
-	"labeler/internal/schema"
+	"labeler/internal/project"
+	"labeler/internal/question"
 )
 
 // AnnotatorName is the person under whom the simulated labels are stored.
@@ -18,13 +18,13 @@ const pace = 600 * time.Millisecond
 
 // Annotator labels a project as a person would, from the truth about its images. It starts out stopped.
 type Annotator struct {
-	project *labeling.Project
+	project *project.Project
 	truth   Truth
 	working atomic.Bool
 }
 
 // NewAnnotator returns an annotator for a project on the images that Draw made.
-func NewAnnotator(project *labeling.Project, truth Truth) *Annotator {
+func NewAnnotator(project *project.Project, truth Truth) *Annotator {
 	return &Annotator{project: project, truth: truth}
 }
 
@@ -62,7 +62,7 @@ func (a *Annotator) labelNext(ctx context.Context) error {
 		return err
 	}
 	if task == nil {
-		if a.project.Vacancy() != labeling.Embedding {
+		if a.project.Vacancy() != project.Embedding {
 			a.SetWorking(false)
 		}
 		return nil
@@ -76,15 +76,15 @@ func (a *Annotator) labelNext(ctx context.Context) error {
 }
 
 // answer suits the truth to the questions as they now are. To those that the visitor has added, it says "can't tell".
-func answer(questions schema.Questions, truth schema.Verdict) (verdict schema.Verdict) {
+func answer(questions question.Questions, truth question.Verdict) (verdict question.Verdict) {
 	if truth.Unnameable {
 		return truth
 	}
 	for _, q := range questions {
 		given, known := truth.Answers.For(q.ID)
 		if !known {
-			given = schema.Answer{Question: q.ID, CantTell: true}
-		} else if q.Kind == schema.Classes {
+			given = question.Answer{Question: q.ID, CantTell: true}
+		} else if q.Kind == question.Classes {
 			given.Class = q.Resolve(given.Class)
 		}
 		verdict.Answers = append(verdict.Answers, given)

@@ -15,7 +15,7 @@ import (
 	"git.sr.ht/~sbinet/gg"
 	"golang.org/x/sync/errgroup"
 
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 const (
@@ -28,35 +28,35 @@ const (
 )
 
 const (
-	speciesQuestion schema.QuestionID = iota + 1
+	speciesQuestion question.QuestionID = iota + 1
 	lengthQuestion
 	poseQuestion
 )
 
 // Questions returns what is asked of the images.
-func Questions() schema.Questions {
-	var classes []schema.Class
+func Questions() question.Questions {
+	var classes []question.Class
 	for i, s := range allSpecies {
-		classes = append(classes, schema.Class{ID: schema.ClassID(i + 1), Name: s.name})
+		classes = append(classes, question.Class{ID: question.ClassID(i + 1), Name: s.name})
 	}
-	return schema.Questions{
+	return question.Questions{
 		{
-			ID: speciesQuestion, Name: "species", Kind: schema.Classes, Classes: classes,
+			ID: speciesQuestion, Name: "species", Kind: question.Classes, Classes: classes,
 			Instructions: "No fish to be seen? That is unnameable.",
 		},
 		{
-			ID: lengthQuestion, Name: "length", Kind: schema.Slider, Min: shortest, Max: longest, Step: 0.5, Unit: "cm",
+			ID: lengthQuestion, Name: "length", Kind: question.Slider, Min: shortest, Max: longest, Step: 0.5, Unit: "cm",
 			Instructions: "Snout to tail tip. The pole has 5 cm stripes.",
 		},
 		{
-			ID: poseQuestion, Name: "pose", Kind: schema.Landmarks,
+			ID: poseQuestion, Name: "pose", Kind: question.Landmarks,
 			Points: []string{"snout", "back", "tail_base", "belly"}, Skeleton: [][2]int{{0, 1}, {1, 2}, {2, 3}, {3, 0}},
 		},
 	}
 }
 
 // Truth holds the right verdict on each image, by file name.
-type Truth map[string]schema.Verdict
+type Truth map[string]question.Verdict
 
 // Draw writes n images into a new folder. They are the same every time.
 func Draw(ctx context.Context, dir string, n int) (Truth, error) {
@@ -64,7 +64,7 @@ func Draw(ctx context.Context, dir string, n int) (Truth, error) {
 		return nil, err
 	}
 	name := func(i int) string { return fmt.Sprintf("dive-%03d.jpg", i+1) }
-	verdicts := make([]schema.Verdict, n)
+	verdicts := make([]question.Verdict, n)
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i := 0; i < n && ctx.Err() == nil; i++ {
@@ -84,13 +84,13 @@ func Draw(ctx context.Context, dir string, n int) (Truth, error) {
 	return truth, nil
 }
 
-func (c canvas) scene(junk bool) schema.Verdict {
+func (c canvas) scene(junk bool) question.Verdict {
 	c.reef()
 	if junk {
 		c.spoil()
-		return schema.Verdict{Unnameable: true}
+		return question.Verdict{Unnameable: true}
 	}
-	return schema.Verdict{Answers: c.fish()}
+	return question.Verdict{Answers: c.fish()}
 }
 
 func (c canvas) save(path string) error {

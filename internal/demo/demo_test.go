@@ -14,9 +14,9 @@ import (
 
 	"labeler/internal/catalog"
 	"labeler/internal/encoder/encodertest"
-	"labeler/internal/labeling"
 	"labeler/internal/ledger"
-	"labeler/internal/schema"
+	"labeler/internal/project"
+	"labeler/internal/question"
 )
 
 func must(t *testing.T, err error) {
@@ -50,12 +50,12 @@ func TestTheAnnotatorGivesTheTruthAndStopsAtTheEnd(t *testing.T) {
 	images := filepath.Join(t.TempDir(), "images")
 	truth, err := Draw(t.Context(), images, 3)
 	must(t, err)
-	project, err := labeling.Open(t.Context(), labeling.Options{
+	project, err := project.Open(t.Context(), project.Options{
 		Dir: t.TempDir(), Catalog: catalog.Options{Images: images, Model: encodertest.Tiny(t, 1)},
 	})
 	must(t, err)
 	defer project.Close()
-	must(t, project.ChangeQuestions(t.Context(), func(questions *schema.Questions) error { *questions = Questions(); return nil }))
+	must(t, project.ChangeQuestions(t.Context(), func(questions *question.Questions) error { *questions = Questions(); return nil }))
 
 	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
 	var running sync.WaitGroup
@@ -88,10 +88,10 @@ func TestTheAnnotatorGivesTheTruthAndStopsAtTheEnd(t *testing.T) {
 func TestTheAnnotatorFollowsChangedQuestions(t *testing.T) {
 	questions := Questions()[:speciesQuestion]
 	questions[0].Classes[1].MergedInto = 1
-	questions = append(questions, schema.Question{ID: poseQuestion + 1, Name: "depth", Kind: schema.Slider, Max: 40})
-	truth := schema.Answers{{Question: speciesQuestion, Class: 2}, {Question: lengthQuestion, Value: 12}}
-	want := schema.Answers{{Question: speciesQuestion, Class: 1}, {Question: poseQuestion + 1, CantTell: true}}
-	if got := answer(questions, schema.Verdict{Answers: truth}); !reflect.DeepEqual(got.Answers, want) {
+	questions = append(questions, question.Question{ID: poseQuestion + 1, Name: "depth", Kind: question.Slider, Max: 40})
+	truth := question.Answers{{Question: speciesQuestion, Class: 2}, {Question: lengthQuestion, Value: 12}}
+	want := question.Answers{{Question: speciesQuestion, Class: 1}, {Question: poseQuestion + 1, CantTell: true}}
+	if got := answer(questions, question.Verdict{Answers: truth}); !reflect.DeepEqual(got.Answers, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

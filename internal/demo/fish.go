@@ -3,7 +3,7 @@ package demo
 import (
 	"math"
 
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 // A fish is drawn with its snout at (0, 0) and the tip of its tail at (1, 0).
@@ -15,7 +15,7 @@ const (
 )
 
 // fish draws one at random, and returns the right answers about it.
-func (c canvas) fish() schema.Answers {
+func (c canvas) fish() question.Answers {
 	// The power makes the later species rarer.
 	class := int(float64(len(allSpecies)) * math.Pow(c.random.Float64(), 1.4))
 	s := allSpecies[class]
@@ -33,13 +33,13 @@ func (c canvas) fish() schema.Answers {
 	c.body(s)
 	c.face(s)
 
-	var points []schema.Point
+	var points []question.Point
 	for _, p := range [][2]float64{{0, 0}, {deepestAt, -s.depth}, {tailBase, 0}, {deepestAt, s.depth}} {
 		pixel := c.at(p[0], p[1])
-		points = append(points, schema.Point{X: math.Round(pixel.X), Y: math.Round(pixel.Y)})
+		points = append(points, question.Point{X: math.Round(pixel.X), Y: math.Round(pixel.Y)})
 	}
-	return schema.Answers{
-		{Question: speciesQuestion, Class: schema.ClassID(class + 1)},
+	return question.Answers{
+		{Question: speciesQuestion, Class: question.ClassID(class + 1)},
 		{Question: lengthQuestion, Value: length},
 		{Question: poseQuestion, Points: points},
 	}

@@ -3,7 +3,7 @@ package exchange
 import (
 	"slices"
 
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 // builder collects the questions and rows that a format's reader finds.
@@ -28,7 +28,7 @@ func build(options ReadOptions, read func(*builder) error) (*File, error) {
 		if asked := options.Asked.ByName(q.Name); asked != nil {
 			f.asked = true
 			f.grows = f.grows || (len(asked.Classes) == 0 && len(asked.Points) == 0 && asked.Min >= asked.Max)
-			f.Open = f.Open || (f.Kind == schema.Classes && len(f.Classes) == 0)
+			f.Open = f.Open || (f.Kind == question.Classes && len(f.Classes) == 0)
 		}
 	}
 	if err := read(b); err != nil {
@@ -40,7 +40,7 @@ func build(options ReadOptions, read func(*builder) error) (*File, error) {
 func (b *builder) finish(known int) (*File, error) {
 	for i, f := range b.fields {
 		if f.asked && !f.found {
-			return nil, schema.Invalidf(f.Name, "the file has no such %s question", f.Kind)
+			return nil, question.Invalidf(f.Name, "the file has no such %s question", f.Kind)
 		}
 		if i < known || f.asked || f.answered {
 			b.Questions = append(b.Questions, f.question())
@@ -59,18 +59,18 @@ func (b *builder) finish(known int) (*File, error) {
 	return &b.File, b.Questions.Validate()
 }
 
-func (b *builder) newField(q schema.Question, grows bool) *field {
+func (b *builder) newField(q question.Question, grows bool) *field {
 	f := &field{Question: q, builder: b, key: columnKey(q.Name), grows: grows}
 	b.fields = append(b.fields, f)
 	return f
 }
 
 // create adds a question that the file alone defines.
-func (b *builder) create(name string, kind schema.Kind) (*field, error) {
-	if len(b.fields) >= schema.MaxQuestions {
-		return nil, invalid("the file has more than %d questions", schema.MaxQuestions)
+func (b *builder) create(name string, kind question.Kind) (*field, error) {
+	if len(b.fields) >= question.MaxQuestions {
+		return nil, invalid("the file has more than %d questions", question.MaxQuestions)
 	}
-	q := schema.Question{ID: 1, Name: schema.CleanName(name), Kind: kind, Open: kind == schema.Classes}
+	q := question.Question{ID: 1, Name: question.CleanName(name), Kind: kind, Open: kind == question.Classes}
 	for _, other := range b.fields {
 		q.ID = max(q.ID, other.ID+1)
 	}
@@ -81,7 +81,7 @@ func (b *builder) create(name string, kind schema.Kind) (*field, error) {
 
 // named returns the question that a file names, creating it unless others were asked for, in which case it is nil.
 // The kind is empty where the file does not show it, as with "can't tell".
-func (b *builder) named(name string, kind schema.Kind) (*field, error) {
+func (b *builder) named(name string, kind question.Kind) (*field, error) {
 	f := b.lookup(name)
 	switch {
 	case f == nil && b.hasAsked():
@@ -90,9 +90,9 @@ func (b *builder) named(name string, kind schema.Kind) (*field, error) {
 	case f == nil:
 		return b.create(name, kind)
 	case f.Kind == "":
-		f.Kind, f.Open = kind, kind == schema.Classes
+		f.Kind, f.Open = kind, kind == question.Classes
 	case f.Kind != kind && kind != "":
-		return nil, schema.Invalidf(name, "this is an answer for %s, but the question is for %s", kind, f.Kind)
+		return nil, question.Invalidf(name, "this is an answer for %s, but the question is for %s", kind, f.Kind)
 	}
 	f.found = true
 	return f, nil
@@ -111,7 +111,7 @@ func (b *builder) hasAsked() bool {
 }
 
 // only returns the question for a format that holds one and does not name it.
-func (b *builder) only(kind schema.Kind, defaultName string) (*field, error) {
+func (b *builder) only(kind question.Kind, defaultName string) (*field, error) {
 	candidates := slices.DeleteFunc(slices.Clone(b.fields), func(f *field) bool { return f.Kind != kind })
 	if slices.ContainsFunc(candidates, func(f *field) bool { return f.asked }) {
 		candidates = slices.DeleteFunc(candidates, func(f *field) bool { return !f.asked })
@@ -139,9 +139,9 @@ func (b *builder) add(row Row) error {
 	case row.Empty():
 		return nil
 	case row.Unnameable && len(row.Answers) > 0:
-		return schema.Invalidf(schema.UnnameableName, "the image is marked unnameable, yet has answers")
+		return question.Invalidf(question.UnnameableName, "the image is marked unnameable, yet has answers")
 	case row.Path == "":
-		return schema.Invalidf(columnPath, "there are answers, but no image is named")
+		return question.Invalidf(columnPath, "there are answers, but no image is named")
 	case len(b.Rows) >= MaxRows:
 		return invalid("the file has more than %d labels; split it", MaxRows)
 	}
@@ -153,9 +153,9 @@ func (b *builder) notef(format string, args ...any) {
 	b.Notes = addNote(b.Notes, format, args...)
 }
 
-func padPoints(points []schema.Point, n int) []schema.Point {
+func padPoints(points []question.Point, n int) []question.Point {
 	for len(points) < n {
-		points = append(points, schema.Point{Hidden: true})
+		points = append(points, question.Point{Hidden: true})
 	}
 	return points
 }

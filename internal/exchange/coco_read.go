@@ -3,7 +3,7 @@ package exchange
 import (
 	"slices"
 
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 const cocoClassesName = "category"
@@ -69,8 +69,8 @@ func readCOCO(b *builder, text []byte) error {
 // readCategories makes a landmarks question of each list of keypoints.
 // Categories that share one list, or have none as in COCO Camera Traps, are the classes of a further question.
 func readCategories(b *builder, categories []cocoCategory[scalar]) (map[scalar]*cocoReading, error) {
-	if len(categories) == 0 || len(categories) > schema.MaxClasses {
-		return nil, invalid("a COCO file needs 1 to %d categories", schema.MaxClasses)
+	if len(categories) == 0 || len(categories) > question.MaxClasses {
+		return nil, invalid("a COCO file needs 1 to %d categories", question.MaxClasses)
 	}
 	readings := map[scalar]*cocoReading{}
 	var lists []*cocoReading
@@ -99,7 +99,7 @@ func readCategories(b *builder, categories []cocoCategory[scalar]) (map[scalar]*
 		}
 	}
 	if asClasses {
-		f, err := b.only(schema.Classes, cocoClassesName)
+		f, err := b.only(question.Classes, cocoClassesName)
 		if err != nil {
 			return nil, err
 		}
@@ -117,9 +117,9 @@ func (r *cocoReading) sharesPoints(other *cocoReading) bool {
 // question finds or creates the question for the category's keypoints.
 func (r *cocoReading) question(b *builder, alone, shared bool) (f *field, err error) {
 	if alone && b.lookup(r.Name) == nil {
-		f, err = b.only(schema.Landmarks, pick(shared || r.Name == "", defaultLandmarksName, r.Name))
+		f, err = b.only(question.Landmarks, pick(shared || r.Name == "", defaultLandmarksName, r.Name))
 	} else {
-		f, err = b.named(r.Name, schema.Landmarks)
+		f, err = b.named(r.Name, question.Landmarks)
 	}
 	if f == nil {
 		return nil, err
@@ -151,7 +151,7 @@ func readInstance(b *builder, annotation cocoAnnotation[scalar], image *cocoImag
 	row = Row{Path: image.FileName, Annotator: string(annotation.Annotator), Test: annotation.Split == splitTest}
 	b.HasSplit = b.HasSplit || annotation.Split != ""
 	if row.At, err = parseTime(annotation.LabelledAt); err != nil {
-		return row, schema.Invalidf(columnLabelledAt, "%.80q %v", annotation.LabelledAt, err)
+		return row, question.Invalidf(columnLabelledAt, "%.80q %v", annotation.LabelledAt, err)
 	}
 	if f := reading.landmarks; f != nil && len(annotation.Keypoints) > 0 {
 		if len(annotation.Keypoints) != 3*len(reading.Keypoints) {
@@ -163,14 +163,14 @@ func readInstance(b *builder, annotation cocoAnnotation[scalar], image *cocoImag
 			switch visibility {
 			case cocoUnlabelled:
 			case cocoOccluded, cocoVisible:
-				if err := f.place(&answer, name, schema.Point{X: float64(x), Y: float64(y)}); err != nil {
+				if err := f.place(&answer, name, question.Point{X: float64(x), Y: float64(y)}); err != nil {
 					return row, err
 				}
 			default:
 				return row, invalid("the visibility of %s is %v, where a label has 0, 1 or 2", name, visibility)
 			}
 		}
-		row.Answers, row.frame = schema.Answers{answer}, newFrame(image.Width, image.Height)
+		row.Answers, row.frame = question.Answers{answer}, newFrame(image.Width, image.Height)
 	}
 	if reading.classes != nil {
 		answer, err := reading.classes.class(reading.Name)

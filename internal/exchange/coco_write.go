@@ -7,7 +7,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 // COCO's ids are numbers when written; files from elsewhere also use text.
@@ -121,7 +121,7 @@ func writeInstances(x *Export, w io.Writer) (images []cocoImage[int], err error)
 	return images, instances.end()
 }
 
-func newInstance(answer schema.Answer, points int) (instance cocoInstance) {
+func newInstance(answer question.Answer, points int) (instance cocoInstance) {
 	left, top, right, bottom := math.Inf(1), math.Inf(1), math.Inf(-1), math.Inf(-1)
 	for i := range points {
 		p := answer.Point(i)

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 const defaultLandmarksName = "pose"
@@ -22,18 +22,18 @@ type binding struct {
 func (r *csvReader) bindQuestions() error {
 	// Questions that list their points go first, so that one which takes every pair gets only the rest.
 	for _, f := range r.fields {
-		if f.Kind != schema.Landmarks || len(f.Points) > 0 {
+		if f.Kind != question.Landmarks || len(f.Points) > 0 {
 			r.bind(f)
 		}
 	}
 	for _, f := range r.fields {
-		if f.Kind == schema.Landmarks && f.grows {
+		if f.Kind == question.Landmarks && f.grows {
 			if err := r.bindFreePoints(f); err != nil {
 				return err
 			}
 		}
 		if f.asked && !f.found {
-			return schema.Invalidf(f.Name, "the file has no column for this; its columns are %s", listNames(r.header.cells))
+			return question.Invalidf(f.Name, "the file has no column for this; its columns are %s", listNames(r.header.cells))
 		}
 	}
 	if len(r.bindings) == 0 || (r.ownExport && !r.hasAsked()) {
@@ -96,13 +96,13 @@ func (r *csvReader) inferQuestions() error {
 	points := r.header.freePoints()
 	for _, column := range r.header.free() {
 		name := r.header.name(column)
-		var kind schema.Kind
+		var kind question.Kind
 		switch {
 		case r.header.claimed[column] || r.describesAnother(column):
 		case slices.ContainsFunc(points, func(p string) bool {
 			return slices.Contains([]string{columnKey(p + "_x"), columnKey(p + "_y")}, r.header.keys[column])
 		}):
-			name, kind = r.landmarksName(), schema.Landmarks
+			name, kind = r.landmarksName(), question.Landmarks
 		default:
 			kind = r.inferKind(column)
 		}
@@ -113,7 +113,7 @@ func (r *csvReader) inferQuestions() error {
 		if err != nil {
 			return err
 		}
-		if kind != schema.Landmarks {
+		if kind != question.Landmarks {
 			r.bind(f)
 		} else if err := r.bindFreePoints(f); err != nil {
 			return err

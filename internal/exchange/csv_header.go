@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"labeler/internal/imagefile"
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 // The columns of the CSV that belong to no question, and the endings of those that describe one.
@@ -134,7 +134,7 @@ func (h *header) freePoints() []string {
 	for _, i := range h.free() {
 		stem, isX := strings.CutSuffix(h.keys[i], "_x")
 		if y := slices.Index(h.keys, stem+"_y"); isX && stem != "" && y >= 0 && !h.claimed[y] {
-			name := []rune(schema.CleanName(h.name(i)))
+			name := []rune(question.CleanName(h.name(i)))
 			points = append(points, strings.TrimSpace(string(name[:len(name)-len("_x")])))
 		}
 	}

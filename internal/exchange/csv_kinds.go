@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 const (
@@ -34,7 +34,7 @@ func (r *csvReader) takeCensus(column int) census {
 	c := census{distinctNumbers: map[string]bool{}, distinctWords: map[string]bool{}}
 	for _, row := range r.rows {
 		switch cell := row.cell(column); {
-		case cell == "" || strings.EqualFold(cell, schema.UnnameableName) || (isMissing(cell) && !r.ownExport):
+		case cell == "" || strings.EqualFold(cell, question.UnnameableName) || (isMissing(cell) && !r.ownExport):
 		case !leadingZero.MatchString(cell) && (isNumber(cell) || (!r.ownExport && quantityWithUnit.MatchString(cell))):
 			c.numbers++
 			c.fractional = c.fractional || strings.ContainsAny(strings.TrimSuffix(cell, ".0"), ".,")
@@ -42,7 +42,7 @@ func (r *csvReader) takeCensus(column int) census {
 				c.distinctNumbers[cell] = true
 			}
 		default:
-			if c.words++; len(c.distinctWords) <= schema.MaxClasses {
+			if c.words++; len(c.distinctWords) <= question.MaxClasses {
 				c.distinctWords[cell] = true
 			}
 		}
@@ -52,7 +52,7 @@ func (r *csvReader) takeCensus(column int) census {
 
 // inferKind guesses what a column asks, or returns "" if it is no question. A column that is mostly
 // numbers is a slider, so that a mistyped number is reported instead of turning all of them into classes.
-func (r *csvReader) inferKind(column int) schema.Kind {
+func (r *csvReader) inferKind(column int) question.Kind {
 	key := r.header.keys[column]
 	if r.ownExport && (column < r.header.path) == (column < r.unnameable) {
 		return "" // an export's questions lie between these two columns
@@ -64,7 +64,7 @@ func (r *csvReader) inferKind(column int) schema.Kind {
 	couldBeClasses := !c.fractional && len(c.distinctNumbers) <= fewValues
 	switch {
 	case slices.Contains(r.header.keys, key+suffixSD):
-		return schema.Slider
+		return question.Slider
 	case r.ownExport && slices.Contains(r.header.keys, key+suffixConfidence):
 	case classColumn.MatchString(key) && !c.fractional:
 	case r.ownExport && c.words > 0 && couldBeClasses:
@@ -72,9 +72,9 @@ func (r *csvReader) inferKind(column int) schema.Kind {
 		if couldBeClasses && c.numbers > 2*len(c.distinctNumbers) {
 			r.notef("%.80q is read as a slider. If its numbers are classes, name it with --classes.", r.header.name(column))
 		}
-		return schema.Slider
-	case !r.ownExport && (len(c.distinctWords) > schema.MaxClasses || (c.words >= freeTextRows && len(c.distinctWords) > c.words*9/10)):
+		return question.Slider
+	case !r.ownExport && (len(c.distinctWords) > question.MaxClasses || (c.words >= freeTextRows && len(c.distinctWords) > c.words*9/10)):
 		return ""
 	}
-	return schema.Classes
+	return question.Classes
 }

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 // The values of the source and split columns.
@@ -38,7 +38,7 @@ func readCSV(b *builder, t *table) error {
 	}
 	r := &csvReader{
 		builder: b, header: h, rows: rows, folder: -1,
-		unnameable: h.claim(schema.UnnameableName), cantTell: h.claim(columnCantTell), source: h.claim(columnSource),
+		unnameable: h.claim(question.UnnameableName), cantTell: h.claim(columnCantTell), source: h.claim(columnSource),
 		annotator: h.claim(columnAnnotator), labelledAt: h.claim(timeColumns...),
 		split: h.claim(columnSplit), settled: h.claim(columnSettled),
 	}
@@ -55,7 +55,7 @@ func readCSV(b *builder, t *table) error {
 	}
 	var numeric []int
 	for _, binding := range r.bindings {
-		if binding.Kind != schema.Classes {
+		if binding.Kind != question.Classes {
 			numeric = append(numeric, binding.columns...)
 		}
 	}
@@ -108,7 +108,7 @@ func (r *csvReader) readRow(record record) error {
 	return r.add(row)
 }
 
-func (r *csvReader) verdict(record record) (verdict schema.Verdict, err error) {
+func (r *csvReader) verdict(record record) (verdict question.Verdict, err error) {
 	if verdict.Unnameable, err = r.flag(record, r.unnameable); err != nil {
 		return verdict, err
 	}
@@ -121,7 +121,7 @@ func (r *csvReader) verdict(record record) (verdict schema.Verdict, err error) {
 		first := record.cell(b.columns[0])
 		filled := slices.ContainsFunc(b.columns, func(column int) bool {
 			cell := record.cell(column)
-			return cell != "" && (b.Kind == schema.Classes || !isMissing(cell))
+			return cell != "" && (b.Kind == question.Classes || !isMissing(cell))
 		})
 		if !filled {
 			if answer, ok := b.emptyAnswer(cantTell); ok {
@@ -134,7 +134,7 @@ func (r *csvReader) verdict(record record) (verdict schema.Verdict, err error) {
 			return verdict, err
 		case byModel:
 			r.modelAnswers++
-		case strings.EqualFold(first, schema.UnnameableName):
+		case strings.EqualFold(first, question.UnnameableName):
 			verdict.Unnameable = true
 		default:
 			answer, err := r.answer(record, b)
@@ -148,7 +148,7 @@ func (r *csvReader) verdict(record record) (verdict schema.Verdict, err error) {
 }
 
 // emptyAnswer returns what the cant_tell column says of a question whose cells are empty.
-func (b *binding) emptyAnswer(cantTell []string) (schema.Answer, bool) {
+func (b *binding) emptyAnswer(cantTell []string) (question.Answer, bool) {
 	for _, name := range cantTell {
 		if strings.EqualFold(name, b.Name) {
 			return b.cantTell(), true
@@ -159,7 +159,7 @@ func (b *binding) emptyAnswer(cantTell []string) (schema.Answer, bool) {
 			return b.cantTell(), true
 		}
 	}
-	return schema.Answer{}, false
+	return question.Answer{}, false
 }
 
 // byModel reports whether a model gave the row's answer to a question.
@@ -171,7 +171,7 @@ func (r *csvReader) byModel(record record, b *binding) (bool, error) {
 	hasDoubt := slices.ContainsFunc(b.doubt, func(column int) bool { return !isMissing(record.cell(column)) })
 	switch source = strings.ToLower(source); {
 	case source == sourceMixed:
-		return false, schema.Invalidf(columnSource, "the row mixes a person's answers with a model's, and %s does not say which this is", b.Name+suffixSource)
+		return false, question.Invalidf(columnSource, "the row mixes a person's answers with a model's, and %s does not say which this is", b.Name+suffixSource)
 	case source == "" && hasDoubt && !r.ownExport && r.unnameable < 0:
 		r.notef("%s comes with confidences. Its answers are read as a person's; a source column with the value model leaves them out.", b.Name)
 		return false, nil
@@ -179,17 +179,17 @@ func (r *csvReader) byModel(record record, b *binding) (bool, error) {
 	return source == sourceModel || (source == "" && hasDoubt), nil
 }
 
-func (r *csvReader) answer(record record, b *binding) (schema.Answer, error) {
+func (r *csvReader) answer(record record, b *binding) (question.Answer, error) {
 	switch cell := record.cell(b.columns[0]); b.Kind {
-	case schema.Classes:
+	case question.Classes:
 		return b.class(unguardText(cell))
-	case schema.Slider:
+	case question.Slider:
 		value, err := r.numbers.parse(cell)
 		if err != nil {
 			if errors.Is(err, errNotNumber) && b.Min >= b.Max && !b.asked {
 				err = fmt.Errorf("%w; correct it, or name the column with --classes", err)
 			}
-			return schema.Answer{}, r.cellError(record, b.columns[0], err)
+			return question.Answer{}, r.cellError(record, b.columns[0], err)
 		}
 		return b.number(value)
 	}
@@ -197,7 +197,7 @@ func (r *csvReader) answer(record record, b *binding) (schema.Answer, error) {
 	for i := range len(b.columns) / 2 {
 		point, column, err := r.numbers.parsePoint(record, b.columns[2*i], b.columns[2*i+1])
 		if err != nil {
-			return answer, schema.Invalidf(b.Columns()[2*i+column], "%.80q %v", record.cell(b.columns[2*i+column]), err)
+			return answer, question.Invalidf(b.Columns()[2*i+column], "%.80q %v", record.cell(b.columns[2*i+column]), err)
 		}
 		answer.Points[i] = point
 	}
@@ -206,7 +206,7 @@ func (r *csvReader) answer(record record, b *binding) (schema.Answer, error) {
 
 func (r *csvReader) flag(record record, column int) (bool, error) {
 	switch cell := strings.ToLower(record.cell(column)); cell {
-	case "true", "1", "1.0", "yes", "y", "x", "wahr", "vrai", schema.UnnameableName:
+	case "true", "1", "1.0", "yes", "y", "x", "wahr", "vrai", question.UnnameableName:
 		return true, nil
 	case "", "false", "0", "0.0", "no", "n", "falsch", "faux", "na":
 		return false, nil
@@ -215,7 +215,7 @@ func (r *csvReader) flag(record record, column int) (bool, error) {
 }
 
 func (r *csvReader) cellError(record record, column int, err error) error {
-	return schema.Invalidf(r.header.name(column), "%.80q %v", record.cell(column), err)
+	return question.Invalidf(r.header.name(column), "%.80q %v", record.cell(column), err)
 }
 
 // splitNames reads a cell that lists names, itself a line of CSV with spaces between them.

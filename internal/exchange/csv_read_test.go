@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 // describe writes a file's rows as text, for comparison.
@@ -88,7 +88,7 @@ func TestFaultsNameTheirPlace(t *testing.T) {
 }
 
 func TestOtherLetterCaseIsTheSameClass(t *testing.T) {
-	known := schema.Questions{{ID: 4, Name: "species", Kind: schema.Classes, Classes: []schema.Class{{ID: 1, Name: "deer"}}}}
+	known := question.Questions{{ID: 4, Name: "species", Kind: question.Classes, Classes: []question.Class{{ID: 1, Name: "deer"}}}}
 	file := mustParse(t, "FILE_NAME,SPECIES\na.jpg,Deer\nb.jpg,ＤＥＥＲ\nc.jpg,Unnameable\n", ReadOptions{Known: known})
 	if got, want := describe(file), "a.jpg map[species:deer]\nb.jpg map[species:deer]\nc.jpg unnameable\n"; got != want {
 		t.Errorf("got\n%swant\n%s", got, want)
@@ -102,8 +102,8 @@ func TestOtherLetterCaseIsTheSameClass(t *testing.T) {
 
 func TestAskedQuestionsNeedOnlyTheirNames(t *testing.T) {
 	file := mustParse(t, "file_name,grade,other,age,nose_x,nose_y,tail_x,tail_y,split\na.jpg,3,x,12.5,0,0,,,test\nb.jpg,1,y,NA,,,,,pool\n",
-		ReadOptions{Asked: schema.Questions{
-			{Name: "grade", Kind: schema.Classes}, {Name: "age", Kind: schema.Slider}, {Name: "body", Kind: schema.Landmarks},
+		ReadOptions{Asked: question.Questions{
+			{Name: "grade", Kind: question.Classes}, {Name: "age", Kind: question.Slider}, {Name: "body", Kind: question.Landmarks},
 		}})
 	const want = "a.jpg map[age:12.5 body:map[nose:[0 0] tail:<nil>] grade:3]\nb.jpg map[grade:1]\n"
 	if got := describe(file); got != want || !file.HasSplit || !file.Rows[0].Test || file.Rows[1].Test {
@@ -112,7 +112,7 @@ func TestAskedQuestionsNeedOnlyTheirNames(t *testing.T) {
 	if age := file.Questions.ByName("age"); age.Min != 0 || age.Max != 20 {
 		t.Errorf("age runs from %v to %v", age.Min, age.Max)
 	}
-	_, err := Parse([]byte("file_name,kind\na.jpg,x\n"), ReadOptions{Asked: schema.Questions{{Name: "species", Kind: schema.Classes}}})
+	_, err := Parse([]byte("file_name,kind\na.jpg,x\n"), ReadOptions{Asked: question.Questions{{Name: "species", Kind: question.Classes}}})
 	wantError(t, err, "species", "file_name, kind")
 }
 

@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 // cell is a value in an exported table: text, or a number if isNumber. The zero cell is empty.
@@ -37,7 +37,7 @@ func (x *Export) columns() []column {
 		columns = append(columns, answerColumns(&x.questions[i])...)
 	}
 	columns = append(columns,
-		textColumn(schema.UnnameableName, nil, func(e *entry) string { return strconv.FormatBool(e.Unnameable || e.model.Unnameable) }),
+		textColumn(question.UnnameableName, nil, func(e *entry) string { return strconv.FormatBool(e.Unnameable || e.model.Unnameable) }),
 		textColumn(columnSource, nil, (*entry).source),
 		textColumn(columnAnnotator, guardText, func(e *entry) string { return e.annotator }),
 		textColumn(columnLabelledAt, nil, func(e *entry) string { return formatTime(e.at) }),
@@ -60,7 +60,7 @@ func (x *Export) columns() []column {
 	return columns
 }
 
-func answerColumns(q *schema.Question) []column {
+func answerColumns(q *question.Question) []column {
 	var columns []column
 	for i, name := range q.Columns() {
 		columns = append(columns, column{name: name, guard: guardText, value: func(e *entry) cell {
@@ -68,9 +68,9 @@ func answerColumns(q *schema.Question) []column {
 			switch {
 			case source == "" || answer.CantTell:
 				return cell{}
-			case q.Kind == schema.Classes:
+			case q.Kind == question.Classes:
 				return cell{text: q.ClassName(answer.Class)}
-			case q.Kind == schema.Slider:
+			case q.Kind == question.Slider:
 				return numberCell(answer.Value, true)
 			}
 			point := answer.Point(i / 2)
@@ -80,22 +80,22 @@ func answerColumns(q *schema.Question) []column {
 	return columns
 }
 
-func predictionColumns(q *schema.Question) []column {
+func predictionColumns(q *question.Question) []column {
 	var columns []column
-	add := func(name string, doubt func(schema.Guess) float64) {
+	add := func(name string, doubt func(question.Guess) float64) {
 		columns = append(columns, column{name: name, value: func(e *entry) cell {
 			guess, ok := e.model.For(q.ID)
 			return numberCell(doubt(guess), ok)
 		}})
 	}
 	switch q.Kind {
-	case schema.Classes:
-		add(q.Name+suffixConfidence, func(g schema.Guess) float64 { return g.Confidence })
-	case schema.Slider:
-		add(q.Name+suffixSD, func(g schema.Guess) float64 { return g.SD })
-	case schema.Landmarks:
+	case question.Classes:
+		add(q.Name+suffixConfidence, func(g question.Guess) float64 { return g.Confidence })
+	case question.Slider:
+		add(q.Name+suffixSD, func(g question.Guess) float64 { return g.SD })
+	case question.Landmarks:
 		for i, point := range q.Points {
-			add(point+suffixConfidence, func(g schema.Guess) float64 { return pointConfidence(g, i) })
+			add(point+suffixConfidence, func(g question.Guess) float64 { return pointConfidence(g, i) })
 		}
 	}
 	return append(columns, textColumn(q.Name+suffixSource, nil, func(e *entry) string {
@@ -108,7 +108,7 @@ func predictionColumns(q *schema.Question) []column {
 }
 
 // leavesCellsEmpty reports whether an answer would look like no answer in a table.
-func leavesCellsEmpty(answer schema.Answer) bool {
+func leavesCellsEmpty(answer question.Answer) bool {
 	for _, point := range answer.Points {
 		if !point.Hidden {
 			return false
@@ -125,7 +125,7 @@ func (x *Export) cantTellNames(e *entry) (names []string) {
 		if q == nil || !leavesCellsEmpty(answer) {
 			continue
 		}
-		if q.Kind != schema.Landmarks {
+		if q.Kind != question.Landmarks {
 			names = append(names, q.Name)
 		}
 		for _, point := range q.Points {

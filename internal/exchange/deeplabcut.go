@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 // The words of DeepLabCut's header, whose rows are scorer, (individuals,) bodyparts and coords.
@@ -46,7 +46,7 @@ func readDeepLabCut(b *builder, t *table) error {
 	if dlcHeaderRow(t, dlcBodyParts) < 0 || dlcHeaderRow(t, dlcCoords) < 0 {
 		return invalid("the first column of a DeepLabCut file must start with scorer, bodyparts and coords, and go on with the images")
 	}
-	f, err := b.only(schema.Landmarks, defaultLandmarksName)
+	f, err := b.only(question.Landmarks, defaultLandmarksName)
 	if err != nil {
 		return err
 	}
@@ -141,13 +141,13 @@ func (l dlcLayout) read(record record, f *field, numbers numberStyle) (Row, erro
 		}
 		point, axis, err := numbers.parsePoint(record, pair[0], pair[1])
 		if err != nil {
-			return row, schema.Invalidf(name+" "+"xy"[axis:axis+1], "%.80q %v", record.cell(pair[axis]), err)
+			return row, question.Invalidf(name+" "+"xy"[axis:axis+1], "%.80q %v", record.cell(pair[axis]), err)
 		}
 		answer.Points[i] = point
 	}
 	// DeepLabCut lists every extracted frame, so one without points has not been labelled yet.
 	if !leavesCellsEmpty(answer) {
-		row.Answers = schema.Answers{answer}
+		row.Answers = question.Answers{answer}
 	}
 	return row, nil
 }

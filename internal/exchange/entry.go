@@ -6,22 +6,22 @@ import (
 	"strconv"
 	"time"
 
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 // entry is what an export says of one file.
 type entry struct {
 	path  string
-	image schema.Image
+	image question.Image
 
 	// The people's part.
-	schema.Verdict
+	question.Verdict
 	annotator     string
 	at            time.Time
 	test, settles bool
 
 	// model has guesses only for questions that the people's part does not cover.
-	model schema.Prediction
+	model question.Prediction
 }
 
 // source says who gave the entry's answers.
@@ -37,14 +37,14 @@ func (e *entry) source() string {
 
 // answer returns the answer to a question and who gave it, which is "" if nobody did.
 // Only a model's answer has its confidence filled in.
-func (e *entry) answer(q schema.QuestionID) (schema.Guess, string) {
+func (e *entry) answer(q question.QuestionID) (question.Guess, string) {
 	if answer, ok := e.Answers.For(q); ok {
-		return schema.Guess{Answer: answer}, sourceHuman
+		return question.Guess{Answer: answer}, sourceHuman
 	}
 	if guess, ok := e.model.For(q); ok {
 		return guess, sourceModel
 	}
-	return schema.Guess{}, ""
+	return question.Guess{}, ""
 }
 
 func (e *entry) split() string {
@@ -55,7 +55,7 @@ func (e *entry) split() string {
 }
 
 // addPrediction takes the model's word where people gave none, without the digits that mean nothing.
-func (e *entry) addPrediction(prediction schema.Prediction, accept func(schema.Guess) bool) {
+func (e *entry) addPrediction(prediction question.Prediction, accept func(question.Guess) bool) {
 	if prediction.Unnameable {
 		e.model.Unnameable = true
 		return
@@ -77,7 +77,7 @@ func (e *entry) addPrediction(prediction schema.Prediction, accept func(schema.G
 }
 
 // pointConfidence is 0 for a point on which the model gave none.
-func pointConfidence(guess schema.Guess, i int) float64 {
+func pointConfidence(guess question.Guess, i int) float64 {
 	if i >= len(guess.PointConfidence) {
 		return 0
 	}
@@ -85,7 +85,7 @@ func pointConfidence(guess schema.Guess, i int) float64 {
 }
 
 // poseConfidence is the mean confidence of a guess's points.
-func poseConfidence(guess schema.Guess) float64 {
+func poseConfidence(guess question.Guess) float64 {
 	sum := 0.0
 	for _, confidence := range guess.PointConfidence {
 		sum += confidence

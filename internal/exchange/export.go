@@ -9,7 +9,7 @@ import (
 
 	"labeler/internal/db"
 	"labeler/internal/ledger"
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 // predictionBlock is how many images are predicted at once: enough for the model's products, few enough to stream.
@@ -17,11 +17,11 @@ const predictionBlock = 256
 
 // Images is the image folder as import and export see it. A catalog is one.
 type Images interface {
-	Files() iter.Seq[schema.File]
-	FilesOf(wanted func(schema.ImageID) bool) iter.Seq[schema.File]
-	Image(id schema.ImageID) (schema.Image, bool)
+	Files() iter.Seq[question.File]
+	FilesOf(wanted func(question.ImageID) bool) iter.Seq[question.File]
+	Image(id question.ImageID) (question.Image, bool)
 	Identify(ctx context.Context, paths []string) error
-	ReadFile(ctx context.Context, id schema.ImageID) ([]byte, error)
+	ReadFile(ctx context.Context, id question.ImageID) ([]byte, error)
 	Refresh(ctx context.Context) error
 	Location() string
 }
@@ -48,10 +48,10 @@ type Export struct {
 	predictor predictor
 	ctx       context.Context
 	ledger    *ledger.Ledger
-	people    map[schema.PersonID]string
+	people    map[question.PersonID]string
 	images    Images
-	questions schema.Questions
-	files     []schema.File
+	questions question.Questions
+	files     []question.File
 
 	// What the labels need of a format.
 	hasCantTell, hasTest, hasSettled bool
@@ -84,7 +84,7 @@ func NewExport(ctx context.Context, d *db.DB, images Images, options ExportOptio
 func (x *Export) chooseQuestions() error {
 	all := x.ledger.Questions()
 	if x.Question != "" && all.ByName(x.Question) == nil {
-		return schema.Invalidf("question", "the project has no question %q", x.Question)
+		return question.Invalidf("question", "the project has no question %q", x.Question)
 	}
 	for _, q := range all {
 		if (x.Question == "" || q.ID == all.ByName(x.Question).ID) && (x.Format.Holds == "" || q.Kind == x.Format.Holds) {
@@ -93,39 +93,39 @@ func (x *Export) chooseQuestions() error {
 	}
 	switch {
 	case len(x.questions) == 0 && x.Format.Holds != "":
-		return schema.Invalidf("format", "%s holds only %s, which is not what is asked", x.Format.Name, x.Format.Holds)
+		return question.Invalidf("format", "%s holds only %s, which is not what is asked", x.Format.Name, x.Format.Holds)
 	case len(x.questions) > 1 && x.Format.OneQuestion:
-		return schema.Invalidf("question", "%s holds one question; choose with --question, such as %s or %s", x.Format.Name, x.questions[0].Name, x.questions[1].Name)
+		return question.Invalidf("question", "%s holds one question; choose with --question, such as %s or %s", x.Format.Name, x.questions[0].Name, x.questions[1].Name)
 	}
 	return nil
 }
 
 func (x *Export) survey() {
-	people := map[schema.PersonID]bool{}
+	people := map[question.PersonID]bool{}
 	for id, consensus := range x.ledger.Labelled() {
 		for _, label := range x.labelsOf(id, consensus) {
 			people[label.Person] = true
 			x.hasCantTell = x.hasCantTell || slices.ContainsFunc(label.Answers, leavesCellsEmpty)
-			x.hasTest, x.hasSettled = x.hasTest || label.Purpose == schema.Test, x.hasSettled || label.Settles
+			x.hasTest, x.hasSettled = x.hasTest || label.Purpose == question.Test, x.hasSettled || label.Settles
 			x.soleAnnotator = pick(len(people) == 1, x.people[label.Person], "")
 		}
 	}
 }
 
 // labelsOf returns each person's label, or the consensus as one label.
-func (x *Export) labelsOf(id schema.ImageID, c ledger.Consensus) []schema.Label {
+func (x *Export) labelsOf(id question.ImageID, c ledger.Consensus) []question.Label {
 	if x.Format.eachLabel {
 		return x.ledger.Current(id)
 	}
-	return []schema.Label{{Verdict: c.Verdict, Person: c.Person, At: c.At, Purpose: c.Purpose}}
+	return []question.Label{{Verdict: c.Verdict, Person: c.Person, At: c.At, Purpose: c.Purpose}}
 }
 
 // listFiles chooses the files to export: every path of each image, and the last path of a labelled image that is gone.
 func (x *Export) listFiles() error {
 	x.files, x.Notes = nil, nil
-	listed := map[schema.ImageID]bool{}
+	listed := map[question.ImageID]bool{}
 	var unread, gone, leftOut []string
-	for file := range x.images.FilesOf(func(id schema.ImageID) bool { return x.Predictions || x.ledger.Consensus(id).Labels > 0 }) {
+	for file := range x.images.FilesOf(func(id question.ImageID) bool { return x.Predictions || x.ledger.Consensus(id).Labels > 0 }) {
 		image, _ := x.images.Image(file.Image)
 		switch labelled := x.ledger.Consensus(file.Image).Labels > 0; {
 		case file.Image == 0:
@@ -191,13 +191,13 @@ func (x *Export) each(visit func(*entry) error) error {
 	return nil
 }
 
-func (x *Export) newEntry(path string, image schema.Image, label schema.Label, prediction schema.Prediction) entry {
+func (x *Export) newEntry(path string, image question.Image, label question.Label, prediction question.Prediction) entry {
 	e := entry{path: path, image: image, Verdict: label.Verdict}
 	if len(x.questions) < len(x.ledger.Questions()) {
-		e.Answers = slices.DeleteFunc(slices.Clone(e.Answers), func(a schema.Answer) bool { return x.questions.ByID(a.Question) == nil })
+		e.Answers = slices.DeleteFunc(slices.Clone(e.Answers), func(a question.Answer) bool { return x.questions.ByID(a.Question) == nil })
 	}
 	if !e.Empty() {
-		e.annotator, e.at, e.test, e.settles = x.people[label.Person], label.At, label.Purpose == schema.Test, label.Settles
+		e.annotator, e.at, e.test, e.settles = x.people[label.Person], label.At, label.Purpose == question.Test, label.Settles
 	}
 	// Someone who answered any question found the image nameable.
 	prediction.Unnameable = prediction.Unnameable && label.Empty()

@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 func TestPredictionsAreMarked(t *testing.T) {
@@ -29,7 +29,7 @@ func TestMissingAndChangedImages(t *testing.T) {
 	p := newProject(t, "changed.jpg", "gone.jpg")
 	p.load("file_name,age\nchanged.jpg,1\ngone.jpg,2\n")
 	p.images.images[0].Missing, p.images.images[1].Missing = true, true
-	p.images.images = append(p.images.images, schema.Image{ID: 3, Path: "changed.jpg"})
+	p.images.images = append(p.images.images, question.Image{ID: 3, Path: "changed.jpg"})
 	p.images.files[0].Image = 3
 	wantText(t, p.answers(), "gone.jpg map[age:2]\n")
 	notes := must(p.prepare(formatCSV, ExportOptions{}))(t).Notes

@@ -7,12 +7,12 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 // field is a question while a file is read. It turns the file's values into answers.
 type field struct {
-	schema.Question
+	question.Question
 	builder  *builder
 	key      string // the name as columnKey folds it
 	asked    bool   // the user named it
@@ -20,7 +20,7 @@ type field struct {
 	found    bool   // the file has a place for it
 	answered bool
 
-	bySpelling, byLikeness map[string]schema.ClassID
+	bySpelling, byLikeness map[string]question.ClassID
 	knownClasses           int // how many the question had before the file
 	values                 int
 	low, high              float64
@@ -30,15 +30,15 @@ type field struct {
 // shortName is the length up to which letter case tells classes apart, as with letters and genotypes.
 const shortName = 2
 
-func (f *field) cantTell() schema.Answer {
+func (f *field) cantTell() question.Answer {
 	f.answered = true
-	return schema.Answer{Question: f.ID, CantTell: true}
+	return question.Answer{Question: f.ID, CantTell: true}
 }
 
-func (f *field) class(name string) (schema.Answer, error) {
+func (f *field) class(name string) (question.Answer, error) {
 	f.answered = true
 	if f.bySpelling == nil {
-		f.bySpelling, f.byLikeness = map[string]schema.ClassID{}, map[string]schema.ClassID{}
+		f.bySpelling, f.byLikeness = map[string]question.ClassID{}, map[string]question.ClassID{}
 		f.knownClasses = len(f.Classes)
 		for _, class := range f.LiveClasses() {
 			f.byLikeness[likeness(class.Name)] = class.ID
@@ -47,15 +47,15 @@ func (f *field) class(name string) (schema.Answer, error) {
 	id, seen := f.bySpelling[name]
 	if !seen {
 		var err error
-		if id, err = f.findOrAddClass(schema.CleanName(name)); err != nil {
-			return schema.Answer{}, err
+		if id, err = f.findOrAddClass(question.CleanName(name)); err != nil {
+			return question.Answer{}, err
 		}
 		f.bySpelling[name] = id
 	}
-	return schema.Answer{Question: f.ID, Class: id}, nil
+	return question.Answer{Question: f.ID, Class: id}, nil
 }
 
-func (f *field) findOrAddClass(name string) (schema.ClassID, error) {
+func (f *field) findOrAddClass(name string) (question.ClassID, error) {
 	mayAdd := f.grows || f.Open
 	id, like := f.ClassByName(name), f.byLikeness[likeness(name)]
 	if id == 0 && foldText(f.ClassName(like)) == foldText(name) {
@@ -72,7 +72,7 @@ func (f *field) findOrAddClass(name string) (schema.ClassID, error) {
 		}
 		return id, nil
 	case !mayAdd:
-		return 0, schema.Invalidf(f.Name, "there is no class %.80q; correct it, or add it with --extend", name)
+		return 0, question.Invalidf(f.Name, "there is no class %.80q; correct it, or add it with --extend", name)
 	case like != 0:
 		f.builder.notef("%s: %q and %q look alike, but are kept as two classes.", f.Name, name, f.ClassName(like))
 	case isMissing(name):
@@ -91,13 +91,13 @@ func likeness(name string) string {
 	return strings.TrimRight(columnKey(name), ".,;")
 }
 
-func (f *field) number(value float64) (schema.Answer, error) {
-	answer := schema.Answer{Question: f.ID, Value: value}
-	if math.Abs(value) > schema.MaxMagnitude/10 {
-		return answer, schema.Invalidf(f.Name, "%g is too large for a slider", value)
+func (f *field) number(value float64) (question.Answer, error) {
+	answer := question.Answer{Question: f.ID, Value: value}
+	if math.Abs(value) > question.MaxMagnitude/10 {
+		return answer, question.Invalidf(f.Name, "%g is too large for a slider", value)
 	}
 	if !f.grows && (value < f.Min || value > f.Max) {
-		return answer, schema.Invalidf(f.Name, "%v is outside the range %v to %v; correct it, or widen the range with --extend", value, f.Min, f.Max)
+		return answer, question.Invalidf(f.Name, "%v is outside the range %v to %v; correct it, or widen the range with --extend", value, f.Min, f.Max)
 	}
 	if f.values++; f.values == 1 {
 		f.low, f.high = value, value
@@ -112,18 +112,18 @@ func (f *field) point(name string) (int, error) {
 	if i := slices.Index(f.Points, name); i >= 0 {
 		return i, nil
 	}
-	name = schema.CleanName(name)
+	name = question.CleanName(name)
 	if i := f.pointIndex(name); i >= 0 {
 		return i, nil
 	}
 	if !f.grows {
-		return 0, schema.Invalidf(f.Name, "there is no point %.80q; correct it, or add it with --extend", name)
+		return 0, question.Invalidf(f.Name, "there is no point %.80q; correct it, or add it with --extend", name)
 	}
-	if len(f.Points) >= schema.MaxPoints {
-		return 0, schema.Invalidf(f.Name, "there are more than %d points", schema.MaxPoints)
+	if len(f.Points) >= question.MaxPoints {
+		return 0, question.Invalidf(f.Name, "there are more than %d points", question.MaxPoints)
 	}
 	if name == "" || strings.ContainsFunc(name, unicode.IsControl) {
-		return 0, schema.Invalidf(f.Name, "%.80q cannot be the name of a point", name)
+		return 0, question.Invalidf(f.Name, "%.80q cannot be the name of a point", name)
 	}
 	f.Points = append(f.Points, name)
 	return len(f.Points) - 1, nil
@@ -134,22 +134,22 @@ func (f *field) pointIndex(name string) int {
 }
 
 // landmarks returns an answer with every point hidden, for the reader to place them.
-func (f *field) landmarks() schema.Answer {
+func (f *field) landmarks() question.Answer {
 	f.answered = true
-	return schema.Answer{Question: f.ID, Points: padPoints(make([]schema.Point, 0, len(f.Points)), len(f.Points))}
+	return question.Answer{Question: f.ID, Points: padPoints(make([]question.Point, 0, len(f.Points)), len(f.Points))}
 }
 
 // place sets a point of an answer by its name.
-func (f *field) place(answer *schema.Answer, name string, point schema.Point) error {
+func (f *field) place(answer *question.Answer, name string, point question.Point) error {
 	i, err := f.point(name)
 	if err != nil {
 		return err
 	}
 	if math.IsNaN(point.X + point.Y) {
-		return schema.Invalidf(f.Name, "the point %q lacks a coordinate", name)
+		return question.Invalidf(f.Name, "the point %q lacks a coordinate", name)
 	}
 	if answer.CantTell || !answer.Point(i).Hidden {
-		return schema.Invalidf(f.Name, "the point %q is placed twice; an image can show one object", name)
+		return question.Invalidf(f.Name, "the point %q is placed twice; an image can show one object", name)
 	}
 	answer.Points = padPoints(answer.Points, i+1)
 	answer.Points[i] = point
@@ -157,12 +157,12 @@ func (f *field) place(answer *schema.Answer, name string, point schema.Point) er
 }
 
 // question returns the question, with a range that holds every value read.
-func (f *field) question() schema.Question {
+func (f *field) question() question.Question {
 	q := f.Question
 	switch {
-	case q.Kind == "" || (q.Kind == schema.Landmarks && len(q.Points) == 0 && !f.asked):
-		q.Kind, q.Open = schema.Classes, true // no answer in the file shows what it asks
-	case q.Kind != schema.Slider:
+	case q.Kind == "" || (q.Kind == question.Landmarks && len(q.Points) == 0 && !f.asked):
+		q.Kind, q.Open = question.Classes, true // no answer in the file shows what it asks
+	case q.Kind != question.Slider:
 	case q.Min >= q.Max:
 		q.Min, q.Max = roundRange(f.low, f.high)
 		if !f.fractional {

@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"labeler/internal/imagefile"
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 const defaultClassesName = "label"
@@ -104,7 +104,7 @@ func readManifest(root fs.FS) (*table, error) {
 
 func readFolders(b *builder, paths []string, byModel map[string]bool) error {
 	b.Format, b.Unit = formatFolders, "image"
-	f, err := b.only(schema.Classes, defaultClassesName)
+	f, err := b.only(question.Classes, defaultClassesName)
 	if err != nil {
 		return err
 	}
@@ -127,14 +127,14 @@ func readFolders(b *builder, paths []string, byModel map[string]bool) error {
 			loose++
 		case byModel[foldPath(p)]:
 			b.modelAnswers++
-		case strings.EqualFold(folder, schema.UnnameableName):
+		case strings.EqualFold(folder, question.UnnameableName):
 			row.Unnameable = true
 		default:
 			answer, err := f.class(className(folder))
 			if err != nil {
 				return invalid("folder %q: %v", folder, err)
 			}
-			row.Answers = schema.Answers{answer}
+			row.Answers = question.Answers{answer}
 		}
 		if err := b.add(row); err != nil {
 			return err

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 // The names of the formats.
@@ -31,7 +31,7 @@ type Format struct {
 	ContentType string `json:"content_type"`
 	Binary      bool   `json:"binary"`
 	// Holds is the only kind of question that the format holds, if it does not hold all.
-	Holds schema.Kind `json:"holds,omitempty"`
+	Holds question.Kind `json:"holds,omitempty"`
 	// OneQuestion says that it holds a single question.
 	OneQuestion bool `json:"one_question"`
 	// Predictions says that it can hold a model's answers apart from people's.
@@ -63,15 +63,15 @@ func Formats() []Format {
 		Description: "An object an image, with answers as in the API.",
 	}, {
 		Name: formatFolders, Title: "Class folders", FileName: "classes.zip", ContentType: "application/zip", Predictions: true, write: writeArchive,
-		Binary: true, Holds: schema.Classes, OneQuestion: true,
+		Binary: true, Holds: question.Classes, OneQuestion: true,
 		Description: "Copies of the images in a folder a class, for torchvision and Keras.",
 	}, {
 		Name: formatCOCO, Title: "COCO keypoints", FileName: "keypoints.json", ContentType: jsonType, Predictions: true, write: writeCOCO,
-		Holds:       schema.Landmarks,
+		Holds:       question.Landmarks,
 		Description: "Landmarks for pycocotools, MMPose and Detectron2.",
 	}, {
 		Name: formatDeepLabCut, Title: "DeepLabCut CSV", FileName: "CollectedData.csv", ContentType: csvType, Predictions: true, write: writeDeepLabCut,
-		Holds: schema.Landmarks, OneQuestion: true,
+		Holds: question.Landmarks, OneQuestion: true,
 		Description: "Landmarks for DeepLabCut (run convertcsv2h5 on it), SLEAP and Lightning Pose.",
 	}, {
 		Name: formatLabelStudio, Title: "Label Studio JSON", FileName: "tasks.json", ContentType: jsonType, Predictions: true, write: writeLabelStudio,
@@ -87,7 +87,7 @@ func FormatFor(name, path string) (Format, error) {
 	if name == "" {
 		extension := strings.ToLower(strings.TrimPrefix(filepath.Ext(path), "."))
 		if slices.Contains([]string{"json", "zip", "xml", "tsv", "xls", "h5", "parquet"}, extension) {
-			return Format{}, schema.Invalidf("format", "the default is CSV, which %s is not named for; choose with --format", filepath.Base(path))
+			return Format{}, question.Invalidf("format", "the default is CSV, which %s is not named for; choose with --format", filepath.Base(path))
 		}
 		name = pick(extension == formatWorkbook || extension == formatJSONLines, extension, formatCSV)
 	}
@@ -99,5 +99,5 @@ func FormatFor(name, path string) (Format, error) {
 	for _, format := range formats {
 		names = append(names, format.Name)
 	}
-	return Format{}, schema.Invalidf("format", "there is no format %q; the formats are %s", name, strings.Join(names, ", "))
+	return Format{}, question.Invalidf("format", "there is no format %q; the formats are %s", name, strings.Join(names, ", "))
 }

@@ -3,7 +3,7 @@ package exchange
 import (
 	"testing"
 
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 func fuzzParse(f *testing.F, seeds ...string) {
@@ -17,7 +17,7 @@ func fuzzParse(f *testing.F, seeds ...string) {
 func checkParse(t *testing.T, data []byte) {
 	file, err := Parse(data, ReadOptions{})
 	if err != nil {
-		if schema.CodeOf(err) == "" {
+		if question.CodeOf(err) == "" {
 			t.Fatalf("an error not meant for users: %v", err)
 		}
 		return
@@ -28,7 +28,7 @@ func checkParse(t *testing.T, data []byte) {
 			if _, twice := row.Answers[:i].For(answer.Question); q == nil || twice {
 				t.Fatalf("%+v does not fit %+v", row, file.Questions)
 			}
-			if err := q.Check(answer, schema.Image{}); (err != nil && q.Kind != schema.Landmarks) || len(answer.Points) > len(q.Points) {
+			if err := q.Check(answer, question.Image{}); (err != nil && q.Kind != question.Landmarks) || len(answer.Points) > len(q.Points) {
 				t.Fatalf("%+v does not fit %+v: %v", answer, q, err)
 			}
 		}

@@ -8,7 +8,7 @@ import (
 
 	"labeler/internal/db"
 	"labeler/internal/ledger"
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 // importer is the person to whom labels go if a file names no annotator.
@@ -24,12 +24,12 @@ type ImportOptions struct {
 	// DryRun reports what would be imported, and stores no label or question.
 	DryRun bool
 	// Person is who imports, and so can undo it; by default the person named "import".
-	Person schema.PersonID
+	Person question.PersonID
 }
 
 // Import stores the labels of the file that read returns, all or none.
 // Read is given the project's questions, to pass on as ReadOptions.Known.
-func Import(ctx context.Context, d *db.DB, images Images, read func(known schema.Questions) (*File, error), options ImportOptions) (*Report, error) {
+func Import(ctx context.Context, d *db.DB, images Images, read func(known question.Questions) (*File, error), options ImportOptions) (*Report, error) {
 	l, err := ledger.Load(ctx, d)
 	if err != nil {
 		return nil, err
@@ -69,7 +69,7 @@ type plan struct {
 	now    time.Time
 
 	rows   []placedRow
-	labels []schema.Label
+	labels []question.Label
 	// names lists the annotators. The Person of a label is a position in it.
 	names []string
 }
@@ -78,7 +78,7 @@ type plan struct {
 type placedRow struct {
 	*Row
 	path  string
-	image schema.ImageID
+	image question.ImageID
 }
 
 // markTestSet applies --test: to the rows that the file itself holds back if there are any, or else to all.
@@ -98,12 +98,12 @@ func (p *plan) markTestSet(test bool) {
 	}
 }
 
-func (p *plan) store(ctx context.Context, d *db.DB, person schema.PersonID) (schema.ActionID, error) {
+func (p *plan) store(ctx context.Context, d *db.DB, person question.PersonID) (question.ActionID, error) {
 	imported := db.Import{Person: person, Fallback: importer, At: p.now, Labels: p.labels, Annotators: p.names}
-	return d.StoreImport(ctx, imported, func(questions *schema.Questions) error {
+	return d.StoreImport(ctx, imported, func(questions *question.Questions) error {
 		// Classes are known by id, so ones that were added meanwhile would change the meaning of the file's.
 		if !reflect.DeepEqual(*questions, p.ledger.Questions()) && len(*questions)+len(p.ledger.Questions()) > 0 {
-			return schema.Errorf(schema.Conflict, "the questions were changed during the import, so nothing was stored; run it again")
+			return question.Errorf(question.Conflict, "the questions were changed during the import, so nothing was stored; run it again")
 		}
 		*questions = p.file.Questions
 		return nil

@@ -6,13 +6,13 @@ import (
 	"math"
 	"slices"
 
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 // mergeRows leaves one row for each image and annotator.
 func (p *plan) mergeRows() error {
 	type key struct {
-		image     schema.ImageID
+		image     question.ImageID
 		annotator string
 	}
 	first := make(map[key]int, len(p.rows))
@@ -45,15 +45,15 @@ func (p *plan) mergeRows() error {
 }
 
 // compare keeps the rows that tell the project something new.
-func (p *plan) compare(people []schema.Person) error {
-	ids, positions := map[string]schema.PersonID{}, map[string]int{}
+func (p *plan) compare(people []question.Person) error {
+	ids, positions := map[string]question.PersonID{}, map[string]int{}
 	for _, person := range people {
 		ids[person.Name] = person.ID
 	}
 	for _, row := range p.rows {
 		name := cmp.Or(row.Annotator, importer)
 		earlier, consensus := p.ledger.LabelBy(row.image, ids[name]), p.ledger.Consensus(row.image)
-		inPlace := !row.Test || consensus.Purpose == schema.Test
+		inPlace := !row.Test || consensus.Purpose == question.Test
 		// An exported consensus bears one person's name, or none, and is not a new label of theirs.
 		isConsensus := says(consensus.Verdict, row.Verdict) && (row.Annotator == "" || consensus.Person == ids[name])
 		switch {
@@ -71,18 +71,18 @@ func (p *plan) compare(people []schema.Person) error {
 		default:
 			p.report.Added++
 		}
-		label := schema.Label{
+		label := question.Label{
 			Image: row.image, Verdict: row.Over(earlier.Verdict), Settles: row.Settles || earlier.Settles,
-			At: pick(row.At.IsZero() || (!earlier.Empty() && !row.At.After(earlier.At)), p.now, row.At), Purpose: cmp.Or(consensus.Purpose, schema.Training),
+			At: pick(row.At.IsZero() || (!earlier.Empty() && !row.At.After(earlier.At)), p.now, row.At), Purpose: cmp.Or(consensus.Purpose, question.Training),
 		}
 		if row.Test {
-			label.Purpose = schema.Test
+			label.Purpose = question.Test
 			p.report.Test++
 		}
 		if _, listed := positions[name]; !listed {
 			positions[name], p.names = len(p.names), append(p.names, name)
 		}
-		label.Person = schema.PersonID(positions[name])
+		label.Person = question.PersonID(positions[name])
 		p.labels = append(p.labels, label)
 	}
 	if p.report.Annotators = slices.Sorted(slices.Values(p.names)); len(p.names) > maxAnnotators {
@@ -92,20 +92,20 @@ func (p *plan) compare(people []schema.Person) error {
 }
 
 // says reports whether a stored verdict already holds all that a row gives.
-func says(stored, given schema.Verdict) bool {
-	return !contradicts(stored, given) && !slices.ContainsFunc(given.Answers, func(a schema.Answer) bool { return !stored.Covers(a.Question) })
+func says(stored, given question.Verdict) bool {
+	return !contradicts(stored, given) && !slices.ContainsFunc(given.Answers, func(a question.Answer) bool { return !stored.Covers(a.Question) })
 }
 
 // contradicts reports whether two verdicts differ on something that both speak of.
-func contradicts(v, w schema.Verdict) bool {
-	return v.Unnameable != w.Unnameable || slices.ContainsFunc(v.Answers, func(a schema.Answer) bool {
+func contradicts(v, w question.Verdict) bool {
+	return v.Unnameable != w.Unnameable || slices.ContainsFunc(v.Answers, func(a question.Answer) bool {
 		b, ok := w.Answers.For(a.Question)
 		return ok && !sameAnswer(a, b)
 	})
 }
 
 // sameAnswer allows for points added to the question since, and for the rounding of formats that store percentages.
-func sameAnswer(a, b schema.Answer) bool {
+func sameAnswer(a, b question.Answer) bool {
 	for i := range max(len(a.Points), len(b.Points)) {
 		if p, q := a.Point(i), b.Point(i); p.Hidden != q.Hidden || math.Abs(p.X-q.X)+math.Abs(p.Y-q.Y) > 1e-6 {
 			return false

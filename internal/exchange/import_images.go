@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 func (p *plan) findImages(ctx context.Context, images Images) error {
@@ -19,7 +19,7 @@ func (p *plan) findImages(ctx context.Context, images Images) error {
 		return invalid("no row matches an image in %s; %s %d names %.200q: %s", images.Location(), p.file.Unit, unmatched[0].Line, unmatched[0].Path, unmatched[0].Reason)
 	}
 	p.report.Unmatched = unmatched
-	matched := make(map[string]schema.ImageID, len(indices))
+	matched := make(map[string]question.ImageID, len(indices))
 	for _, index := range indices {
 		if index >= 0 {
 			matched[paths[index]] = 0
@@ -53,7 +53,7 @@ func (p *plan) findImages(ctx context.Context, images Images) error {
 }
 
 // check refuses answers that do not fit the image. Points within a pixel of it are moved onto its edge.
-func (p *plan) check(row *Row, image schema.Image) (err error) {
+func (p *plan) check(row *Row, image question.Image) (err error) {
 	if row.frame != [2]int{} && row.frame != [2]int{image.Width, image.Height} {
 		return invalid("the points were placed on a %d by %d image, but %s is %d by %d when upright", row.frame[0], row.frame[1], image.Path, image.Width, image.Height)
 	}
@@ -67,8 +67,8 @@ func (p *plan) check(row *Row, image schema.Image) (err error) {
 		}
 	}
 	if row.Annotator != "" {
-		if row.Annotator, err = schema.PersonName(row.Annotator); err != nil {
-			return schema.Invalidf(columnAnnotator, "%v", err)
+		if row.Annotator, err = question.PersonName(row.Annotator); err != nil {
+			return question.Invalidf(columnAnnotator, "%v", err)
 		}
 	}
 	return p.file.Questions.Check(row.Verdict, image)

@@ -5,15 +5,15 @@ import (
 	"strings"
 	"testing"
 
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 // answers is the CSV export without the columns that vary from run to run.
-func (p *project) answers() string {
+func (p *fixture) answers() string {
 	return describe(must(Parse([]byte(p.export(formatLabels, ExportOptions{})), ReadOptions{}))(p))
 }
 
-func (p *project) wantUntouched() {
+func (p *fixture) wantUntouched() {
 	p.Helper()
 	if l, people := p.ledger(), must(p.db.People(p.Context()))(p); len(l.Log())+len(l.Questions())+len(people) > 0 {
 		p.Errorf("the project has %d labels, the questions %v and the people %v", len(l.Log()), l.Questions(), people)
@@ -99,9 +99,9 @@ func TestPointsMustFitTheImage(t *testing.T) {
 
 func TestQuestionsChangedMeanwhile(t *testing.T) {
 	p := newProject(t, "a.jpg")
-	_, err := Import(t.Context(), p.db, p.images, func(known schema.Questions) (*File, error) {
-		must(0, p.db.ChangeQuestions(t.Context(), func(questions *schema.Questions) error {
-			questions.Add(schema.Question{Name: "age", Kind: schema.Slider, Max: 1})
+	_, err := Import(t.Context(), p.db, p.images, func(known question.Questions) (*File, error) {
+		must(0, p.db.ChangeQuestions(t.Context(), func(questions *question.Questions) error {
+			questions.Add(question.Question{Name: "age", Kind: question.Slider, Max: 1})
 			return nil
 		}))(t)
 		return Parse([]byte("file_name,species\na.jpg,deer\n"), ReadOptions{Known: known})

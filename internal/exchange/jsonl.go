@@ -7,7 +7,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 // jsonLine is one image. Answers are always people's; a model's are under Predictions.
@@ -44,7 +44,7 @@ func writeJSONLines(x *Export, w io.Writer) error {
 }
 
 // jsonAnswer is the API's form of an answer, with points in the question's order.
-func jsonAnswer(q *schema.Question, answer schema.Answer) any {
+func jsonAnswer(q *question.Question, answer question.Answer) any {
 	wire := q.Format(answer)
 	if points, ok := wire.(map[string]any); ok {
 		return byPoint(q, func(i int) any { return points[q.Points[i]] })
@@ -52,18 +52,18 @@ func jsonAnswer(q *schema.Question, answer schema.Answer) any {
 	return wire
 }
 
-func jsonGuess(q *schema.Question, guess schema.Guess) any {
+func jsonGuess(q *question.Question, guess question.Guess) any {
 	doubt := member[any]{"confidence", guess.Confidence}
 	switch q.Kind {
-	case schema.Slider:
+	case question.Slider:
 		doubt = member[any]{"sd", guess.SD}
-	case schema.Landmarks:
+	case question.Landmarks:
 		doubt.value = byPoint(q, func(i int) any { return pointConfidence(guess, i) })
 	}
 	return object[any]{{"answer", jsonAnswer(q, guess.Answer)}, doubt}
 }
 
-func byPoint(q *schema.Question, value func(i int) any) object[any] {
+func byPoint(q *question.Question, value func(i int) any) object[any] {
 	points := make(object[any], len(q.Points))
 	for i, name := range q.Points {
 		points[i] = member[any]{name, value(i)}
@@ -73,7 +73,7 @@ func byPoint(q *schema.Question, value func(i int) any) object[any] {
 
 // wireAnswer is an answer in the API's form, whose JSON type tells the kind of its question. Null has none.
 type wireAnswer struct {
-	kind   schema.Kind
+	kind   question.Kind
 	class  string
 	value  float64
 	points object[*[2]number]
@@ -84,13 +84,13 @@ func (a *wireAnswer) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 	case 'n':
 		return decoder.SkipValue()
 	case '0':
-		a.kind = schema.Slider
+		a.kind = question.Slider
 		return json.UnmarshalDecode(decoder, &a.value)
 	case '{':
-		a.kind = schema.Landmarks
+		a.kind = question.Landmarks
 		return json.UnmarshalDecode(decoder, &a.points)
 	}
-	a.kind = schema.Classes
+	a.kind = question.Classes
 	return json.UnmarshalDecode(decoder, &a.class)
 }
 
@@ -119,7 +119,7 @@ func readJSONLine(b *builder, n int, line *answerLine) (err error) {
 	}
 	row := Row{Line: n, Path: line.FileName, Annotator: line.Annotator, Test: foldText(line.Split) == splitTest}
 	if row.At, err = parseTime(strings.TrimSpace(line.LabelledAt)); err != nil {
-		return schema.Invalidf(columnLabelledAt, "%.80q %v", line.LabelledAt, err)
+		return question.Invalidf(columnLabelledAt, "%.80q %v", line.LabelledAt, err)
 	}
 	row.Unnameable = line.Unnameable
 	for _, m := range line.Answers {
@@ -139,20 +139,20 @@ func readJSONLine(b *builder, n int, line *answerLine) (err error) {
 	return b.add(row)
 }
 
-func (f *field) fromWire(wire wireAnswer) (schema.Answer, error) {
+func (f *field) fromWire(wire wireAnswer) (question.Answer, error) {
 	switch wire.kind {
 	case "":
 		return f.cantTell(), nil
-	case schema.Classes:
+	case question.Classes:
 		return f.class(wire.class)
-	case schema.Slider:
+	case question.Slider:
 		return f.number(wire.value)
 	}
 	answer := f.landmarks()
 	for _, m := range wire.points {
-		point := schema.Point{Hidden: true}
+		point := question.Point{Hidden: true}
 		if m.value != nil {
-			point = schema.Point{X: float64(m.value[0]), Y: float64(m.value[1])}
+			point = question.Point{X: float64(m.value[0]), Y: float64(m.value[1])}
 		}
 		if err := f.place(&answer, m.name, point); err != nil {
 			return answer, err

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"unicode"
 
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 // studioTask is a task of Label Studio's JSON.
@@ -61,8 +61,8 @@ const (
 	studioKeypoints = "keypointlabels"
 )
 
-var studioKinds = map[string]schema.Kind{
-	studioChoices: schema.Classes, studioNumber: schema.Slider, studioRating: schema.Slider, studioKeypoints: schema.Landmarks,
+var studioKinds = map[string]question.Kind{
+	studioChoices: question.Classes, studioNumber: question.Slider, studioRating: question.Slider, studioKeypoints: question.Landmarks,
 }
 
 func readLabelStudio(b *builder, text []byte) error {
@@ -90,7 +90,7 @@ func readAnnotation(b *builder, n int, task *studioTask, annotation studioAnnota
 	b.HasSplit, b.exactCase = b.HasSplit || task.text(columnSplit) != "", true
 	when := cmp.Or(string(annotation.UpdatedAt), string(annotation.CreatedAt), task.text(columnLabelledAt))
 	if row.At, err = parseTime(when); err != nil {
-		return schema.Invalidf("created_at", "%.80q %v", when, err)
+		return question.Invalidf("created_at", "%.80q %v", when, err)
 	}
 	for _, result := range annotation.Result {
 		if err := readResult(b, &row, result); err != nil {
@@ -108,7 +108,7 @@ func readResult(b *builder, row *Row, result studioResult) error {
 		return nil
 	case result.FromName == columnCantTell:
 		return readCantTell(b, row, result.Value.Choices)
-	case len(result.Value.Choices) == 1 && strings.EqualFold(string(result.Value.Choices[0]), schema.UnnameableName):
+	case len(result.Value.Choices) == 1 && strings.EqualFold(string(result.Value.Choices[0]), question.UnnameableName):
 		row.Unnameable = true
 		return nil
 	}
@@ -116,16 +116,16 @@ func readResult(b *builder, row *Row, result studioResult) error {
 	if f == nil {
 		return err
 	}
-	if kind == schema.Landmarks {
+	if kind == question.Landmarks {
 		return readKeypoint(f, row, result)
 	}
-	var answer schema.Answer
+	var answer question.Answer
 	switch value := cmp.Or(result.Value.Number, result.Value.Rating); {
 	case row.Covers(f.ID) || len(result.Value.Choices) > 1:
-		return schema.Invalidf(f.Name, "the image has several answers, and a question takes one")
-	case kind == schema.Classes && len(result.Value.Choices) == 1:
+		return question.Invalidf(f.Name, "the image has several answers, and a question takes one")
+	case kind == question.Classes && len(result.Value.Choices) == 1:
 		answer, err = f.class(string(result.Value.Choices[0]))
-	case kind == schema.Slider && value != nil:
+	case kind == question.Slider && value != nil:
 		answer, err = f.number(float64(*value))
 	default:
 		return nil
@@ -138,7 +138,7 @@ func readResult(b *builder, row *Row, result studioResult) error {
 func readCantTell(b *builder, row *Row, names []scalar) error {
 	for _, choice := range names {
 		name, hidden := strings.CutSuffix(string(choice), hiddenMark)
-		f, err := b.named(name, pick(hidden, schema.Landmarks, ""))
+		f, err := b.named(name, pick(hidden, question.Landmarks, ""))
 		if err != nil {
 			return err
 		}
@@ -152,7 +152,7 @@ func readCantTell(b *builder, row *Row, names []scalar) error {
 func readKeypoint(f *field, row *Row, result studioResult) error {
 	value := result.Value
 	if len(value.Keypoints) != 1 || value.X == nil || value.Y == nil || newFrame(result.Width, result.Height) == [2]int{} {
-		return schema.Invalidf(f.Name, "a keypoint needs x, y, one label, original_width and original_height")
+		return question.Invalidf(f.Name, "a keypoint needs x, y, one label, original_width and original_height")
 	}
 	at := 0
 	for at < len(row.Answers) && row.Answers[at].Question != f.ID {
@@ -162,7 +162,7 @@ func readKeypoint(f *field, row *Row, result studioResult) error {
 		row.Answers = append(row.Answers, f.landmarks())
 	}
 	row.frame = newFrame(result.Width, result.Height)
-	return f.place(&row.Answers[at], value.Keypoints[0], schema.Point{
+	return f.place(&row.Answers[at], value.Keypoints[0], question.Point{
 		X: fromPercent(float64(*value.X), float64(result.Width)),
 		Y: fromPercent(float64(*value.Y), float64(result.Height)),
 	})

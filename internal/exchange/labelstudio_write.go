@@ -7,7 +7,7 @@ import (
 	"net/url"
 	"strings"
 
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 // studioImage names the Image tag. It differs from the data's key, which a question may well share.
@@ -45,7 +45,7 @@ func (x *Export) studioResults(e *entry, from string, unnameable bool) (results 
 		return &results[len(results)-1]
 	}
 	if unnameable {
-		add(schema.UnnameableName, studioChoices, studioValue{Choices: []scalar{schema.UnnameableName}})
+		add(question.UnnameableName, studioChoices, studioValue{Choices: []scalar{question.UnnameableName}})
 	}
 	var cantTell []scalar
 	for _, q := range x.questions {
@@ -54,10 +54,10 @@ func (x *Export) studioResults(e *entry, from string, unnameable bool) (results 
 		case source != from:
 		case leavesCellsEmpty(answer.Answer):
 			cantTell = append(cantTell, scalar(q.Name+pick(answer.CantTell, "", hiddenMark)))
-		case q.Kind == schema.Classes:
+		case q.Kind == question.Classes:
 			result := add(q.Name, studioChoices, studioValue{Choices: []scalar{scalar(q.ClassName(answer.Class))}})
 			result.Score = pick(from == sourceModel, new(number(answer.Confidence)), nil)
-		case q.Kind == schema.Slider:
+		case q.Kind == question.Slider:
 			add(q.Name, studioNumber, studioValue{Number: new(number(answer.Value))})
 		default:
 			width, height := float64(e.image.Width), float64(e.image.Height)
@@ -106,22 +106,22 @@ func writeLabelStudioConfig(x *Export, w io.Writer) error {
 	for _, q := range x.questions {
 		cantTell = append(cantTell, q.Name)
 		switch q.Kind {
-		case schema.Classes:
+		case question.Classes:
 			var names []string
 			for _, class := range q.LiveClasses() {
 				names = append(names, class.Name)
 			}
 			control("Choices", q.Name, "Choice", names...)
-		case schema.Slider:
+		case question.Slider:
 			number := control("Number", q.Name, "")
 			number.Min, number.Max = formatNumber(q.Min), formatNumber(q.Max)
-		case schema.Landmarks:
+		case question.Landmarks:
 			control("KeyPointLabels", q.Name, "Label", q.Points...)
 			cantTell = append(cantTell, q.Name+hiddenMark)
 		}
 	}
 	control("Choices", columnCantTell, "Choice", cantTell...).Choice = "multiple"
-	control("Choices", schema.UnnameableName, "Choice", schema.UnnameableName)
+	control("Choices", question.UnnameableName, "Choice", question.UnnameableName)
 	text, err := xml.MarshalIndent(view, "", "  ")
 	if err == nil {
 		_, err = w.Write(append(text, '\n'))

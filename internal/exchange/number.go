@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 var (
@@ -120,10 +120,10 @@ func formatNumber(value float64) string {
 }
 
 // parsePoint reads a landmark from two columns; it is hidden if both are empty. A fault lies in the x (0) or the y (1).
-func (s numberStyle) parsePoint(row record, xColumn, yColumn int) (point schema.Point, axis int, err error) {
+func (s numberStyle) parsePoint(row record, xColumn, yColumn int) (point question.Point, axis int, err error) {
 	x, y := row.cell(xColumn), row.cell(yColumn)
 	if isMissing(x) && isMissing(y) {
-		return schema.Point{Hidden: true}, 0, nil
+		return question.Point{Hidden: true}, 0, nil
 	}
 	if point.X, err = s.parse(x); err != nil {
 		return point, 0, err

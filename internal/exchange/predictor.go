@@ -4,34 +4,34 @@ import (
 	"context"
 
 	"labeler/internal/catalog"
-	"labeler/internal/estimate"
-	"labeler/internal/labeling"
-	"labeler/internal/schema"
+	"labeler/internal/project"
+	"labeler/internal/question"
+	"labeler/internal/stats"
 )
 
 // predictor gives a model's answers.
 type predictor struct {
 	// Knows reports whether the model can predict an image.
-	Knows func(schema.ImageID) bool
+	Knows func(question.ImageID) bool
 	// Predict returns a prediction for each image.
-	Predict func(ctx context.Context, ids []schema.ImageID) ([]schema.Prediction, error)
+	Predict func(ctx context.Context, ids []question.ImageID) ([]question.Prediction, error)
 	// Accept, if set, says which guesses are exported.
-	Accept func(schema.Guess) bool
+	Accept func(question.Guess) bool
 }
 
 // Fit learns from the export's labels, and has that model give its predictions.
 func (x *Export) Fit(images *catalog.Catalog) error {
-	model, err := labeling.FitAll(x.ctx, x.ledger, images)
+	model, err := project.FitAll(x.ctx, x.ledger, images)
 	if err != nil {
 		return err
 	}
-	var thresholds labeling.Thresholds
+	var thresholds project.Thresholds
 	if x.Precision != 0 {
 		if thresholds, err = model.Thresholds(x.ledger, x.Precision); err != nil {
 			return err
 		}
 	}
-	predict := func(ctx context.Context, ids []schema.ImageID) ([]schema.Prediction, error) {
+	predict := func(ctx context.Context, ids []question.ImageID) ([]question.Prediction, error) {
 		predictions := model.Predict(ids)
 		return predictions, model.Place(ctx, ids, predictions)
 	}
@@ -42,13 +42,13 @@ func (x *Export) Fit(images *catalog.Catalog) error {
 func (x *Export) checkPredictions() error {
 	switch counts := x.ledger.Counts(); {
 	case x.Precision != 0 && !x.Predictions:
-		return schema.Invalidf("precision", "it chooses among predictions, so ask for those too")
+		return question.Invalidf("precision", "it chooses among predictions, so ask for those too")
 	case x.Predictions && !x.Format.Predictions:
-		return schema.Invalidf("predictions", "the format %s has no place for them", x.Format.Name)
+		return question.Invalidf("predictions", "the format %s has no place for them", x.Format.Name)
 	case x.Predictions && counts.Labelled == counts.Tests:
-		return schema.Invalidf("predictions", "the model has no labels to learn from yet")
+		return question.Invalidf("predictions", "the model has no labels to learn from yet")
 	case x.Precision != 0:
-		return labeling.CheckPrecision(x.Precision)
+		return project.CheckPrecision(x.Precision)
 	}
 	return nil
 }
@@ -58,7 +58,7 @@ func (x *Export) noteAudits() {
 	if x.Precision == 0 {
 		return
 	}
-	if audits, needed := x.ledger.Counts().Audits, estimate.TrialsNeeded(x.Precision); audits < needed {
+	if audits, needed := x.ledger.Counts().Audits, stats.TrialsNeeded(x.Precision); audits < needed {
 		x.Notes = addNote(x.Notes, "No predicted class is kept: a precision of %v takes at least %d audits, and there are %d.", x.Precision, needed, audits)
 	}
 }
@@ -79,30 +79,30 @@ func (x *Export) usePredictor(model predictor) error {
 	return nil
 }
 
-func (x *Export) needsPrediction(id schema.ImageID) bool {
+func (x *Export) needsPrediction(id question.ImageID) bool {
 	image, _ := x.images.Image(id)
 	return !image.Missing && !x.ledger.Consensus(id).Complete(x.questions)
 }
 
 // predict asks the model about the images that people have not fully answered.
-func (x *Export) predict(files []schema.File) (map[schema.ImageID]schema.Prediction, error) {
+func (x *Export) predict(files []question.File) (map[question.ImageID]question.Prediction, error) {
 	if err := x.ctx.Err(); err != nil || !x.Predictions {
 		return nil, err
 	}
-	var ids []schema.ImageID
+	var ids []question.ImageID
 	for _, file := range files {
 		if x.needsPrediction(file.Image) {
 			ids = append(ids, file.Image)
 		}
 	}
 	predictions, err := x.predictor.Predict(x.ctx, ids)
-	byImage := make(map[schema.ImageID]schema.Prediction, len(ids))
+	byImage := make(map[question.ImageID]question.Prediction, len(ids))
 	for i, prediction := range predictions {
 		byImage[ids[i]] = prediction
 	}
 	return byImage, err
 }
 
-func (x *Export) wants(guess schema.Guess) bool {
+func (x *Export) wants(guess question.Guess) bool {
 	return x.questions.ByID(guess.Question) != nil && (x.predictor.Accept == nil || x.predictor.Accept(guess))
 }

@@ -10,77 +10,77 @@ import (
 
 	"labeler/internal/db"
 	"labeler/internal/ledger"
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 // memoryImages is a folder of 640 by 480 images, each of whose files holds its own path.
 type memoryImages struct {
-	files   []schema.File
-	images  []schema.Image
+	files   []question.File
+	images  []question.Image
 	failure error
 }
 
-func (m *memoryImages) Files() iter.Seq[schema.File]             { return slices.Values(m.files) }
+func (m *memoryImages) Files() iter.Seq[question.File]           { return slices.Values(m.files) }
 func (m *memoryImages) Identify(context.Context, []string) error { return nil }
 func (m *memoryImages) Refresh(context.Context) error            { return nil }
 func (m *memoryImages) Location() string                         { return "/photos" }
 
-func (m *memoryImages) Image(id schema.ImageID) (schema.Image, bool) {
+func (m *memoryImages) Image(id question.ImageID) (question.Image, bool) {
 	if id < 1 || int(id) > len(m.images) {
-		return schema.Image{}, false
+		return question.Image{}, false
 	}
 	return m.images[id-1], true
 }
 
-func (m *memoryImages) ReadFile(_ context.Context, id schema.ImageID) ([]byte, error) {
+func (m *memoryImages) ReadFile(_ context.Context, id question.ImageID) ([]byte, error) {
 	return []byte(m.images[id-1].Path), m.failure
 }
 
-// project is a real database beside images in memory.
-type project struct {
+// fixture is a real database beside images in memory.
+type fixture struct {
 	testing.TB
 	db     *db.DB
 	images *memoryImages
 }
 
-func newProject(t testing.TB, paths ...string) *project {
+func newProject(t testing.TB, paths ...string) *fixture {
 	d, err := db.Open(t.Context(), filepath.Join(t.TempDir(), db.FileName))
 	if err != nil {
 		t.Fatal(err)
 	}
 	t.Cleanup(func() { d.Close() })
-	p := &project{t, d, &memoryImages{}}
+	p := &fixture{t, d, &memoryImages{}}
 	for i, path := range slices.Sorted(slices.Values(paths)) {
-		id := schema.ImageID(i + 1)
-		p.images.files = append(p.images.files, schema.File{Path: path, Image: id})
-		p.images.images = append(p.images.images, schema.Image{ID: id, Path: path, Width: 640, Height: 480})
+		id := question.ImageID(i + 1)
+		p.images.files = append(p.images.files, question.File{Path: path, Image: id})
+		p.images.images = append(p.images.images, question.Image{ID: id, Path: path, Width: 640, Height: 480})
 	}
 	return p
 }
 
-func (p *project) try(text string, options ImportOptions) (*Report, error) {
-	return Import(p.Context(), p.db, p.images, func(known schema.Questions) (*File, error) {
+func (p *fixture) try(text string, options ImportOptions) (*Report, error) {
+	return Import(p.Context(), p.db, p.images, func(known question.Questions) (*File, error) {
 		return Parse([]byte(text), ReadOptions{Known: known})
 	}, options)
 }
 
-func (p *project) load(text string) *Report {
+func (p *fixture) load(text string) *Report {
 	p.Helper()
 	return must(p.try(text, ImportOptions{}))(p)
 }
 
-func (p *project) ledger() *ledger.Ledger { return must(ledger.Load(p.Context(), p.db))(p) }
+func (p *fixture) ledger() *ledger.Ledger { return must(ledger.Load(p.Context(), p.db))(p) }
 
-func (p *project) prepare(format string, options ExportOptions) (*Export, error) {
+func (p *fixture) prepare(format string, options ExportOptions) (*Export, error) {
 	options.Format = must(FormatFor(format, ""))(p)
 	x, err := NewExport(p.Context(), p.db, p.images, options)
 	if err == nil {
-		err = x.usePredictor(predictor{Knows: func(schema.ImageID) bool { return true }, Predict: constantModel(p.ledger().Questions())})
+		err = x.usePredictor(predictor{Knows: func(question.ImageID) bool { return true }, Predict: constantModel(p.ledger().Questions())})
 	}
 	return x, err
 }
 
-func (p *project) export(format string, options ExportOptions) string {
+func (p *fixture) export(format string, options ExportOptions) string {
 	p.Helper()
 	var out bytes.Buffer
 	if err := must(p.prepare(format, options))(p).Write(&out); err != nil {
@@ -90,14 +90,14 @@ func (p *project) export(format string, options ExportOptions) string {
 }
 
 // constantModel gives every image the first class, 1.5, and points at (3, 4); it finds image 1 unnameable.
-func constantModel(questions schema.Questions) func(context.Context, []schema.ImageID) ([]schema.Prediction, error) {
-	return func(_ context.Context, ids []schema.ImageID) (predictions []schema.Prediction, _ error) {
+func constantModel(questions question.Questions) func(context.Context, []question.ImageID) ([]question.Prediction, error) {
+	return func(_ context.Context, ids []question.ImageID) (predictions []question.Prediction, _ error) {
 		for _, id := range ids {
-			prediction := schema.Prediction{Unnameable: id == 1}
+			prediction := question.Prediction{Unnameable: id == 1}
 			for _, q := range questions {
-				guess := schema.Guess{Answer: schema.Answer{Question: q.ID, Class: q.Resolve(1), Value: 1.5}, Confidence: 0.87654, SD: 0.25}
+				guess := question.Guess{Answer: question.Answer{Question: q.ID, Class: q.Resolve(1), Value: 1.5}, Confidence: 0.87654, SD: 0.25}
 				for range q.Points {
-					guess.Points, guess.PointConfidence = append(guess.Points, schema.Point{X: 3, Y: 4}), append(guess.PointConfidence, 0.5)
+					guess.Points, guess.PointConfidence = append(guess.Points, question.Point{X: 3, Y: 4}), append(guess.PointConfidence, 0.5)
 				}
 				prediction.Guesses = append(prediction.Guesses, guess)
 			}
@@ -124,6 +124,6 @@ func wantText(t testing.TB, got, want string) {
 	}
 }
 
-func (m *memoryImages) FilesOf(wanted func(schema.ImageID) bool) iter.Seq[schema.File] {
-	return slices.Values(slices.DeleteFunc(slices.Clone(m.files), func(f schema.File) bool { return f.Image != 0 && !wanted(f.Image) }))
+func (m *memoryImages) FilesOf(wanted func(question.ImageID) bool) iter.Seq[question.File] {
+	return slices.Values(slices.DeleteFunc(slices.Clone(m.files), func(f question.File) bool { return f.Image != 0 && !wanted(f.Image) }))
 }

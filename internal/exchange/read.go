@@ -13,7 +13,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 // Limits on a label file.
@@ -32,7 +32,7 @@ type Row struct {
 	Line int
 	// Path is the image as the file spells it. See Match.
 	Path string
-	schema.Verdict
+	question.Verdict
 	// Test says that the file's split column holds the row back for scoring.
 	Test      bool
 	Annotator string    // empty if the file does not say
@@ -57,7 +57,7 @@ type File struct {
 	// Unit is what Row.Line counts: "line", or such as "task".
 	Unit string
 	// Questions are ReadOptions.Known, under the same ids, with all that the file adds to them.
-	Questions schema.Questions
+	Questions question.Questions
 	// Rows leaves out a model's answers, and rows that say nothing.
 	Rows []Row
 	// HasSplit says that the file has a split column.
@@ -69,9 +69,9 @@ type File struct {
 // ReadOptions say which questions to look for. With none, they are worked out from the file.
 type ReadOptions struct {
 	// Known are the project's questions.
-	Known schema.Questions
+	Known question.Questions
 	// Asked are questions that the file must answer. Classes, a range or points that one leaves out come from the file.
-	Asked schema.Questions
+	Asked question.Questions
 	// Extend lets the file add classes and points to Known, and widen its ranges.
 	Extend bool
 }
@@ -99,7 +99,7 @@ func Read(path string, options ReadOptions) (*File, error) {
 	return Parse(data.Bytes(), options)
 }
 
-var errFileTooLarge = schema.Errorf(schema.TooLarge, "a label file can have at most %d GiB; split it", MaxFileBytes>>30)
+var errFileTooLarge = question.Errorf(question.TooLarge, "a label file can have at most %d GiB; split it", MaxFileBytes>>30)
 
 // Parse reads the bytes of a label file, whose format is told by its content.
 func Parse(data []byte, options ReadOptions) (*File, error) {

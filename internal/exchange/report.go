@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"slices"
 
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 // Report says what an import did, or would do.
@@ -22,21 +22,21 @@ type Report struct {
 	Outdated  int `json:"outdated" doc:"Rows older than the person's label in the project, which stays."`
 	Repeated  int `json:"repeated" doc:"Rows for the image and annotator of an earlier row."`
 
-	Questions  []QuestionReport `json:"questions"`
-	Annotators []string         `json:"annotators"`
-	Unmatched  []Unmatched      `json:"unmatched" doc:"Rows that are left out for want of their image."`
-	Notes      []string         `json:"notes"`
-	Summary    []string         `json:"summary" doc:"The counts in words."`
-	Action     schema.ActionID  `json:"action,omitempty" doc:"The action that stored the labels, for an undo."`
+	Questions  []QuestionReport  `json:"questions"`
+	Annotators []string          `json:"annotators"`
+	Unmatched  []Unmatched       `json:"unmatched" doc:"Rows that are left out for want of their image."`
+	Notes      []string          `json:"notes"`
+	Summary    []string          `json:"summary" doc:"The counts in words."`
+	Action     question.ActionID `json:"action,omitempty" doc:"The action that stored the labels, for an undo."`
 }
 
 // QuestionReport is a question that a file answers.
 type QuestionReport struct {
-	Name    string      `json:"name"`
-	Kind    schema.Kind `json:"kind"`
-	Change  string      `json:"change" enum:"new,extended,unchanged"`
-	Answers int         `json:"answers"`
-	Detail  string      `json:"detail" doc:"Its classes, range or points, in words."`
+	Name    string        `json:"name"`
+	Kind    question.Kind `json:"kind"`
+	Change  string        `json:"change" enum:"new,extended,unchanged"`
+	Answers int           `json:"answers"`
+	Detail  string        `json:"detail" doc:"Its classes, range or points, in words."`
 }
 
 func newReport(file *File, options ImportOptions) *Report {
@@ -51,8 +51,8 @@ func (r *Report) leaveOut(row *Row, reason string) {
 	r.Unmatched = append(r.Unmatched, Unmatched{row.Line, row.Path, reason})
 }
 
-func (r *Report) finish(known schema.Questions, file *File) {
-	answers, unnameable := map[schema.QuestionID]int{}, 0
+func (r *Report) finish(known question.Questions, file *File) {
+	answers, unnameable := map[question.QuestionID]int{}, 0
 	for _, row := range file.Rows {
 		unnameable += pick(row.Unnameable, 1, 0)
 		for _, answer := range row.Answers {
@@ -89,12 +89,12 @@ func (r *Report) finish(known schema.Questions, file *File) {
 	}
 }
 
-func detail(q *schema.Question) string {
+func detail(q *question.Question) string {
 	names, noun := q.Points, "point"
 	switch q.Kind {
-	case schema.Slider:
+	case question.Slider:
 		return fmt.Sprintf("a slider from %s to %s", formatNumber(q.Min), formatNumber(q.Max))
-	case schema.Classes:
+	case question.Classes:
 		noun = "class"
 		for _, class := range q.LiveClasses() {
 			names = append(names, class.Name)

@@ -8,7 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 var awkwardPaths = []string{
@@ -28,7 +28,7 @@ const awkwardLabels = `{"file_name":"=x.jpg","answers":{"species":"deer, \"red\"
 `
 
 // held describes the labels, as far as a format can hold them.
-func (p *project) held(format Format) string {
+func (p *fixture) held(format Format) string {
 	var out strings.Builder
 	l, people := p.ledger(), must(p.db.PersonNames(p.Context()))(p)
 	for id, c := range l.Labelled() {
@@ -65,7 +65,7 @@ func TestEveryFormatRoundTrips(t *testing.T) {
 					t.Errorf("unmatched %v, notes %v", report.Unmatched, report.Notes)
 				}
 				wantText(t, copied.held(format), original.held(format))
-				for _, p := range []*project{copied, original} {
+				for _, p := range []*fixture{copied, original} {
 					if again := p.load(exported); again.Added+again.Changed > 0 || again.Unchanged != report.Added {
 						t.Errorf("a second import gave %v", again.Summary)
 					}
@@ -108,7 +108,7 @@ func TestTextStaysTextInSpreadsheets(t *testing.T) {
 
 func TestAnyNameRoundTrips(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		name := schema.CleanName(rapid.StringOfN(rapid.RuneFrom([]rune(`'"=+-@017.,/% eE:aA$#é`)), 1, 8, -1).Draw(t, "name"))
+		name := question.CleanName(rapid.StringOfN(rapid.RuneFrom([]rune(`'"=+-@017.,/% eE:aA$#é`)), 1, 8, -1).Draw(t, "name"))
 		if guarded := guardText(name); unguardText(guarded) != name || (strings.IndexAny(guarded, "=+@") == 0) {
 			t.Fatalf("%q is written as %q", name, guarded)
 		}

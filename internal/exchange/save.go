@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 // CheckDestination refuses a path that Save would refuse, so that nobody waits for predictions first.
@@ -20,18 +20,18 @@ func CheckDestination(path string, format Format, overwrite bool) error {
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		if _, err := os.Stat(filepath.Dir(filepath.Clean(path))); err != nil {
-			return schema.Errorf(schema.NotFound, "there is no folder %s to write into", filepath.Dir(filepath.Clean(path)))
+			return question.Errorf(question.NotFound, "there is no folder %s to write into", filepath.Dir(filepath.Clean(path)))
 		}
 	case err != nil:
 		return err
 	case savesFolder(path, format):
 		if entries, err := os.ReadDir(path); err != nil || len(entries) > 0 {
-			return schema.Errorf(schema.Conflict, "%s exists; name a new or empty folder", path)
+			return question.Errorf(question.Conflict, "%s exists; name a new or empty folder", path)
 		}
 	case info.IsDir():
-		return schema.Errorf(schema.Conflict, "%s is a folder; name a file, such as %s", path, filepath.Join(path, format.FileName))
+		return question.Errorf(question.Conflict, "%s is a folder; name a file, such as %s", path, filepath.Join(path, format.FileName))
 	case info.Mode().IsRegular() && info.Size() > 0 && !overwrite:
-		return schema.Errorf(schema.Conflict, "%s exists; name another file, or replace it with --force", path)
+		return question.Errorf(question.Conflict, "%s exists; name another file, or replace it with --force", path)
 	}
 	return nil
 }

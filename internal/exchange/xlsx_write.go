@@ -9,7 +9,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 // workbookDigits is the precision of a spreadsheet's numbers.
@@ -73,7 +73,7 @@ func workbookValue(c cell) any {
 // checkWorkbookSize refuses, before any is written, more rows or columns than a sheet can have.
 func (x *Export) checkWorkbookSize() error {
 	if len(x.files) >= excelize.TotalRows || len(x.columns()) > excelize.MaxColumns {
-		return schema.Errorf(schema.TooLarge, "a workbook holds at most %d rows and %d columns; export CSV instead", excelize.TotalRows, excelize.MaxColumns)
+		return question.Errorf(question.TooLarge, "a workbook holds at most %d rows and %d columns; export CSV instead", excelize.TotalRows, excelize.MaxColumns)
 	}
 	return nil
 }

@@ -15,7 +15,7 @@ import (
 
 	"labeler/internal/encoder"
 	"labeler/internal/imagefile"
-	"labeler/internal/schema"
+	"labeler/internal/question"
 	"labeler/internal/simd"
 )
 
@@ -111,12 +111,12 @@ func (f *frame) at(p complex128) float32 {
 	return (float32(upper[0])*(1-across)+float32(upper[1])*across)*(1-down) + (float32(lower[0])*(1-across)+float32(lower[1])*across)*down
 }
 
-func (f *frame) toInput(p schema.Point) complex128 { return complex(p.X*f.scaleX, p.Y*f.scaleY) }
+func (f *frame) toInput(p question.Point) complex128 { return complex(p.X*f.scaleX, p.Y*f.scaleY) }
 
-func (f *frame) toFullSize(p complex128) schema.Point {
+func (f *frame) toFullSize(p complex128) question.Point {
 	size := f.grid.Mul(encoder.PatchSize)
 	// Hundredths of a pixel are plenty, and rounding down keeps the point on the image.
-	return schema.Point{
+	return question.Point{
 		X: math.Floor(clamp(real(p), float64(size.X))/f.scaleX*100) / 100,
 		Y: math.Floor(clamp(imag(p), float64(size.Y))/f.scaleY*100) / 100,
 	}

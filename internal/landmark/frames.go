@@ -13,7 +13,7 @@ import (
 	"labeler/internal/cores"
 	"labeler/internal/encoder"
 	"labeler/internal/imagefile"
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 // cachedFrames covers the images that an error curve is scored on, and those about to be shown.
@@ -24,14 +24,14 @@ var errUnreadable = errors.New("the image cannot be read")
 
 // Source gives the pictures, and the encoder for them.
 type Source interface {
-	Picture(ctx context.Context, id schema.ImageID) (*imagefile.Picture, error)
+	Picture(ctx context.Context, id question.ImageID) (*imagefile.Picture, error)
 	LoadEncoder(ctx context.Context) (*encoder.Model, error)
 }
 
 // Frames computes dense features on demand, and keeps the latest. It is safe for concurrent use.
 type Frames struct {
 	source  Source
-	cache   *lru.Cache[schema.ImageID, *frame]
+	cache   *lru.Cache[question.ImageID, *frame]
 	flights singleflight.Group
 
 	loading sync.Mutex
@@ -40,14 +40,14 @@ type Frames struct {
 
 // NewFrames loads nothing until a frame is needed.
 func NewFrames(source Source) *Frames {
-	cache, _ := lru.New[schema.ImageID, *frame](cachedFrames) // It fails only for a size below 1.
+	cache, _ := lru.New[question.ImageID, *frame](cachedFrames) // It fails only for a size below 1.
 	return &Frames{source: source, cache: cache}
 }
 
 // Prepare computes an image's features ahead of need. A failure shows when they are used.
-func (fs *Frames) Prepare(ctx context.Context, id schema.ImageID) { _, _ = fs.get(ctx, id) }
+func (fs *Frames) Prepare(ctx context.Context, id question.ImageID) { _, _ = fs.get(ctx, id) }
 
-func (fs *Frames) get(ctx context.Context, id schema.ImageID) (*frame, error) {
+func (fs *Frames) get(ctx context.Context, id question.ImageID) (*frame, error) {
 	if f, ok := fs.cache.Get(id); ok {
 		return f, nil
 	}
@@ -64,7 +64,7 @@ func (fs *Frames) get(ctx context.Context, id schema.ImageID) (*frame, error) {
 	}
 }
 
-func (fs *Frames) compute(ctx context.Context, id schema.ImageID) (f *frame, err error) {
+func (fs *Frames) compute(ctx context.Context, id question.ImageID) (f *frame, err error) {
 	model, err := fs.encoder(ctx)
 	if err != nil {
 		return nil, fmt.Errorf("placing landmarks needs the encoder: %w", err)
@@ -90,7 +90,7 @@ func (fs *Frames) encoder(ctx context.Context) (_ *encoder.Model, err error) {
 }
 
 // each calls use with the frame of every readable image, on all cores.
-func (fs *Frames) each(ctx context.Context, ids []schema.ImageID, use func(i int, f *frame)) error {
+func (fs *Frames) each(ctx context.Context, ids []question.ImageID, use func(i int, f *frame)) error {
 	group, ctx := errgroup.WithContext(ctx)
 	group.SetLimit(cores.Count())
 	for i, id := range ids {

@@ -16,27 +16,27 @@ import (
 	"labeler/internal/encoder"
 	"labeler/internal/encoder/encodertest"
 	"labeler/internal/imagefile"
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
-var pose = schema.Questions{{ID: 1, Name: "pose", Kind: schema.Landmarks, Points: []string{"head", "tail", "spot"}}}
+var pose = question.Questions{{ID: 1, Name: "pose", Kind: question.Landmarks, Points: []string{"head", "tail", "spot"}}}
 
-const unreadable schema.ImageID = 99
+const unreadable question.ImageID = 99
 
 // tadpoles draws a dark head and a white tail tip on a grey body, anywhere and at any angle.
 // Every other one has a ring on its back.
 type tadpoles struct{ modelDir string }
 
-func truth(id schema.ImageID) schema.Verdict {
+func truth(id question.ImageID) question.Verdict {
 	random := rand.New(rand.NewPCG(uint64(id), 7))
 	centre, half := complex(150+300*random.Float64(), 120+160*random.Float64()), cmplx.Rect(70, 2*math.Pi*random.Float64())
-	point := func(p complex128) schema.Point { return schema.Point{X: real(p), Y: imag(p)} }
-	points := []schema.Point{point(centre + half), point(centre - half), point(centre)}
+	point := func(p complex128) question.Point { return question.Point{X: real(p), Y: imag(p)} }
+	points := []question.Point{point(centre + half), point(centre - half), point(centre)}
 	points[2].Hidden = id%2 == 0
-	return schema.Verdict{Answers: schema.Answers{{Question: 1, Points: points}}}
+	return question.Verdict{Answers: question.Answers{{Question: 1, Points: points}}}
 }
 
-func (tadpoles) Picture(_ context.Context, id schema.ImageID) (*imagefile.Picture, error) {
+func (tadpoles) Picture(_ context.Context, id question.ImageID) (*imagefile.Picture, error) {
 	if id == unreadable {
 		return nil, errors.New("gone")
 	}
@@ -69,7 +69,7 @@ func (s tadpoles) LoadEncoder(context.Context) (*encoder.Model, error) {
 	return encoder.Load(s.modelDir, encoder.Int8)
 }
 
-func labelled(ids ...schema.ImageID) Labels {
+func labelled(ids ...question.ImageID) Labels {
 	labels := Labels{}
 	for _, id := range ids {
 		labels[id] = truth(id)
@@ -77,9 +77,9 @@ func labelled(ids ...schema.ImageID) Labels {
 	return labels
 }
 
-func place(t *testing.T, l *Learner, labels Labels, limit int, ids ...schema.ImageID) []schema.Prediction {
+func place(t *testing.T, l *Learner, labels Labels, limit int, ids ...question.ImageID) []question.Prediction {
 	t.Helper()
-	predictions := make([]schema.Prediction, len(ids))
+	predictions := make([]question.Prediction, len(ids))
 	model, err := l.Fit(t.Context(), pose, labels, limit)
 	if err == nil {
 		err = model.Place(t.Context(), ids, predictions)
@@ -90,14 +90,14 @@ func place(t *testing.T, l *Learner, labels Labels, limit int, ids ...schema.Ima
 	return predictions
 }
 
-func distance(a, b schema.Point) float64 { return math.Hypot(a.X-b.X, a.Y-b.Y) }
+func distance(a, b question.Point) float64 { return math.Hypot(a.X-b.X, a.Y-b.Y) }
 
 func TestPointsArePlacedWithinPixelsAndHiddenOnesLeftOut(t *testing.T) {
 	dir, err := encoder.Locate(t.Context(), "", nil)
 	if err != nil && os.Getenv("CI") == "" {
 		t.Skip(err)
 	}
-	ids := []schema.ImageID{11, 12, 13, 14}
+	ids := []question.ImageID{11, 12, 13, 14}
 	for i, prediction := range place(t, NewLearner(NewFrames(tadpoles{dir})), labelled(1, 2, 3, 4, 5, 6), MaxExamples, ids...) {
 		for k, want := range truth(ids[i]).Answers[0].Points {
 			if got := prediction.Guesses[0].Points[k]; got.Hidden != want.Hidden || !want.Hidden && distance(got, want) > 3 {
@@ -115,7 +115,7 @@ func TestUpdatesAndUndosEqualAFreshFit(t *testing.T) {
 	for _, limit := range []int{MaxExamples, 2} {
 		got := place(t, updated, labelled(1, 2, 3, 4), limit, 11)[0].Guesses[0]
 		want := place(t, NewLearner(frames), labelled(1, 2, 3, 4), limit, 11)[0].Guesses[0]
-		same := func(a, b schema.Point) bool { return distance(a, b) < 0.05 }
+		same := func(a, b question.Point) bool { return distance(a, b) < 0.05 }
 		if !slices.EqualFunc(got.Points, want.Points, same) || slices.EqualFunc(misled.Points, want.Points, same) {
 			t.Errorf("with at most %d labels: updated %v, afresh %v, before %v", limit, got.Points, want.Points, misled.Points)
 		}
@@ -124,18 +124,18 @@ func TestUpdatesAndUndosEqualAFreshFit(t *testing.T) {
 
 func TestOddLabelsGiveValidGuesses(t *testing.T) {
 	frames := NewFrames(tadpoles{encodertest.Tiny(t, 1)})
-	says := func(points ...schema.Point) schema.Verdict {
-		return schema.Verdict{Answers: schema.Answers{{Question: 1, Points: points}}}
+	says := func(points ...question.Point) question.Verdict {
+		return question.Verdict{Answers: question.Answers{{Question: 1, Points: points}}}
 	}
 	for name, labels := range map[string]Labels{
 		"one label":            labelled(1),
-		"all hidden":           {1: says(schema.Point{Hidden: true})},
-		"corners, one too few": {1: says(schema.Point{}, schema.Point{X: 600, Y: 400})},
+		"all hidden":           {1: says(question.Point{Hidden: true})},
+		"corners, one too few": {1: says(question.Point{}, question.Point{X: 600, Y: 400})},
 		"an unreadable image":  labelled(1, unreadable),
 	} {
 		predictions := place(t, NewLearner(frames), labels, MaxExamples, 2, unreadable)
 		guess := predictions[0].Guesses[0]
-		if err := pose[0].Check(guess.Answer, schema.Image{Width: 600, Height: 400}); err != nil || len(predictions[1].Guesses) != 0 {
+		if err := pose[0].Check(guess.Answer, question.Image{Width: 600, Height: 400}); err != nil || len(predictions[1].Guesses) != 0 {
 			t.Errorf("%s: %v, %+v", name, err, predictions)
 		}
 		if slices.ContainsFunc(guess.PointConfidence, func(c float64) bool { return math.IsNaN(c) || c < 0 || c > 1 }) {

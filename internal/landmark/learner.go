@@ -8,7 +8,7 @@ import (
 	"slices"
 	"sync"
 
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 // MaxExamples is the most labelled images that a question learns from. Each takes
@@ -16,39 +16,39 @@ import (
 const MaxExamples = 200
 
 // Labels are verdicts by image.
-type Labels map[schema.ImageID]schema.Verdict
+type Labels map[question.ImageID]question.Verdict
 
 // Learner follows a changing set of labels at the cost of the changes alone. One goroutine at a time may use it.
 type Learner struct {
 	frames   *Frames
-	subjects map[schema.QuestionID]*subject
+	subjects map[question.QuestionID]*subject
 }
 
 // subject is what has been learnt for one question.
 type subject struct {
 	points    int
 	ridge     ridge
-	answers   map[schema.ImageID]schema.Answer
-	examples  map[schema.ImageID]example
+	answers   map[question.ImageID]question.Answer
+	examples  map[question.ImageID]example
 	predictor *predictor // nil after a change
 }
 
 // NewLearner returns a Learner that knows nothing yet.
 func NewLearner(frames *Frames) *Learner {
-	return &Learner{frames: frames, subjects: map[schema.QuestionID]*subject{}}
+	return &Learner{frames: frames, subjects: map[question.QuestionID]*subject{}}
 }
 
 // Fit returns the model of the landmark questions for these labels, of which each
 // question uses at most limit. Which it uses depends on the labels alone, not on earlier calls.
-func (l *Learner) Fit(ctx context.Context, questions schema.Questions, labels Labels, limit int) (*Model, error) {
+func (l *Learner) Fit(ctx context.Context, questions question.Questions, labels Labels, limit int) (*Model, error) {
 	model := &Model{frames: l.frames}
 	for _, q := range questions {
-		if q.Kind != schema.Landmarks {
+		if q.Kind != question.Landmarks {
 			continue
 		}
 		s := l.subjects[q.ID]
 		if s == nil || s.points != len(q.Points) {
-			s = &subject{points: len(q.Points), answers: map[schema.ImageID]schema.Answer{}, examples: map[schema.ImageID]example{}}
+			s = &subject{points: len(q.Points), answers: map[question.ImageID]question.Answer{}, examples: map[question.ImageID]example{}}
 			l.subjects[q.ID] = s
 		}
 		if err := s.follow(ctx, l.frames, answersTo(q.ID, labels, limit)); err != nil {
@@ -74,22 +74,22 @@ func (l *Learner) Fit(ctx context.Context, questions schema.Questions, labels La
 }
 
 // answersTo thins the answers by a hash of the image, so that a new label displaces at most one other.
-func answersTo(q schema.QuestionID, labels Labels, limit int) map[schema.ImageID]schema.Answer {
-	answers := map[schema.ImageID]schema.Answer{}
+func answersTo(q question.QuestionID, labels Labels, limit int) map[question.ImageID]question.Answer {
+	answers := map[question.ImageID]question.Answer{}
 	for id, verdict := range labels {
 		if answer, ok := verdict.Answers.For(q); ok && !answer.CantTell {
 			answers[id] = answer
 		}
 	}
-	hash := func(id schema.ImageID) uint64 { return rand.NewPCG(uint64(id), 1).Uint64() }
-	ids := slices.SortedFunc(maps.Keys(answers), func(a, b schema.ImageID) int { return cmp.Compare(hash(a), hash(b)) })
+	hash := func(id question.ImageID) uint64 { return rand.NewPCG(uint64(id), 1).Uint64() }
+	ids := slices.SortedFunc(maps.Keys(answers), func(a, b question.ImageID) int { return cmp.Compare(hash(a), hash(b)) })
 	for _, id := range ids[min(limit, len(ids)):] {
 		delete(answers, id)
 	}
 	return answers
 }
 
-func (s *subject) follow(ctx context.Context, frames *Frames, answers map[schema.ImageID]schema.Answer) error {
+func (s *subject) follow(ctx context.Context, frames *Frames, answers map[question.ImageID]question.Answer) error {
 	for id, answer := range s.answers {
 		if !answer.Equal(answers[id]) {
 			s.ridge.update(s.examples[id], -1)
@@ -98,7 +98,7 @@ func (s *subject) follow(ctx context.Context, frames *Frames, answers map[schema
 			s.predictor = nil
 		}
 	}
-	ids := slices.DeleteFunc(slices.Collect(maps.Keys(answers)), func(id schema.ImageID) bool { return s.examples[id].frame != nil })
+	ids := slices.DeleteFunc(slices.Collect(maps.Keys(answers)), func(id question.ImageID) bool { return s.examples[id].frame != nil })
 	var adding sync.Mutex
 	return frames.each(ctx, ids, func(i int, f *frame) {
 		adding.Lock()
@@ -117,13 +117,13 @@ type Model struct {
 
 // Place puts its guesses into each image's prediction, in place of any others at the same questions.
 // An unreadable image gets none.
-func (m *Model) Place(ctx context.Context, ids []schema.ImageID, predictions []schema.Prediction) error {
+func (m *Model) Place(ctx context.Context, ids []question.ImageID, predictions []question.Prediction) error {
 	if len(m.predictors) == 0 {
 		return nil
 	}
 	return m.frames.each(ctx, ids, func(i int, f *frame) {
 		for _, p := range m.predictors {
-			replaced := func(g schema.Guess) bool { return g.Question == p.question }
+			replaced := func(g question.Guess) bool { return g.Question == p.question }
 			predictions[i].Guesses = append(slices.DeleteFunc(predictions[i].Guesses, replaced), p.place(f))
 		}
 	})

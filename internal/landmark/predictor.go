@@ -3,7 +3,7 @@ package landmark
 import (
 	"gonum.org/v1/gonum/floats"
 
-	"labeler/internal/schema"
+	"labeler/internal/question"
 	"labeler/internal/simd"
 )
 
@@ -14,7 +14,7 @@ type example struct {
 	visible []bool
 }
 
-func newExample(f *frame, answer schema.Answer, points int) example {
+func newExample(f *frame, answer question.Answer, points int) example {
 	e := example{f, make([]complex128, points), make([]bool, points)}
 	for k := range points {
 		e.points[k], e.visible[k] = f.toInput(answer.Point(k)), !answer.Point(k).Hidden
@@ -24,14 +24,14 @@ func newExample(f *frame, answer schema.Answer, points int) example {
 
 // predictor places one question's points. It never changes, and is safe for concurrent use.
 type predictor struct {
-	question  schema.QuestionID
+	question  question.QuestionID
 	examples  []example
 	weights   *simd.Packed
 	usualPeak []float64
 	layouts   []layout
 }
 
-func newPredictor(question schema.QuestionID, examples []example, r *ridge) (p *predictor, err error) {
+func newPredictor(question question.QuestionID, examples []example, r *ridge) (p *predictor, err error) {
 	p = &predictor{question: question, examples: examples}
 	for k := range examples[0].points {
 		p.layouts = append(p.layouts, layoutOf(examples, k))
@@ -46,7 +46,7 @@ const sureAbove = 0.7
 // place returns the points on a frame, in pixels of its full-size image. A point's
 // confidence is the chance of its peak, lowered if that peak is weak. A hidden point keeps its
 // likeliest position, by which it is scored if it was visible after all.
-func (p *predictor) place(f *frame) schema.Guess {
+func (p *predictor) place(f *frame) question.Guess {
 	points := len(p.layouts)
 	cells, maps := simd.NewMatrix(f.cellCount(), f.featureCount()), simd.NewMatrix(f.cellCount(), subcells*points)
 	f.unpack(cells)
@@ -57,7 +57,7 @@ func (p *predictor) place(f *frame) schema.Guess {
 	}
 	agree(p.layouts, choices)
 
-	guess := schema.Guess{Answer: schema.Answer{Question: p.question, Points: make([]schema.Point, points)}, PointConfidence: make([]float64, points)}
+	guess := question.Guess{Answer: question.Answer{Question: p.question, Points: make([]question.Point, points)}, PointConfidence: make([]float64, points)}
 	pose := example{f, make([]complex128, points), make([]bool, points)}
 	for k, c := range choices {
 		if guess.PointConfidence[k] = c.chances[len(c.peaks)]; len(c.peaks) == 0 {

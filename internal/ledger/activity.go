@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 // A longer gap between two actions is a break, and no part of a person's pace.
@@ -20,19 +20,19 @@ type Activity struct {
 }
 
 // ActivityByPerson sums up a Ledger's Log.
-func ActivityByPerson(log []schema.Label) map[schema.PersonID]Activity {
+func ActivityByPerson(log []question.Label) map[question.PersonID]Activity {
 	type tally struct {
 		Activity
-		seen  map[schema.ImageID]bool
-		later *schema.Label
+		seen  map[question.ImageID]bool
+		later *question.Label
 		gaps  []time.Duration
 	}
-	tallies := map[schema.PersonID]*tally{}
+	tallies := map[question.PersonID]*tally{}
 	for i := range slices.Backward(log) {
 		label := &log[i]
 		t := tallies[label.Person]
 		if t == nil {
-			t = &tally{seen: map[schema.ImageID]bool{}, later: label}
+			t = &tally{seen: map[question.ImageID]bool{}, later: label}
 			tallies[label.Person] = t
 		}
 		if !t.seen[label.Image] && !label.Empty() {
@@ -49,7 +49,7 @@ func ActivityByPerson(log []schema.Label) map[schema.PersonID]Activity {
 		}
 		t.seen[label.Image], t.later = true, label
 	}
-	activity := make(map[schema.PersonID]Activity, len(tallies))
+	activity := make(map[question.PersonID]Activity, len(tallies))
 	for person, t := range tallies {
 		if slices.Sort(t.gaps); len(t.gaps) > 0 {
 			t.SecondsEach = t.gaps[len(t.gaps)/2].Seconds()

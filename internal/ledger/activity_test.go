@@ -5,13 +5,13 @@ import (
 	"time"
 
 	"labeler/internal/ledger"
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 func TestActivityCountsCurrentLabelsAndLeavesBreaksOutOfThePace(t *testing.T) {
-	answered, junk := schema.Verdict{Answers: schema.Answers{{Question: 1}}}, schema.Verdict{Unnameable: true}
+	answered, junk := question.Verdict{Answers: question.Answers{{Question: 1}}}, question.Verdict{Unnameable: true}
 	at := func(second int64) time.Time { return time.Unix(second, 0) }
-	activity := ledger.ActivityByPerson([]schema.Label{
+	activity := ledger.ActivityByPerson([]question.Label{
 		{Action: 1, Person: 1, Image: 1, At: at(0), Verdict: answered},
 		{Action: 2, Person: 2, Image: 1, At: at(1), Verdict: answered},
 		{Action: 3, Person: 1, Image: 1, At: at(4), Verdict: junk},

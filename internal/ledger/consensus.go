@@ -4,20 +4,20 @@ import (
 	"slices"
 	"time"
 
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 // Consensus is what an image's current labels say together.
 type Consensus struct {
-	schema.Verdict
+	question.Verdict
 	// Labels counts the people behind it.
 	Labels int
 	// Purpose is Test if any label is, else Audit if any is, else Training.
-	Purpose schema.Purpose
+	Purpose question.Purpose
 	// Settled says that an admin has ruled.
 	Settled bool
 	// Person and At are those of the ruling, or else of the oldest label.
-	Person schema.PersonID
+	Person question.PersonID
 	At     time.Time
 }
 
@@ -27,16 +27,16 @@ type Consensus struct {
 // unnameable if more than half say so. Each question takes the commonest class
 // (the oldest in a tie), the median value, or the median of each point that at
 // least half placed. "Can't tell" stands only if nobody could.
-func agree(questions schema.Questions, labels []schema.Label) Consensus {
+func agree(questions question.Questions, labels []question.Label) Consensus {
 	if len(labels) == 0 {
 		return Consensus{}
 	}
-	c := Consensus{Verdict: labels[0].Verdict, Labels: len(labels), Purpose: schema.Training, Person: labels[0].Person, At: labels[0].At}
+	c := Consensus{Verdict: labels[0].Verdict, Labels: len(labels), Purpose: question.Training, Person: labels[0].Person, At: labels[0].At}
 	if len(labels) > 1 {
 		c.Verdict = vote(questions, labels)
 	}
 	for _, label := range labels {
-		if label.Purpose == schema.Test || c.Purpose == schema.Training {
+		if label.Purpose == question.Test || c.Purpose == question.Training {
 			c.Purpose = label.Purpose
 		}
 		if label.Settles {
@@ -46,7 +46,7 @@ func agree(questions schema.Questions, labels []schema.Label) Consensus {
 	return c
 }
 
-func vote(questions schema.Questions, labels []schema.Label) (verdict schema.Verdict) {
+func vote(questions question.Questions, labels []question.Label) (verdict question.Verdict) {
 	unnameable := 0
 	for _, label := range labels {
 		if label.Unnameable {
@@ -54,11 +54,11 @@ func vote(questions schema.Questions, labels []schema.Label) (verdict schema.Ver
 		}
 	}
 	if 2*unnameable > len(labels) {
-		return schema.Verdict{Unnameable: true}
+		return question.Verdict{Unnameable: true}
 	}
 	for i := range questions {
 		q := &questions[i]
-		var told []schema.Answer
+		var told []question.Answer
 		asked := false
 		for _, label := range labels {
 			if a, ok := label.Answers.For(q.ID); ok {
@@ -75,19 +75,19 @@ func vote(questions schema.Questions, labels []schema.Label) (verdict schema.Ver
 	return verdict
 }
 
-func combine(q *schema.Question, answers []schema.Answer) schema.Answer {
-	combined := schema.Answer{Question: q.ID, CantTell: len(answers) == 0}
+func combine(q *question.Question, answers []question.Answer) question.Answer {
+	combined := question.Answer{Question: q.ID, CantTell: len(answers) == 0}
 	switch {
 	case combined.CantTell:
-	case q.Kind == schema.Classes:
-		votes := map[schema.ClassID]int{}
+	case q.Kind == question.Classes:
+		votes := map[question.ClassID]int{}
 		for _, a := range answers {
 			votes[a.Class]++
 		}
-		combined.Class = slices.MaxFunc(answers, func(a, b schema.Answer) int { return votes[a.Class] - votes[b.Class] }).Class
-	case q.Kind == schema.Slider:
-		combined.Value = median(answers, func(a schema.Answer) float64 { return a.Value })
-	case q.Kind == schema.Landmarks:
+		combined.Class = slices.MaxFunc(answers, func(a, b question.Answer) int { return votes[a.Class] - votes[b.Class] }).Class
+	case q.Kind == question.Slider:
+		combined.Value = median(answers, func(a question.Answer) float64 { return a.Value })
+	case q.Kind == question.Landmarks:
 		for i := range q.Points {
 			combined.Points = append(combined.Points, combinePoint(answers, i))
 		}
@@ -95,18 +95,18 @@ func combine(q *schema.Question, answers []schema.Answer) schema.Answer {
 	return combined
 }
 
-func combinePoint(answers []schema.Answer, i int) schema.Point {
-	placed := slices.DeleteFunc(slices.Clone(answers), func(a schema.Answer) bool { return a.Point(i).Hidden })
+func combinePoint(answers []question.Answer, i int) question.Point {
+	placed := slices.DeleteFunc(slices.Clone(answers), func(a question.Answer) bool { return a.Point(i).Hidden })
 	if 2*len(placed) < len(answers) {
-		return schema.Point{Hidden: true}
+		return question.Point{Hidden: true}
 	}
-	return schema.Point{
-		X: median(placed, func(a schema.Answer) float64 { return a.Points[i].X }),
-		Y: median(placed, func(a schema.Answer) float64 { return a.Points[i].Y }),
+	return question.Point{
+		X: median(placed, func(a question.Answer) float64 { return a.Points[i].X }),
+		Y: median(placed, func(a question.Answer) float64 { return a.Points[i].Y }),
 	}
 }
 
-func median(answers []schema.Answer, value func(schema.Answer) float64) float64 {
+func median(answers []question.Answer, value func(question.Answer) float64) float64 {
 	values := make([]float64, len(answers))
 	for i, a := range answers {
 		values[i] = value(a)

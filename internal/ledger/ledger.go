@@ -7,15 +7,15 @@ import (
 	"iter"
 	"slices"
 
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 // Ledger is the log of labels, indexed by image. It is not safe for concurrent
 // use, and what it returns must not be changed.
 type Ledger struct {
-	questions schema.Questions
-	settings  schema.Settings
-	log       []schema.Label
+	questions question.Questions
+	settings  question.Settings
+	log       []question.Label
 	// earlier[i] is one more than the position in log of the label before log[i] for the same image.
 	earlier []int32
 	images  []record // by image id
@@ -35,11 +35,11 @@ type Counts struct {
 
 // Revise sets the questions and settings under which labels are read, and
 // returns the images whose consensus that changed.
-func (l *Ledger) Revise(questions schema.Questions, settings schema.Settings) []schema.ImageID {
+func (l *Ledger) Revise(questions question.Questions, settings question.Settings) []question.ImageID {
 	l.questions, l.settings = questions, settings
-	var changed []schema.ImageID
+	var changed []question.ImageID
 	for id, r := range l.images {
-		if id := schema.ImageID(id); r.latest != 0 && l.reconsider(id) {
+		if id := question.ImageID(id); r.latest != 0 && l.reconsider(id) {
 			changed = append(changed, id)
 		}
 	}
@@ -47,7 +47,7 @@ func (l *Ledger) Revise(questions schema.Questions, settings schema.Settings) []
 }
 
 // Append adds labels in the order in which they were stored.
-func (l *Ledger) Append(labels ...schema.Label) {
+func (l *Ledger) Append(labels ...question.Label) {
 	start := len(l.log)
 	l.log = append(l.log, labels...)
 	for i, label := range labels {
@@ -65,7 +65,7 @@ func (l *Ledger) Append(labels ...schema.Label) {
 	}
 }
 
-func (l *Ledger) reconsider(id schema.ImageID) (changed bool) {
+func (l *Ledger) reconsider(id question.ImageID) (changed bool) {
 	before := l.Consensus(id)
 	now := agree(l.questions, l.Current(id))
 	l.counts.add(before, -1)
@@ -84,37 +84,37 @@ func (c *Counts) add(consensus Consensus, sign int) {
 		c.Unnameable += sign
 	}
 	switch consensus.Purpose {
-	case schema.Audit:
+	case question.Audit:
 		c.Audits += sign
-	case schema.Test:
+	case question.Test:
 		c.Tests += sign
 	}
 }
 
 // Questions returns the questions under which labels are read.
-func (l *Ledger) Questions() schema.Questions { return l.questions }
+func (l *Ledger) Questions() question.Questions { return l.questions }
 
 // Settings returns the settings under which labels are read.
-func (l *Ledger) Settings() schema.Settings { return l.settings }
+func (l *Ledger) Settings() question.Settings { return l.settings }
 
 // Counts returns the totals.
 func (l *Ledger) Counts() Counts { return l.counts }
 
 // Log returns every label ever stored, oldest first and as stored: replaced and
 // withdrawn ones too, and merged classes unresolved. The slice stays valid as the ledger grows.
-func (l *Ledger) Log() []schema.Label { return slices.Clip(l.log) }
+func (l *Ledger) Log() []question.Label { return slices.Clip(l.log) }
 
 // OfAction returns the labels that an action stored.
-func (l *Ledger) OfAction(action schema.ActionID) []schema.Label {
-	byAction := func(label schema.Label, id schema.ActionID) int { return cmp.Compare(label.Action, id) }
+func (l *Ledger) OfAction(action question.ActionID) []question.Label {
+	byAction := func(label question.Label, id question.ActionID) int { return cmp.Compare(label.Action, id) }
 	start, _ := slices.BinarySearchFunc(l.log, action, byAction)
 	end, _ := slices.BinarySearchFunc(l.log, action+1, byAction)
 	return l.log[start:end:end]
 }
 
 // History yields every label ever stored for an image, newest first, with merged classes resolved.
-func (l *Ledger) History(id schema.ImageID) iter.Seq[schema.Label] {
-	return func(yield func(schema.Label) bool) {
+func (l *Ledger) History(id question.ImageID) iter.Seq[question.Label] {
+	return func(yield func(question.Label) bool) {
 		for next := l.record(id).latest; next != 0; next = l.earlier[next-1] {
 			label := l.log[next-1]
 			label.Verdict = l.questions.Resolve(label.Verdict)
@@ -126,31 +126,31 @@ func (l *Ledger) History(id schema.ImageID) iter.Seq[schema.Label] {
 }
 
 // LabelBy returns a person's latest label for an image. Its verdict is empty if they have none or withdrew it.
-func (l *Ledger) LabelBy(id schema.ImageID, person schema.PersonID) schema.Label {
+func (l *Ledger) LabelBy(id question.ImageID, person question.PersonID) question.Label {
 	for label := range l.History(id) {
 		if label.Person == person {
 			return label
 		}
 	}
-	return schema.Label{Image: id, Person: person}
+	return question.Label{Image: id, Person: person}
 }
 
 // Current returns the labels that count for an image, oldest first: the latest
 // of each person who is not excluded, unless it was withdrawn.
-func (l *Ledger) Current(id schema.ImageID) []schema.Label {
-	var latest []schema.Label
-	seen := map[schema.PersonID]bool{}
+func (l *Ledger) Current(id question.ImageID) []question.Label {
+	var latest []question.Label
+	seen := map[question.PersonID]bool{}
 	for label := range l.History(id) {
 		if !seen[label.Person] {
 			latest, seen[label.Person] = append(latest, label), true
 		}
 	}
 	slices.Reverse(latest)
-	return slices.DeleteFunc(latest, func(label schema.Label) bool { return label.Empty() || l.settings.Excludes(label.Person) })
+	return slices.DeleteFunc(latest, func(label question.Label) bool { return label.Empty() || l.settings.Excludes(label.Person) })
 }
 
 // Consensus returns what the current labels say of an image, or the zero Consensus.
-func (l *Ledger) Consensus(id schema.ImageID) Consensus {
+func (l *Ledger) Consensus(id question.ImageID) Consensus {
 	if c := l.record(id).consensus; c != nil {
 		return *c
 	}
@@ -158,17 +158,17 @@ func (l *Ledger) Consensus(id schema.ImageID) Consensus {
 }
 
 // Labelled yields each image that has a current label, in order of id.
-func (l *Ledger) Labelled() iter.Seq2[schema.ImageID, Consensus] {
-	return func(yield func(schema.ImageID, Consensus) bool) {
+func (l *Ledger) Labelled() iter.Seq2[question.ImageID, Consensus] {
+	return func(yield func(question.ImageID, Consensus) bool) {
 		for id, r := range l.images {
-			if r.consensus != nil && r.consensus.Labels > 0 && !yield(schema.ImageID(id), *r.consensus) {
+			if r.consensus != nil && r.consensus.Labels > 0 && !yield(question.ImageID(id), *r.consensus) {
 				return
 			}
 		}
 	}
 }
 
-func (l *Ledger) record(id schema.ImageID) record {
+func (l *Ledger) record(id question.ImageID) record {
 	if id < 0 || int(id) >= len(l.images) {
 		return record{}
 	}

@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"labeler/internal/db"
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 // Load reads a project's questions, settings and labels from one consistent view.
@@ -19,7 +19,7 @@ func Load(ctx context.Context, d *db.DB) (*Ledger, error) {
 }
 
 // Apply takes in what the database has stored, and returns the images that it touched.
-func (l *Ledger) Apply(changes db.Changes) (touched []schema.ImageID) {
+func (l *Ledger) Apply(changes db.Changes) (touched []question.ImageID) {
 	if changes.Revised {
 		touched = l.Revise(changes.Questions, changes.Settings)
 	}

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 // The default pace of audits, and how many images are kept back for them.
@@ -69,7 +69,7 @@ func (q *Queue) AuditDue() bool {
 }
 
 // TakeAudit is Take for someone who labels by other means: it gives an audit if one is due, and nothing otherwise.
-func (q *Queue) TakeAudit(person schema.PersonID, now time.Time) (Lease, Outcome) {
+func (q *Queue) TakeAudit(person question.PersonID, now time.Time) (Lease, Outcome) {
 	q.expire(now)
 	if !q.AuditDue() || q.nextAudit(person) < 0 {
 		return Lease{}, Nothing
@@ -96,7 +96,7 @@ func (q *Queue) pace(kind Kind) {
 }
 
 // nextAudit prefers an audit that someone else skipped, so that hard images stay in the sample.
-func (q *Queue) nextAudit(person schema.PersonID) int {
+func (q *Queue) nextAudit(person question.PersonID) int {
 	lowest := q.skippedByOthers(person, true)
 	if lowest >= 0 {
 		return lowest

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"time"
 
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 // picks are images chosen ahead, so that nobody waits for the model.
@@ -53,7 +53,7 @@ func (q *Queue) Request(now time.Time, waiting int) Request {
 	q.expire(now)
 	q.releaseReserve()
 	request := Request{learnt: q.learnt}
-	people := map[schema.PersonID]bool{}
+	people := map[question.PersonID]bool{}
 	for row, lease := range q.leases {
 		people[lease.Person] = true
 		if lease.Kind == Chosen {

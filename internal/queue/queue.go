@@ -14,7 +14,7 @@ import (
 	"math/rand/v2"
 	"time"
 
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 // How long an image stays with one person, and away from one who skipped it.
@@ -51,7 +51,7 @@ const (
 // Lease is an image held for one person for a while.
 type Lease struct {
 	Row     int
-	Person  schema.PersonID
+	Person  question.PersonID
 	Kind    Kind
 	Expires time.Time
 }
@@ -78,7 +78,7 @@ func New(seed uint64) *Queue {
 		random:  rand.New(rand.NewPCG(seed, 0)),
 		leases:  map[int]Lease{},
 		returns: returns{skipped: map[int]*skip{}},
-		seconds: seconds{firstBy: map[int]schema.PersonID{}, waiting: map[schema.PersonID][]int{}, passed: map[opinion]bool{}},
+		seconds: seconds{firstBy: map[int]question.PersonID{}, waiting: map[question.PersonID][]int{}, passed: map[opinion]bool{}},
 	}
 }
 
@@ -116,7 +116,7 @@ func (q *Queue) Leased(now time.Time) int {
 }
 
 // Release gives back a row that the person holds, with or without having labelled it.
-func (q *Queue) Release(row int, person schema.PersonID) {
+func (q *Queue) Release(row int, person question.PersonID) {
 	if lease, ok := q.leases[row]; ok && lease.Person == person {
 		delete(q.leases, row)
 		if lease.Kind == Audit {
@@ -140,7 +140,7 @@ func (q *Queue) Renew(lease Lease, now time.Time) bool {
 }
 
 // Hold leases to a person those of the rows that nobody else has, audit images excepted, and returns them.
-func (q *Queue) Hold(rows []int, person schema.PersonID, now time.Time) (held []int) {
+func (q *Queue) Hold(rows []int, person question.PersonID, now time.Time) (held []int) {
 	q.expire(now)
 	for _, row := range rows {
 		if q.Holdable(row, person) {
@@ -152,7 +152,7 @@ func (q *Queue) Hold(rows []int, person schema.PersonID, now time.Time) (held []
 }
 
 // Holdable reports whether Hold would give the row to the person.
-func (q *Queue) Holdable(row int, person schema.PersonID) bool {
+func (q *Queue) Holdable(row int, person question.PersonID) bool {
 	if q.selectable[row] {
 		return true
 	}
@@ -160,7 +160,7 @@ func (q *Queue) Holdable(row int, person schema.PersonID) bool {
 	return q.states[row] == Open && !q.Reserved(row) && (!leased || lease.Person == person)
 }
 
-func (q *Queue) grant(row int, person schema.PersonID, kind Kind, now time.Time) Lease {
+func (q *Queue) grant(row int, person question.PersonID, kind Kind, now time.Time) Lease {
 	return q.put(Lease{Row: row, Person: person, Kind: kind, Expires: now.Add(LeaseTime)})
 }
 

@@ -8,7 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 var start = time.Unix(1_000_000, 0)
@@ -25,7 +25,7 @@ func newQueue(rows int, audits bool) *Queue {
 }
 
 // take drives the queue with a model that always wants the lowest rows.
-func take(q *Queue, person schema.PersonID, now time.Time) (Lease, bool) {
+func take(q *Queue, person question.PersonID, now time.Time) (Lease, bool) {
 	request := q.Request(now, 0)
 	var rows []int
 	for row, ok := range request.Selectable {
@@ -136,7 +136,7 @@ func TestEveryImageIsHandedOutAndNeverToTwoPeople(t *testing.T) {
 		}
 		t.Repeat(map[string]func(*rapid.T){
 			"take": func(t *rapid.T) {
-				if lease, ok := take(q, schema.PersonID(rapid.IntRange(1, 3).Draw(t, "person")), now); ok {
+				if lease, ok := take(q, question.PersonID(rapid.IntRange(1, 3).Draw(t, "person")), now); ok {
 					if done[lease.Row] || slices.ContainsFunc(held, func(l Lease) bool { return l.Row == lease.Row }) {
 						t.Fatalf("row %d is done or held", lease.Row)
 					}
@@ -175,7 +175,7 @@ func TestATeamsLabelsGatherWhilePicksLast(t *testing.T) {
 	if take(q, 1, start); q.CanWait(0) {
 		t.Error("the model may wait for one person")
 	}
-	for person := range schema.PersonID(people - 1) {
+	for person := range question.PersonID(people - 1) {
 		take(q, person+2, start)
 	}
 	offer := func() {
@@ -196,7 +196,7 @@ func TestATeamsLabelsGatherWhilePicksLast(t *testing.T) {
 func TestOnlyACrowdGoesOnWithoutAPick(t *testing.T) {
 	for people, want := range map[int]Outcome{crowd - 1: Choosing, crowd: Granted} {
 		q := newQueue(100, false)
-		for person := range schema.PersonID(people) {
+		for person := range question.PersonID(people) {
 			q.TakeAny(person+1, start)
 		}
 		q.Request(start, 0)

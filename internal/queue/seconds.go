@@ -1,12 +1,12 @@
 package queue
 
-import "labeler/internal/schema"
+import "labeler/internal/question"
 
 // seconds are labelled images that wait for another person's blind opinion.
 type seconds struct {
-	firstBy map[int]schema.PersonID
+	firstBy map[int]question.PersonID
 	// waiting lists rows by who labelled them first. Rows that left firstBy are dropped when next seen.
-	waiting map[schema.PersonID][]int
+	waiting map[question.PersonID][]int
 	passed  map[opinion]bool
 	// secondWasLast spaces second opinions out, so that a backlog does not stop the learning.
 	secondWasLast bool
@@ -14,11 +14,11 @@ type seconds struct {
 
 type opinion struct {
 	row    int
-	person schema.PersonID
+	person question.PersonID
 }
 
 // WantSecond has a done row handed to anyone but the person who labelled it.
-func (q *Queue) WantSecond(row int, first schema.PersonID) {
+func (q *Queue) WantSecond(row int, first question.PersonID) {
 	if by, ok := q.firstBy[row]; !ok || by != first {
 		q.firstBy[row] = first
 		q.waiting[first] = append(q.waiting[first], row)
@@ -29,7 +29,7 @@ func (q *Queue) WantSecond(row int, first schema.PersonID) {
 func (q *Queue) DropSecond(row int) { delete(q.firstBy, row) }
 
 // nextSecond returns the lowest of the rows that have waited longest behind each other person, or -1.
-func (q *Queue) nextSecond(person schema.PersonID) int {
+func (q *Queue) nextSecond(person question.PersonID) int {
 	next := -1
 	for first, rows := range q.waiting {
 		wanted := func(row int) bool { by, ok := q.firstBy[row]; return ok && by == first }

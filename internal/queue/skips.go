@@ -3,7 +3,7 @@ package queue
 import (
 	"time"
 
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 // returns are images that someone gave back. They are kept from the model,
@@ -15,22 +15,22 @@ type returns struct {
 
 type skip struct {
 	// declined has an entry for each person who gave the image back: true if they should not see it even last.
-	declined map[schema.PersonID]bool
+	declined map[question.PersonID]bool
 	turn     int
 	until    time.Time
 }
 
 // Skip gives a row back. The person sees it again only when nothing else is left, or after SkipTime.
-func (q *Queue) Skip(row int, person schema.PersonID, now time.Time) {
+func (q *Queue) Skip(row int, person question.PersonID, now time.Time) {
 	q.giveBack(row, person, now, false)
 }
 
 // Decline gives back a row that the person has answered in part. They do not see it again within SkipTime.
-func (q *Queue) Decline(row int, person schema.PersonID, now time.Time) {
+func (q *Queue) Decline(row int, person question.PersonID, now time.Time) {
 	q.giveBack(row, person, now, true)
 }
 
-func (q *Queue) giveBack(row int, person schema.PersonID, now time.Time, declined bool) {
+func (q *Queue) giveBack(row int, person question.PersonID, now time.Time, declined bool) {
 	if q.leases[row].Person == person {
 		delete(q.leases, row)
 	}
@@ -40,7 +40,7 @@ func (q *Queue) giveBack(row int, person schema.PersonID, now time.Time, decline
 	}
 	s := q.skipped[row]
 	if s == nil {
-		s = &skip{declined: map[schema.PersonID]bool{}}
+		s = &skip{declined: map[question.PersonID]bool{}}
 		q.skipped[row] = s
 	}
 	q.turns++
@@ -50,7 +50,7 @@ func (q *Queue) giveBack(row int, person schema.PersonID, now time.Time, decline
 }
 
 // skippedByOthers returns the oldest skipped row, reserved or not, that the person has not given back, or -1.
-func (q *Queue) skippedByOthers(person schema.PersonID, reserved bool) int {
+func (q *Queue) skippedByOthers(person question.PersonID, reserved bool) int {
 	return q.oldestSkip(func(row int, s *skip) bool {
 		_, mine := s.declined[person]
 		return !mine && q.Reserved(row) == reserved

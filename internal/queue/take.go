@@ -3,7 +3,7 @@ package queue
 import (
 	"time"
 
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 // Outcome is the result of asking for an image.
@@ -23,16 +23,16 @@ const (
 const crowd = 24
 
 // Take leases the next image to a person.
-func (q *Queue) Take(person schema.PersonID, now time.Time) (Lease, Outcome) {
+func (q *Queue) Take(person question.PersonID, now time.Time) (Lease, Outcome) {
 	return q.take(person, now, q.exhausted || q.people >= crowd)
 }
 
 // TakeAny is Take with a random image in place of a pick that is not ready.
-func (q *Queue) TakeAny(person schema.PersonID, now time.Time) (Lease, Outcome) {
+func (q *Queue) TakeAny(person question.PersonID, now time.Time) (Lease, Outcome) {
 	return q.take(person, now, true)
 }
 
-func (q *Queue) take(person schema.PersonID, now time.Time, anyWillDo bool) (Lease, Outcome) {
+func (q *Queue) take(person question.PersonID, now time.Time, anyWillDo bool) (Lease, Outcome) {
 	q.expire(now)
 	row, kind := q.next(person)
 	if row < 0 && q.open > 0 {
@@ -52,7 +52,7 @@ func (q *Queue) take(person schema.PersonID, now time.Time, anyWillDo bool) (Lea
 }
 
 // next returns the row that is due, or -1.
-func (q *Queue) next(person schema.PersonID) (int, Kind) {
+func (q *Queue) next(person question.PersonID) (int, Kind) {
 	if q.AuditDue() {
 		if row := q.nextAudit(person); row >= 0 {
 			return row, Audit
@@ -69,7 +69,7 @@ func (q *Queue) next(person schema.PersonID) (int, Kind) {
 }
 
 // lastResort sets pacing aside, since the only other answer is that nothing is left.
-func (q *Queue) lastResort(person schema.PersonID) (int, Kind) {
+func (q *Queue) lastResort(person question.PersonID) (int, Kind) {
 	if row := q.nextSecond(person); row >= 0 {
 		return row, SecondOpinion
 	}

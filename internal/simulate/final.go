@@ -3,7 +3,7 @@ package simulate
 import (
 	"math"
 
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 // Predictions with a confidence in this range count as "about 90%".
@@ -30,18 +30,18 @@ type Final struct {
 type finalTallies struct {
 	rightAt90, covered90               tally
 	unnameableFlagged, nameableFlagged tally
-	mistakes                           map[schema.QuestionID][]tally
+	mistakes                           map[question.QuestionID][]tally
 }
 
-func (f *finalTallies) countAnswers(questions schema.Questions, s scored) {
-	f.mistakes = map[schema.QuestionID][]tally{}
+func (f *finalTallies) countAnswers(questions question.Questions, s scored) {
+	f.mistakes = map[question.QuestionID][]tally{}
 	for i := range questions {
 		q := &questions[i]
-		if q.Kind == schema.Classes {
+		if q.Kind == question.Classes {
 			f.mistakes[q.ID] = mistakesByClass(q, s)
 		}
-		s.each(q.ID, schema.Answer{}, func(truth schema.Answer, guess schema.Guess) {
-			if q.Kind == schema.Slider {
+		s.each(q.ID, question.Answer{}, func(truth question.Answer, guess question.Guess) {
+			if q.Kind == question.Slider {
 				f.covered90.count(math.Abs(guess.Value-truth.Value) <= interval90*guess.SD)
 			} else if guess.Confidence >= lowConfidence && guess.Confidence <= highConfidence {
 				f.rightAt90.count(guess.Class == truth.Class)
@@ -60,7 +60,7 @@ func (f *finalTallies) countFlags(s scored) {
 	}
 }
 
-func poolFinals(questions schema.Questions, traces []trace) Final {
+func poolFinals(questions question.Questions, traces []trace) Final {
 	pooled := func(of func(finalTallies) tally) *float64 {
 		var sum tally
 		for _, t := range traces {

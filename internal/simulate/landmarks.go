@@ -6,23 +6,23 @@ import (
 	"slices"
 
 	"labeler/internal/landmark"
-	"labeler/internal/learn"
-	"labeler/internal/schema"
+	"labeler/internal/model"
+	"labeler/internal/question"
 )
 
 // densePredictor places a run's landmarks as the server does.
 type densePredictor struct {
 	learner *landmark.Learner
 	// place fits the labels of the last refitDense and predicts. Fitting waits for it, since most steps may go unscored.
-	place func(ids []schema.ImageID, predictions []schema.Prediction) error
+	place func(ids []question.ImageID, predictions []question.Prediction) error
 	// err is the first failure of place, which ends the run.
 	err error
 }
 
 // newDensePredictor returns nil unless there are landmarks and the model is auto's.
-func (s *simulation) newDensePredictor(options learn.Options) *densePredictor {
-	asked := slices.ContainsFunc(s.Questions, func(q schema.Question) bool { return q.Kind == schema.Landmarks })
-	if !asked || s.Frames == nil || cmp.Or(options.Model, options.Strategy) != learn.Auto {
+func (s *simulation) newDensePredictor(options model.Options) *densePredictor {
+	asked := slices.ContainsFunc(s.Questions, func(q question.Question) bool { return q.Kind == question.Landmarks })
+	if !asked || s.Frames == nil || cmp.Or(options.Model, options.Strategy) != model.Auto {
 		return nil
 	}
 	return &densePredictor{learner: landmark.NewLearner(s.Frames)}
@@ -36,7 +36,7 @@ func (r *run) refitDense(ctx context.Context) error {
 	for _, e := range r.exported.examples {
 		labels[r.Items[e.Row].Image.ID] = e.Verdict
 	}
-	r.dense.place = func(ids []schema.ImageID, predictions []schema.Prediction) error {
+	r.dense.place = func(ids []question.ImageID, predictions []question.Prediction) error {
 		model, err := r.dense.learner.Fit(ctx, r.Questions, labels, landmark.MaxExamples)
 		if err != nil {
 			return err
@@ -46,8 +46,8 @@ func (r *run) refitDense(ctx context.Context) error {
 	return r.dense.err
 }
 
-func (r *run) place(rows []int, predictions []schema.Prediction) {
-	ids := make([]schema.ImageID, len(rows))
+func (r *run) place(rows []int, predictions []question.Prediction) {
+	ids := make([]question.ImageID, len(rows))
 	for i, row := range rows {
 		ids[i] = r.Items[row].Image.ID
 	}

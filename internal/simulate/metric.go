@@ -7,17 +7,17 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 // scored pairs the true answers of the scored images with the answers given for them.
 type scored struct {
-	truth []schema.Verdict
-	given []schema.Prediction
+	truth []question.Verdict
+	given []question.Prediction
 }
 
 // each visits the images with a true answer to q. Where the model has no guess yet, it passes blind.
-func (s scored) each(q schema.QuestionID, blind schema.Answer, visit func(truth schema.Answer, guess schema.Guess)) {
+func (s scored) each(q question.QuestionID, blind question.Answer, visit func(truth question.Answer, guess question.Guess)) {
 	for i, verdict := range s.truth {
 		truth, ok := verdict.Answers.For(q)
 		if !ok || truth.CantTell {
@@ -34,26 +34,26 @@ func (s scored) each(q schema.QuestionID, blind schema.Answer, visit func(truth 
 // metric is an error measure, averaged over the questions of one kind.
 type metric struct {
 	name string
-	kind schema.Kind
-	of   func(q *schema.Question, s scored) float64
+	kind question.Kind
+	of   func(q *question.Question, s scored) float64
 }
 
 // metricsFor returns a metric for each kind of question, in the order in which they are asked.
 func metricsFor(set *Set, byClass bool) []metric {
-	known := map[schema.Kind]metric{
-		schema.Classes:   {"error rate", schema.Classes, errorRate},
-		schema.Slider:    {"RMSE", schema.Slider, rootMeanSquare},
-		schema.Landmarks: {"median distance in pixels", schema.Landmarks, distance(set.Items[0].Image, median)},
+	known := map[question.Kind]metric{
+		question.Classes:   {"error rate", question.Classes, errorRate},
+		question.Slider:    {"RMSE", question.Slider, rootMeanSquare},
+		question.Landmarks: {"median distance in pixels", question.Landmarks, distance(set.Items[0].Image, median)},
 	}
 	if byClass {
-		known[schema.Classes] = metric{"mean error rate by class", schema.Classes, meanErrorByClass}
+		known[question.Classes] = metric{"mean error rate by class", question.Classes, meanErrorByClass}
 	}
 	var metrics []metric
 	for _, q := range set.Questions {
 		if m, ok := known[q.Kind]; ok {
 			metrics = append(metrics, m)
 			delete(known, q.Kind)
-			if q.Kind == schema.Landmarks {
+			if q.Kind == question.Landmarks {
 				// The median hides the points that land on a look-alike.
 				metrics = append(metrics, metric{"mean distance in pixels", q.Kind, distance(set.Items[0].Image, mean)})
 			}
@@ -62,7 +62,7 @@ func metricsFor(set *Set, byClass bool) []metric {
 	return metrics
 }
 
-func (m metric) measure(questions schema.Questions, s scored) float64 {
+func (m metric) measure(questions question.Questions, s scored) float64 {
 	var errors []float64
 	for i := range questions {
 		if q := &questions[i]; q.Kind == m.kind {
@@ -84,22 +84,22 @@ func (t *tally) count(hit bool) {
 
 func (t tally) share() float64 { return float64(t.hits) / float64(max(t.tries, 1)) }
 
-func errorRate(q *schema.Question, s scored) float64 {
+func errorRate(q *question.Question, s scored) float64 {
 	var wrong tally
-	s.each(q.ID, schema.Answer{}, func(truth schema.Answer, guess schema.Guess) { wrong.count(guess.Class != truth.Class) })
+	s.each(q.ID, question.Answer{}, func(truth question.Answer, guess question.Guess) { wrong.count(guess.Class != truth.Class) })
 	return wrong.share()
 }
 
 // mistakesByClass returns a tally of mistakes for class i+1 at index i.
-func mistakesByClass(q *schema.Question, s scored) []tally {
+func mistakesByClass(q *question.Question, s scored) []tally {
 	wrong := make([]tally, len(q.Classes))
-	s.each(q.ID, schema.Answer{}, func(truth schema.Answer, guess schema.Guess) {
+	s.each(q.ID, question.Answer{}, func(truth question.Answer, guess question.Guess) {
 		wrong[truth.Class-1].count(guess.Class != truth.Class)
 	})
 	return wrong
 }
 
-func meanErrorByClass(q *schema.Question, s scored) float64 {
+func meanErrorByClass(q *question.Question, s scored) float64 {
 	var sum, classes float64
 	for _, wrong := range mistakesByClass(q, s) {
 		if wrong.tries > 0 {
@@ -110,9 +110,9 @@ func meanErrorByClass(q *schema.Question, s scored) float64 {
 	return sum / max(classes, 1)
 }
 
-func rootMeanSquare(q *schema.Question, s scored) float64 {
+func rootMeanSquare(q *question.Question, s scored) float64 {
 	var sum, count float64
-	s.each(q.ID, schema.Answer{Value: (q.Min + q.Max) / 2}, func(truth schema.Answer, guess schema.Guess) {
+	s.each(q.ID, question.Answer{Value: (q.Min + q.Max) / 2}, func(truth question.Answer, guess question.Guess) {
 		sum += (guess.Value - truth.Value) * (guess.Value - truth.Value)
 		count++
 	})
@@ -121,14 +121,14 @@ func rootMeanSquare(q *schema.Question, s scored) float64 {
 
 // distance measures the visible points. One that the model does not place
 // counts as placed in the middle of the frame.
-func distance(frame schema.Image, summary func([]float64) float64) func(*schema.Question, scored) float64 {
-	middle := schema.Point{X: float64(frame.Width) / 2, Y: float64(frame.Height) / 2}
-	return func(q *schema.Question, s scored) float64 {
+func distance(frame question.Image, summary func([]float64) float64) func(*question.Question, scored) float64 {
+	middle := question.Point{X: float64(frame.Width) / 2, Y: float64(frame.Height) / 2}
+	return func(q *question.Question, s scored) float64 {
 		var distances []float64
-		s.each(q.ID, schema.Answer{}, func(truth schema.Answer, guess schema.Guess) {
+		s.each(q.ID, question.Answer{}, func(truth question.Answer, guess question.Guess) {
 			for i, want := range truth.Points {
 				got := guess.Point(i)
-				if got == (schema.Point{Hidden: true}) {
+				if got == (question.Point{Hidden: true}) {
 					got = middle
 				}
 				if !want.Hidden {

@@ -6,9 +6,9 @@ import (
 	"math/rand/v2"
 	"time"
 
-	"labeler/internal/learn"
+	"labeler/internal/model"
+	"labeler/internal/question"
 	"labeler/internal/queue"
-	"labeler/internal/schema"
 )
 
 // never is the time throughout a run: no lease expires.
@@ -29,9 +29,9 @@ type run struct {
 
 // student is a set of models with the examples that it has been given.
 type student struct {
-	options  learn.Options
-	examples []learn.Example
-	models   *learn.Models
+	options  model.Options
+	examples []model.Example
+	models   *model.Models
 }
 
 func (st *student) fit(ctx context.Context, s *simulation) (err error) {
@@ -39,11 +39,11 @@ func (st *student) fit(ctx context.Context, s *simulation) (err error) {
 	if st.models != nil {
 		options.Previous = st.models.Snapshot()
 	}
-	st.models, err = learn.Fit(ctx, s.pool, s.Questions, st.examples, options)
+	st.models, err = model.Fit(ctx, s.pool, s.Questions, st.examples, options)
 	return err
 }
 
-func (st *student) observe(ctx context.Context, s *simulation, example learn.Example) error {
+func (st *student) observe(ctx context.Context, s *simulation, example model.Example) error {
 	st.examples = append(st.examples, example)
 	if st.models.Observe(example); st.models.Stale() {
 		return st.fit(ctx, s)
@@ -80,10 +80,10 @@ func (r *run) students() []*student {
 }
 
 // answer labels a row with its truth.
-func (r *run) answer(row int) learn.Example {
+func (r *run) answer(row int) model.Example {
 	r.labelled[row] = true
 	r.queue.SetState(row, queue.Done)
-	return learn.Example{Row: row, Verdict: r.Items[row].Truth}
+	return model.Example{Row: row, Verdict: r.Items[row].Truth}
 }
 
 // give labels rows before the first fit.
@@ -107,7 +107,7 @@ func (r *run) play(ctx context.Context) (trace, error) {
 	}
 	var hands []queue.Lease
 	for person := range min(r.Annotators, r.Budget) {
-		hands = r.take(hands, schema.PersonID(person+1))
+		hands = r.take(hands, question.PersonID(person+1))
 	}
 	r.chooseAhead(0)
 	recorder := r.newRecorder()
@@ -127,7 +127,7 @@ func (r *run) play(ctx context.Context) (trace, error) {
 	return recorder.finish(), r.denseError()
 }
 
-func (r *run) learn(ctx context.Context, lease queue.Lease, example learn.Example) error {
+func (r *run) learn(ctx context.Context, lease queue.Lease, example model.Example) error {
 	if lease.Kind == queue.Audit {
 		r.audited++
 		r.queue.PaceAudits(nil, r.audited)
@@ -143,7 +143,7 @@ func (r *run) learn(ctx context.Context, lease queue.Lease, example learn.Exampl
 }
 
 // take adds the person's next lease to hands, if any image is left.
-func (r *run) take(hands []queue.Lease, person schema.PersonID) []queue.Lease {
+func (r *run) take(hands []queue.Lease, person question.PersonID) []queue.Lease {
 	lease, outcome := r.queue.Take(person, never)
 	if outcome == queue.Choosing {
 		r.chooseAhead(1)
@@ -157,13 +157,13 @@ func (r *run) take(hands []queue.Lease, person schema.PersonID) []queue.Lease {
 
 func (r *run) chooseAhead(waiting int) {
 	if request := r.queue.Request(never, waiting); request.Count > 0 {
-		selectable := func(_ schema.QuestionID, row int) bool { return request.Selectable[row] }
+		selectable := func(_ question.QuestionID, row int) bool { return request.Selectable[row] }
 		r.queue.Offer(request, r.selecting.models.Choose(request.Count, request.Held, selectable))
 	}
 }
 
 // predict is where every scored answer comes from.
-func (r *run) predict(rows []int) []schema.Prediction {
+func (r *run) predict(rows []int) []question.Prediction {
 	predictions := r.exported.models.Snapshot().Predict(rows)
 	if r.dense != nil {
 		r.place(rows, predictions)
@@ -173,12 +173,12 @@ func (r *run) predict(rows []int) []schema.Prediction {
 
 // score pairs the truth of rows with what an export would now say: a label where there is one, or else a prediction.
 func (r *run) score(rows []int) scored {
-	s := scored{truth: make([]schema.Verdict, len(rows)), given: r.predict(rows)}
+	s := scored{truth: make([]question.Verdict, len(rows)), given: r.predict(rows)}
 	for i, row := range rows {
 		if s.truth[i] = r.Items[row].Truth; r.labelled[row] {
-			s.given[i] = schema.Prediction{Unnameable: s.truth[i].Unnameable}
+			s.given[i] = question.Prediction{Unnameable: s.truth[i].Unnameable}
 			for _, answer := range s.truth[i].Answers {
-				s.given[i].Guesses = append(s.given[i].Guesses, schema.Guess{Answer: answer})
+				s.given[i].Guesses = append(s.given[i].Guesses, question.Guess{Answer: answer})
 			}
 		}
 	}

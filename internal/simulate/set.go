@@ -8,12 +8,12 @@ import (
 	"labeler/internal/catalog"
 	"labeler/internal/exchange"
 	"labeler/internal/landmark"
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 // Set is a collection of images whose answers are known.
 type Set struct {
-	Questions schema.Questions
+	Questions question.Questions
 	// Items and Views have a row an image.
 	Items []Item
 	Views []al.View
@@ -25,8 +25,8 @@ type Set struct {
 
 // Item is one image of a Set.
 type Item struct {
-	Image schema.Image
-	Truth schema.Verdict
+	Image question.Image
+	Truth question.Verdict
 	// Test marks an image that is scored and never queried.
 	Test bool
 }
@@ -45,7 +45,7 @@ func Load(ctx context.Context, images *catalog.Catalog, file *exchange.File, rep
 	if err := images.Sync(ctx, report, func(path string) bool { return listed[path] }); err != nil {
 		return nil, err
 	}
-	ids := map[string]schema.ImageID{}
+	ids := map[string]question.ImageID{}
 	for f := range images.Files() {
 		ids[f.Path] = f.Image
 	}
@@ -88,7 +88,7 @@ func findPaths(ctx context.Context, images *catalog.Catalog, rows []exchange.Row
 	indices, unmatched := exchange.Match(rows, present)
 	if len(unmatched) > 0 {
 		first := unmatched[0]
-		return nil, schema.Invalidf("labels", "%d of %d rows match no image in %s; line %d, %s: %s",
+		return nil, question.Invalidf("labels", "%d of %d rows match no image in %s; line %d, %s: %s",
 			len(unmatched), len(rows), images.Location(), first.Line, first.Path, first.Reason)
 	}
 	paths := make([]string, len(rows))

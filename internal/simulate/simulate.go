@@ -8,8 +8,8 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"labeler/internal/learn"
-	"labeler/internal/schema"
+	"labeler/internal/model"
+	"labeler/internal/question"
 )
 
 // testShare is the part of the labelled images that a seeded split scores.
@@ -19,7 +19,7 @@ const testShare = 1.0 / 3
 type Options struct {
 	Strategies []string
 	// Learn holds the options that all strategies share.
-	Learn           learn.Options
+	Learn           model.Options
 	Budget, Repeats int
 	Seed            uint64
 	// Initial is the number of random labels given before the first query.
@@ -46,7 +46,7 @@ type Options struct {
 type simulation struct {
 	*Set
 	Options
-	pool    *learn.Pool
+	pool    *model.Pool
 	metrics []metric
 	queries int
 }
@@ -89,17 +89,17 @@ func (s *simulation) prepare() ([]split, error) {
 		splits[i] = s.newSplit(s.Seed + uint64(i))
 	}
 	if len(splits[0].scored) == 0 {
-		return nil, schema.Invalidf("labels", "there is no labelled test image to score")
+		return nil, question.Invalidf("labels", "there is no labelled test image to score")
 	}
 	if s.Budget = min(s.Budget, len(splits[0].askable)-s.Initial); s.Budget < 1 {
-		return nil, schema.Invalidf("labels", "there are %d labelled images outside the test split, which leaves none to query", len(splits[0].askable))
+		return nil, question.Invalidf("labels", "there are %d labelled images outside the test split, which leaves none to query", len(splits[0].askable))
 	}
-	s.pool, s.metrics = learn.NewPool(len(s.Items), s.Views, nil), metricsFor(s.Set, s.ByClass)
+	s.pool, s.metrics = model.NewPool(len(s.Items), s.Views, nil), metricsFor(s.Set, s.ByClass)
 	return splits, nil
 }
 
 // Check reports why the options are wrong, or cannot serve the questions.
-func (o Options) Check(questions schema.Questions) error {
+func (o Options) Check(questions question.Questions) error {
 	const maxRepeats = 10_000
 	for _, limit := range []struct {
 		name         string
@@ -109,11 +109,11 @@ func (o Options) Check(questions schema.Questions) error {
 		{"initial", o.Initial, 0}, {"annotators", o.Annotators, 1}, {"score-every", o.ScoreEvery, 1},
 	} {
 		if limit.value < limit.least {
-			return schema.Invalidf(limit.name, "give at least %d", limit.least)
+			return question.Invalidf(limit.name, "give at least %d", limit.least)
 		}
 	}
 	if o.Repeats > maxRepeats {
-		return schema.Invalidf("repeats", "give at most %d", maxRepeats)
+		return question.Invalidf("repeats", "give at most %d", maxRepeats)
 	}
 	for _, name := range o.Strategies {
 		if err := o.learnOptions(name, 0).Check(questions); err != nil {
@@ -123,7 +123,7 @@ func (o Options) Check(questions schema.Questions) error {
 	return nil
 }
 
-func (o Options) learnOptions(strategy string, seed uint64) learn.Options {
+func (o Options) learnOptions(strategy string, seed uint64) model.Options {
 	options := o.Learn
 	options.Strategy, options.Seed = strategy, seed
 	return options

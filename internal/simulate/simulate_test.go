@@ -10,15 +10,15 @@ import (
 	"testing"
 
 	"labeler/internal/al"
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 // clusters is a set of four classes with a slider, and a fifth cluster of junk. Its last quarter is the test split.
 func clusters(rows int) *Set {
 	const width, count = 16, 5
-	set := &Set{Questions: schema.Questions{
-		{ID: 1, Name: "kind", Kind: schema.Classes, Classes: []schema.Class{{ID: 1, Name: "<b>"}, {ID: 2, Name: "b"}, {ID: 3, Name: "c"}, {ID: 4, Name: "d"}}},
-		{ID: 2, Name: "size", Kind: schema.Slider, Max: 10},
+	set := &Set{Questions: question.Questions{
+		{ID: 1, Name: "kind", Kind: question.Classes, Classes: []question.Class{{ID: 1, Name: "<b>"}, {ID: 2, Name: "b"}, {ID: 3, Name: "c"}, {ID: 4, Name: "d"}}},
+		{ID: 2, Name: "size", Kind: question.Slider, Max: 10},
 	}}
 	random, x := rand.New(rand.NewPCG(1, 1)), al.NewMatrix(rows, width)
 	for row := range rows {
@@ -27,9 +27,9 @@ func clusters(rows int) *Set {
 			x.Row(row)[d] = float32(0.1 * random.NormFloat64())
 		}
 		x.Row(row)[cluster]++
-		truth := schema.Verdict{Answers: schema.Answers{{Question: 1, Class: schema.ClassID(cluster + 1)}, {Question: 2, Value: float64(cluster)}}}
+		truth := question.Verdict{Answers: question.Answers{{Question: 1, Class: question.ClassID(cluster + 1)}, {Question: 2, Value: float64(cluster)}}}
 		if cluster == count-1 {
-			truth = schema.Verdict{Unnameable: true}
+			truth = question.Verdict{Unnameable: true}
 		}
 		set.Items = append(set.Items, Item{Truth: truth, Test: row >= rows*3/4})
 	}
@@ -132,15 +132,15 @@ func TestSparseScoringKeepsTheScoredPoints(t *testing.T) {
 }
 
 func TestMetrics(t *testing.T) {
-	q := &schema.Question{ID: 1, Classes: make([]schema.Class, 3)}
+	q := &question.Question{ID: 1, Classes: make([]question.Class, 3)}
 	var s scored
-	for i, given := range []schema.ClassID{1, 1, 1, 1} {
-		truth := schema.Answer{Question: 1, Class: schema.ClassID(1 + i/3), Value: 2, Points: []schema.Point{{X: 3 * float64(i), Y: 4 * float64(i)}, {Hidden: true}}}
-		s.truth = append(s.truth, schema.Verdict{Answers: schema.Answers{truth}})
-		s.given = append(s.given, schema.Prediction{Guesses: []schema.Guess{{Answer: schema.Answer{Question: 1, Class: given, Points: make([]schema.Point, 2)}}}})
+	for i, given := range []question.ClassID{1, 1, 1, 1} {
+		truth := question.Answer{Question: 1, Class: question.ClassID(1 + i/3), Value: 2, Points: []question.Point{{X: 3 * float64(i), Y: 4 * float64(i)}, {Hidden: true}}}
+		s.truth = append(s.truth, question.Verdict{Answers: question.Answers{truth}})
+		s.given = append(s.given, question.Prediction{Guesses: []question.Guess{{Answer: question.Answer{Question: 1, Class: given, Points: make([]question.Point, 2)}}}})
 	}
-	s.truth, s.given = append(s.truth, schema.Verdict{Unnameable: true}), append(s.given, s.given[0])
-	got := []float64{errorRate(q, s), meanErrorByClass(q, s), rootMeanSquare(q, s), distance(schema.Image{}, median)(q, s)}
+	s.truth, s.given = append(s.truth, question.Verdict{Unnameable: true}), append(s.given, s.given[0])
+	got := []float64{errorRate(q, s), meanErrorByClass(q, s), rootMeanSquare(q, s), distance(question.Image{}, median)(q, s)}
 	if want := []float64{0.25, 0.5, 2, 7.5}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"labeler/internal/al"
-	"labeler/internal/schema"
+	"labeler/internal/question"
 )
 
 // trace is the record of one run. Its curves have an entry for each query.
@@ -19,13 +19,13 @@ type trace struct {
 
 // class names a class across questions.
 type class struct {
-	question schema.QuestionID
-	id       schema.ClassID
+	question question.QuestionID
+	id       question.ClassID
 }
 
 type classSet map[class]bool
 
-func (set classSet) add(verdict schema.Verdict) {
+func (set classSet) add(verdict question.Verdict) {
 	for _, answer := range verdict.Answers {
 		if answer.Class != 0 {
 			set[class{answer.Question, answer.Class}] = true
@@ -53,7 +53,7 @@ func (r *run) newRecorder() *recorder {
 }
 
 // record follows each query, once the model has learnt from it.
-func (rec *recorder) record(verdict schema.Verdict) {
+func (rec *recorder) record(verdict question.Verdict) {
 	if rec.found.add(verdict); verdict.Unnameable {
 		rec.unnameables++
 	}

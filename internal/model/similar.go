@@ -1,0 +1,25 @@
+package model
+
+import (
+	"labeler/internal/al"
+	"labeler/internal/simd"
+)
+
+// Similar returns the n other rows that look most like a row, the closest first.
+// It reads the whole pool's class tokens once.
+func (s *Snapshot) Similar(row, n int) []int {
+	view := s.pool.view("class")
+	query, cosines := view.Row(row), make([]float32, s.pool.rows)
+	al.Parallel(len(cosines), 1024, func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			cosines[i] = cosineRank(query, view.Row(i))
+		}
+	})
+	return al.Best(cosines, n, 0, func(i int) bool { return i != row })
+}
+
+// cosineRank rises with the cosine between a fixed query and x.
+func cosineRank(query, x []float32) float32 {
+	dot := simd.Dot(query, x)
+	return dot * max(dot, -dot) / (simd.Dot(x, x) + 1e-30)
+}

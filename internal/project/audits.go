@@ -1,0 +1,84 @@
+package project
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"labeler/internal/db"
+	"labeler/internal/question"
+)
+
+// Reserved reports whether an image is kept for audits, so that no prediction for it may be shown before it is labelled.
+func (p *Project) Reserved(id question.ImageID) bool {
+	image, ok := p.Catalog.Image(id)
+	p.mu.RLock()
+	defer p.mu.RUnlock()
+	return ok && p.reserved(image)
+}
+
+// reserved needs the project's lock.
+func (p *Project) reserved(image question.Image) bool {
+	if row, embedded := p.features.Row(image.ID); embedded {
+		return p.queue.Reserved(row)
+	}
+	return image.Draw < p.queue.Threshold()
+}
+
+const releaseDocument = "audit_release"
+
+// release records that the images up to an id were given up to selection, from a draw upwards.
+type release struct {
+	UpTo question.ImageID `json:"up_to"`
+	From float64          `json:"from"`
+}
+
+// drawOf keeps a released image out of the reserve after a restart.
+func (r release) drawOf(image question.Image) float64 {
+	if image.ID <= r.UpTo && image.Draw >= r.From {
+		return 1
+	}
+	return image.Draw
+}
+
+// storeRelease is called by the goroutine that calls syncImages.
+func (p *Project) storeRelease(ctx context.Context) error {
+	p.mu.RLock()
+	now := release{question.ImageID(p.Catalog.Count()), p.queue.Released()}
+	p.mu.RUnlock()
+	if now.From == 0 || now.From == p.release.From {
+		return nil
+	}
+	_, err := db.ChangeDocument(ctx, p.DB, releaseDocument, func(stored *release) error { *stored = now; return nil })
+	if err == nil {
+		p.release = now
+	}
+	return err
+}
+
+// ReservedImages returns the embedded images that are kept for audits and still
+// await a label, in the order in which they will be handed out.
+func (p *Project) ReservedImages() []question.ImageID {
+	var images []question.Image
+	p.mu.RLock()
+	for _, row := range p.queue.ReservedRows() {
+		image, _ := p.Catalog.Image(p.features.Image(row))
+		if !image.Missing && !p.ledger.Consensus(image.ID).Complete(p.ledger.Questions()) {
+			images = append(images, image)
+		}
+	}
+	p.mu.RUnlock()
+	slices.SortFunc(images, func(a, b question.Image) int { return cmp.Compare(a.Draw, b.Draw) })
+	ids := make([]question.ImageID, len(images))
+	for i, image := range images {
+		ids[i] = image.ID
+	}
+	return ids
+}
+
+// SetAuditsOnly has every task be an audit, for as long as ReservedImages has any.
+func (p *Project) SetAuditsOnly(only bool) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.queue.SetAuditsOnly(only)
+}

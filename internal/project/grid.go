@@ -1,0 +1,148 @@
+package project
+
+import (
+	"context"
+	"crypto/rand"
+	mathrand "math/rand/v2"
+	"slices"
+
+	"labeler/internal/al"
+	"labeler/internal/question"
+	"labeler/internal/queue"
+)
+
+// ScreenSize is the most images on a grid screen.
+const ScreenSize = 48
+
+// screenPatience is the longest wait for the model. It leaves time to make the screen.
+const screenPatience = patience / 3
+
+// Subject is what a screen is about: a class of a question or, with class 0, unnameable images.
+type Subject struct {
+	Question question.QuestionID `json:"question"`
+	Class    question.ClassID    `json:"class" doc:"0 for unnameable."`
+}
+
+// Screen is a set of images that the model puts in one class, each leased to one person.
+type Screen struct {
+	Subject
+	// Images come with the least certain first.
+	Images []question.Image
+	Leases []string
+}
+
+// NextScreen leases the screen that saves the most work. Where an audit is due, or no screen
+// would save enough, it leases a single image instead; with nothing left it returns neither.
+// Question 0 in want means the first that suits a grid, and class 0 any class.
+func (p *Project) NextScreen(ctx context.Context, person question.PersonID, want Subject) (*Screen, *Task, error) {
+	q, err := gridQuestion(p.Questions(), want)
+	if err != nil {
+		return nil, nil, err
+	}
+	if task := p.NextAudit(person); task != nil {
+		return nil, task, nil
+	}
+	if q != nil {
+		impatient, cancel := context.WithTimeout(ctx, screenPatience)
+		defer cancel()
+		p.awaitFreshModel(impatient)
+		if screen := p.leaseScreen(person, q, q.Resolve(want.Class)); screen != nil {
+			return screen, nil, nil
+		}
+	}
+	task, err := p.Next(ctx, person, false)
+	return nil, task, err
+}
+
+// gridQuestion returns nil if no question suits a grid. A screen is a suggestion, so they must be allowed.
+func gridQuestion(questions question.Questions, want Subject) (*question.Question, error) {
+	for i := range questions {
+		q := &questions[i]
+		if q.Kind != question.Classes || q.NoSuggestions || want.Question != 0 && want.Question != q.ID {
+			continue
+		}
+		if want.Class != 0 && q.Resolve(want.Class) == 0 {
+			return nil, question.Invalidf("class", "%s has no class %d", q.Name, want.Class)
+		}
+		return q, nil
+	}
+	if want.Question != 0 && questions.ByID(want.Question) == nil {
+		return nil, question.Invalidf("question", "there is no question %d", want.Question)
+	}
+	return nil, nil
+}
+
+func (p *Project) leaseScreen(person question.PersonID, q *question.Question, only question.ClassID) *Screen {
+	p.mu.Lock()
+	p.queue.ThinReserve()
+	untaught := only == 0 && (discovering(p.ledger, q) || needsTeaching(p.ledger, q))
+	p.mu.Unlock()
+	if untaught {
+		return nil
+	}
+	model, guesses := p.Model(), &p.gridGuesses
+	guesses.Lock()
+	defer guesses.Unlock()
+	free, labelled := p.freeImages(q.ID, guesses.tiles[q.ID])
+	guesses.renew(model, q, free, min(maxTiles, max(leastRenewed, renewalWork/(labelled+1))))
+	tiles := guesses.ranked(q)
+	class, least := only, 0.0
+	if only == 0 {
+		var worthwhile bool
+		if class, least, worthwhile = bestScreen(tiles, len(free)); !worthwhile {
+			return nil
+		}
+	}
+	// Only guesses of the present model go on the screen. A few spare ones replace those that change.
+	shortlist := tilesOf(tiles, class, 0, ScreenSize+ScreenSize/3)
+	guesses.predict(model, q, imagesOf(slices.DeleteFunc(shortlist, func(t tile) bool { return t.turn == guesses.turn })))
+	tiles = slices.DeleteFunc(guesses.ranked(q), func(t tile) bool { return t.turn != guesses.turn })
+	return p.hold(person, Subject{q.ID, class}, tilesOf(tiles, class, least, ScreenSize))
+}
+
+// freeImages returns images that could go on a screen for a question: all that have a
+// guess, and up to maxTiles others from all over the pool. It also counts the labelled images.
+func (p *Project) freeImages(q question.QuestionID, guessed map[question.ImageID]tile) (ids []question.ImageID, labelled int) {
+	p.mu.RLock()
+	defer p.mu.RUnlock()
+	free := func(row int) bool {
+		return p.queue.Selectable(row) && !p.ledger.Consensus(p.features.Image(row)).Covers(q)
+	}
+	for _, row := range al.Tour(p.queue.Len(), mathrand.Int()) {
+		if len(ids) == maxTiles {
+			break
+		}
+		if id := p.features.Image(row); free(row) && guessed[id].image == 0 {
+			ids = append(ids, id)
+		}
+	}
+	for id := range guessed {
+		if row, ok := p.features.Row(id); ok && free(row) {
+			ids = append(ids, id)
+		}
+	}
+	return ids, p.ledger.Counts().Labelled
+}
+
+// hold leases the tiles that are still free, and returns nil if none is.
+func (p *Project) hold(person question.PersonID, subject Subject, tiles []tile) *Screen {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	var rows []int
+	for _, t := range tiles {
+		if row, ok := p.features.Row(t.image); ok && p.queue.Selectable(row) {
+			rows = append(rows, row)
+		}
+	}
+	if rows = p.queue.Hold(rows, person, p.Now()); len(rows) == 0 {
+		return nil
+	}
+	p.queue.CountScreen()
+	screen := &Screen{Subject: subject}
+	for _, row := range slices.Backward(rows) {
+		image, _ := p.Catalog.Image(p.features.Image(row))
+		screen.Images = append(screen.Images, image)
+		screen.Leases = append(screen.Leases, p.sign(Lease{Image: image.ID, kind: queue.Screen, nonce: rand.Text()[:16]}, person))
+	}
+	return screen
+}

@@ -1,0 +1,94 @@
+package project
+
+import (
+	"slices"
+
+	"labeler/internal/ledger"
+	"labeler/internal/question"
+)
+
+// An image that the model is unsure of costs one action whenever it is asked singly, and teaches most
+// if that is early. So a grid asks for single labels until a screen is both large and safe.
+const (
+	// screenConfidence keeps an image off the screens until the model is this sure.
+	// Those of safeConfidence go first, as their labels settle many of the others.
+	screenConfidence, safeConfidence = 0.9, 0.99
+	// A screen needs more than worthwhileSize images or, near the end, one for every imagesPerTile that are left.
+	worthwhileSize, imagesPerTile = ScreenSize / 4, 50
+	// discoveryLull is how many labels must pass without a new class. Until a class is found,
+	// the model takes its images for another's, and is sure of it.
+	discoveryLull = 15
+	// Confirmed screens teach little and make the model surer than it should be. So each of the latest
+	// teachingWindow actions that was a screen calls for singlesPerScreen, and one more for each correction.
+	teachingWindow, singlesPerScreen, maxSinglesPerScreen = 40, 1, 8
+)
+
+// discovering reports whether one of the latest labels was the first of its class, or there are hardly any.
+func discovering(l *ledger.Ledger, q *question.Question) bool {
+	seen, since := make([]bool, len(q.Classes)+1), 0
+	for _, label := range l.Log() {
+		if answer, _ := label.Answers.For(q.ID); label.Purpose == question.Training && label.Covers(q.ID) {
+			since++
+			if class := q.Resolve(answer.Class); !seen[class] {
+				seen[class], since = true, 0
+			}
+		}
+	}
+	return since < discoveryLull
+}
+
+// needsTeaching reports whether the latest screens call for more single labels than have come.
+func needsTeaching(l *ledger.Ledger, q *question.Question) bool {
+	owed, log := 0, l.Log()
+	for range teachingWindow {
+		if len(log) == 0 {
+			break
+		}
+		labels := l.OfAction(log[len(log)-1].Action)
+		log = log[:len(log)-len(labels)]
+		if len(labels) > 1 && len(labels) <= ScreenSize {
+			_, agreeing := commonest(question.Questions{*q}, labels)
+			owed += min(singlesPerScreen+len(labels)-agreeing, maxSinglesPerScreen)
+		} else if labels[0].Purpose == question.Training {
+			owed--
+		}
+	}
+	return owed > 0
+}
+
+// bestScreen returns the class that fills the largest screen from tiles that come most certain
+// first, and the least chance that an image on it may have. It reports false if none is worth showing.
+func bestScreen(tiles []tile, left int) (class question.ClassID, least float64, ok bool) {
+	if len(tiles) == 0 {
+		return 0, 0, false
+	}
+	for _, least := range []float64{safeConfidence, screenConfidence} {
+		if class, size := fullest(tiles, least); size > max(1, min(worthwhileSize, left/imagesPerTile)) {
+			return class, least, true
+		}
+	}
+	// A model that has seen only hard images doubts even the easy ones, but still ranks them well.
+	least = min(screenConfidence, tiles[len(tiles)/4].chance)
+	class, size := fullest(tiles, least)
+	return class, least, size >= 2*worthwhileSize
+}
+
+// fullest returns the class with the most tiles of at least a chance, or the first to fill a screen.
+func fullest(tiles []tile, least float64) (class question.ClassID, size int) {
+	sizes := map[question.ClassID]int{}
+	for _, t := range tiles {
+		if t.chance < least || size == ScreenSize {
+			break
+		}
+		if sizes[t.class]++; sizes[t.class] > size {
+			class, size = t.class, sizes[t.class]
+		}
+	}
+	return class, size
+}
+
+// tilesOf returns the first n tiles of a class that have at least a chance.
+func tilesOf(tiles []tile, class question.ClassID, least float64, n int) []tile {
+	tiles = slices.DeleteFunc(slices.Clone(tiles), func(t tile) bool { return t.class != class || t.chance < least })
+	return tiles[:min(len(tiles), n)]
+}

@@ -1,0 +1,192 @@
+// Package project runs a project: it joins the queue, the database, the images and the models.
+//
+// The database is the one source of truth. A request commits its labels and then
+// reads back whatever is new, just as the project does for labels that another
+// process stored. One goroutine, the trainer, owns the models; readers get snapshots.
+package project
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"path/filepath"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/gofrs/flock"
+	"golang.org/x/sync/errgroup"
+
+	"labeler/internal/catalog"
+	"labeler/internal/cores"
+	"labeler/internal/db"
+	"labeler/internal/landmark"
+	"labeler/internal/ledger"
+	"labeler/internal/model"
+	"labeler/internal/question"
+	"labeler/internal/queue"
+)
+
+// pollInterval is how soon labels stored by another process are noticed.
+const pollInterval = 300 * time.Millisecond
+
+// Options say which project to run, and how.
+type Options struct {
+	// Dir is the project's directory, which must exist.
+	Dir string
+	// Catalog says where the images are. Its CacheDir follows from Dir.
+	Catalog catalog.Options
+	// Learn sets the strategy and its seed.
+	Learn model.Options
+	// Now is the clock, time.Now if nil.
+	Now func() time.Time
+}
+
+// CacheDir returns the part of a project's directory that can be deleted.
+func CacheDir(dir string) string { return filepath.Join(dir, "cache") }
+
+// Project is a running project. Its methods are safe for concurrent use.
+type Project struct {
+	DB      *db.DB
+	Catalog *catalog.Catalog
+
+	options Options
+	lock    *flock.Flock
+	secret  []byte
+	release release
+	placer  *placer
+	model   atomic.Pointer[Model]
+	// wake tells the trainer that there is work.
+	wake        chan struct{}
+	watchers    watchers
+	gridGuesses gridGuesses
+
+	// writing makes a read of the ledger and the labels built on it one step.
+	writing sync.Mutex
+	// reading guards position, and keeps changes in order on their way to the ledger.
+	reading  sync.Mutex
+	position db.Position
+
+	// mu guards all below. It is never held across a query or a model update.
+	mu       sync.RWMutex
+	ledger   *ledger.Ledger
+	queue    *queue.Queue
+	features catalog.Features
+	// progress is the catalog's, as of features. Only syncImages changes it and missing.
+	progress catalog.Progress
+	// missing lists the images whose files are gone.
+	missing []question.ImageID
+	// untaught lists the rows whose consensus the trainer has yet to look at.
+	untaught []int
+	// waiting counts the requests that wait for a pick.
+	waiting int
+	// round is closed when the trainer's next step ends.
+	round chan struct{}
+	// settled says that, as of the last step, no rebuild was running or due.
+	settled bool
+}
+
+// Open opens a project and claims it for this process. Nothing is learnt or embedded until Run.
+func Open(ctx context.Context, options Options) (_ *Project, err error) {
+	if options.Now == nil {
+		options.Now = time.Now
+	}
+	p := &Project{
+		options: options,
+		lock:    flock.New(filepath.Join(options.Dir, "serve.lock")),
+		wake:    make(chan struct{}, 1),
+		ledger:  &ledger.Ledger{},
+		queue:   queue.New(options.Learn.Seed),
+		round:   make(chan struct{}),
+	}
+	p.model.Store(&Model{})
+	if locked, err := p.lock.TryLock(); err != nil {
+		return nil, err
+	} else if !locked {
+		return nil, question.Errorf(question.Conflict, "another labeler is already serving %s; use that one, or stop it first", options.Dir)
+	}
+	defer func() {
+		if err != nil {
+			err = errors.Join(err, p.Close())
+		}
+	}()
+	if p.DB, err = db.Open(ctx, filepath.Join(options.Dir, db.FileName)); err != nil {
+		return nil, err
+	}
+	if p.secret, err = leaseSecret(ctx, p.DB); err != nil {
+		return nil, err
+	}
+	if p.release, err = db.Document[release](ctx, p.DB, releaseDocument); err != nil {
+		return nil, err
+	}
+	options.Catalog.CacheDir = CacheDir(options.Dir)
+	if p.Catalog, err = catalog.Open(ctx, p.DB, options.Catalog); err != nil {
+		return nil, err
+	}
+	p.placer = newPlacer(landmark.NewFrames(p.Catalog))
+	p.syncImages()
+	return p, p.Refresh(ctx)
+}
+
+// Run embeds images and keeps the models current until ctx ends.
+func (p *Project) Run(ctx context.Context) error {
+	// The trainer and a rebuild can each fill every core.
+	defer cores.AddSpare(2*cores.Count() + 2)()
+	group, ctx := errgroup.WithContext(ctx)
+	group.Go(func() error { return p.Catalog.Run(ctx) })
+	for _, loop := range []func(context.Context){(&trainer{project: p}).run, p.follow, p.followLandmarks, p.prepareLandmarks} {
+		group.Go(func() error { loop(ctx); return nil })
+	}
+	if err := group.Wait(); !errors.Is(err, context.Canceled) {
+		return err
+	}
+	return nil
+}
+
+// follow takes in new images, and labels from other processes.
+func (p *Project) follow(ctx context.Context) {
+	poll := time.NewTicker(pollInterval)
+	defer poll.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-p.Catalog.Changed():
+			p.syncImages()
+		case <-poll.C:
+			if err := errors.Join(p.Refresh(ctx), p.storeRelease(ctx)); err != nil && ctx.Err() == nil {
+				slog.Error("keeping up with the database", "error", err)
+			}
+		}
+	}
+}
+
+// Close releases the project. Run must have returned.
+func (p *Project) Close() (err error) {
+	if p.DB != nil {
+		err = p.DB.Close()
+	}
+	return errors.Join(err, p.lock.Close())
+}
+
+// Now reads the project's clock.
+func (p *Project) Now() time.Time { return p.options.Now() }
+
+// ReadLedger calls read with the labels held still. Labelling waits meanwhile,
+// so read must be brief, and must not call the project's other methods.
+func (p *Project) ReadLedger(read func(*ledger.Ledger)) {
+	p.mu.RLock()
+	defer p.mu.RUnlock()
+	read(p.ledger)
+}
+
+// Model returns the latest snapshot of the selecting model. It is never nil.
+func (p *Project) Model() *Model { return p.model.Load() }
+
+func (p *Project) image(id question.ImageID) (question.Image, error) {
+	image, ok := p.Catalog.Image(id)
+	if !ok {
+		return image, question.Errorf(question.NotFound, "there is no image %d", id)
+	}
+	return image, nil
+}

@@ -1,0 +1,83 @@
+package project
+
+import (
+	"context"
+	"fmt"
+
+	"labeler/internal/ledger"
+	"labeler/internal/question"
+)
+
+// recentReach is how many of a person's actions, undone ones included, are searched for the recent ones.
+const recentReach = 500
+
+// Recent is something that a person saved and has not undone.
+type Recent struct {
+	// Action is what to undo in order to take it back: itself, or its latest redo.
+	Action question.ActionID
+	Kind   question.ActionKind
+	Labels []question.Label
+	// Subject is the commonest answer of a grid screen.
+	Subject *Subject
+}
+
+// Recent returns up to n of a person's latest actions, newest first, and how many images they have labelled in all.
+func (p *Project) Recent(ctx context.Context, person question.PersonID, n int) (recent []Recent, images int, err error) {
+	actions, err := p.DB.LatestActions(ctx, person, recentReach)
+	if err != nil {
+		return nil, 0, err
+	}
+	byKey := map[string]question.ActionID{}
+	for _, action := range actions {
+		byKey[action.Key] = action.ID
+	}
+	p.ReadLedger(func(l *ledger.Ledger) {
+		images = labelledBy(l, person)
+		for _, action := range actions {
+			latest, stands := action.ID, true
+			for byKey[undoKey(latest)] != 0 {
+				latest, stands = byKey[undoKey(latest)], !stands
+			}
+			labels := l.OfAction(action.ID)
+			if !stands || len(labels) == 0 || action.Kind == question.ByUndo || action.Kind == question.ByImport || len(recent) == n {
+				continue
+			}
+			entry := Recent{Action: latest, Kind: action.Kind, Labels: labels}
+			if action.Kind == question.ByGrid {
+				entry.Subject, _ = commonest(l.Questions(), labels)
+			}
+			recent = append(recent, entry)
+		}
+	})
+	return recent, images, nil
+}
+
+// undoKey makes the undo of an action happen only once.
+func undoKey(id question.ActionID) string { return fmt.Sprint("undo ", id) }
+
+func labelledBy(l *ledger.Ledger, person question.PersonID) (images int) {
+	for id := range l.Labelled() {
+		if !l.LabelBy(id, person).Empty() {
+			images++
+		}
+	}
+	return images
+}
+
+// commonest returns the class that most labels give, and how many do. It is nil if they give none.
+func commonest(questions question.Questions, labels []question.Label) (most *Subject, count int) {
+	votes := map[Subject]int{}
+	for _, label := range labels {
+		for _, q := range questions {
+			answer, answered := label.Answers.For(q.ID)
+			if q.Kind != question.Classes || !answered && !label.Unnameable {
+				continue
+			}
+			subject := Subject{q.ID, q.Resolve(answer.Class)}
+			if votes[subject]++; votes[subject] > count {
+				most, count = &subject, votes[subject]
+			}
+		}
+	}
+	return most, count
+}

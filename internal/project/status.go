@@ -1,0 +1,77 @@
+package project
+
+import (
+	"labeler/internal/catalog"
+	"labeler/internal/ledger"
+)
+
+// Status sums up a project.
+type Status struct {
+	Files      int `json:"files" doc:"Image files, exact copies included"`
+	Images     int `json:"images" doc:"Distinct images; a file not yet read counts as one"`
+	Embedded   int `json:"embedded" doc:"Images that are ready to label"`
+	Unreadable int `json:"unreadable"`
+	Missing    int `json:"missing" doc:"Images whose files are gone"`
+	Labels     int `json:"labels" doc:"Current labels; replaced, undone and excluded ones are not counted"`
+	Labelled   int `json:"labelled" doc:"Images that have a label"`
+	Unnameable int `json:"unnameable"`
+	Audits     int `json:"audits"`
+	Tests      int `json:"tests" doc:"Images of an imported test set"`
+	Questions  int `json:"questions"`
+
+	Embedding        bool    `json:"embedding" doc:"Whether the server is still reading the folder"`
+	SecondsRemaining float64 `json:"seconds_remaining" doc:"Until all is embedded; 0 if unknown"`
+	Trouble          string  `json:"trouble,omitempty" doc:"What keeps the folder from being read"`
+}
+
+// StatusOf sums up a project that need not be running.
+func StatusOf(l *ledger.Ledger, progress catalog.Progress) Status {
+	counts := l.Counts()
+	return Status{
+		Files: progress.Files, Images: progress.Images, Embedded: progress.Embedded, Unreadable: progress.Unreadable, Missing: progress.Missing,
+		Labels: counts.Labels, Labelled: counts.Labelled, Unnameable: counts.Unnameable, Audits: counts.Audits, Tests: counts.Tests,
+		Questions: len(l.Questions()),
+		Embedding: progress.Busy, SecondsRemaining: progress.Remaining.Seconds(), Trouble: progress.Trouble,
+	}
+}
+
+// Status sums up the project.
+func (p *Project) Status() Status {
+	progress := p.Catalog.Progress()
+	p.mu.RLock()
+	defer p.mu.RUnlock()
+	status := StatusOf(p.ledger, progress)
+	// Someone who waits for these figures expects the queue to agree with them.
+	status.Embedded, status.Missing, status.Embedding = p.progress.Embedded, p.progress.Missing, progress.Busy || p.progress.Busy
+	return status
+}
+
+// Vacancy is why there is no image to hand out.
+type Vacancy string
+
+// The reasons, from the one that is soonest to pass.
+const (
+	NoQuestions Vacancy = "no_questions"
+	Embedding   Vacancy = "embedding"
+	Held        Vacancy = "held"
+	NoImages    Vacancy = "no_images"
+	Finished    Vacancy = "finished"
+)
+
+// Vacancy says why Next returned no task.
+func (p *Project) Vacancy() Vacancy {
+	progress := p.Catalog.Progress()
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	switch {
+	case len(p.ledger.Questions()) == 0:
+		return NoQuestions
+	case progress.Busy || p.progress.Busy:
+		return Embedding
+	case p.queue.Leased(p.Now()) > 0:
+		return Held
+	case progress.Embedded == 0 || progress.Unreachable:
+		return NoImages
+	}
+	return Finished
+}

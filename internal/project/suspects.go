@@ -1,0 +1,83 @@
+package project
+
+import (
+	"cmp"
+	"iter"
+	"math"
+	"slices"
+
+	"labeler/internal/question"
+)
+
+const (
+	// suspectDeviations is how many standard deviations from its prediction a slider's label must lie to be doubted.
+	suspectDeviations = 2.5
+	// maxUnnameableDoubt, odds of about 150, keeps a chance of exactly 0 or 1 from outranking every wrong class.
+	maxUnnameableDoubt = 5
+)
+
+// Images returns how many images the model knows.
+func (m *Model) Images() int { return m.features.Len() }
+
+// Lessons yields each image that the model was taught, with what it was taught.
+func (m *Model) Lessons() iter.Seq2[question.ImageID, question.Verdict] {
+	return func(yield func(question.ImageID, question.Verdict) bool) {
+		for row, verdict := range m.verdicts() {
+			if !yield(m.features.Image(row), verdict) {
+				return
+			}
+		}
+	}
+}
+
+// Suspect is a label that the other labels speak against.
+type Suspect struct {
+	Image question.ImageID
+	Given question.Verdict
+	// Prediction is the model's without that label.
+	Prediction question.Prediction
+	doubt      float64
+}
+
+// Suspects ranks a question's labels by leave-one-out disagreement, the likeliest mistake first.
+// Landmarks have none: one vector an image places points too coarsely to doubt a person.
+func (m *Model) Suspects(q *question.Question) (suspects []Suspect) {
+	if q.Kind == question.Landmarks {
+		return nil
+	}
+	classOf := func(v question.Verdict) question.ClassID {
+		answer, _ := v.Answers.For(q.ID)
+		return q.Resolve(answer.Class)
+	}
+	labels := map[question.ClassID]float64{}
+	for _, verdict := range m.verdicts() {
+		labels[classOf(verdict)]++
+	}
+	for _, left := range m.LeaveOneOut(q.ID) {
+		given := m.verdicts()[left.Row]
+		if doubt := doubtOf(q, given, left); doubt > 0 {
+			// Without this label the model hardly knows a rare class, so its dissent counts for less.
+			support := 1 - 1/labels[classOf(given)]
+			suspects = append(suspects, Suspect{left.Image, given, left.Prediction, support * doubt})
+		}
+	}
+	slices.SortFunc(suspects, func(a, b Suspect) int { return cmp.Or(cmp.Compare(b.doubt, a.doubt), cmp.Compare(a.Image, b.Image)) })
+	return suspects
+}
+
+// doubtOf is positive where the model disagrees with a label, and grows like the log odds against it.
+func doubtOf(q *question.Question, given question.Verdict, left LeftOut) float64 {
+	guess, guessed := left.For(q.ID)
+	answer, _ := given.Answers.For(q.ID)
+	switch {
+	case given.Unnameable != left.Unnameable:
+		return min(math.Abs(math.Log(left.UnnameableChance/(1-left.UnnameableChance))), maxUnnameableDoubt)
+	case given.Unnameable || !guessed:
+		return 0
+	case q.Kind == question.Slider:
+		z := (answer.Value - guess.Value) / guess.SD
+		return (z*z - suspectDeviations*suspectDeviations) / 2
+	default:
+		return math.Log(guess.Confidence / left.GivenChance)
+	}
+}

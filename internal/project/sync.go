@@ -1,0 +1,123 @@
+package project
+
+import (
+	"context"
+	"math/rand/v2"
+	"slices"
+
+	"labeler/internal/catalog"
+	"labeler/internal/question"
+	"labeler/internal/queue"
+)
+
+// Refresh takes in all that has been stored in the database, by this process or another.
+func (p *Project) Refresh(ctx context.Context) error {
+	p.reading.Lock()
+	defer p.reading.Unlock()
+	changes, err := p.DB.ChangesSince(ctx, p.position)
+	if err != nil || changes.Position == p.position {
+		return err
+	}
+	if p.namesUnknownImage(changes.Labels) {
+		// An import identifies files by itself.
+		if err := p.Catalog.Refresh(context.WithoutCancel(ctx)); err != nil {
+			return err
+		}
+	}
+	p.position = changes.Position
+
+	var unembedded []question.ImageID
+	p.mu.Lock()
+	for _, id := range p.ledger.Apply(changes) {
+		if row, ok := p.features.Row(id); ok {
+			p.syncRow(row)
+			p.untaught = append(p.untaught, row)
+		} else {
+			unembedded = append(unembedded, id)
+		}
+	}
+	if changes.Revised {
+		// A new question reopens images whose consensus is unchanged.
+		for id := range p.ledger.Labelled() {
+			if row, ok := p.features.Row(id); ok {
+				p.syncRow(row)
+			}
+		}
+	}
+	p.queue.PaceAudits(p.ledger.Settings().AuditShare, p.ledger.Counts().Audits)
+	p.mu.Unlock()
+
+	p.Catalog.Want(unembedded...)
+	p.changed()
+	return nil
+}
+
+func (p *Project) namesUnknownImage(labels []question.Label) bool {
+	known := question.ImageID(p.Catalog.Count())
+	return slices.ContainsFunc(labels, func(label question.Label) bool { return label.Image > known })
+}
+
+// syncImages gives the queue the newly embedded images, and takes away those whose files are gone.
+func (p *Project) syncImages() {
+	progress, features := p.Catalog.Progress(), p.Catalog.Features()
+	missing := p.missing
+	if progress.Missing != len(missing) || !progress.Busy {
+		missing = p.missingImages()
+	}
+	p.mu.Lock()
+	known := p.queue.Len()
+	p.features, p.progress = features, progress
+	p.queue.Reserve(max(progress.Images, features.Len()), progress.Busy)
+	for row := known; row < features.Len(); row++ {
+		image, _ := p.Catalog.Image(features.Image(row))
+		p.queue.Add(p.release.drawOf(image))
+		p.syncRow(row)
+	}
+	if !slices.Equal(missing, p.missing) {
+		for _, id := range slices.Concat(missing, p.missing) {
+			if row, ok := features.Row(id); ok {
+				p.syncRow(row)
+			}
+		}
+		p.missing = missing
+	}
+	p.mu.Unlock()
+	p.changed()
+}
+
+func (p *Project) missingImages() (missing []question.ImageID) {
+	for _, problem := range p.Catalog.Problems() {
+		if problem.Kind == catalog.Missing || problem.Kind == catalog.Changed {
+			missing = append(missing, problem.Image)
+		}
+	}
+	return missing
+}
+
+// syncRow tells the queue what one image still needs.
+func (p *Project) syncRow(row int) {
+	image, _ := p.Catalog.Image(p.features.Image(row))
+	consensus := p.ledger.Consensus(image.ID)
+	state := queue.Open
+	if image.Missing || consensus.Purpose == question.Test || consensus.Complete(p.ledger.Questions()) {
+		state = queue.Done
+	}
+	p.queue.SetState(row, state)
+
+	alone := state == queue.Done && consensus.Labels == 1 && !consensus.Settled && consensus.Purpose != question.Test
+	if alone && !image.Missing && secondOpinionDraw(image.ID) < p.ledger.Settings().SecondOpinionShare {
+		p.queue.WantSecond(row, consensus.Person)
+	} else {
+		p.queue.DropSecond(row)
+	}
+}
+
+// secondOpinionDraw is uniform in [0, 1), the same after a restart, and independent of the audit draw.
+func secondOpinionDraw(id question.ImageID) float64 {
+	return rand.New(rand.NewPCG(uint64(id), 2)).Float64()
+}
+
+func (p *Project) changed() {
+	signal(p.wake)
+	p.watchers.notify()
+}

@@ -1,0 +1,162 @@
+package question
+
+import (
+	"cmp"
+	"slices"
+)
+
+// Point is a landmark in pixels of the upright, full-size image, from its top left.
+type Point struct {
+	X float64 `json:"x,omitempty"`
+	Y float64 `json:"y,omitempty"`
+	// Hidden marks a point that is not visible and so has no position.
+	Hidden bool `json:"hidden,omitempty"`
+}
+
+// Answer answers one question, in the field of that question's kind.
+// Its JSON form is the stored one; the API's form is in wire.go.
+type Answer struct {
+	Question QuestionID `json:"question"`
+	CantTell bool       `json:"cant_tell,omitempty"`
+	Class    ClassID    `json:"class,omitempty"`
+	Value    float64    `json:"value,omitempty"`
+	// Points may be shorter than the question's, if points were added since. See Point.
+	Points []Point `json:"points,omitempty"`
+}
+
+// Point returns landmark i, hidden if the answer does not place it.
+func (a Answer) Point(i int) Point {
+	if i >= len(a.Points) {
+		return Point{Hidden: true}
+	}
+	return a.Points[i]
+}
+
+// Equal reports whether two answers say the same.
+func (a Answer) Equal(b Answer) bool {
+	return a.Question == b.Question && a.CantTell == b.CantTell && a.Class == b.Class &&
+		a.Value == b.Value && slices.Equal(a.Points, b.Points)
+}
+
+// Answers holds at most one answer a question. A question without one has not been answered.
+type Answers []Answer
+
+// For returns the answer to a question.
+func (as Answers) For(q QuestionID) (Answer, bool) {
+	// Questions are usually numbered from 1 and all answered, which spares the search.
+	if i := int(q) - 1; i >= 0 && i < len(as) && as[i].Question == q {
+		return as[i], true
+	}
+	for _, a := range as {
+		if a.Question == q {
+			return a, true
+		}
+	}
+	return Answer{}, false
+}
+
+// Verdict is what is said of one image: answers, or that it is unnameable.
+// The zero Verdict says nothing.
+type Verdict struct {
+	Unnameable bool
+	Answers    Answers
+}
+
+// Empty reports whether the verdict says nothing.
+func (v Verdict) Empty() bool { return !v.Unnameable && len(v.Answers) == 0 }
+
+// Covers reports whether a question needs no further answer.
+func (v Verdict) Covers(q QuestionID) bool {
+	_, ok := v.Answers.For(q)
+	return ok || v.Unnameable
+}
+
+// Complete reports whether the verdict covers all the questions, of which there must be one.
+func (v Verdict) Complete(qs Questions) bool {
+	return len(qs) > 0 && !slices.ContainsFunc(qs, func(q Question) bool { return !v.Covers(q.ID) })
+}
+
+// Equal reports whether two verdicts say the same.
+func (v Verdict) Equal(w Verdict) bool {
+	return v.Unnameable == w.Unnameable && len(v.Answers) == len(w.Answers) &&
+		!slices.ContainsFunc(v.Answers, func(a Answer) bool {
+			b, ok := w.Answers.For(a.Question)
+			return !ok || !a.Equal(b)
+		})
+}
+
+// Over returns v with earlier's answers to the questions that v leaves out.
+func (v Verdict) Over(earlier Verdict) Verdict {
+	if v.Unnameable {
+		return v
+	}
+	merged := slices.Clone(v.Answers)
+	for _, a := range earlier.Answers {
+		if !v.Covers(a.Question) {
+			merged = append(merged, a)
+		}
+	}
+	slices.SortFunc(merged, func(a, b Answer) int { return cmp.Compare(a.Question, b.Question) })
+	return Verdict{Answers: merged}
+}
+
+// Resolve returns v with each merged class replaced by the class that it now means.
+func (qs Questions) Resolve(v Verdict) Verdict {
+	shared := true
+	for i, a := range v.Answers {
+		if a.Class == 0 {
+			continue
+		}
+		if q := qs.ByID(a.Question); q != nil && q.Resolve(a.Class) != a.Class {
+			if shared {
+				v.Answers, shared = slices.Clone(v.Answers), false
+			}
+			v.Answers[i].Class = q.Resolve(a.Class)
+		}
+	}
+	return v
+}
+
+// Check reports why v cannot be a label for the image.
+func (qs Questions) Check(v Verdict, image Image) error {
+	if v.Empty() {
+		return Invalidf("answers", "give at least one answer, or mark the image as unnameable")
+	}
+	if v.Unnameable && len(v.Answers) > 0 {
+		return Invalidf("answers", "an unnameable image takes no answers")
+	}
+	for _, a := range v.Answers {
+		q := qs.ByID(a.Question)
+		if q == nil {
+			return Invalidf("answers", "there is no question %d", a.Question)
+		}
+		if err := q.Check(a, image); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Check reports why a cannot answer q for the image.
+func (q *Question) Check(a Answer, image Image) error {
+	switch {
+	case a.CantTell:
+	case q.Kind == Classes && q.Resolve(a.Class) == 0:
+		return Invalidf(q.Name, "there is no class %d", a.Class)
+	case q.Kind == Slider && !within(a.Value, q.Min, q.Max):
+		return Invalidf(q.Name, "%v is outside the range %v to %v", a.Value, q.Min, q.Max)
+	case q.Kind == Landmarks:
+		if len(a.Points) > len(q.Points) {
+			return Invalidf(q.Name, "there are only %d points", len(q.Points))
+		}
+		for i, p := range a.Points {
+			if inside := within(p.X, 0, float64(image.Width)) && within(p.Y, 0, float64(image.Height)); !inside && !p.Hidden {
+				return Invalidf(q.Name+"."+q.Points[i], "(%v, %v) is outside the %d by %d image", p.X, p.Y, image.Width, image.Height)
+			}
+		}
+	}
+	return nil
+}
+
+// within is false for NaN.
+func within(x, low, high float64) bool { return x >= low && x <= high }

@@ -1,0 +1,49 @@
+package question
+
+// Prediction is the model's verdict on one image.
+type Prediction struct {
+	// Unnameable is the model's decision, and UnnameableChance the probability behind it.
+	Unnameable       bool
+	UnnameableChance float64
+	// Guesses holds one guess for each question that has labels to learn from,
+	// whether or not the image is thought unnameable.
+	Guesses []Guess
+}
+
+// Guess is the model's answer to one question, with how sure it is.
+type Guess struct {
+	Answer
+	// Confidence is the calibrated chance that Class is right.
+	Confidence float64
+	// Ranked lists the few likeliest classes, Class first.
+	Ranked []ClassChance
+	// SD is the calibrated standard deviation of Value.
+	SD float64
+	// PointConfidence runs from 0 to 1 for each of Points.
+	PointConfidence []float64
+}
+
+// ClassChance is a class and the chance that it is the right one.
+type ClassChance struct {
+	Class  ClassID
+	Chance float64
+}
+
+// For returns the guess at a question.
+func (p Prediction) For(q QuestionID) (Guess, bool) {
+	for _, g := range p.Guesses {
+		if g.Question == q {
+			return g, true
+		}
+	}
+	return Guess{}, false
+}
+
+// Answers returns the guesses as plain answers.
+func (p Prediction) Answers() Answers {
+	answers := make(Answers, len(p.Guesses))
+	for i, g := range p.Guesses {
+		answers[i] = g.Answer
+	}
+	return answers
+}

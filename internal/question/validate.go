@@ -1,0 +1,175 @@
+package question
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Limits on what a project can ask.
+const (
+	MaxQuestions    = 500
+	MaxClasses      = 10_000
+	MaxPoints       = 500
+	MaxNameLength   = 200
+	MaxInstructions = 20_000
+	// MaxMagnitude bounds a slider's ends, so that squared errors stay finite in float32.
+	MaxMagnitude = 1e15
+)
+
+// fixedColumns are the CSV columns that no question may take.
+var fixedColumns = []string{"file_name", UnnameableName, "source", "annotator", "labelled_at", "captured_at", "split", "cant_tell", "settled"}
+
+// Validate reports the first reason why the questions could not be asked or exported.
+func (qs Questions) Validate() error {
+	if len(qs) > MaxQuestions {
+		return Invalidf("questions", "a project can have at most %d questions", MaxQuestions)
+	}
+	taken := map[string]bool{}
+	for _, column := range fixedColumns {
+		taken[column] = true
+	}
+	for i := range qs {
+		q := &qs[i]
+		if err := q.validate(); err != nil {
+			return err
+		}
+		for _, column := range q.claimedColumns() {
+			column = strings.ToLower(column)
+			// Hugging Face loads a column that ends in _file_name or _file_names as images.
+			if taken[column] || strings.HasSuffix(column, "_file_name") || strings.HasSuffix(column, "_file_names") {
+				return Invalidf(q.Name, "the CSV already uses the column %q; choose another name", column)
+			}
+			taken[column] = true
+		}
+	}
+	return nil
+}
+
+// claimedColumns lists every column that an export may write for q, and its name.
+func (q *Question) claimedColumns() []string {
+	columns := []string{q.Name, q.Name + "_source"}
+	switch q.Kind {
+	case Classes:
+		columns = append(columns, q.Name+"_confidence")
+	case Slider:
+		columns = append(columns, q.Name+"_sd")
+	case Landmarks:
+		for _, point := range q.Points {
+			columns = append(columns, point+"_x", point+"_y", point+"_confidence")
+		}
+	}
+	return columns
+}
+
+func (q *Question) validate() error {
+	if err := checkName("name", "question", q.Name); err != nil {
+		return err
+	}
+	if utf8.RuneCountInString(q.Instructions) > MaxInstructions || utf8.RuneCountInString(q.Unit) > MaxNameLength {
+		return Invalidf(q.Name, "instructions can have at most %d characters, and a unit %d", MaxInstructions, MaxNameLength)
+	}
+	switch q.Kind {
+	case Classes:
+		return q.validateClasses()
+	case Slider:
+		return q.validateRange()
+	case Landmarks:
+		return q.validatePoints()
+	}
+	return Invalidf(q.Name, "the kind must be classes, slider or landmarks, not %q", q.Kind)
+}
+
+func (q *Question) validateClasses() error {
+	if len(q.Classes) > MaxClasses {
+		return Invalidf(q.Name, "a question can have at most %d classes", MaxClasses)
+	}
+	seen := make(map[string]bool, len(q.Classes))
+	for i, class := range q.Classes {
+		if class.ID != ClassID(i+1) || q.Resolve(q.Resolve(class.ID)) != q.Resolve(class.ID) {
+			return Invalidf(q.Name, "class %q has a wrong id", class.Name)
+		}
+		if err := q.checkClassName(class.Name); err != nil {
+			return err
+		}
+		if class.MergedInto == 0 {
+			if seen[class.Name] {
+				return Invalidf(q.Name, "the class %q is listed twice", class.Name)
+			}
+			seen[class.Name] = true
+		}
+	}
+	return nil
+}
+
+func (q *Question) validateRange() error {
+	if ordered := q.Min < q.Max; !ordered || math.Abs(q.Min) > MaxMagnitude || math.Abs(q.Max) > MaxMagnitude {
+		return Invalidf(q.Name, "a slider needs a minimum below its maximum, both within ±%g, as in %s=0:60", MaxMagnitude, q.Name)
+	}
+	if fits := q.Step >= 0 && q.Step <= q.Max-q.Min; !fits {
+		return Invalidf(q.Name, "the step must lie between 0 and the length of the range")
+	}
+	return nil
+}
+
+func (q *Question) validatePoints() error {
+	if len(q.Points) == 0 || len(q.Points) > MaxPoints {
+		return Invalidf(q.Name, "landmarks need 1 to %d named points, as in %s=nose,tail", MaxPoints, q.Name)
+	}
+	for _, point := range q.Points {
+		if err := checkName(q.Name, "point", point); err != nil {
+			return err
+		}
+	}
+	for _, bone := range q.Skeleton {
+		if bone[0] == bone[1] || slices.Min(bone[:]) < 0 || slices.Max(bone[:]) >= len(q.Points) {
+			return Invalidf(q.Name, "each line of the skeleton must join two of the points")
+		}
+	}
+	return nil
+}
+
+func checkName(field, of, name string) error {
+	switch {
+	case strings.TrimSpace(name) == "":
+		return Invalidf(field, "a %s needs a name", of)
+	case utf8.RuneCountInString(name) > MaxNameLength:
+		return Invalidf(field, "a %s's name can have at most %d characters", of, MaxNameLength)
+	case !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl) || name != strings.TrimSpace(name):
+		return Invalidf(field, "the %s name %q has a control character, an invalid byte or an outer space", of, name)
+	}
+	return nil
+}
+
+// CheckKeeps reports a change from before to qs that could alter what a stored
+// answer means. answered says whether any label answers a question.
+func (qs Questions) CheckKeeps(before Questions, answered func(QuestionID) (bool, error)) error {
+	for _, old := range before {
+		rule := brokenRule(&old, qs.ByID(old.ID))
+		if rule == "" {
+			continue
+		}
+		if used, err := answered(old.ID); err != nil {
+			return err
+		} else if used {
+			return Invalidf(old.Name, "it has labels, so %s", rule)
+		}
+	}
+	return nil
+}
+
+func brokenRule(old, q *Question) string {
+	switch {
+	case q == nil || q.Kind != old.Kind:
+		return "it cannot be removed or change its kind"
+	case q.Min > old.Min || q.Max < old.Max:
+		return "its range can only be widened"
+	case len(q.Classes) < len(old.Classes):
+		return "its classes can be renamed or merged, but not removed"
+	case len(q.Points) < len(old.Points) || !slices.Equal(q.Points[:len(old.Points)], old.Points):
+		return "points can only be added after the others"
+	}
+	return ""
+}

@@ -1,0 +1,118 @@
+package report
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+	"time"
+
+	"labeler/internal/db"
+	"labeler/internal/question"
+)
+
+const (
+	// replayStride is how many steps apart replayed checkpoints lie.
+	replayStride = 3
+	// A replay is a whole fit, so it is made for few labels only, and rests this many times as long as it took.
+	minReplayLabels = 4
+	maxReplayLabels = 3000
+	replayRest      = 3
+	// gapInterval is how often the curves are searched for gaps.
+	gapInterval = 2 * time.Second
+)
+
+// gap is a stretch of a curve that the audits and test images cannot score: its labels
+// were imported at once, or its model came before the test set or the images' features.
+type gap struct {
+	question question.QuestionID
+	step     int
+}
+
+// keepReplaying fills the gaps in the curves, by fitting a model to the labels that there were then.
+func (t *Tracker) keepReplaying(ctx context.Context) {
+	// tried keeps a gap from being replayed again until it can be scored on twice the images.
+	tried := map[gap]int{}
+	for searched := 0; ctx.Err() == nil; {
+		start, wait := time.Now(), gapInterval
+		if revision := t.currentRevision(); revision != searched {
+			labelled := t.labelled()
+			if gaps := t.gaps(labelled, tried); len(gaps) > 0 {
+				t.noteFault(ctx, "replay", t.replay(ctx, labelled, gaps, tried))
+				wait = 0
+			} else {
+				searched = revision
+			}
+		}
+		pause(ctx, max(wait, replayRest*time.Since(start)))
+	}
+}
+
+// gaps returns each gap with the number of images that it could be scored on.
+func (t *Tracker) gaps(labelled []labelledImage, tried map[gap]int) map[gap]int {
+	model, gaps := t.project.Model(), map[gap]int{}
+	var kept []question.ImageID
+	for i := range labelled {
+		if labelled[i].Purpose != question.Training {
+			kept = append(kept, labelled[i].id)
+		}
+	}
+	for _, q := range t.project.Questions() {
+		h := t.historyOf(q.ID)
+		images := predicted(h.latest, kept)
+		if images < minMeasured || model.Learnt(q.ID) < h.latest.Labels {
+			continue
+		}
+		for step := stepOf(minReplayLabels); step <= min(h.latest.Step-2, stepOf(maxReplayLabels)); step += replayStride {
+			filled := slices.ContainsFunc([]int{step, step - 1, step + 1}, func(near int) bool { return 2*predicted(h.steps[near], kept) > images })
+			if g := (gap{q.ID, step}); !filled && 2*tried[g] <= images {
+				gaps[g] = images
+			}
+		}
+	}
+	return gaps
+}
+
+// replay fills the earliest gap, and those of other questions that the same labels fill.
+func (t *Tracker) replay(ctx context.Context, labelled []labelledImage, gaps, tried map[gap]int) error {
+	first := gap{step: math.MaxInt}
+	for g := range gaps {
+		if g.step < first.step {
+			first = g
+		}
+	}
+	tried[first] = gaps[first]
+	q, err := t.question(first.question)
+	if err != nil {
+		return err
+	}
+	model, questions := t.project.Model(), t.questionsOf(isDense(*q))
+	images := t.sample(model, questions, labelled)
+	lessons := t.firstLessons(labelled, first.question, int(math.Ceil(math.Exp2(float64(first.step)/stepsPerDoubling))))
+	past, err := t.project.Replay(ctx, model, lessons)
+	if err != nil {
+		return err
+	}
+	checkpoints, err := checkpointsOf(ctx, past, questions, images, func(c db.Checkpoint) bool { return gaps[gap{c.Question, first.step}] > 0 })
+	for _, c := range checkpoints {
+		if c.Fingerprint = replayed; err == nil && c.Step >= first.step-1 && c.Step <= first.step+1 {
+			err = t.store(ctx, c)
+		}
+	}
+	return err
+}
+
+// firstLessons returns the first n training images for a question. Those that were
+// stored together come in random order, since a file is often sorted by class.
+func (t *Tracker) firstLessons(labelled []labelledImage, q question.QuestionID, n int) (ids []question.ImageID) {
+	lessons := slices.DeleteFunc(slices.Clone(labelled), func(image labelledImage) bool {
+		return image.Purpose != question.Training || !image.Covers(q)
+	})
+	slices.SortFunc(lessons, func(a, b labelledImage) int {
+		return cmp.Or(cmp.Compare(a.action, b.action), cmp.Compare(mix(uint64(a.id), 0), mix(uint64(b.id), 0)))
+	})
+	for _, lesson := range lessons[:min(n, len(lessons))] {
+		ids = append(ids, lesson.id)
+	}
+	return ids
+}
