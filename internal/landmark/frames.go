@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 
 	lru "github.com/hashicorp/golang-lru/v2"
@@ -46,6 +47,20 @@ func NewFrames(source Source) *Frames {
 
 // Prepare computes an image's features ahead of need. A failure shows when they are used.
 func (fs *Frames) Prepare(ctx context.Context, id question.ImageID) { _, _ = fs.get(ctx, id) }
+
+// Place puts the model's guesses into each image's prediction, in place of any others at the same questions.
+// An unreadable image gets none.
+func (fs *Frames) Place(ctx context.Context, m *Model, ids []question.ImageID, predictions []question.Prediction) error {
+	if m.Empty() {
+		return nil
+	}
+	return fs.each(ctx, ids, func(i int, f *frame) {
+		for _, p := range m.predictors {
+			replaced := func(g question.Guess) bool { return g.Question == p.question }
+			predictions[i].Guesses = append(slices.DeleteFunc(predictions[i].Guesses, replaced), p.place(f))
+		}
+	})
+}
 
 func (fs *Frames) get(ctx context.Context, id question.ImageID) (*frame, error) {
 	if f, ok := fs.cache.Get(id); ok {

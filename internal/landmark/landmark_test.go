@@ -10,6 +10,7 @@ import (
 	"math/cmplx"
 	"math/rand/v2"
 	"os"
+	"reflect"
 	"slices"
 	"testing"
 
@@ -82,7 +83,7 @@ func place(t *testing.T, l *Learner, labels Labels, limit int, ids ...question.I
 	predictions := make([]question.Prediction, len(ids))
 	model, err := l.Fit(t.Context(), pose, labels, limit)
 	if err == nil {
-		err = model.Place(t.Context(), ids, predictions)
+		err = l.frames.Place(t.Context(), model, ids, predictions)
 	}
 	if err != nil {
 		t.Fatal(err)
@@ -144,5 +145,28 @@ func TestOddLabelsGiveValidGuesses(t *testing.T) {
 	}
 	if got := place(t, NewLearner(frames), Labels{1: {Unnameable: true}}, MaxExamples, 2); len(got[0].Guesses) != 0 {
 		t.Errorf("guessed %+v from no points", got)
+	}
+}
+
+func TestASavedModelPredictsTheSame(t *testing.T) {
+	source := tadpoles{encodertest.Tiny(t, 1)}
+	learner := NewLearner(NewFrames(source))
+	want := place(t, learner, labelled(1, 2, 3), MaxExamples, 11)[0].Guesses
+	model, _ := learner.Fit(t.Context(), pose, labelled(1, 2, 3), MaxExamples)
+	data, err := model.MarshalBinary()
+	if err != nil {
+		t.Fatal(err)
+	}
+	var loaded Model
+	if err := loaded.UnmarshalBinary(data); err != nil {
+		t.Fatal(err)
+	}
+	enc, _ := source.LoadEncoder(t.Context())
+	picture, _ := source.Picture(t.Context(), 11)
+	if got, err := loaded.Predict(t.Context(), enc, picture); err != nil || !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v, %v; want %+v", got, err, want)
+	}
+	if err := loaded.UnmarshalBinary(data[:len(data)/2]); err == nil {
+		t.Error("half a model was read")
 	}
 }

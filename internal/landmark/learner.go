@@ -41,7 +41,7 @@ func NewLearner(frames *Frames) *Learner {
 // Fit returns the model of the landmark questions for these labels, of which each
 // question uses at most limit. Which it uses depends on the labels alone, not on earlier calls.
 func (l *Learner) Fit(ctx context.Context, questions question.Questions, labels Labels, limit int) (*Model, error) {
-	model := &Model{frames: l.frames}
+	model := &Model{}
 	for _, q := range questions {
 		if q.Kind != question.Landmarks {
 			continue
@@ -62,11 +62,11 @@ func (l *Learner) Fit(ctx context.Context, questions question.Questions, labels 
 			for _, id := range slices.Sorted(maps.Keys(s.examples)) {
 				examples = append(examples, s.examples[id])
 			}
-			predictor, err := newPredictor(q.ID, examples, &s.ridge)
+			weights, usualPeak, err := s.ridge.solve()
 			if err != nil {
 				return nil, err
 			}
-			s.predictor = predictor
+			s.predictor = newPredictor(q.ID, examples, weights, usualPeak)
 		}
 		model.predictors = append(model.predictors, s.predictor)
 	}
@@ -106,25 +106,5 @@ func (s *subject) follow(ctx context.Context, frames *Frames, answers map[questi
 		id := ids[i]
 		s.answers[id], s.examples[id], s.predictor = answers[id], newExample(f, answers[id], s.points), nil
 		s.ridge.update(s.examples[id], 1)
-	})
-}
-
-// Model places the points of every landmark question that has a label. It never changes, and is safe for concurrent use.
-type Model struct {
-	frames     *Frames
-	predictors []*predictor
-}
-
-// Place puts its guesses into each image's prediction, in place of any others at the same questions.
-// An unreadable image gets none.
-func (m *Model) Place(ctx context.Context, ids []question.ImageID, predictions []question.Prediction) error {
-	if len(m.predictors) == 0 {
-		return nil
-	}
-	return m.frames.each(ctx, ids, func(i int, f *frame) {
-		for _, p := range m.predictors {
-			replaced := func(g question.Guess) bool { return g.Question == p.question }
-			predictions[i].Guesses = append(slices.DeleteFunc(predictions[i].Guesses, replaced), p.place(f))
-		}
 	})
 }

@@ -26,18 +26,18 @@ func newExample(f *frame, answer question.Answer, points int) example {
 type predictor struct {
 	question  question.QuestionID
 	examples  []example
-	weights   *simd.Packed
+	weights   simd.Matrix
+	packed    *simd.Packed
 	usualPeak []float64
 	layouts   []layout
 }
 
-func newPredictor(question question.QuestionID, examples []example, r *ridge) (p *predictor, err error) {
-	p = &predictor{question: question, examples: examples}
+func newPredictor(question question.QuestionID, examples []example, weights simd.Matrix, usualPeak []float64) *predictor {
+	p := &predictor{question: question, examples: examples, weights: weights, packed: simd.Pack(weights), usualPeak: usualPeak}
 	for k := range examples[0].points {
 		p.layouts = append(p.layouts, layoutOf(examples, k))
 	}
-	p.weights, p.usualPeak, err = r.solve()
-	return p, err
+	return p
 }
 
 // A point is fully trusted from this share of its usual peak.
@@ -50,7 +50,7 @@ func (p *predictor) place(f *frame) question.Guess {
 	points := len(p.layouts)
 	cells, maps := simd.NewMatrix(f.cellCount(), f.featureCount()), simd.NewMatrix(f.cellCount(), subcells*points)
 	f.unpack(cells)
-	simd.Mul(maps, cells, p.weights, nil)
+	simd.Mul(maps, cells, p.packed, nil)
 	choices := make([]choice, points)
 	for k, l := range p.layouts {
 		choices[k] = l.weigh(heatMap{maps, f.grid, k}.peaks(), p.usualPeak[k])

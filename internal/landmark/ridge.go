@@ -73,7 +73,7 @@ func (r *ridge) update(e example, sign float64) {
 
 // solve returns W = (XᵀX + penalty·I)⁻¹ XᵀT, and for each point the share of
 // its bumps that W explains, which is about how high its map peaks on a labelled image.
-func (r *ridge) solve() (weights *simd.Packed, usualPeak []float64, err error) {
+func (r *ridge) solve() (weights simd.Matrix, usualPeak []float64, err error) {
 	features, columns := r.moments.Dims()
 	gram := mat.NewSymDense(features, nil)
 	for i := range features {
@@ -84,10 +84,10 @@ func (r *ridge) solve() (weights *simd.Packed, usualPeak []float64, err error) {
 	var factor mat.Cholesky
 	var solution mat.Dense
 	if !factor.Factorize(gram) {
-		return nil, nil, errors.New("landmark: the features' moments are not positive definite")
+		return weights, nil, errors.New("landmark: the features' moments are not positive definite")
 	}
 	if err := factor.SolveTo(&solution, cross); err != nil {
-		return nil, nil, err
+		return weights, nil, err
 	}
 	w, usualPeak := simd.NewMatrix(columns-features, features), make([]float64, len(r.energy))
 	for output := range w.Rows {
@@ -96,5 +96,5 @@ func (r *ridge) solve() (weights *simd.Packed, usualPeak []float64, err error) {
 			usualPeak[output/subcells] += solution.At(j, output) * cross.At(j, output) / max(r.energy[output/subcells], 1)
 		}
 	}
-	return simd.Pack(w), usualPeak, nil
+	return w, usualPeak, nil
 }

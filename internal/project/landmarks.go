@@ -56,7 +56,7 @@ func (m *Model) Place(ctx context.Context, ids []question.ImageID, predictions [
 		}
 		m.dense.Store(dense)
 	}
-	return m.dense.Load().Place(ctx, ids, predictions)
+	return m.placer.frames.Place(ctx, m.dense.Load(), ids, predictions)
 }
 
 func isLandmarks(q question.Question) bool { return q.Kind == question.Landmarks }
@@ -119,7 +119,7 @@ func (pl *placer) suggestPoints(ctx context.Context, id question.ImageID, predic
 	// The model is read after the slow part, by when it has usually taken in the last label.
 	pl.frames.Prepare(ctx, id)
 	placed := []question.Prediction{*prediction}
-	if dense := pl.latest.Load(); dense != nil && dense.Place(ctx, []question.ImageID{id}, placed) == nil {
+	if pl.frames.Place(ctx, pl.latest.Load(), []question.ImageID{id}, placed) == nil {
 		*prediction = placed[0]
 	}
 }

@@ -41,7 +41,7 @@ func (r *run) refitDense(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		return model.Place(ctx, ids, predictions)
+		return r.Frames.Place(ctx, model, ids, predictions)
 	}
 	return r.dense.err
 }
