@@ -9,6 +9,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"labeler/internal/exchange"
+	"labeler/internal/labelfile"
 	"labeler/internal/question"
 	"labeler/templates"
 )
@@ -30,13 +31,13 @@ func (s *Server) exportRoutes() {
 	s.page(admin, "/export", templates.Export)
 	route(s, admin, "GET /export", "Download the labels", s.download, produces("application/octet-stream"))
 	route(s, admin, "GET /export/preview", "Check an export, and say what it would leave out", s.previewExport)
-	route(s, admin, "GET /export/formats", "List the formats", func(context.Context, *struct{}) (*reply[[]exchange.Format], error) {
-		return respond(exchange.Formats(), nil)
+	route(s, admin, "GET /export/formats", "List the formats", func(context.Context, *struct{}) (*reply[[]labelfile.Format], error) {
+		return respond(labelfile.Formats(), nil)
 	})
 }
 
 func (s *Server) newExport(ctx context.Context, in *exportQuery) (*exchange.Export, error) {
-	format, err := exchange.FormatFor(in.Format, "")
+	format, err := labelfile.FormatFor(in.Format, "")
 	if err != nil {
 		return nil, err
 	}

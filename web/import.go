@@ -7,6 +7,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 
 	"labeler/internal/exchange"
+	"labeler/internal/labelfile"
 	"labeler/internal/question"
 	"labeler/templates"
 )
@@ -41,14 +42,14 @@ func (s *Server) importRoutes() {
 }
 
 func (s *Server) importFile(ctx context.Context, in *importUpload) (*reply[*exchange.Report], error) {
-	return respond(s.runImport(ctx, in.ImportQuery, func(options exchange.ReadOptions) (*exchange.File, error) {
-		return exchange.Parse(in.RawBody, options)
+	return respond(s.runImport(ctx, in.ImportQuery, func(options labelfile.ReadOptions) (*labelfile.File, error) {
+		return labelfile.Parse(in.RawBody, options)
 	}))
 }
 
 func (s *Server) importFolders(ctx context.Context, in *ImportQuery) (*reply[*exchange.Report], error) {
-	return respond(s.runImport(ctx, *in, func(options exchange.ReadOptions) (*exchange.File, error) {
-		file, err := exchange.Read(s.project.Catalog.Location(), options)
+	return respond(s.runImport(ctx, *in, func(options labelfile.ReadOptions) (*labelfile.File, error) {
+		file, err := labelfile.Read(s.project.Catalog.Location(), options)
 		if err != nil {
 			return nil, question.Errorf(question.Invalid, "%v", err) // a bucket, for one, is no folder
 		}
@@ -56,15 +57,15 @@ func (s *Server) importFolders(ctx context.Context, in *ImportQuery) (*reply[*ex
 	}))
 }
 
-func (s *Server) runImport(ctx context.Context, in ImportQuery, read func(exchange.ReadOptions) (*exchange.File, error)) (*exchange.Report, error) {
+func (s *Server) runImport(ctx context.Context, in ImportQuery, read func(labelfile.ReadOptions) (*labelfile.File, error)) (*exchange.Report, error) {
 	images := s.project.Catalog
 	if err := images.Scan(ctx); err != nil {
 		return nil, question.Errorf(question.Unavailable, "%v", err)
 	}
 	// The scan may have found files, which now need reading.
 	defer images.Rescan()
-	report, err := exchange.Import(ctx, s.project.DB, images, func(known question.Questions) (*exchange.File, error) {
-		return read(exchange.ReadOptions{Known: known, Asked: in.asked(), Extend: in.Extend})
+	report, err := exchange.Import(ctx, s.project.DB, images, func(known question.Questions) (*labelfile.File, error) {
+		return read(labelfile.ReadOptions{Known: known, Asked: in.asked(), Extend: in.Extend})
 	}, exchange.ImportOptions{Test: in.Test, DryRun: in.DryRun, Person: personOf(ctx).ID})
 	if err != nil {
 		return nil, err

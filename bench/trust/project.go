@@ -11,7 +11,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"labeler/internal/catalog"
-	"labeler/internal/exchange"
+	"labeler/internal/labelfile"
 	"labeler/internal/ledger"
 	"labeler/internal/model"
 	"labeler/internal/project"
@@ -22,7 +22,7 @@ const annotator question.PersonID = 1
 
 // open makes a project, without audits, over links to the images that the label file lists.
 func (r *run) open(ctx context.Context, dir string) error {
-	file, err := exchange.Read(r.Labels, exchange.ReadOptions{Asked: question.Questions{{Name: r.Question, Kind: r.Kind}}})
+	file, err := labelfile.Read(r.Labels, labelfile.ReadOptions{Asked: question.Questions{{Name: r.Question, Kind: r.Kind}}})
 	if err != nil {
 		return err
 	}

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/term"
 
 	"labeler/internal/exchange"
+	"labeler/internal/labelfile"
 )
 
 type exportCommand struct {
@@ -33,13 +34,13 @@ Examples:
 }
 
 func (c exportCommand) Run(ctx context.Context, streams console) error {
-	format, err := exchange.FormatFor(c.Format, c.Out)
+	format, err := labelfile.FormatFor(c.Format, c.Out)
 	if err != nil {
 		return err
 	}
 	toFile := c.Out != "" && c.Out != "-"
 	if toFile {
-		if err := exchange.CheckDestination(c.Out, format, c.Force); err != nil {
+		if err := format.CheckDestination(c.Out, c.Force); err != nil {
 			return err
 		}
 	} else if format.Binary && isTerminal(streams.out) {

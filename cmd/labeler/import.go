@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"labeler/internal/exchange"
+	"labeler/internal/labelfile"
 	"labeler/internal/question"
 )
 
@@ -45,8 +46,8 @@ func (c importCommand) Run(ctx context.Context, streams console) error {
 	if err := images.Scan(ctx); err != nil {
 		return err
 	}
-	report, err := exchange.Import(ctx, database, images, func(known question.Questions) (*exchange.File, error) {
-		return exchange.Read(c.File, exchange.ReadOptions{Known: known, Asked: asked, Extend: c.Extend})
+	report, err := exchange.Import(ctx, database, images, func(known question.Questions) (*labelfile.File, error) {
+		return labelfile.Read(c.File, labelfile.ReadOptions{Known: known, Asked: asked, Extend: c.Extend})
 	}, exchange.ImportOptions{Test: c.Test, DryRun: c.DryRun})
 	if err != nil {
 		return fmt.Errorf("nothing was imported from %s: %w", c.File, err)

@@ -11,7 +11,7 @@ import (
 
 	"labeler/internal/catalog"
 	"labeler/internal/db"
-	"labeler/internal/exchange"
+	"labeler/internal/labelfile"
 	"labeler/internal/project"
 	"labeler/internal/simulate"
 )
@@ -56,7 +56,7 @@ func (c simulateCommand) Run(ctx context.Context, streams console) error {
 	if err != nil {
 		return err
 	}
-	file, err := exchange.Read(c.Labels, exchange.ReadOptions{Asked: asked})
+	file, err := labelfile.Read(c.Labels, labelfile.ReadOptions{Asked: asked})
 	if err != nil {
 		return err
 	}
@@ -88,17 +88,17 @@ func (c simulateCommand) Run(ctx context.Context, streams console) error {
 	return c.write(result, streams)
 }
 
-func (c simulateCommand) options(file *exchange.File) simulate.Options {
+func (c simulateCommand) options(file *labelfile.File) simulate.Options {
 	return simulate.Options{
 		Strategies: c.Strategy, Budget: c.Budget, Repeats: c.Repeats, Seed: c.Seed, Audits: c.Audits,
 		Initial: c.Initial, Annotators: c.Annotators, ScoreAll: c.ScoreAll, ByClass: c.ByClass, ScoreEvery: c.ScoreEvery, Bound: c.AllLabelled,
-		RandomSplit: c.RandomSplit || !slices.ContainsFunc(file.Rows, func(row exchange.Row) bool { return row.Test }),
+		RandomSplit: c.RandomSplit || !slices.ContainsFunc(file.Rows, func(row labelfile.Row) bool { return row.Test }),
 		Learn:       c.learnOptions(""),
 	}
 }
 
 // load shares the project's feature cache, but has a database of its own, so that it changes nothing in the project.
-func (c simulateCommand) load(ctx context.Context, file *exchange.File, streams console) (*simulate.Set, error) {
+func (c simulateCommand) load(ctx context.Context, file *labelfile.File, streams console) (*simulate.Set, error) {
 	dir, err := c.dirFor(c.Images)
 	if err != nil {
 		return nil, err

@@ -4,11 +4,14 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io"
 	"iter"
 	"slices"
 
 	"labeler/internal/db"
+	"labeler/internal/labelfile"
 	"labeler/internal/ledger"
+	"labeler/internal/phrase"
 	"labeler/internal/question"
 )
 
@@ -28,7 +31,7 @@ type Images interface {
 
 // ExportOptions say what to export.
 type ExportOptions struct {
-	Format Format
+	Format labelfile.Format
 	// Question limits the export to one question.
 	Question string
 	// Predictions adds the model's answers where people gave none. See Fit.
@@ -41,7 +44,7 @@ type ExportOptions struct {
 type Export struct {
 	ExportOptions
 	// Notes tell the user about files that are gone or left out.
-	Notes []string
+	Notes phrase.Notes
 	// Progress, if set, hears how many files have been written.
 	Progress func(done, total int)
 
@@ -50,12 +53,9 @@ type Export struct {
 	ledger    *ledger.Ledger
 	people    map[question.PersonID]string
 	images    Images
-	questions question.Questions
 	files     []question.File
-
-	// What the labels need of a format.
-	hasCantTell, hasTest, hasSettled bool
-	soleAnnotator                    string
+	content   labelfile.Content
+	extra     []extraColumn
 }
 
 // NewExport reads the labels as they are now, and checks that the format suits them.
@@ -74,47 +74,39 @@ func NewExport(ctx context.Context, d *db.DB, images Images, options ExportOptio
 		return nil, err
 	}
 	x := &Export{ExportOptions: options, ctx: ctx, ledger: l, people: people, images: images}
-	if err := cmp.Or(x.chooseQuestions(), x.checkPredictions()); err != nil {
+	questions, err := options.Format.Choose(l.Questions(), options.Question)
+	if err := cmp.Or(err, x.checkPredictions()); err != nil {
 		return nil, err
+	}
+	x.content = labelfile.Content{
+		Questions:   questions,
+		Predictions: options.Predictions,
+		Location:    images.Location(),
+		Entries:     x.each,
+		ReadImage:   func(e *labelfile.Entry) ([]byte, error) { return images.ReadFile(ctx, e.Image.ID) },
 	}
 	x.survey()
 	return x, x.listFiles()
 }
 
-func (x *Export) chooseQuestions() error {
-	all := x.ledger.Questions()
-	if x.Question != "" && all.ByName(x.Question) == nil {
-		return question.Invalidf("question", "the project has no question %q", x.Question)
-	}
-	for _, q := range all {
-		if (x.Question == "" || q.ID == all.ByName(x.Question).ID) && (x.Format.Holds == "" || q.Kind == x.Format.Holds) {
-			x.questions = append(x.questions, q)
-		}
-	}
-	switch {
-	case len(x.questions) == 0 && x.Format.Holds != "":
-		return question.Invalidf("format", "%s holds only %s, which is not what is asked", x.Format.Name, x.Format.Holds)
-	case len(x.questions) > 1 && x.Format.OneQuestion:
-		return question.Invalidf("question", "%s holds one question; choose with --question, such as %s or %s", x.Format.Name, x.questions[0].Name, x.questions[1].Name)
-	}
-	return nil
-}
-
+// survey finds out what the labels need of a format.
 func (x *Export) survey() {
+	c := &x.content
 	people := map[question.PersonID]bool{}
 	for id, consensus := range x.ledger.Labelled() {
 		for _, label := range x.labelsOf(id, consensus) {
 			people[label.Person] = true
-			x.hasCantTell = x.hasCantTell || slices.ContainsFunc(label.Answers, leavesCellsEmpty)
-			x.hasTest, x.hasSettled = x.hasTest || label.Purpose == question.Test, x.hasSettled || label.Settles
-			x.soleAnnotator = pick(len(people) == 1, x.people[label.Person], "")
+			c.HasCantTell = c.HasCantTell || slices.ContainsFunc(label.Answers, labelfile.LeavesCellsEmpty)
+			c.HasTest = c.HasTest || label.Purpose == question.Test
+			c.HasSettled = c.HasSettled || label.Settles
+			c.SoleAnnotator = pick(len(people) == 1, x.people[label.Person], "")
 		}
 	}
 }
 
 // labelsOf returns each person's label, or the consensus as one label.
 func (x *Export) labelsOf(id question.ImageID, c ledger.Consensus) []question.Label {
-	if x.Format.eachLabel {
+	if x.Format.EachLabel {
 		return x.ledger.Current(id)
 	}
 	return []question.Label{{Verdict: c.Verdict, Person: c.Person, At: c.At, Purpose: c.Purpose}}
@@ -130,7 +122,7 @@ func (x *Export) listFiles() error {
 		switch labelled := x.ledger.Consensus(file.Image).Labels > 0; {
 		case file.Image == 0:
 			unread = append(unread, file.Path)
-		case image.Missing && (!labelled || x.Format.Name == formatFolders):
+		case image.Missing && (!labelled || x.Format.CopiesImages):
 		case labelled:
 			if listed[file.Image] = true; image.Missing {
 				gone = append(gone, file.Path)
@@ -149,10 +141,16 @@ func (x *Export) listFiles() error {
 	x.note("Left out, since the file is gone or now holds another image; the project keeps the labels", leftOut)
 	x.note(pick(x.Predictions, "Left out as not read yet", "Not read yet, so left out even if a copy of a labelled image"), unread)
 	x.noteAudits()
-	if x.Format.Name == formatWorkbook {
-		return x.checkWorkbookSize()
-	}
-	return nil
+	x.chooseExtraColumns()
+	return x.Format.Check(&x.content, len(x.files))
+}
+
+// Write streams the export. A format of several files comes as a zip archive.
+func (x *Export) Write(w io.Writer) error { return x.Format.Write(w, &x.content) }
+
+// Save writes the export to a file or a folder, whole or not at all.
+func (x *Export) Save(path string, overwrite bool) error {
+	return x.Format.Save(path, overwrite, &x.content)
 }
 
 // Files counts the files that the export speaks of.
@@ -160,13 +158,13 @@ func (x *Export) Files() int { return len(x.files) }
 
 func (x *Export) note(what string, paths []string) {
 	if len(paths) > 0 {
-		x.Notes = append(x.Notes, fmt.Sprintf("%s: %s, such as %q.", what, count(len(paths), "file"), paths[0]))
+		x.Notes = append(x.Notes, fmt.Sprintf("%s: %s, such as %q.", what, phrase.Count(len(paths), "file"), paths[0]))
 	}
 }
 
 // each visits the entries in order of path. An entry is valid only during its visit.
-func (x *Export) each(visit func(*entry) error) error {
-	var e entry
+func (x *Export) each(visit func(*labelfile.Entry) error) error {
+	var e labelfile.Entry
 	done := 0
 	for files := range slices.Chunk(x.files, predictionBlock) {
 		predictions, err := x.predict(files)
@@ -191,16 +189,20 @@ func (x *Export) each(visit func(*entry) error) error {
 	return nil
 }
 
-func (x *Export) newEntry(path string, image question.Image, label question.Label, prediction question.Prediction) entry {
-	e := entry{path: path, image: image, Verdict: label.Verdict}
-	if len(x.questions) < len(x.ledger.Questions()) {
-		e.Answers = slices.DeleteFunc(slices.Clone(e.Answers), func(a question.Answer) bool { return x.questions.ByID(a.Question) == nil })
+func (x *Export) newEntry(path string, image question.Image, label question.Label, prediction question.Prediction) labelfile.Entry {
+	e := labelfile.Entry{Path: path, Image: image, Verdict: label.Verdict}
+	if len(x.content.Questions) < len(x.ledger.Questions()) {
+		e.Answers = slices.DeleteFunc(slices.Clone(e.Answers), func(a question.Answer) bool { return x.content.Questions.ByID(a.Question) == nil })
 	}
 	if !e.Empty() {
-		e.annotator, e.at, e.test, e.settles = x.people[label.Person], label.At, label.Purpose == question.Test, label.Settles
+		e.Annotator = x.people[label.Person]
+		e.At = label.At
+		e.Test = label.Purpose == question.Test
+		e.Settles = label.Settles
 	}
 	// Someone who answered any question found the image nameable.
 	prediction.Unnameable = prediction.Unnameable && label.Empty()
-	e.addPrediction(prediction, x.wants)
+	e.AddPrediction(prediction, x.wants)
+	e.Extra = x.extraCells(&e)
 	return e
 }

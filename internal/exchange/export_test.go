@@ -10,13 +10,14 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"labeler/internal/labelfile"
 	"labeler/internal/question"
 )
 
 func TestPredictionsAreMarked(t *testing.T) {
 	p := newProject(t, "a.jpg", "b.jpg", "c.jpg", "d.jpg")
 	p.load("file_name,species,age,annotator,labelled_at\nb.jpg,deer,2,admin,2026-01-01\nc.jpg,fox,,admin,2026-01-01\n")
-	wantText(t, p.export(formatCSV, ExportOptions{Predictions: true}),
+	wantText(t, p.export("csv", ExportOptions{Predictions: true}),
 		`file_name,species,age,unnameable,source,annotator,labelled_at,captured_at,species_confidence,species_source,age_sd,age_source
 a.jpg,,,true,model,,,,,model,,model
 b.jpg,deer,2,false,human,admin,2026-01-01T00:00:00Z,,,human,,human
@@ -32,7 +33,7 @@ func TestMissingAndChangedImages(t *testing.T) {
 	p.images.images = append(p.images.images, question.Image{ID: 3, Path: "changed.jpg"})
 	p.images.files[0].Image = 3
 	wantText(t, p.answers(), "gone.jpg map[age:2]\n")
-	notes := must(p.prepare(formatCSV, ExportOptions{}))(t).Notes
+	notes := must(p.prepare("csv", ExportOptions{}))(t).Notes
 	if len(notes) != 2 || !strings.Contains(notes[0], "gone.jpg") || !strings.Contains(notes[1], "changed.jpg") {
 		t.Errorf("the notes are %q", notes)
 	}
@@ -41,7 +42,7 @@ func TestMissingAndChangedImages(t *testing.T) {
 func TestFormatsThatDoNotSuit(t *testing.T) {
 	p := newProject(t, "a.jpg")
 	p.load("file_name,species,sex\na.jpg,deer,female\n")
-	for format, want := range map[string]string{formatCOCO: "holds only landmarks", formatFolders: "--question", formatLabels: "no place"} {
+	for format, want := range map[string]string{"coco": "holds only landmarks", "folders": "--question", "labels": "no place"} {
 		_, err := p.prepare(format, ExportOptions{Predictions: true})
 		wantError(t, err, want)
 	}
@@ -64,7 +65,7 @@ func TestSaveOverwritesNothingAndLeavesNoHalf(t *testing.T) {
 	dir := t.TempDir()
 	kept := filepath.Join(dir, "kept.zip")
 	must(0, os.WriteFile(kept, []byte("precious"), 0o644))(t)
-	folders := must(p.prepare(formatFolders, ExportOptions{Predictions: true}))(t)
+	folders := must(p.prepare("folders", ExportOptions{Predictions: true}))(t)
 
 	wantError(t, folders.Save(kept, false), "--force")
 	wantError(t, folders.Save(dir, true), "new or empty folder")
@@ -75,34 +76,21 @@ func TestSaveOverwritesNothingAndLeavesNoHalf(t *testing.T) {
 
 	p.images.failure = nil
 	must(0, folders.Save(kept, true))(t)
-	wantText(t, describe(must(Read(kept, ReadOptions{}))(t)), "deer/a.jpg map[label:deer]\nfox/cam/b.jpg map[label:fox]\n")
+	wantText(t, describe(must(labelfile.Read(kept, labelfile.ReadOptions{}))(t)), "deer/a.jpg map[label:deer]\nfox/cam/b.jpg map[label:fox]\n")
 }
 
 func TestMovingAPredictedImageMakesItALabel(t *testing.T) {
 	p := newProject(t, "a.jpg", "b.jpg", "c.jpg", "d.jpg")
 	p.load("file_name,species,age\na.jpg,deer,1\nb.jpg,fox,\nc.jpg,,2\n")
 	dir := filepath.Join(t.TempDir(), "sorted")
-	must(0, must(p.prepare(formatFolders, ExportOptions{Predictions: true}))(t).Save(dir, false))(t)
+	must(0, must(p.prepare("folders", ExportOptions{Predictions: true}))(t).Save(dir, false))(t)
 	wantText(t, listTree(t, dir), "[deer/a.jpg deer/c.jpg deer/d.jpg fox/b.jpg labels.csv]")
 	must(0, os.Rename(filepath.Join(dir, "deer/d.jpg"), filepath.Join(dir, "fox/d.jpg")))(t)
 	const want = "deer/a.jpg map[label:deer]\nfox/b.jpg map[label:fox]\nfox/d.jpg map[label:fox]\n"
-	wantText(t, describe(must(Read(dir, ReadOptions{}))(t)), want)
+	wantText(t, describe(must(labelfile.Read(dir, labelfile.ReadOptions{}))(t)), want)
 
-	manifest := filepath.Join(dir, manifestName)
+	manifest := filepath.Join(dir, "labels.csv")
 	resaved := must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes(must(os.ReadFile(manifest))(t)))(t)
 	must(0, os.WriteFile(manifest, resaved, 0o644))(t)
-	wantText(t, describe(must(Read(dir, ReadOptions{}))(t)), want)
-}
-
-func TestDeepLabCutPathsStartAtItsProject(t *testing.T) {
-	wantText(t, dlcPrefix("/work/reach/labeled-data/m1")+" "+dlcPrefix("/work/reach"), "labeled-data/m1/ ")
-}
-
-func TestTheNameOfTheFileChoosesOrQuestionsTheFormat(t *testing.T) {
-	for path, want := range map[string]string{"": formatCSV, "out.2026": formatCSV, "a.XLSX": formatWorkbook, "a.jsonl": formatJSONLines} {
-		wantText(t, must(FormatFor("", path))(t).Name, want)
-	}
-	_, err := FormatFor("", "keypoints.json")
-	wantError(t, err, "keypoints.json", "--format")
-	wantText(t, must(FormatFor(formatCOCO, "keypoints.json"))(t).Name, formatCOCO)
+	wantText(t, describe(must(labelfile.Read(dir, labelfile.ReadOptions{}))(t)), want)
 }

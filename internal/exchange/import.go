@@ -1,3 +1,4 @@
+// Package exchange imports label files into a project, and exports its labels. The formats are in labelfile.
 package exchange
 
 import (
@@ -7,7 +8,9 @@ import (
 	"time"
 
 	"labeler/internal/db"
+	"labeler/internal/labelfile"
 	"labeler/internal/ledger"
+	"labeler/internal/phrase"
 	"labeler/internal/question"
 )
 
@@ -29,7 +32,7 @@ type ImportOptions struct {
 
 // Import stores the labels of the file that read returns, all or none.
 // Read is given the project's questions, to pass on as ReadOptions.Known.
-func Import(ctx context.Context, d *db.DB, images Images, read func(known question.Questions) (*File, error), options ImportOptions) (*Report, error) {
+func Import(ctx context.Context, d *db.DB, images Images, read func(known question.Questions) (*labelfile.File, error), options ImportOptions) (*Report, error) {
 	l, err := ledger.Load(ctx, d)
 	if err != nil {
 		return nil, err
@@ -63,7 +66,7 @@ func Import(ctx context.Context, d *db.DB, images Images, read func(known questi
 
 // plan takes a file's rows step by step to the labels that are to be stored.
 type plan struct {
-	file   *File
+	file   *labelfile.File
 	ledger *ledger.Ledger
 	report *Report
 	now    time.Time
@@ -76,7 +79,7 @@ type plan struct {
 
 // placedRow is a row whose image has been found.
 type placedRow struct {
-	*Row
+	*labelfile.Row
 	path  string
 	image question.ImageID
 }
@@ -87,10 +90,10 @@ func (p *plan) markTestSet(test bool) {
 		return
 	}
 	rows := p.file.Rows
-	if slices.ContainsFunc(rows, func(row Row) bool { return row.Test }) {
-		p.file.Rows = slices.DeleteFunc(rows, func(row Row) bool { return !row.Test })
+	if slices.ContainsFunc(rows, func(row labelfile.Row) bool { return row.Test }) {
+		p.file.Rows = slices.DeleteFunc(rows, func(row labelfile.Row) bool { return !row.Test })
 		if others := len(rows) - len(p.file.Rows); others > 0 {
-			p.report.notef("Left out of the test set: %s whose split is not test.", count(others, "row"))
+			p.file.Notes.Addf("Left out of the test set: %s whose split is not test.", phrase.Count(others, "row"))
 		}
 	}
 	for i := range p.file.Rows {

@@ -3,9 +3,9 @@ package exchange
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 
+	"labeler/internal/labelfile"
 	"labeler/internal/question"
 )
 
@@ -27,7 +27,7 @@ func (p *plan) mergeRows() error {
 		kept := merged[at]
 		kept.Test = kept.Test || row.Test
 		switch {
-		case !contradicts(kept.Verdict, row.Verdict):
+		case !labelfile.Contradicts(kept.Verdict, row.Verdict):
 			kept.Verdict = row.Over(kept.Verdict)
 		case !row.At.IsZero() && row.At.Before(kept.At):
 		case !kept.At.IsZero() && row.At.After(kept.At):
@@ -60,12 +60,12 @@ func (p *plan) compare(people []question.Person) error {
 		case inPlace && (says(earlier.Verdict, row.Verdict) || isConsensus):
 			p.report.Unchanged++
 			continue
-		case !earlier.Empty() && !row.At.IsZero() && row.At.Before(earlier.At) && contradicts(earlier.Verdict, row.Verdict):
+		case !earlier.Empty() && !row.At.IsZero() && row.At.Before(earlier.At) && labelfile.Contradicts(earlier.Verdict, row.Verdict):
 			p.report.Outdated++
 			continue
 		case !earlier.Empty():
 			p.report.Changed++
-		case consensus.Labels > 0 && contradicts(consensus.Verdict, row.Verdict):
+		case consensus.Labels > 0 && labelfile.Contradicts(consensus.Verdict, row.Verdict):
 			p.report.Added++
 			p.report.Disputed++
 		default:
@@ -93,23 +93,5 @@ func (p *plan) compare(people []question.Person) error {
 
 // says reports whether a stored verdict already holds all that a row gives.
 func says(stored, given question.Verdict) bool {
-	return !contradicts(stored, given) && !slices.ContainsFunc(given.Answers, func(a question.Answer) bool { return !stored.Covers(a.Question) })
-}
-
-// contradicts reports whether two verdicts differ on something that both speak of.
-func contradicts(v, w question.Verdict) bool {
-	return v.Unnameable != w.Unnameable || slices.ContainsFunc(v.Answers, func(a question.Answer) bool {
-		b, ok := w.Answers.For(a.Question)
-		return ok && !sameAnswer(a, b)
-	})
-}
-
-// sameAnswer allows for points added to the question since, and for the rounding of formats that store percentages.
-func sameAnswer(a, b question.Answer) bool {
-	for i := range max(len(a.Points), len(b.Points)) {
-		if p, q := a.Point(i), b.Point(i); p.Hidden != q.Hidden || math.Abs(p.X-q.X)+math.Abs(p.Y-q.Y) > 1e-6 {
-			return false
-		}
-	}
-	return a.CantTell == b.CantTell && a.Class == b.Class && a.Value == b.Value
+	return !labelfile.Contradicts(stored, given) && !slices.ContainsFunc(given.Answers, func(a question.Answer) bool { return !stored.Covers(a.Question) })
 }

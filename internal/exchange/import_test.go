@@ -5,12 +5,13 @@ import (
 	"strings"
 	"testing"
 
+	"labeler/internal/labelfile"
 	"labeler/internal/question"
 )
 
 // answers is the CSV export without the columns that vary from run to run.
 func (p *fixture) answers() string {
-	return describe(must(Parse([]byte(p.export(formatLabels, ExportOptions{})), ReadOptions{}))(p))
+	return describe(must(labelfile.Parse([]byte(p.export("labels", ExportOptions{})), labelfile.ReadOptions{}))(p))
 }
 
 func (p *fixture) wantUntouched() {
@@ -91,7 +92,8 @@ func TestRepeatedRows(t *testing.T) {
 
 func TestPointsMustFitTheImage(t *testing.T) {
 	p := newProject(t, "a.png")
-	_, err := p.try(strings.Replace(cocoMouse, "640", "320", 1), ImportOptions{})
+	_, err := p.try(`{"images":[{"id":7,"file_name":"a.png","width":320,"height":480}],"categories":[{"id":1,"keypoints":["nose"]}],
+		"annotations":[{"image_id":7,"category_id":1,"keypoints":[1,2,2]}]}`, ImportOptions{})
 	wantError(t, err, "320 by 480", "640 by 480")
 	p.load("file_name,nose_x,nose_y\na.png,-0.5,480.5\n")
 	wantText(t, p.answers(), "a.png map[pose:map[nose:[0 480]]]\n")
@@ -99,12 +101,12 @@ func TestPointsMustFitTheImage(t *testing.T) {
 
 func TestQuestionsChangedMeanwhile(t *testing.T) {
 	p := newProject(t, "a.jpg")
-	_, err := Import(t.Context(), p.db, p.images, func(known question.Questions) (*File, error) {
+	_, err := Import(t.Context(), p.db, p.images, func(known question.Questions) (*labelfile.File, error) {
 		must(0, p.db.ChangeQuestions(t.Context(), func(questions *question.Questions) error {
 			questions.Add(question.Question{Name: "age", Kind: question.Slider, Max: 1})
 			return nil
 		}))(t)
-		return Parse([]byte("file_name,species\na.jpg,deer\n"), ReadOptions{Known: known})
+		return labelfile.Parse([]byte("file_name,species\na.jpg,deer\n"), labelfile.ReadOptions{Known: known})
 	}, ImportOptions{})
 	if wantError(t, err, "run it again"); len(p.ledger().Log()) > 0 {
 		t.Error("labels were stored")

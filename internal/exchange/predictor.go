@@ -59,7 +59,7 @@ func (x *Export) noteAudits() {
 		return
 	}
 	if audits, needed := x.ledger.Counts().Audits, stats.TrialsNeeded(x.Precision); audits < needed {
-		x.Notes = addNote(x.Notes, "No predicted class is kept: a precision of %v takes at least %d audits, and there are %d.", x.Precision, needed, audits)
+		x.Notes.Addf("No predicted class is kept: a precision of %v takes at least %d audits, and there are %d.", x.Precision, needed, audits)
 	}
 }
 
@@ -81,7 +81,7 @@ func (x *Export) usePredictor(model predictor) error {
 
 func (x *Export) needsPrediction(id question.ImageID) bool {
 	image, _ := x.images.Image(id)
-	return !image.Missing && !x.ledger.Consensus(id).Complete(x.questions)
+	return !image.Missing && !x.ledger.Consensus(id).Complete(x.content.Questions)
 }
 
 // predict asks the model about the images that people have not fully answered.
@@ -104,5 +104,5 @@ func (x *Export) predict(files []question.File) (map[question.ImageID]question.P
 }
 
 func (x *Export) wants(guess question.Guess) bool {
-	return x.questions.ByID(guess.Question) != nil && (x.predictor.Accept == nil || x.predictor.Accept(guess))
+	return x.content.Questions.ByID(guess.Question) != nil && (x.predictor.Accept == nil || x.predictor.Accept(guess))
 }

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"labeler/internal/db"
+	"labeler/internal/labelfile"
 	"labeler/internal/ledger"
 	"labeler/internal/question"
 )
@@ -59,8 +60,8 @@ func newProject(t testing.TB, paths ...string) *fixture {
 }
 
 func (p *fixture) try(text string, options ImportOptions) (*Report, error) {
-	return Import(p.Context(), p.db, p.images, func(known question.Questions) (*File, error) {
-		return Parse([]byte(text), ReadOptions{Known: known})
+	return Import(p.Context(), p.db, p.images, func(known question.Questions) (*labelfile.File, error) {
+		return labelfile.Parse([]byte(text), labelfile.ReadOptions{Known: known})
 	}, options)
 }
 
@@ -72,7 +73,7 @@ func (p *fixture) load(text string) *Report {
 func (p *fixture) ledger() *ledger.Ledger { return must(ledger.Load(p.Context(), p.db))(p) }
 
 func (p *fixture) prepare(format string, options ExportOptions) (*Export, error) {
-	options.Format = must(FormatFor(format, ""))(p)
+	options.Format = must(labelfile.FormatFor(format, ""))(p)
 	x, err := NewExport(p.Context(), p.db, p.images, options)
 	if err == nil {
 		err = x.usePredictor(predictor{Knows: func(question.ImageID) bool { return true }, Predict: constantModel(p.ledger().Questions())})
@@ -104,23 +105,6 @@ func constantModel(questions question.Questions) func(context.Context, []questio
 			predictions = append(predictions, prediction)
 		}
 		return predictions, nil
-	}
-}
-
-func must[T any](value T, err error) func(testing.TB) T {
-	return func(t testing.TB) T {
-		t.Helper()
-		if err != nil {
-			t.Fatal(err)
-		}
-		return value
-	}
-}
-
-func wantText(t testing.TB, got, want string) {
-	t.Helper()
-	if got != want {
-		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
 }
 

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"labeler/internal/labelfile"
+	"labeler/internal/phrase"
 	"labeler/internal/question"
 )
 
@@ -22,12 +24,12 @@ type Report struct {
 	Outdated  int `json:"outdated" doc:"Rows older than the person's label in the project, which stays."`
 	Repeated  int `json:"repeated" doc:"Rows for the image and annotator of an earlier row."`
 
-	Questions  []QuestionReport  `json:"questions"`
-	Annotators []string          `json:"annotators"`
-	Unmatched  []Unmatched       `json:"unmatched" doc:"Rows that are left out for want of their image."`
-	Notes      []string          `json:"notes"`
-	Summary    []string          `json:"summary" doc:"The counts in words."`
-	Action     question.ActionID `json:"action,omitempty" doc:"The action that stored the labels, for an undo."`
+	Questions  []QuestionReport      `json:"questions"`
+	Annotators []string              `json:"annotators"`
+	Unmatched  []labelfile.Unmatched `json:"unmatched" doc:"Rows that are left out for want of their image."`
+	Notes      []string              `json:"notes"`
+	Summary    []string              `json:"summary" doc:"The counts in words."`
+	Action     question.ActionID     `json:"action,omitempty" doc:"The action that stored the labels, for an undo."`
 }
 
 // QuestionReport is a question that a file answers.
@@ -39,19 +41,15 @@ type QuestionReport struct {
 	Detail  string        `json:"detail" doc:"Its classes, range or points, in words."`
 }
 
-func newReport(file *File, options ImportOptions) *Report {
-	return &Report{Format: file.Format, Unit: file.Unit, DryRun: options.DryRun, Notes: file.Notes}
+func newReport(file *labelfile.File, options ImportOptions) *Report {
+	return &Report{Format: file.Format, Unit: file.Unit, DryRun: options.DryRun}
 }
 
-func (r *Report) notef(format string, args ...any) {
-	r.Notes = addNote(r.Notes, format, args...)
+func (r *Report) leaveOut(row *labelfile.Row, reason string) {
+	r.Unmatched = append(r.Unmatched, labelfile.Unmatched{Line: row.Line, Path: row.Path, Reason: reason})
 }
 
-func (r *Report) leaveOut(row *Row, reason string) {
-	r.Unmatched = append(r.Unmatched, Unmatched{row.Line, row.Path, reason})
-}
-
-func (r *Report) finish(known question.Questions, file *File) {
+func (r *Report) finish(known question.Questions, file *labelfile.File) {
 	answers, unnameable := map[question.QuestionID]int{}, 0
 	for _, row := range file.Rows {
 		unnameable += pick(row.Unnameable, 1, 0)
@@ -68,8 +66,9 @@ func (r *Report) finish(known question.Questions, file *File) {
 			r.Questions = append(r.Questions, QuestionReport{q.Name, q.Kind, change, answers[q.ID], detail(&q)})
 		}
 	}
-	slices.SortStableFunc(r.Unmatched, func(a, b Unmatched) int { return cmp.Compare(a.Line, b.Line) })
-	r.Summary = []string{fmt.Sprintf("%s %s.", pick(r.DryRun, "Would import", "Imported"), count(r.Added+r.Changed, "label"))}
+	r.Notes = file.Notes
+	slices.SortStableFunc(r.Unmatched, func(a, b labelfile.Unmatched) int { return cmp.Compare(a.Line, b.Line) })
+	r.Summary = []string{fmt.Sprintf("%s %s.", pick(r.DryRun, "Would import", "Imported"), phrase.Count(r.Added+r.Changed, "label"))}
 	for _, part := range []struct {
 		n    int
 		text string
@@ -93,7 +92,7 @@ func detail(q *question.Question) string {
 	names, noun := q.Points, "point"
 	switch q.Kind {
 	case question.Slider:
-		return fmt.Sprintf("a slider from %s to %s", formatNumber(q.Min), formatNumber(q.Max))
+		return fmt.Sprintf("a slider from %v to %v", q.Min, q.Max)
 	case question.Classes:
 		noun = "class"
 		for _, class := range q.LiveClasses() {
@@ -103,5 +102,5 @@ func detail(q *question.Question) string {
 	if len(names) == 0 {
 		return "no classes yet"
 	}
-	return fmt.Sprintf("%s (%s)", count(len(names), noun), listNames(names))
+	return fmt.Sprintf("%s (%s)", phrase.Count(len(names), noun), phrase.List(names))
 }

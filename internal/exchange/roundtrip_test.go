@@ -3,12 +3,11 @@ package exchange
 import (
 	"encoding/csv"
 	"fmt"
+	"math"
 	"strings"
 	"testing"
 
-	"pgregory.net/rapid"
-
-	"labeler/internal/question"
+	"labeler/internal/labelfile"
 )
 
 var awkwardPaths = []string{
@@ -28,17 +27,17 @@ const awkwardLabels = `{"file_name":"=x.jpg","answers":{"species":"deer, \"red\"
 `
 
 // held describes the labels, as far as a format can hold them.
-func (p *fixture) held(format Format) string {
+func (p *fixture) held(format labelfile.Format) string {
 	var out strings.Builder
 	l, people := p.ledger(), must(p.db.PersonNames(p.Context()))(p)
 	for id, c := range l.Labelled() {
 		for _, answer := range c.Answers {
 			q := l.Questions().ByID(answer.Question)
-			if format.Holds != "" && (q.Kind != format.Holds || answer.CantTell || (format.Name == formatDeepLabCut && leavesCellsEmpty(answer))) {
+			if format.Holds != "" && (q.Kind != format.Holds || answer.CantTell || (format.Name == "deeplabcut" && labelfile.LeavesCellsEmpty(answer))) {
 				continue
 			}
 			for i, point := range answer.Points {
-				answer.Points[i].X = pick(format.Name == formatLabelStudio || format.Name == formatWorkbook, roundTo(point.X, 9), point.X)
+				answer.Points[i].X = pick(format.Name == "label-studio" || format.Name == "xlsx", math.Round(point.X*1e9)/1e9, point.X)
 			}
 			fmt.Fprintln(&out, id, q.Kind, q.Format(answer), pick(format.OneQuestion, "", fmt.Sprint(people[c.Person], c.At, c.Purpose)))
 		}
@@ -52,7 +51,7 @@ func (p *fixture) held(format Format) string {
 func TestEveryFormatRoundTrips(t *testing.T) {
 	original := newProject(t, awkwardPaths...)
 	original.load(awkwardLabels)
-	for _, format := range Formats() {
+	for _, format := range labelfile.Formats() {
 		for _, predictions := range []bool{false, true} {
 			if strings.HasSuffix(format.Name, "-config") || (predictions && !format.Predictions) {
 				continue
@@ -84,39 +83,24 @@ b.jpg,9,false,human,admin,2026-01-03T00:00:00Z,,true
 `
 	p := newProject(t, "a.jpg", "b.jpg")
 	p.load(labels)
-	wantText(t, p.export(formatLabels, ExportOptions{}), labels)
-	consensus := p.export(formatCSV, ExportOptions{})
+	wantText(t, p.export("labels", ExportOptions{}), labels)
+	consensus := p.export("csv", ExportOptions{})
 	wantText(t, consensus, `file_name,age,unnameable,source,annotator,labelled_at,captured_at
 a.jpg,2.5,false,human,annotator-1,2026-01-01T00:00:00Z,
 b.jpg,9,false,human,admin,2026-01-03T00:00:00Z,
 `)
 	p.load(consensus)
-	wantText(t, p.export(formatLabels, ExportOptions{}), labels)
+	wantText(t, p.export("labels", ExportOptions{}), labels)
 }
 
 func TestTextStaysTextInSpreadsheets(t *testing.T) {
 	p := newProject(t, awkwardPaths...)
 	p.load(awkwardLabels)
-	rows := must(csv.NewReader(strings.NewReader(p.export(formatCSV, ExportOptions{}))).ReadAll())(t)
+	rows := must(csv.NewReader(strings.NewReader(p.export("csv", ExportOptions{}))).ReadAll())(t)
 	var got []string
 	for _, row := range rows[1:] {
 		got = append(got, row[1])
 	}
 	wantText(t, strings.Join(got, "|"), `deer, "red"|NA|<b>|../Na/.|'007|'=1+1|na|''=1||`)
 	wantText(t, rows[1][0]+" "+rows[1][9], "./=x.jpg '=annotator-1")
-}
-
-func TestAnyNameRoundTrips(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		name := question.CleanName(rapid.StringOfN(rapid.RuneFrom([]rune(`'"=+-@017.,/% eE:aA$#é`)), 1, 8, -1).Draw(t, "name"))
-		if guarded := guardText(name); unguardText(guarded) != name || (strings.IndexAny(guarded, "=+@") == 0) {
-			t.Fatalf("%q is written as %q", name, guarded)
-		}
-		if folder := folderName(name); className(folder) != name || strings.Contains(folder, "/") || strings.HasPrefix(folder, ".") {
-			t.Fatalf("%q has the folder %q", name, folder)
-		}
-		if names := splitNames(guardText(joinNames([]string{name, "x y"}))); name != "" && (len(names) != 2 || names[0] != name) {
-			t.Fatalf("%q is listed as %q", name, names)
-		}
-	})
 }

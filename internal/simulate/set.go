@@ -6,7 +6,7 @@ import (
 
 	"labeler/internal/al"
 	"labeler/internal/catalog"
-	"labeler/internal/exchange"
+	"labeler/internal/labelfile"
 	"labeler/internal/landmark"
 	"labeler/internal/question"
 )
@@ -33,7 +33,7 @@ type Item struct {
 
 // Load embeds the images that a label file lists, and returns them in the file's order.
 // Where several rows lead to one image, later answers replace earlier ones.
-func Load(ctx context.Context, images *catalog.Catalog, file *exchange.File, report func(catalog.Progress)) (*Set, error) {
+func Load(ctx context.Context, images *catalog.Catalog, file *labelfile.File, report func(catalog.Progress)) (*Set, error) {
 	paths, err := findPaths(ctx, images, file.Rows)
 	if err != nil {
 		return nil, err
@@ -77,7 +77,7 @@ func Load(ctx context.Context, images *catalog.Catalog, file *exchange.File, rep
 }
 
 // findPaths returns the file in the image folder that each row means.
-func findPaths(ctx context.Context, images *catalog.Catalog, rows []exchange.Row) ([]string, error) {
+func findPaths(ctx context.Context, images *catalog.Catalog, rows []labelfile.Row) ([]string, error) {
 	if err := images.Scan(ctx); err != nil {
 		return nil, err
 	}
@@ -85,7 +85,7 @@ func findPaths(ctx context.Context, images *catalog.Catalog, rows []exchange.Row
 	for f := range images.Files() {
 		present = append(present, f.Path)
 	}
-	indices, unmatched := exchange.Match(rows, present)
+	indices, unmatched := labelfile.Match(rows, present)
 	if len(unmatched) > 0 {
 		first := unmatched[0]
 		return nil, question.Invalidf("labels", "%d of %d rows match no image in %s; line %d, %s: %s",

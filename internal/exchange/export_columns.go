@@ -1,0 +1,43 @@
+package exchange
+
+import (
+	"slices"
+
+	"labeler/internal/labelfile"
+	"labeler/internal/question"
+)
+
+// extraColumn is a column that follows those of the answers.
+type extraColumn struct {
+	name  string
+	value func(*labelfile.Entry) labelfile.Cell
+}
+
+// chooseExtraColumns lists, in their published order, the columns that apply to the exported files.
+func (x *Export) chooseExtraColumns() {
+	x.extra = slices.Concat(
+		x.auditColumn(),
+	)
+	x.content.Extra = nil
+	for _, column := range x.extra {
+		x.content.Extra = append(x.content.Extra, column.name)
+	}
+}
+
+func (x *Export) extraCells(e *labelfile.Entry) []labelfile.Cell {
+	cells := make([]labelfile.Cell, len(x.extra))
+	for i, column := range x.extra {
+		cells[i] = column.value(e)
+	}
+	return cells
+}
+
+// auditColumn marks the labelled images that were drawn at random, on which an estimate may rest.
+func (x *Export) auditColumn() []extraColumn {
+	if x.ledger.Counts().Audits == 0 {
+		return nil
+	}
+	return []extraColumn{{"audit", func(e *labelfile.Entry) labelfile.Cell {
+		return labelfile.Flag(x.ledger.Consensus(e.Image.ID).Purpose == question.Audit)
+	}}}
+}

@@ -1,0 +1,35 @@
+package labelfile
+
+import "strconv"
+
+// Cell is a value in a written table. The zero Cell is empty.
+type Cell struct {
+	text     string
+	number   float64
+	isNumber bool
+	isFlag   bool
+}
+
+// Text is a cell that stays text in a spreadsheet, whatever it holds.
+func Text(text string) Cell { return Cell{text: text} }
+
+// Number is a cell that holds a number.
+func Number(value float64) Cell { return Cell{number: value, isNumber: true} }
+
+// Flag is a cell that holds true or false.
+func Flag(value bool) Cell { return Cell{text: strconv.FormatBool(value), isFlag: true} }
+
+func numberCell(value float64, present bool) Cell { return Cell{number: value, isNumber: present} }
+
+// json returns the value in its JSON type, and nil if it is empty.
+func (c Cell) json() any {
+	switch {
+	case c.isNumber:
+		return c.number
+	case c.isFlag:
+		return c.text == "true"
+	case c.text == "":
+		return nil
+	}
+	return c.text
+}

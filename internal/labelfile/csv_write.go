@@ -1,0 +1,187 @@
+package labelfile
+
+import (
+	"encoding/csv"
+	"io"
+	"strconv"
+	"strings"
+
+	"labeler/internal/question"
+)
+
+// column is one column of the exported table.
+type column struct {
+	name  string
+	value func(*Entry) Cell
+	// guard keeps users' text from being altered by a spreadsheet that opens the CSV.
+	guard func(string) string
+}
+
+func textColumn(name string, guard func(string) string, text func(*Entry) string) column {
+	return column{name, func(e *Entry) Cell { return Cell{text: text(e)} }, guard}
+}
+
+// columns lays out the table. Columns that no label needs, such as cant_tell, are left out.
+func (c *Content) columns() []column {
+	columns := []column{textColumn(columnPath, guardPath, func(e *Entry) string { return e.Path })}
+	for i := range c.Questions {
+		columns = append(columns, answerColumns(&c.Questions[i])...)
+	}
+	columns = append(columns,
+		textColumn(question.UnnameableName, nil, func(e *Entry) string { return strconv.FormatBool(e.Unnameable || e.Model.Unnameable) }),
+		textColumn(columnSource, nil, (*Entry).source),
+		textColumn(columnAnnotator, guardText, func(e *Entry) string { return e.Annotator }),
+		textColumn(columnLabelledAt, nil, func(e *Entry) string { return formatTime(e.At) }),
+		textColumn(columnCapturedAt, nil, func(e *Entry) string { return formatClock(e.Image.CapturedAt) }),
+	)
+	if c.HasCantTell {
+		columns = append(columns, textColumn(columnCantTell, guardText, func(e *Entry) string { return joinNames(c.cantTellNames(e)) }))
+	}
+	if c.HasTest {
+		columns = append(columns, textColumn(columnSplit, nil, (*Entry).split))
+	}
+	if c.HasSettled {
+		columns = append(columns, textColumn(columnSettled, nil, func(e *Entry) string { return strconv.FormatBool(e.Settles) }))
+	}
+	if c.Predictions {
+		for i := range c.Questions {
+			columns = append(columns, predictionColumns(&c.Questions[i])...)
+		}
+	}
+	var taken []string
+	for _, column := range columns {
+		taken = append(taken, column.name)
+	}
+	for i, name := range c.extraNames(taken) {
+		columns = append(columns, column{name, func(e *Entry) Cell { return e.Extra[i] }, guardText})
+	}
+	return columns
+}
+
+func answerColumns(q *question.Question) []column {
+	var columns []column
+	for i, name := range q.Columns() {
+		columns = append(columns, column{name: name, guard: guardText, value: func(e *Entry) Cell {
+			answer, source := e.answer(q.ID)
+			switch {
+			case source == "" || answer.CantTell:
+				return Cell{}
+			case q.Kind == question.Classes:
+				return Cell{text: q.ClassName(answer.Class)}
+			case q.Kind == question.Slider:
+				return numberCell(answer.Value, true)
+			}
+			point := answer.Point(i / 2)
+			return numberCell(pick(i%2 == 0, point.X, point.Y), !point.Hidden)
+		}})
+	}
+	return columns
+}
+
+func predictionColumns(q *question.Question) []column {
+	var columns []column
+	add := func(name string, doubt func(question.Guess) float64) {
+		columns = append(columns, column{name: name, value: func(e *Entry) Cell {
+			guess, ok := e.Model.For(q.ID)
+			return numberCell(doubt(guess), ok)
+		}})
+	}
+	switch q.Kind {
+	case question.Classes:
+		add(q.Name+suffixConfidence, func(g question.Guess) float64 { return g.Confidence })
+	case question.Slider:
+		add(q.Name+suffixSD, func(g question.Guess) float64 { return g.SD })
+	case question.Landmarks:
+		for i, point := range q.Points {
+			add(point+suffixConfidence, func(g question.Guess) float64 { return pointConfidence(g, i) })
+		}
+	}
+	return append(columns, textColumn(q.Name+suffixSource, nil, func(e *Entry) string {
+		if e.Unnameable || e.Model.Unnameable {
+			return e.source()
+		}
+		_, source := e.answer(q.ID)
+		return source
+	}))
+}
+
+// LeavesCellsEmpty reports whether an answer would look like no answer in a table.
+func LeavesCellsEmpty(answer question.Answer) bool {
+	for _, point := range answer.Points {
+		if !point.Hidden {
+			return false
+		}
+	}
+	return answer.CantTell || len(answer.Points) > 0
+}
+
+// cantTellNames lists the questions that were answered, though their cells are empty.
+// Landmarks go by their points, since the table has no place for the name of their question.
+func (c *Content) cantTellNames(e *Entry) (names []string) {
+	for _, answer := range e.Answers {
+		q := c.Questions.ByID(answer.Question)
+		if q == nil || !LeavesCellsEmpty(answer) {
+			continue
+		}
+		if q.Kind != question.Landmarks {
+			names = append(names, q.Name)
+		}
+		for _, point := range q.Points {
+			names = append(names, point+pick(answer.CantTell, "", hiddenMark))
+		}
+	}
+	return names
+}
+
+// joinNames is the inverse of splitNames.
+func joinNames(names []string) string {
+	for i, name := range names {
+		if strings.ContainsAny(name, ` "`) {
+			names[i] = `"` + strings.ReplaceAll(name, `"`, `""`) + `"`
+		}
+	}
+	return strings.Join(names, " ")
+}
+
+func writeCSV(c *Content, w io.Writer) error {
+	table := newCSVTable(c.columns(), w)
+	if err := c.Entries(table.add); err != nil {
+		return err
+	}
+	return table.flush()
+}
+
+// csvTable writes entries as rows of CSV.
+type csvTable struct {
+	columns []column
+	writer  *csv.Writer
+	row     []string
+}
+
+func newCSVTable(columns []column, w io.Writer) *csvTable {
+	t := &csvTable{columns, csv.NewWriter(w), make([]string, len(columns))}
+	for i, c := range columns {
+		t.row[i] = guardText(c.name)
+	}
+	_ = t.writer.Write(t.row) // the writer keeps its error for flush
+	return t
+}
+
+func (t *csvTable) add(e *Entry) error {
+	for i, c := range t.columns {
+		switch value := c.value(e); {
+		case value.isNumber:
+			t.row[i] = formatNumber(value.number)
+		case c.guard != nil:
+			t.row[i] = c.guard(value.text)
+		default:
+			t.row[i] = value.text
+		}
+	}
+	return t.writer.Write(t.row)
+}
+
+func (t *csvTable) flush() error {
+	t.writer.Flush()
+	return t.writer.Error()
+}

@@ -1,0 +1,192 @@
+package labelfile
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"labeler/internal/question"
+)
+
+// draft is a question while a file is read. It turns the file's values into answers.
+type draft struct {
+	question.Question
+	builder  *builder
+	key      string // the name as columnKey folds it
+	asked    bool   // the user named it
+	grows    bool   // the file may add classes and points, and widen the range
+	found    bool   // the file has a place for it
+	answered bool
+
+	bySpelling, byLikeness map[string]question.ClassID
+	knownClasses           int // how many the question had before the file
+	values                 int
+	low, high              float64
+	fractional             bool
+}
+
+// shortName is the length up to which letter case tells classes apart, as with letters and genotypes.
+const shortName = 2
+
+func (d *draft) cantTell() question.Answer {
+	d.answered = true
+	return question.Answer{Question: d.ID, CantTell: true}
+}
+
+func (d *draft) class(name string) (question.Answer, error) {
+	d.answered = true
+	if d.bySpelling == nil {
+		d.bySpelling, d.byLikeness = map[string]question.ClassID{}, map[string]question.ClassID{}
+		d.knownClasses = len(d.Classes)
+		for _, class := range d.LiveClasses() {
+			d.byLikeness[likeness(class.Name)] = class.ID
+		}
+	}
+	id, seen := d.bySpelling[name]
+	if !seen {
+		var err error
+		if id, err = d.findOrAddClass(question.CleanName(name)); err != nil {
+			return question.Answer{}, err
+		}
+		d.bySpelling[name] = id
+	}
+	return question.Answer{Question: d.ID, Class: id}, nil
+}
+
+func (d *draft) findOrAddClass(name string) (question.ClassID, error) {
+	mayAdd := d.grows || d.Open
+	id, like := d.ClassByName(name), d.byLikeness[likeness(name)]
+	if id == 0 && foldText(d.ClassName(like)) == foldText(name) {
+		id = like
+	}
+	sameLetters := foldText(d.ClassName(id)) == foldText(name) && d.ClassName(id) != name
+	if mayAdd && sameLetters && ((d.builder.exactCase && int(id) > d.knownClasses) || utf8.RuneCountInString(name) <= shortName) {
+		id = 0
+	}
+	switch {
+	case id != 0:
+		if d.ClassName(id) != name {
+			d.builder.notef("%s: %q is read as %q.", d.Name, name, d.ClassName(id))
+		}
+		return id, nil
+	case !mayAdd:
+		return 0, question.Invalidf(d.Name, "there is no class %.80q; correct it, or add it with --extend", name)
+	case like != 0:
+		d.builder.notef("%s: %q and %q look alike, but are kept as two classes.", d.Name, name, d.ClassName(like))
+	case isMissing(name):
+		d.builder.notef("%s: %q is read as a class. Leave the cell empty if it means no answer.", d.Name, name)
+	}
+	id, err := d.AppendClass(name)
+	d.byLikeness[likeness(name)] = id
+	return id, err
+}
+
+// likeness is equal for names that probably mean one class, such as "Red fox." and red_fox, or 007 and 7.
+func likeness(name string) string {
+	if value := parseFinite(name); !math.IsNaN(value) {
+		return formatNumber(value)
+	}
+	return strings.TrimRight(columnKey(name), ".,;")
+}
+
+func (d *draft) number(value float64) (question.Answer, error) {
+	answer := question.Answer{Question: d.ID, Value: value}
+	if math.Abs(value) > question.MaxMagnitude/10 {
+		return answer, question.Invalidf(d.Name, "%g is too large for a slider", value)
+	}
+	if !d.grows && (value < d.Min || value > d.Max) {
+		return answer, question.Invalidf(d.Name, "%v is outside the range %v to %v; correct it, or widen the range with --extend", value, d.Min, d.Max)
+	}
+	if d.values++; d.values == 1 {
+		d.low, d.high = value, value
+	}
+	d.low, d.high = min(d.low, value), max(d.high, value)
+	d.answered, d.fractional = true, d.fractional || value != math.Trunc(value)
+	return answer, nil
+}
+
+// point returns the position of a landmark among the question's.
+func (d *draft) point(name string) (int, error) {
+	if i := slices.Index(d.Points, name); i >= 0 {
+		return i, nil
+	}
+	name = question.CleanName(name)
+	if i := d.pointIndex(name); i >= 0 {
+		return i, nil
+	}
+	if !d.grows {
+		return 0, question.Invalidf(d.Name, "there is no point %.80q; correct it, or add it with --extend", name)
+	}
+	if len(d.Points) >= question.MaxPoints {
+		return 0, question.Invalidf(d.Name, "there are more than %d points", question.MaxPoints)
+	}
+	if name == "" || strings.ContainsFunc(name, unicode.IsControl) {
+		return 0, question.Invalidf(d.Name, "%.80q cannot be the name of a point", name)
+	}
+	d.Points = append(d.Points, name)
+	return len(d.Points) - 1, nil
+}
+
+func (d *draft) pointIndex(name string) int {
+	return slices.IndexFunc(d.Points, func(point string) bool { return strings.EqualFold(point, name) })
+}
+
+// landmarks returns an answer with every point hidden, for the reader to place them.
+func (d *draft) landmarks() question.Answer {
+	d.answered = true
+	return question.Answer{Question: d.ID, Points: padPoints(make([]question.Point, 0, len(d.Points)), len(d.Points))}
+}
+
+// place sets a point of an answer by its name.
+func (d *draft) place(answer *question.Answer, name string, point question.Point) error {
+	i, err := d.point(name)
+	if err != nil {
+		return err
+	}
+	if math.IsNaN(point.X + point.Y) {
+		return question.Invalidf(d.Name, "the point %q lacks a coordinate", name)
+	}
+	if answer.CantTell || !answer.Point(i).Hidden {
+		return question.Invalidf(d.Name, "the point %q is placed twice; an image can show one object", name)
+	}
+	answer.Points = padPoints(answer.Points, i+1)
+	answer.Points[i] = point
+	return nil
+}
+
+// question returns the question, with a range that holds every value read.
+func (d *draft) question() question.Question {
+	q := d.Question
+	switch {
+	case q.Kind == "" || (q.Kind == question.Landmarks && len(q.Points) == 0 && !d.asked):
+		q.Kind, q.Open = question.Classes, true // no answer in the file shows what it asks
+	case q.Kind != question.Slider:
+	case q.Min >= q.Max:
+		q.Min, q.Max = roundRange(d.low, d.high)
+		if !d.fractional {
+			q.Step = 1
+		}
+	case d.values > 0:
+		q.Min, q.Max = min(q.Min, d.low), max(q.Max, d.high)
+	}
+	return q
+}
+
+// roundRange widens the values seen to round ends, starting at zero where that is near.
+func roundRange(low, high float64) (float64, float64) {
+	if low > 0 && (low <= high/2 || low == high) {
+		low = 0
+	}
+	if low == high {
+		return low, max(1, high)
+	}
+	exponent := int(math.Floor(math.Log10(high - low)))
+	if exponent < 0 {
+		scale := math.Pow10(min(-exponent, 15))
+		return min(low, math.Floor(low*scale)/scale), max(high, math.Ceil(high*scale)/scale)
+	}
+	unit := math.Pow10(exponent)
+	return math.Floor(low/unit) * unit, math.Ceil(high/unit) * unit
+}

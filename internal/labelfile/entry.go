@@ -1,0 +1,114 @@
+package labelfile
+
+import (
+	"math"
+	"slices"
+	"strconv"
+	"time"
+
+	"labeler/internal/question"
+)
+
+// Entry is what is written of one item.
+type Entry struct {
+	Path  string
+	Image question.Image
+	// The people's part, which is empty where only a model has answered.
+	question.Verdict
+	Annotator     string
+	At            time.Time
+	Test, Settles bool
+	// Model has guesses only for questions that the people's part does not cover. See AddPrediction.
+	Model question.Prediction
+	// Extra holds a cell for each of Content.Extra.
+	Extra []Cell
+}
+
+// source says who gave the entry's answers.
+func (e *Entry) source() string {
+	switch {
+	case e.Empty():
+		return sourceModel
+	case len(e.Model.Guesses) > 0:
+		return sourceMixed
+	}
+	return sourceHuman
+}
+
+// answer returns the answer to a question and who gave it, which is "" if nobody did.
+// Only a model's answer has its confidence filled in.
+func (e *Entry) answer(q question.QuestionID) (question.Guess, string) {
+	if answer, ok := e.Answers.For(q); ok {
+		return question.Guess{Answer: answer}, sourceHuman
+	}
+	if guess, ok := e.Model.For(q); ok {
+		return guess, sourceModel
+	}
+	return question.Guess{}, ""
+}
+
+func (e *Entry) split() string {
+	if e.Test {
+		return splitTest
+	}
+	return pick(e.Empty(), "", splitPool)
+}
+
+// AddPrediction takes the model's word where people gave none, without the digits that mean nothing.
+// Accept, unless it is nil, chooses among the guesses.
+func (e *Entry) AddPrediction(prediction question.Prediction, accept func(question.Guess) bool) {
+	if prediction.Unnameable {
+		e.Model.Unnameable = true
+		return
+	}
+	for _, guess := range prediction.Guesses {
+		if e.Covers(guess.Question) || (accept != nil && !accept(guess)) {
+			continue
+		}
+		guess.Confidence, guess.Value, guess.SD = roundTo(guess.Confidence, 4), significant(guess.Value, 6), significant(guess.SD, 3)
+		guess.Points, guess.PointConfidence = slices.Clone(guess.Points), slices.Clone(guess.PointConfidence)
+		for i, p := range guess.Points {
+			guess.Points[i].X, guess.Points[i].Y = roundTo(p.X, 2), roundTo(p.Y, 2)
+		}
+		for i, confidence := range guess.PointConfidence {
+			guess.PointConfidence[i] = roundTo(confidence, 4)
+		}
+		e.Model.Guesses = append(e.Model.Guesses, guess)
+	}
+}
+
+// pointConfidence is 0 for a point on which the model gave none.
+func pointConfidence(guess question.Guess, i int) float64 {
+	if i >= len(guess.PointConfidence) {
+		return 0
+	}
+	return guess.PointConfidence[i]
+}
+
+// poseConfidence is the mean confidence of a guess's points.
+func poseConfidence(guess question.Guess) float64 {
+	sum := 0.0
+	for _, confidence := range guess.PointConfidence {
+		sum += confidence
+	}
+	return roundTo(sum/float64(max(1, len(guess.PointConfidence))), 4)
+}
+
+func roundTo(value float64, decimals int) float64 {
+	scale := math.Pow10(decimals)
+	return math.Round(value*scale) / scale
+}
+
+func significant(value float64, digits int) float64 {
+	if value == 0 {
+		return 0
+	}
+	return parseFinite(strconv.FormatFloat(value, 'g', digits, 64))
+}
+
+func pick[T any](condition bool, yes, no T) T {
+	if condition {
+		return yes
+	}
+	return no
+}

@@ -1,0 +1,110 @@
+package labelfile
+
+import (
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"labeler/internal/question"
+)
+
+// The names of the formats.
+const (
+	formatCSV         = "csv"
+	formatLabels      = "labels"
+	formatWorkbook    = "xlsx"
+	formatJSONLines   = "jsonl"
+	formatFolders     = "folders"
+	formatCOCO        = "coco"
+	formatDeepLabCut  = "deeplabcut"
+	formatLabelStudio = "label-studio"
+)
+
+// Format is a kind of file that an export can write.
+type Format struct {
+	Name        string `json:"name"`
+	Title       string `json:"title"`
+	Description string `json:"description"`
+	// FileName is the usual name for a download.
+	FileName    string `json:"file_name"`
+	ContentType string `json:"content_type"`
+	Binary      bool   `json:"binary"`
+	// Holds is the only kind of question that the format holds, if it does not hold all.
+	Holds question.Kind `json:"holds,omitempty"`
+	// OneQuestion says that it holds a single question.
+	OneQuestion bool `json:"one_question"`
+	// Predictions says that it can hold a model's answers apart from people's.
+	Predictions bool `json:"predictions"`
+
+	// EachLabel says that it takes an entry for each person's label, in place of the consensus.
+	EachLabel bool `json:"-"`
+	// CopiesImages says that it needs Content.ReadImage.
+	CopiesImages bool `json:"-"`
+
+	// A format is one file, or several.
+	write      func(*Content, io.Writer) error
+	writeFiles func(*Content, storeFile) error
+	check      func(c *Content, entries int) error
+}
+
+const (
+	csvType  = "text/csv; charset=utf-8"
+	jsonType = "application/json"
+)
+
+// Formats lists the formats, the default first.
+func Formats() []Format {
+	return []Format{{
+		Name: formatCSV, Title: "CSV", FileName: "metadata.csv", ContentType: csvType, Predictions: true, write: writeCSV,
+		Description: "A row an image. For pandas and R, and as the metadata.csv of a Hugging Face image folder.",
+	}, {
+		Name: formatWorkbook, Title: "Excel workbook", FileName: "labels.xlsx", Predictions: true, Binary: true, write: writeWorkbook, check: checkWorkbookSize,
+		ContentType: "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+		Description: "The same table, with text and numbers that every spreadsheet reads as they are.",
+	}, {
+		Name: formatLabels, Title: "Every label", FileName: "every-label.csv", ContentType: csvType, write: writeCSV, EachLabel: true,
+		Description: "A CSV row for each person's label, where the other formats give what people agree on.",
+	}, {
+		Name: formatJSONLines, Title: "JSON Lines", FileName: "labels.jsonl", ContentType: "application/jsonl", Predictions: true, write: writeJSONLines,
+		Description: "An object an image, with answers as in the API.",
+	}, {
+		Name: formatFolders, Title: "Class folders", FileName: "classes.zip", ContentType: "application/zip", Predictions: true, writeFiles: writeFolders, CopiesImages: true,
+		Binary: true, Holds: question.Classes, OneQuestion: true,
+		Description: "Copies of the images in a folder a class, for torchvision and Keras.",
+	}, {
+		Name: formatCOCO, Title: "COCO keypoints", FileName: "keypoints.json", ContentType: jsonType, Predictions: true, write: writeCOCO,
+		Holds:       question.Landmarks,
+		Description: "Landmarks for pycocotools, MMPose and Detectron2.",
+	}, {
+		Name: formatDeepLabCut, Title: "DeepLabCut CSV", FileName: "CollectedData.csv", ContentType: csvType, Predictions: true, write: writeDeepLabCut,
+		Holds: question.Landmarks, OneQuestion: true,
+		Description: "Landmarks for DeepLabCut (run convertcsv2h5 on it), SLEAP and Lightning Pose.",
+	}, {
+		Name: formatLabelStudio, Title: "Label Studio JSON", FileName: "tasks.json", ContentType: jsonType, Predictions: true, write: writeLabelStudio,
+		Description: "Tasks with their annotations, to import into Label Studio.",
+	}, {
+		Name: formatLabelStudio + "-config", Title: "Label Studio interface", FileName: "interface.xml", ContentType: "application/xml", write: writeLabelStudioConfig,
+		Description: "The labelling interface that goes with those tasks.",
+	}}
+}
+
+// FormatFor returns the format with that name. Without a name it is CSV, unless the path's extension is another format's name.
+func FormatFor(name, path string) (Format, error) {
+	if name == "" {
+		extension := strings.ToLower(strings.TrimPrefix(filepath.Ext(path), "."))
+		if slices.Contains([]string{"json", "zip", "xml", "tsv", "xls", "h5", "parquet"}, extension) {
+			return Format{}, question.Invalidf("format", "the default is CSV, which %s is not named for; choose with --format", filepath.Base(path))
+		}
+		name = pick(extension == formatWorkbook || extension == formatJSONLines, extension, formatCSV)
+	}
+	formats := Formats()
+	if i := slices.IndexFunc(formats, func(f Format) bool { return f.Name == name }); i >= 0 {
+		return formats[i], nil
+	}
+	var names []string
+	for _, format := range formats {
+		names = append(names, format.Name)
+	}
+	return Format{}, question.Invalidf("format", "there is no format %q; the formats are %s", name, strings.Join(names, ", "))
+}
