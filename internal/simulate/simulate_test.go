@@ -159,8 +159,8 @@ func TestReportStandsAloneAndEscapesNames(t *testing.T) {
 	if err := mustRun(t, clusters(60), quick()).WriteReport(&page); err != nil {
 		t.Fatal(err)
 	}
-	if html := page.String(); strings.Count(html, `src="data:image/svg`) != 4 || strings.Contains(html, "<b>") || !strings.Contains(html, "&lt;b&gt;") {
-		t.Errorf("the report has %d charts, or a class name unescaped", strings.Count(html, "<img"))
+	if html := page.String(); strings.Count(html, "<svg") != 4 || strings.Contains(html, "<b>") || !strings.Contains(html, "&lt;b&gt;") {
+		t.Errorf("the report has %d charts, or a class name unescaped", strings.Count(html, "<svg"))
 	}
 }
 
