@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bytes"
 	"context"
 	"fmt"
 	"net"
@@ -11,10 +12,10 @@ import (
 	"testing"
 	"time"
 
+	"github.com/aws/aws-sdk-go-v2/config"
 	"github.com/aws/aws-sdk-go-v2/service/s3"
 	"golang.org/x/sync/errgroup"
 
-	"labeler/internal/bucket"
 	"labeler/internal/encoder/encodertest"
 	"labeler/internal/features"
 	"labeler/internal/imagefile/imagetest"
@@ -63,14 +64,14 @@ func startSeaweedFS(t *testing.T) string {
 	return "http://" + listeners[0].Addr().String()
 }
 
-func fillBucket(t *testing.T, address string, keys []string) {
+func fillBucket(t *testing.T, endpoint string, keys []string) {
 	ctx, cancel := context.WithTimeout(t.Context(), 5*time.Minute)
 	defer cancel()
-	b, err := bucket.Open(address)
-	var client *s3.Client
-	if err != nil || !b.As(&client) {
+	settings, err := config.LoadDefaultConfig(ctx, config.WithBaseEndpoint(endpoint))
+	if err != nil {
 		t.Fatal(err)
 	}
+	client := s3.NewFromConfig(settings, func(o *s3.Options) { o.UsePathStyle = true })
 	for {
 		if _, err = client.CreateBucket(ctx, &s3.CreateBucketInput{Bucket: new("survey")}); err == nil {
 			break
@@ -82,7 +83,11 @@ func fillBucket(t *testing.T, address string, keys []string) {
 	var uploads errgroup.Group
 	uploads.SetLimit(8)
 	for i, key := range keys {
-		uploads.Go(func() error { return b.WriteAll(ctx, key, imagetest.JPEG(imagetest.Scene(16, 16, uint64(i))), nil) })
+		uploads.Go(func() error {
+			photo := bytes.NewReader(imagetest.JPEG(imagetest.Scene(16, 16, uint64(i))))
+			_, err := client.PutObject(ctx, &s3.PutObjectInput{Bucket: new("survey"), Key: &key, Body: photo})
+			return err
+		})
 	}
 	if err := uploads.Wait(); err != nil {
 		t.Fatal(err)
@@ -90,7 +95,8 @@ func fillBucket(t *testing.T, address string, keys []string) {
 }
 
 func TestABucketOfMoreThanOnePageOfKeys(t *testing.T) {
-	endpoint := "?endpoint=" + startSeaweedFS(t)
+	server := startSeaweedFS(t)
+	endpoint := "?endpoint=" + server
 	paths := []string{"a+b #1?%20.jpg"}
 	for i := range 1050 {
 		paths = append(paths, fmt.Sprintf("site-%d/%04d.jpg", i/500, i))
@@ -99,7 +105,7 @@ func TestABucketOfMoreThanOnePageOfKeys(t *testing.T) {
 	for _, path := range paths {
 		keys = append(keys, "2024/"+path)
 	}
-	fillBucket(t, "s3://survey"+endpoint, keys)
+	fillBucket(t, server, keys)
 
 	t.Chdir(t.TempDir())
 	if err := features.WriteNumPy("given.npy", paths, 1, func(i int) []float32 { return []float32{float32(i)} }); err != nil {

@@ -2,6 +2,7 @@ package imagefile
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 )
@@ -33,6 +34,9 @@ type Source interface {
 	// Open starts to read a file. The error is fs.ErrNotExist if there is none.
 	Open(ctx context.Context, path string) (io.ReadCloser, Stamp, error)
 }
+
+// ErrUnavailable marks trouble with a Source that may pass, and that says nothing of the file asked for.
+var ErrUnavailable = errors.New("the images cannot be reached just now")
 
 // ErrTooLarge says that a file is over MaxFileBytes.
 var ErrTooLarge = fmt.Errorf("the file is over the limit of %d GiB", MaxFileBytes>>30)
