@@ -2,6 +2,8 @@ package question
 
 import (
 	"cmp"
+	"math"
+	"math/rand/v2"
 	"slices"
 )
 
@@ -11,6 +13,11 @@ type Point struct {
 	Y float64 `json:"y,omitempty"`
 	// Hidden marks a point that is not visible and so has no position.
 	Hidden bool `json:"hidden,omitempty"`
+}
+
+// Distance returns how far apart two points lie, if both are placed.
+func (p Point) Distance(to Point) (distance float64, placed bool) {
+	return math.Hypot(p.X-to.X, p.Y-to.Y), !p.Hidden && !to.Hidden
 }
 
 // Answer answers one question, in the field of that question's kind.
@@ -30,6 +37,27 @@ func (a Answer) Point(i int) Point {
 		return Point{Hidden: true}
 	}
 	return a.Points[i]
+}
+
+// Classes lists the classes that the answer gives, whatever its kind.
+func (a Answer) Classes() []ClassID {
+	if a.Class == 0 {
+		return nil
+	}
+	return []ClassID{a.Class}
+}
+
+// Has reports whether the answer gives a class.
+func (a Answer) Has(class ClassID) bool { return slices.Contains(a.Classes(), class) }
+
+// Hash mixes seed with what the answer says. Checkpoints store it.
+func (a Answer) Hash(seed uint64) uint64 {
+	mix := func(a, b uint64) uint64 { return rand.NewPCG(a, b).Uint64() }
+	hash := mix(mix(seed, uint64(a.Class)), math.Float64bits(a.Value))
+	for _, point := range a.Points {
+		hash = mix(mix(hash, math.Float64bits(point.X)), math.Float64bits(point.Y))
+	}
+	return hash
 }
 
 // Equal reports whether two answers say the same.
@@ -104,14 +132,16 @@ func (v Verdict) Over(earlier Verdict) Verdict {
 func (qs Questions) Resolve(v Verdict) Verdict {
 	shared := true
 	for i, a := range v.Answers {
-		if a.Class == 0 {
+		q := qs.ByID(a.Question)
+		if q == nil || len(q.Classes) == 0 {
 			continue
 		}
-		if q := qs.ByID(a.Question); q != nil && q.Resolve(a.Class) != a.Class {
+		if current := q.Current(a); !current.Equal(a) {
 			if shared {
-				v.Answers, shared = slices.Clone(v.Answers), false
+				v.Answers = slices.Clone(v.Answers)
+				shared = false
 			}
-			v.Answers[i].Class = q.Resolve(a.Class)
+			v.Answers[i] = current
 		}
 	}
 	return v
@@ -132,27 +162,6 @@ func (qs Questions) Check(v Verdict, image Image) error {
 		}
 		if err := q.Check(a, image); err != nil {
 			return err
-		}
-	}
-	return nil
-}
-
-// Check reports why a cannot answer q for the image.
-func (q *Question) Check(a Answer, image Image) error {
-	switch {
-	case a.CantTell:
-	case q.Kind == Classes && q.Resolve(a.Class) == 0:
-		return Invalidf(q.Name, "there is no class %d", a.Class)
-	case q.Kind == Slider && !within(a.Value, q.Min, q.Max):
-		return Invalidf(q.Name, "%v is outside the range %v to %v", a.Value, q.Min, q.Max)
-	case q.Kind == Landmarks:
-		if len(a.Points) > len(q.Points) {
-			return Invalidf(q.Name, "there are only %d points", len(q.Points))
-		}
-		for i, p := range a.Points {
-			if inside := within(p.X, 0, float64(image.Width)) && within(p.Y, 0, float64(image.Height)); !inside && !p.Hidden {
-				return Invalidf(q.Name+"."+q.Points[i], "(%v, %v) is outside the %d by %d image", p.X, p.Y, image.Width, image.Height)
-			}
 		}
 	}
 	return nil

@@ -1,6 +1,7 @@
 package question
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -13,7 +14,7 @@ const UnnameableName = "unnameable"
 // ClassID names a class within its question. Ids are dense from 1 and never reused.
 type ClassID int
 
-// Class is one answer to a Classes question.
+// Class is one of the names that a question's answers choose among.
 type Class struct {
 	ID   ClassID `json:"id"`
 	Name string  `json:"name"`
@@ -138,3 +139,52 @@ func (q *Question) checkClassName(name string) error {
 	}
 	return checkName(q.Name, "class", name)
 }
+
+func (q *Question) validateClasses() error {
+	if len(q.Classes) > MaxClasses {
+		return Invalidf(q.Name, "a question can have at most %d classes", MaxClasses)
+	}
+	seen := make(map[string]bool, len(q.Classes))
+	for i, class := range q.Classes {
+		if class.ID != ClassID(i+1) || q.Resolve(q.Resolve(class.ID)) != q.Resolve(class.ID) {
+			return Invalidf(q.Name, "class %q has a wrong id", class.Name)
+		}
+		if err := q.checkClassName(class.Name); err != nil {
+			return err
+		}
+		if class.MergedInto == 0 {
+			if seen[class.Name] {
+				return Invalidf(q.Name, "the class %q is listed twice", class.Name)
+			}
+			seen[class.Name] = true
+		}
+	}
+	return nil
+}
+
+func (q *Question) defineClasses(list string) error {
+	names, err := splitNames(list, ',')
+	for _, name := range names {
+		if _, err := q.AppendClass(name); err != nil {
+			return err
+		}
+	}
+	return err
+}
+
+func (q *Question) classNames() (names []string) {
+	for _, class := range q.LiveClasses() {
+		names = append(names, class.Name)
+	}
+	return names
+}
+
+func (q *Question) findClass(name string) (ClassID, error) {
+	if id := q.ClassByName(name); id != 0 {
+		return id, nil
+	}
+	return 0, Invalidf(q.Name, "there is no class %.80q", name)
+}
+
+// meaning is Resolve, except that a class added since q was read stands for itself.
+func (q *Question) meaning(id ClassID) ClassID { return cmp.Or(q.Resolve(id), id) }

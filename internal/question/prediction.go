@@ -23,6 +23,19 @@ type Guess struct {
 	PointConfidence []float64
 }
 
+// Chance returns the chance that a class is right, or that a tag applies. It is 0 for one that is not ranked.
+func (g Guess) Chance(class ClassID) float64 {
+	for _, ranked := range g.Ranked {
+		if ranked.Class == class {
+			return ranked.Chance
+		}
+	}
+	if class == g.Class && class != 0 {
+		return g.Confidence
+	}
+	return 0
+}
+
 // ClassChance is a class and the chance that it is the right one.
 type ClassChance struct {
 	Class  ClassID

@@ -8,16 +8,6 @@ import (
 // QuestionID names a question for as long as the project lives.
 type QuestionID int
 
-// Kind is what a question asks for.
-type Kind string
-
-// The kinds of question.
-const (
-	Classes   Kind = "classes"
-	Slider    Kind = "slider"
-	Landmarks Kind = "landmarks"
-)
-
 // Question is what is asked of each image.
 type Question struct {
 	ID            QuestionID `json:"id"`
@@ -33,7 +23,7 @@ type Question struct {
 
 	Min float64 `json:"min,omitempty"`
 	Max float64 `json:"max,omitempty"`
-	// Step is the slider's increment, 0 for continuous. Typed values need not lie on it.
+	// Step is the slider's increment, 0 for continuous. Imported values need not lie on it.
 	Step float64 `json:"step,omitempty"`
 	Unit string  `json:"unit,omitempty"`
 
@@ -41,18 +31,6 @@ type Question struct {
 	Points []string `json:"points,omitempty"`
 	// Skeleton joins pairs of positions in Points.
 	Skeleton [][2]int `json:"skeleton,omitempty"`
-}
-
-// Columns returns the CSV columns that hold the question's answer.
-func (q *Question) Columns() []string {
-	if q.Kind != Landmarks {
-		return []string{q.Name}
-	}
-	columns := make([]string, 0, 2*len(q.Points))
-	for _, point := range q.Points {
-		columns = append(columns, point+"_x", point+"_y")
-	}
-	return columns
 }
 
 // Questions are a project's questions, in the order in which they are asked.

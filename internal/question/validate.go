@@ -1,7 +1,6 @@
 package question
 
 import (
-	"math"
 	"slices"
 	"strings"
 	"unicode"
@@ -50,16 +49,9 @@ func (qs Questions) Validate() error {
 
 // claimedColumns lists every column that an export may write for q, and its name.
 func (q *Question) claimedColumns() []string {
-	columns := []string{q.Name, q.Name + "_source"}
-	switch q.Kind {
-	case Classes:
-		columns = append(columns, q.Name+"_confidence")
-	case Slider:
-		columns = append(columns, q.Name+"_sd")
-	case Landmarks:
-		for _, point := range q.Points {
-			columns = append(columns, point+"_x", point+"_y", point+"_confidence")
-		}
+	columns := slices.Concat(q.Columns(), q.DoubtColumns(), []string{q.Name + SourceSuffix})
+	if !slices.Equal(q.Columns(), []string{q.Name}) {
+		columns = append(columns, q.Name)
 	}
 	return columns
 }
@@ -71,64 +63,10 @@ func (q *Question) validate() error {
 	if utf8.RuneCountInString(q.Instructions) > MaxInstructions || utf8.RuneCountInString(q.Unit) > MaxNameLength {
 		return Invalidf(q.Name, "instructions can have at most %d characters, and a unit %d", MaxInstructions, MaxNameLength)
 	}
-	switch q.Kind {
-	case Classes:
-		return q.validateClasses()
-	case Slider:
-		return q.validateRange()
-	case Landmarks:
-		return q.validatePoints()
+	if err := q.Kind.Check(q.Name); err != nil {
+		return err
 	}
-	return Invalidf(q.Name, "the kind must be classes, slider or landmarks, not %q", q.Kind)
-}
-
-func (q *Question) validateClasses() error {
-	if len(q.Classes) > MaxClasses {
-		return Invalidf(q.Name, "a question can have at most %d classes", MaxClasses)
-	}
-	seen := make(map[string]bool, len(q.Classes))
-	for i, class := range q.Classes {
-		if class.ID != ClassID(i+1) || q.Resolve(q.Resolve(class.ID)) != q.Resolve(class.ID) {
-			return Invalidf(q.Name, "class %q has a wrong id", class.Name)
-		}
-		if err := q.checkClassName(class.Name); err != nil {
-			return err
-		}
-		if class.MergedInto == 0 {
-			if seen[class.Name] {
-				return Invalidf(q.Name, "the class %q is listed twice", class.Name)
-			}
-			seen[class.Name] = true
-		}
-	}
-	return nil
-}
-
-func (q *Question) validateRange() error {
-	if ordered := q.Min < q.Max; !ordered || math.Abs(q.Min) > MaxMagnitude || math.Abs(q.Max) > MaxMagnitude {
-		return Invalidf(q.Name, "a slider needs a minimum below its maximum, both within ±%g, as in %s=0:60", MaxMagnitude, q.Name)
-	}
-	if fits := q.Step >= 0 && q.Step <= q.Max-q.Min; !fits {
-		return Invalidf(q.Name, "the step must lie between 0 and the length of the range")
-	}
-	return nil
-}
-
-func (q *Question) validatePoints() error {
-	if len(q.Points) == 0 || len(q.Points) > MaxPoints {
-		return Invalidf(q.Name, "landmarks need 1 to %d named points, as in %s=nose,tail", MaxPoints, q.Name)
-	}
-	for _, point := range q.Points {
-		if err := checkName(q.Name, "point", point); err != nil {
-			return err
-		}
-	}
-	for _, bone := range q.Skeleton {
-		if bone[0] == bone[1] || slices.Min(bone[:]) < 0 || slices.Max(bone[:]) >= len(q.Points) {
-			return Invalidf(q.Name, "each line of the skeleton must join two of the points")
-		}
-	}
-	return nil
+	return q.rules().validate(q)
 }
 
 func checkName(field, of, name string) error {
