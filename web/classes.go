@@ -22,7 +22,7 @@ func (s *Server) addClass(ctx context.Context, in *struct {
 }) (*reply[question.Class], error) {
 	var id question.ClassID
 	q, err := s.changeQuestion(ctx, in.ID, func(q *question.Question) (err error) {
-		if q.Kind != question.Classes {
+		if !q.Traits().HasClasses {
 			return question.Invalidf(q.Name, "this question has no classes")
 		}
 		id, err = q.AddClass(in.Body.Name)

@@ -4,6 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"github.com/danielgtaylor/huma/v2"
+
 	"labeler/internal/question"
 	"labeler/templates"
 )
@@ -30,7 +32,7 @@ func (s *Server) listQuestions(context.Context, *struct{}) (*reply[questionList]
 type QuestionChange struct {
 	Instructions  *string   `json:"instructions,omitempty"`
 	NoSuggestions *bool     `json:"no_suggestions,omitempty" doc:"Keep the model's answer from annotators."`
-	Classes       []string  `json:"classes,omitempty" maxItems:"10000" doc:"Classes to add."`
+	Classes       []string  `json:"classes,omitempty" maxItems:"10000" doc:"Classes or tags to add."`
 	Min           *float64  `json:"min,omitempty"`
 	Max           *float64  `json:"max,omitempty"`
 	Step          *float64  `json:"step,omitempty" doc:"0 for a continuous slider."`
@@ -40,14 +42,14 @@ type QuestionChange struct {
 }
 
 func (c QuestionChange) apply(q *question.Question) error {
-	for kind, given := range map[question.Kind]bool{
-		question.Classes:   c.Classes != nil,
-		question.Slider:    c.Min != nil || c.Max != nil || c.Step != nil || c.Unit != nil,
-		question.Landmarks: c.Points != nil || c.Skeleton != nil,
-	} {
-		if given && kind != q.Kind {
-			return question.Invalidf(q.Name, "its kind is %s, and some of these fields are for the kind %s", q.Kind, kind)
-		}
+	traits := q.Traits()
+	switch {
+	case c.Classes != nil && !traits.HasClasses:
+		return question.Invalidf(q.Name, "its kind is %s, which has no classes", q.Kind)
+	case (c.Min != nil || c.Max != nil || c.Step != nil || c.Unit != nil) && !traits.HasRange:
+		return question.Invalidf(q.Name, "its kind is %s, which has no range, step or unit", q.Kind)
+	case (c.Points != nil || c.Skeleton != nil) && !traits.HasPoints:
+		return question.Invalidf(q.Name, "its kind is %s, which has no points", q.Kind)
 	}
 	setIfGiven(&q.Instructions, c.Instructions)
 	setIfGiven(&q.NoSuggestions, c.NoSuggestions)
@@ -80,9 +82,21 @@ func addClasses(q *question.Question, names []string) error {
 	return nil
 }
 
+// kindName lists the kinds of question in the OpenAPI document.
+type kindName question.Kind
+
+// Schema implements huma.SchemaProvider.
+func (kindName) Schema(huma.Registry) *huma.Schema {
+	schema := &huma.Schema{Type: huma.TypeString}
+	for _, kind := range question.Kinds() {
+		schema.Enum = append(schema.Enum, string(kind))
+	}
+	return schema
+}
+
 type newQuestion struct {
-	Name string        `json:"name" doc:"Also the name of its column in exports."`
-	Kind question.Kind `json:"kind" enum:"classes,slider,landmarks"`
+	Name string   `json:"name" doc:"Also the name of its column in exports."`
+	Kind kindName `json:"kind"`
 	QuestionChange
 }
 
@@ -93,7 +107,8 @@ func (s *Server) addQuestion(ctx context.Context, in *struct{ Body newQuestion }
 		if questions.ByName(name) != nil {
 			return question.Invalidf("name", "there is already a question %q", name)
 		}
-		q := questions.Add(question.Question{Name: name, Kind: in.Body.Kind, Open: in.Body.Kind == question.Classes && len(in.Body.Classes) == 0})
+		q := questions.Add(question.Question{Name: name, Kind: question.Kind(in.Body.Kind)})
+		q.Open = q.Traits().HasClasses && len(in.Body.Classes) == 0
 		err := in.Body.apply(q)
 		added = *q
 		return err

@@ -1,9 +1,7 @@
 package main
 
 import (
-	"encoding/csv"
 	"fmt"
-	"strconv"
 	"strings"
 
 	"labeler/internal/question"
@@ -20,28 +18,15 @@ type questionFlags struct {
 func (f questionFlags) questions() (question.Questions, error) {
 	var questions question.Questions
 	for _, flag := range []struct {
-		kind               question.Kind
-		values             []string
-		parse              func(*question.Question, string) error
-		separator, example string
+		kind   question.Kind
+		values []string
 	}{
-		{question.Classes, f.Classes, parseClasses, ",", "species=deer,fox"},
-		{question.Slider, f.Slider, parseRange, ":", "age=0:60"},
-		{question.Landmarks, f.Landmarks, parsePoints, ",", "pose=nose,tail"},
+		{question.Classes, f.Classes},
+		{question.Slider, f.Slider},
+		{question.Landmarks, f.Landmarks},
 	} {
 		for _, value := range flag.values {
-			name, detail, detailed := strings.Cut(value, "=")
-			if !detailed && strings.Contains(name, flag.separator) {
-				return nil, fmt.Errorf("--%s %s: start with the question's name, as in %s; a name that has %q in it needs = after it",
-					flag.kind, value, flag.example, flag.separator)
-			}
-			if name = question.CleanName(name); questions.ByName(name) != nil {
-				return nil, fmt.Errorf("the question %q is given twice", name)
-			}
-			q := questions.Add(question.Question{Name: name, Kind: flag.kind})
-			if strings.TrimSpace(detail) == "" {
-				q.Open = q.Kind == question.Classes
-			} else if err := flag.parse(q, detail); err != nil {
+			if err := addQuestion(&questions, flag.kind, value); err != nil {
 				return nil, fmt.Errorf("--%s %s: %w", flag.kind, value, err)
 			}
 		}
@@ -49,48 +34,19 @@ func (f questionFlags) questions() (question.Questions, error) {
 	return questions, nil
 }
 
-func parseClasses(q *question.Question, list string) error {
-	names, err := splitNames(list)
-	for _, name := range names {
-		if _, err := q.AppendClass(name); err != nil {
-			return err
-		}
+// addQuestion reads a flag's value, such as "species=deer,fox".
+func addQuestion(questions *question.Questions, kind question.Kind, value string) error {
+	name, definition, defined := strings.Cut(value, "=")
+	separator := ","
+	if kind.Traits().HasRange {
+		separator = ":"
 	}
-	return err
-}
-
-func parsePoints(q *question.Question, list string) (err error) {
-	q.Points, err = splitNames(list)
-	return err
-}
-
-func parseRange(q *question.Question, text string) (err error) {
-	parts, numbers := strings.Split(text, ":"), []*float64{&q.Min, &q.Max, &q.Step}
-	if len(parts) < 2 || len(parts) > len(numbers) {
-		return fmt.Errorf("write the range as %[1]s=0:60, or with a step as %[1]s=0:60:0.5", q.Name)
+	if !defined && strings.Contains(name, separator) {
+		return fmt.Errorf("start with the question's name, as in %s; a name that has %q in it needs = after it", kind.Traits().Example, separator)
 	}
-	for i, part := range parts {
-		if *numbers[i], err = strconv.ParseFloat(strings.TrimSpace(part), 64); err != nil {
-			return fmt.Errorf("%q is not a number such as 12.5", part)
-		}
+	name = question.CleanName(name)
+	if questions.ByName(name) != nil {
+		return fmt.Errorf("the question %q is given twice", name)
 	}
-	if ordered := q.Min < q.Max; !ordered {
-		return fmt.Errorf("the minimum %v must be below the maximum %v", q.Min, q.Max)
-	}
-	return nil
-}
-
-// splitNames reads a list as CSV, so that a name can hold a comma.
-func splitNames(list string) (names []string, err error) {
-	reader := csv.NewReader(strings.NewReader(list))
-	reader.LazyQuotes, reader.TrimLeadingSpace, reader.FieldsPerRecord = true, true, -1
-	lines, err := reader.ReadAll()
-	for _, line := range lines {
-		for _, name := range line {
-			if name = question.CleanName(name); name != "" {
-				names = append(names, name)
-			}
-		}
-	}
-	return names, err
+	return questions.Add(question.Question{Name: name, Kind: kind}).Define(definition)
 }

@@ -84,10 +84,8 @@ func answer(questions question.Questions, truth question.Verdict) (verdict quest
 		given, known := truth.Answers.For(q.ID)
 		if !known {
 			given = question.Answer{Question: q.ID, CantTell: true}
-		} else if q.Kind == question.Classes {
-			given.Class = q.Resolve(given.Class)
 		}
-		verdict.Answers = append(verdict.Answers, given)
+		verdict.Answers = append(verdict.Answers, q.Current(given))
 	}
 	return verdict
 }

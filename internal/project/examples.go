@@ -25,31 +25,41 @@ type Example struct {
 // Examples returns a few images of each class, or spread along a slider in rising order.
 // They come from the oldest labels that still stand, so that they seldom change.
 func (p *Project) Examples(q *question.Question) (examples []Example) {
-	p.ReadLedger(func(l *ledger.Ledger) {
-		if q.Kind != question.Landmarks {
-			examples = oldestAnswers(l, q)
-		}
-	})
-	if q.Kind == question.Slider {
+	traits := q.Traits()
+	if !traits.HasClasses && !traits.HasRange {
+		return nil
+	}
+	p.ReadLedger(func(l *ledger.Ledger) { examples = oldestAnswers(l, q) })
+	if traits.HasRange {
 		return spread(examples)
 	}
 	return examples
 }
 
+// oldestAnswers gives an image once for each class in its answer that still lacks examples, or once for its value.
 func oldestAnswers(l *ledger.Ledger, q *question.Question) (examples []Example) {
-	taken, ofClass := map[question.ImageID]bool{}, make([]int, len(q.Classes)+1)
+	taken := map[question.ImageID]bool{}
+	ofClass := map[question.ClassID]int{}
 	for _, label := range l.Log() {
-		consensus := l.Consensus(label.Image)
-		answer, answered := consensus.Answers.For(q.ID)
-		class := q.Resolve(answer.Class)
-		full := q.Kind == question.Classes && (class == 0 || ofClass[class] == examplesEach)
-		if !answered || answer.CantTell || full || taken[label.Image] {
+		answer, answered := l.Consensus(label.Image).Answers.For(q.ID)
+		if !answered || answer.CantTell || taken[label.Image] {
 			continue
 		}
-		taken[label.Image] = true
-		ofClass[class]++
-		if examples = append(examples, Example{label.Image, answer}); len(examples) == maxExamples {
+		before := len(examples)
+		if q.Traits().HasRange {
+			examples = append(examples, Example{label.Image, answer})
+		}
+		for _, class := range q.Current(answer).Classes() {
+			if ofClass[class] < examplesEach {
+				ofClass[class]++
+				examples = append(examples, Example{label.Image, question.Answer{Question: q.ID, Class: class}})
+			}
+		}
+		if len(examples) >= maxExamples {
 			break
+		}
+		if len(examples) > before {
+			taken[label.Image] = true
 		}
 	}
 	return examples

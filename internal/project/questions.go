@@ -2,7 +2,6 @@ package project
 
 import (
 	"context"
-	"maps"
 
 	"labeler/internal/question"
 )
@@ -59,20 +58,21 @@ func (p *Project) ParseVerdict(ctx context.Context, id question.ImageID, answers
 		return questions.Check(verdict, image)
 	}
 	questions := p.Questions()
-	unknown := maps.Clone(answers)
-	maps.DeleteFunc(unknown, func(name string, answer any) bool {
-		q := questions.ByName(name)
-		class, named := answer.(string)
-		return q == nil || !q.Open || q.Kind != question.Classes || !named || q.ClassByName(class) != 0
-	})
+	unknown := map[string][]string{}
+	for name, answer := range answers {
+		if q := questions.ByName(name); q != nil && len(q.NewClasses(answer)) > 0 {
+			unknown[name] = q.NewClasses(answer)
+		}
+	}
 	if len(unknown) == 0 {
 		err = parse(questions)
 		return verdict, err
 	}
 	err = p.ChangeQuestions(ctx, func(questions *question.Questions) error {
-		for name, class := range unknown {
-			if q := questions.ByName(name); q != nil {
-				if _, err := q.AddClass(class.(string)); err != nil {
+		for name, classes := range unknown {
+			q := questions.ByName(name)
+			for i := 0; q != nil && i < len(classes); i++ {
+				if _, err := q.AddClass(classes[i]); err != nil {
 					return err
 				}
 			}

@@ -9,12 +9,8 @@ import (
 	"labeler/internal/question"
 )
 
-const (
-	// suspectDeviations is how many standard deviations from its prediction a slider's label must lie to be doubted.
-	suspectDeviations = 2.5
-	// maxUnnameableDoubt, odds of about 150, keeps a chance of exactly 0 or 1 from outranking every wrong class.
-	maxUnnameableDoubt = 5
-)
+// maxUnnameableDoubt, odds of about 150, keeps a chance of exactly 0 or 1 from outranking every wrong class.
+const maxUnnameableDoubt = 5
 
 // Images returns how many images the model knows.
 func (m *Model) Images() int { return m.features.Len() }
@@ -42,7 +38,7 @@ type Suspect struct {
 // Suspects ranks a question's labels by leave-one-out disagreement, the likeliest mistake first.
 // Landmarks have none: one vector an image places points too coarsely to doubt a person.
 func (m *Model) Suspects(q *question.Question) (suspects []Suspect) {
-	if q.Kind == question.Landmarks {
+	if q.Traits().HasPoints {
 		return nil
 	}
 	classOf := func(v question.Verdict) question.ClassID {
@@ -74,10 +70,10 @@ func doubtOf(q *question.Question, given question.Verdict, left LeftOut) float64
 		return min(math.Abs(math.Log(left.UnnameableChance/(1-left.UnnameableChance))), maxUnnameableDoubt)
 	case given.Unnameable || !guessed:
 		return 0
-	case q.Kind == question.Slider:
-		z := (answer.Value - guess.Value) / guess.SD
-		return (z*z - suspectDeviations*suspectDeviations) / 2
-	default:
-		return math.Log(guess.Confidence / left.GivenChance)
 	}
+	if answer.Class != 0 {
+		// The class that was given may be too unlikely to have been ranked.
+		guess.Ranked = []question.ClassChance{{Class: q.Resolve(answer.Class), Chance: left.GivenChance}}
+	}
+	return q.Surprise(guess, answer)
 }

@@ -45,15 +45,16 @@ func (m *Model) Thresholds(l *ledger.Ledger, precision float64) (Thresholds, err
 	thresholds := Thresholds{}
 	rest := m.SampleRest(func(id question.ImageID) bool { return l.Consensus(id).Complete(l.Questions()) })
 	for _, q := range l.Questions() {
-		if q.Kind != question.Classes {
+		if !q.Traits().HasClasses {
 			continue
 		}
 		var trials []stats.Trial[question.ClassID]
 		for _, left := range m.LeaveOneOut(q.ID) {
 			guess, guessed := left.For(q.ID)
 			if label := l.Consensus(left.Image); label.Purpose == question.Audit && guessed && !left.Unnameable {
-				answer, _ := label.Answers.For(q.ID)
-				trials = append(trials, stats.Trial[question.ClassID]{Guess: classGuess(guess), Right: guess.Class == answer.Class})
+				answer, answered := label.Answers.For(q.ID)
+				right := answered && q.Right(guess.Answer, answer)
+				trials = append(trials, stats.Trial[question.ClassID]{Guess: classGuess(guess), Right: right})
 			}
 		}
 		thresholds[q.ID] = stats.Accept(trials, rest.Guesses(q.ID), precision)

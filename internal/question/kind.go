@@ -168,6 +168,12 @@ func (q *Question) Misses(dst []float64, guess, truth Answer) []float64 {
 	return q.rules().misses(dst, q, guess, truth)
 }
 
+// Right reports whether a guess can be scored against the truth, and misses it nowhere.
+func (q *Question) Right(guess, truth Answer) bool {
+	misses := q.Misses(nil, guess, truth)
+	return len(misses) > 0 && slices.Max(misses) == 0
+}
+
 // Surprise is positive where a guess speaks against a person's answer, and grows like the log odds against it.
 // The guess must rank the classes that the answer gives.
 func (q *Question) Surprise(guess Guess, given Answer) float64 {

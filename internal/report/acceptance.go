@@ -26,9 +26,10 @@ func trialsOf(q *question.Question, latest db.Checkpoint, labelled []labelledIma
 			continue
 		}
 		answer, answered := told(image.Verdict, q.ID)
-		if guess, ok := guessFor(latest, image.id); ok && guess.confidence() != neverAccepted && (answered || image.Unnameable) {
-			class := stats.Guess[question.ClassID]{Class: guess.class(q), Confidence: guess.confidence()}
-			trials = append(trials, stats.Trial[question.ClassID]{Guess: class, Right: answer.Class == class.Class})
+		if guess, ok := guessFor(q, latest, image.id); ok && guess.Confidence != neverAccepted && (answered || image.Unnameable) {
+			class := stats.Guess[question.ClassID]{Class: guess.Class, Confidence: guess.Confidence}
+			right := answered && q.Right(guess.Answer, answer)
+			trials = append(trials, stats.Trial[question.ClassID]{Guess: class, Right: right})
 		}
 	}
 	return trials

@@ -34,6 +34,8 @@ type ClassResult struct {
 	Labels       int              `json:"labels"`
 	Measured     int              `json:"measured"`
 	Recall       *stats.Band      `json:"recall,omitempty" doc:"Absent for a class too rare to have been measured."`
+	Precision    *stats.Band      `json:"precision,omitempty" doc:"The share of its predictions that are right."`
+	Error        *stats.Band      `json:"error,omitempty" doc:"The share of all measured images for which it is missed, or wrongly predicted."`
 	Accepted     *float64         `json:"accepted,omitempty" doc:"The share of its predictions that can be accepted."`
 	Threshold    *float64         `json:"threshold,omitempty" doc:"The confidence from which they can."`
 	OwnThreshold bool             `json:"own_threshold,omitempty" doc:"The precision holds for this class alone, and not only with the other rare ones."`
@@ -59,30 +61,78 @@ type PointResult struct {
 	Error    *stats.Band `json:"error,omitempty"`
 }
 
-func (b *Breakdown) breakDownClasses(q *question.Question, latest db.Checkpoint, labelled []labelledImage, truths []truth) {
-	var labels map[question.ClassID]int
-	labels, b.Discovery = countClasses(q, labelled)
-	cells, measured := map[ConfusionCell]int{}, map[question.ClassID]int{}
-	for _, truth := range truths {
-		if guess, ok := guessFor(latest, truth.id); ok {
-			cells[ConfusionCell{Label: truth.answer.Class, Predicted: guess.class(q)}]++
-			measured[truth.answer.Class]++
-		}
+// breakDown fills in the parts that suit the question.
+func (b *Breakdown) breakDown(q *question.Question, latest db.Checkpoint, labelled []labelledImage, truths []truth) {
+	traits := q.Traits()
+	if traits.HasClasses {
+		var labels map[question.ClassID]int
+		labels, b.Discovery = countClasses(q, labelled)
+		b.Classes = classResults(q, latest, labels, truths)
 	}
-	b.Confusion = slices.SortedFunc(maps.Keys(cells), func(a, b ConfusionCell) int {
-		return cmp.Or(cmp.Compare(a.Label, b.Label), cmp.Compare(a.Predicted, b.Predicted))
-	})
-	for i, cell := range b.Confusion {
-		b.Confusion[i].Images = cells[cell]
+	if traits.OneClass {
+		b.Confusion = confusionOf(q, latest, truths)
+	}
+	if traits.HasRange {
+		b.Pairs = pairsOf(q, latest, truths)
+	}
+	if traits.HasPoints {
+		b.Points = pointErrors(q, latest, truths)
+	}
+}
+
+// classResults scores each class against all the others.
+func classResults(q *question.Question, latest db.Checkpoint, labels map[question.ClassID]int, truths []truth) (results []ClassResult) {
+	type tally struct{ given, guessed, both int }
+	tallies := make([]tally, len(q.Classes)+1)
+	scored := 0
+	for _, truth := range truths {
+		guess, ok := guessFor(q, latest, truth.id)
+		if !ok || !q.Whole(truth.answer) {
+			continue
+		}
+		scored++
+		for _, class := range truth.answer.Classes() {
+			tallies[q.Resolve(class)].given++
+			if guess.Has(class) {
+				tallies[q.Resolve(class)].both++
+			}
+		}
+		for _, class := range guess.Classes() {
+			tallies[q.Resolve(class)].guessed++
+		}
 	}
 	for _, class := range q.LiveClasses() {
-		result := ClassResult{ID: class.ID, Name: class.Name, Labels: labels[class.ID], Measured: measured[class.ID]}
-		if result.Measured >= minMeasuredInClass {
-			result.Recall = new(stats.Proportion(cells[ConfusionCell{Label: class.ID, Predicted: class.ID}], result.Measured))
+		t := tallies[class.ID]
+		result := ClassResult{ID: class.ID, Name: class.Name, Labels: labels[class.ID], Measured: t.given}
+		if t.given >= minMeasuredInClass {
+			result.Recall = new(stats.Proportion(t.both, t.given))
 		}
-		b.Classes = append(b.Classes, result)
+		if t.guessed >= minMeasuredInClass {
+			result.Precision = new(stats.Proportion(t.both, t.guessed))
+		}
+		if scored >= minMeasured {
+			result.Error = new(stats.Proportion(t.given+t.guessed-2*t.both, scored))
+		}
+		results = append(results, result)
 	}
-	slices.SortStableFunc(b.Classes, func(a, b ClassResult) int { return cmp.Compare(b.Labels, a.Labels) })
+	slices.SortStableFunc(results, func(a, b ClassResult) int { return cmp.Compare(b.Labels, a.Labels) })
+	return results
+}
+
+func confusionOf(q *question.Question, latest db.Checkpoint, truths []truth) []ConfusionCell {
+	cells := map[ConfusionCell]int{}
+	for _, truth := range truths {
+		if guess, ok := guessFor(q, latest, truth.id); ok {
+			cells[ConfusionCell{Label: truth.answer.Class, Predicted: guess.Class}]++
+		}
+	}
+	confusion := slices.SortedFunc(maps.Keys(cells), func(a, b ConfusionCell) int {
+		return cmp.Or(cmp.Compare(a.Label, b.Label), cmp.Compare(a.Predicted, b.Predicted))
+	})
+	for i, cell := range confusion {
+		confusion[i].Images = cells[cell]
+	}
+	return confusion
 }
 
 // countClasses leaves out the test set, which says nothing of what labelling has found.
@@ -96,8 +146,9 @@ func countClasses(q *question.Question, labelled []labelledImage) (labels map[qu
 			continue
 		}
 		now.Labels++
-		if answer, ok := told(image.Verdict, q.ID); ok {
-			if labels[answer.Class]++; labels[answer.Class] == 1 {
+		answer, _ := told(image.Verdict, q.ID)
+		for _, class := range answer.Classes() {
+			if labels[class]++; labels[class] == 1 {
 				if now.Classes++; now.Classes%stride == 0 {
 					discovery = append(discovery, now)
 				}
@@ -107,11 +158,11 @@ func countClasses(q *question.Question, labelled []labelledImage) (labels map[qu
 	return labels, slices.Compact(append(discovery, now))
 }
 
-func pairsOf(latest db.Checkpoint, truths []truth) (pairs [][2]float64) {
+func pairsOf(q *question.Question, latest db.Checkpoint, truths []truth) (pairs [][2]float64) {
 	stride := 1 + len(truths)/(maxPairs+1)
 	for i := 0; i < len(truths); i += stride {
-		if guess, ok := guessFor(latest, truths[i].id); ok {
-			pairs = append(pairs, [2]float64{truths[i].answer.Value, guess.value()})
+		if guess, ok := guessFor(q, latest, truths[i].id); ok {
+			pairs = append(pairs, [2]float64{truths[i].answer.Value, guess.Value})
 		}
 	}
 	return pairs
@@ -122,8 +173,8 @@ func pointErrors(q *question.Question, latest db.Checkpoint, truths []truth) []P
 	for i, name := range q.Points {
 		var misses []stats.Misses
 		for _, truth := range truths {
-			guess, _ := guessFor(latest, truth.id)
-			if d, ok := guess.distance(&truth.answer, i); ok {
+			guess, _ := guessFor(q, latest, truth.id)
+			if d, ok := guess.Point(i).Distance(truth.answer.Point(i)); ok {
 				misses = append(misses, stats.Misses{d})
 			}
 		}

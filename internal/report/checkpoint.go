@@ -3,7 +3,6 @@ package report
 import (
 	"cmp"
 	"context"
-	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -24,7 +23,7 @@ const (
 	denseAhead = 5
 )
 
-func isDense(q question.Question) bool { return q.Kind == question.Landmarks }
+func isDense(q question.Question) bool { return q.Traits().HasPoints }
 
 // questionsOf returns the landmark questions, or the others. The two are recorded
 // apart, so that the encoder's slowness holds up no class or slider.
@@ -132,11 +131,8 @@ func fingerprint(model *project.Model, q question.QuestionID, images []question.
 			continue
 		}
 		answer, _ := verdict.Answers.For(q)
-		h := mix(mix(uint64(id), uint64(answer.Class)), math.Float64bits(answer.Value))
-		for _, point := range answer.Points {
-			h = mix(mix(h, math.Float64bits(point.X)), math.Float64bits(point.Y))
-		}
-		labels, sum = labels+1, sum+h
+		labels++
+		sum += answer.Hash(uint64(id))
 	}
 	for _, id := range images {
 		sum = mix(sum, uint64(id))

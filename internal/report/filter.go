@@ -35,7 +35,7 @@ func (m Match) passes(unnameable bool, answer question.Answer, answered bool) bo
 	case m.Unnameable:
 		return unnameable
 	default:
-		return m.Class == 0 || !unnameable && answer.Class == m.Class
+		return m.Class == 0 || !unnameable && answer.Has(m.Class)
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 	"labeler/internal/db"
 	"labeler/internal/project"
 	"labeler/internal/question"
+	"labeler/internal/stats"
 )
 
 const (
@@ -37,7 +38,7 @@ func (t *Tracker) SetTarget(ctx context.Context, id question.QuestionID, target 
 	switch {
 	case err != nil:
 		return err
-	case q.Kind == question.Classes && target >= 1:
+	case metricOf(q) == stats.ErrorRate && target >= 1:
 		return question.Invalidf("target", "an error rate must be below 1, that is 100%%")
 	case target != 0 && (target < minTarget || target > question.MaxMagnitude):
 		return question.Invalidf("target", "it must lie between %g and %g, or be 0 for none", minTarget, float64(question.MaxMagnitude))

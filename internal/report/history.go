@@ -69,87 +69,32 @@ func (t *Tracker) historyOf(q question.QuestionID) history {
 	return t.history[q]
 }
 
-// storedGuess is a guess as a checkpoint holds it: a class and its confidence, a
-// value, or x and y for each landmark.
-type storedGuess []float32
-
 // neverAccepted is the confidence stored for an image that is predicted unnameable.
 const neverAccepted = -1
 
 func appendGuess(stored []float32, q *question.Question, guess question.Guess, unnameable bool) []float32 {
-	switch q.Kind {
-	case question.Classes:
-		if unnameable {
-			guess.Confidence = neverAccepted
-		}
-		return append(stored, float32(guess.Class), float32(guess.Confidence))
-	case question.Slider:
-		// The second number holds what float32 drops, which matters for a narrow range far from zero.
-		coarse := float32(guess.Value)
-		return append(stored, coarse, float32(guess.Value-float64(coarse)))
+	if unnameable {
+		guess.Confidence = neverAccepted
 	}
-	for _, point := range guess.Points {
-		stored = append(stored, float32(point.X), float32(point.Y))
-	}
-	return stored
+	return q.Pack(stored, guess)
 }
 
-func guessAt(c db.Checkpoint, i int) storedGuess {
-	width := len(c.Guesses) / len(c.Images)
-	return c.Guesses[i*width : (i+1)*width]
-}
-
-func guessFor(c db.Checkpoint, id question.ImageID) (storedGuess, bool) {
+// guessFor returns a checkpoint's guess at an image, if it has one.
+func guessFor(q *question.Question, c db.Checkpoint, id question.ImageID) (question.Guess, bool) {
 	i, found := slices.BinarySearch(c.Images, uint32(id))
 	if !found {
-		return nil, false
+		return question.Guess{}, false
 	}
-	return guessAt(c, i), true
+	width := len(c.Guesses) / len(c.Images)
+	return q.Unpack(c.Guesses[i*width : (i+1)*width]), true
 }
 
-func (g storedGuess) class(q *question.Question) question.ClassID {
-	return q.Resolve(question.ClassID(g[0]))
-}
-func (g storedGuess) confidence() float64 { return float64(g[1]) }
-func (g storedGuess) value() float64      { return float64(g[0]) + float64(g[1]) }
-
-// distance is how far landmark i fell from where it was placed, if it was both placed and predicted.
-func (g storedGuess) distance(answer *question.Answer, i int) (float64, bool) {
-	point := answer.Point(i)
-	if point.Hidden || 2*i >= len(g) {
-		return 0, false
-	}
-	return math.Hypot(float64(g[2*i])-point.X, float64(g[2*i+1])-point.Y), true
-}
-
-// appendMisses appends how far the guess fell from the answer, as the question's metric takes it.
-func (g storedGuess) appendMisses(misses stats.Misses, q *question.Question, answer *question.Answer) stats.Misses {
-	switch {
-	case q.Kind == question.Slider:
-		return append(misses, math.Abs(g.value()-answer.Value))
-	case q.Kind == question.Classes && g.class(q) == answer.Class:
-		return append(misses, 0)
-	case q.Kind == question.Classes:
-		return append(misses, 1)
-	}
-	for i := range answer.Points {
-		if d, ok := g.distance(answer, i); ok {
-			misses = append(misses, d)
-		}
-	}
-	return misses
-}
-
-var metrics = map[question.Kind]stats.Metric{
-	question.Classes:   stats.ErrorRate,
-	question.Slider:    stats.RMSE,
-	question.Landmarks: stats.MedianDistance,
-}
+func metricOf(q *question.Question) stats.Metric { return stats.Metric(q.Traits().Metric) }
 
 // predicted counts the images that a checkpoint has a guess for.
 func predicted(c db.Checkpoint, ids []question.ImageID) (n int) {
 	for _, id := range ids {
-		if _, ok := guessFor(c, id); ok {
+		if _, ok := slices.BinarySearch(c.Images, uint32(id)); ok {
 			n++
 		}
 	}

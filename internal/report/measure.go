@@ -95,14 +95,9 @@ func measureQuestion(q *question.Question, h history, labelled []labelledImage) 
 			m.error = &m.Curves[0].Points[len(m.Curves[0].Points)-1].Band
 		}
 	}
-	switch q.Kind {
-	case question.Classes:
-		m.breakDownClasses(q, h.latest, labelled, scored)
+	m.breakDown(q, h.latest, labelled, scored)
+	if q.Traits().HasClasses {
 		m.audits = trialsOf(q, h.latest, labelled)
-	case question.Slider:
-		m.Pairs = pairsOf(h.latest, scored)
-	case question.Landmarks:
-		m.Points = pointErrors(q, h.latest, scored)
 	}
 	return m
 }
@@ -122,7 +117,7 @@ func truthsOf(labelled []labelledImage, q question.QuestionID, source question.P
 func curveOf(q *question.Question, h history, truths []truth) (points []CurvePoint) {
 	for _, c := range h.curve() {
 		if misses := missesOf(q, c, truths); len(misses) >= minMeasured {
-			points = append(points, CurvePoint{stats.Step{Labels: c.Labels, Band: metrics[q.Kind].Band(misses)}, len(misses)})
+			points = append(points, CurvePoint{stats.Step{Labels: c.Labels, Band: metricOf(q).Band(misses)}, len(misses)})
 		}
 	}
 	return points
@@ -133,9 +128,9 @@ func missesOf(q *question.Question, c db.Checkpoint, truths []truth) []stats.Mis
 	images := make([]stats.Misses, 0, min(len(truths), len(c.Images)))
 	all := make(stats.Misses, 0, cap(images))
 	for i := range truths {
-		if guess, ok := guessFor(c, truths[i].id); ok {
+		if guess, ok := guessFor(q, c, truths[i].id); ok {
 			start := len(all)
-			if all = guess.appendMisses(all, q, &truths[i].answer); len(all) > start {
+			if all = q.Misses(all, guess.Answer, truths[i].answer); len(all) > start {
 				images = append(images, all[start:])
 			}
 		}

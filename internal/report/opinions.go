@@ -12,12 +12,6 @@ import (
 	"labeler/internal/stats"
 )
 
-// Two answers conflict when they are further apart than these shares of the slider's range and of the image's diagonal.
-const (
-	sliderTolerance   = 0.1
-	landmarkTolerance = 0.02
-)
-
 // Agreement is how well people agree on a question, over the images that several have answered.
 type Agreement struct {
 	Images   int      `json:"images"`
@@ -103,47 +97,83 @@ func eachPair(unit []question.Verdict, visit func(a, b question.Verdict)) {
 }
 
 func disagree(q *question.Question, image question.Image, unit []question.Verdict) (differ bool) {
-	reach := landmarkTolerance * math.Hypot(float64(image.Width), float64(image.Height))
 	eachPair(unit, func(a, b question.Verdict) {
-		x, y := a.Answers[0], b.Answers[0]
-		differ = differ || a.Unnameable != b.Unnameable || x.Class != y.Class ||
-			math.Abs(x.Value-y.Value) > sliderTolerance*(q.Max-q.Min) ||
-			slices.ContainsFunc(distances(x, y), func(d float64) bool { return d > reach })
+		differ = differ || a.Unnameable != b.Unnameable || !a.Unnameable && q.Conflict(a.Answers[0], b.Answers[0], image)
 	})
 	return differ
 }
 
-// distances are those between the landmarks that both answers place.
-func distances(a, b question.Answer) (ds []float64) {
-	for i, p := range a.Points {
-		if other := b.Point(i); !p.Hidden && !other.Hidden {
-			ds = append(ds, math.Hypot(p.X-other.X, p.Y-other.Y))
-		}
-	}
-	return ds
-}
-
 func agreementOf(q *question.Question, units [][]question.Verdict) Agreement {
-	classes, values := make([][]question.ClassID, len(units)), make([][]float64, len(units))
-	var apart []float64
-	for i, unit := range units {
-		for _, opinion := range unit {
-			if classes[i] = append(classes[i], opinion.Answers[0].Class); !opinion.Unnameable {
-				values[i] = append(values[i], opinion.Answers[0].Value)
-			}
-		}
-		eachPair(unit, func(a, b question.Verdict) { apart = append(apart, distances(a.Answers[0], b.Answers[0])...) })
-	}
 	agreement := Agreement{Images: len(units)}
-	alpha, defined := stats.NominalAlpha(classes)
-	if q.Kind == question.Slider {
-		alpha, defined = stats.IntervalAlpha(values)
+	var parts [][][]float64
+	for _, unit := range units {
+		for i, ratings := range ratingsOf(q, unit) {
+			if i == len(parts) {
+				parts = append(parts, nil)
+			}
+			parts[i] = append(parts[i], ratings)
+		}
 	}
-	if q.Kind != question.Landmarks && defined {
-		agreement.Alpha = &alpha
+	alphaOf := stats.IntervalAlpha
+	if q.Traits().HasClasses {
+		alphaOf = stats.NominalAlpha[float64]
 	}
-	if slices.Sort(apart); len(apart) > 0 {
-		agreement.Distance = new(stat.Quantile(0.5, stat.Empirical, apart, nil))
+	// Pooling the parts would count agreement that a tag is rare as agreement on its images.
+	var alphas []float64
+	for _, part := range parts {
+		if alpha, defined := alphaOf(part); defined {
+			alphas = append(alphas, alpha)
+		}
+	}
+	if len(alphas) > 0 {
+		agreement.Alpha = new(stat.Mean(alphas, nil))
+	}
+	if q.Traits().HasPoints {
+		agreement.Distance = medianDistance(q, units)
 	}
 	return agreement
+}
+
+// ratingsOf returns, for each part of the answers to one image, what each person made of it.
+// Among classes, "unnameable" counts as one more.
+func ratingsOf(q *question.Question, unit []question.Verdict) (parts [][]float64) {
+	const unnameableRating = -1
+	unnameable := 0
+	for _, opinion := range unit {
+		if opinion.Unnameable {
+			unnameable++
+			continue
+		}
+		for i, rating := range q.Ratings(opinion.Answers[0]) {
+			if i == len(parts) {
+				parts = append(parts, nil)
+			}
+			if !math.IsNaN(rating) {
+				parts[i] = append(parts[i], rating)
+			}
+		}
+	}
+	if !q.Traits().HasClasses {
+		return parts
+	}
+	if len(parts) == 0 {
+		parts = append(parts, nil)
+	}
+	for i := range parts {
+		parts[i] = append(parts[i], slices.Repeat([]float64{unnameableRating}, unnameable)...)
+	}
+	return parts
+}
+
+// medianDistance is that between two people's placings of a point, or nil if none was placed twice.
+func medianDistance(q *question.Question, units [][]question.Verdict) *float64 {
+	var apart []float64
+	for _, unit := range units {
+		eachPair(unit, func(a, b question.Verdict) { apart = q.Misses(apart, a.Answers[0], b.Answers[0]) })
+	}
+	if len(apart) == 0 {
+		return nil
+	}
+	slices.Sort(apart)
+	return new(stat.Quantile(0.5, stat.Empirical, apart, nil))
 }

@@ -95,7 +95,7 @@ func (r *recorder) record(ctx context.Context, model *project.Model) error {
 		r.renewed[c.Question] = true
 	}
 	r.model, r.images = model, images
-	if slices.ContainsFunc(questions, func(q question.Question) bool { return q.Kind == question.Classes }) {
+	if slices.ContainsFunc(questions, func(q question.Question) bool { return q.Traits().HasClasses }) {
 		r.sampleRest(model, r.project.Questions())
 	}
 	return nil

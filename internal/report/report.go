@@ -75,7 +75,7 @@ func (t *Tracker) Question(id question.QuestionID) (Detail, error) {
 	goals, m, rest := t.goals, t.measured.questions[id], t.rest
 	t.mu.Unlock()
 	detail := Detail{Summary: summarise(q, m, goals), Breakdown: m.Breakdown}
-	if q.Kind == question.Classes {
+	if q.Traits().HasClasses {
 		detail.Acceptance, detail.Classes = m.accept(id, rest, cmp.Or(goals.Precision, defaultPrecision))
 	}
 	return detail, nil
@@ -83,7 +83,7 @@ func (t *Tracker) Question(id question.QuestionID) (Detail, error) {
 
 func summarise(q *question.Question, m measurement, g goals) Summary {
 	s := Summary{
-		ID: q.ID, Name: q.Name, Kind: q.Kind, Unit: q.Unit, Metric: metrics[q.Kind], Labels: m.labels,
+		ID: q.ID, Name: q.Name, Kind: q.Kind, Unit: q.Unit, Metric: metricOf(q), Labels: m.labels,
 		Source: cmp.Or(m.source, question.Audit), Measured: m.measured, Needed: minMeasured, Error: m.error, Target: g.Targets[q.ID],
 	}
 	if s.Error != nil && s.Target > 0 {

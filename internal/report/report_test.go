@@ -69,23 +69,24 @@ func TestTheCurveEndsAtThePresentModelAfterAnExclusion(t *testing.T) {
 
 func TestPastGuessesFollowAMergedClass(t *testing.T) {
 	q := &question.Question{Kind: question.Classes, Classes: []question.Class{{ID: 1}, {ID: 2, MergedInto: 1}}}
-	guess := storedGuess(appendGuess(nil, q, question.Guess{Answer: question.Answer{Class: 2}}, false))
-	if misses := guess.appendMisses(nil, q, &question.Answer{Class: 1}); misses[0] != 0 {
+	guess := appendGuess(nil, q, question.Guess{Answer: question.Answer{Class: 2}}, false)
+	if misses := q.Misses(nil, q.Unpack(guess).Answer, question.Answer{Class: 1}); misses[0] != 0 {
 		t.Error("a guess at the merged class counts as wrong")
 	}
 }
 
 func TestAGuessFarFromZeroKeepsItsDigits(t *testing.T) {
 	const value = 1_700_000_000.25
-	guess := storedGuess(appendGuess(nil, &question.Question{Kind: question.Slider}, question.Guess{Answer: question.Answer{Value: value}}, false))
-	if guess.value() != value {
-		t.Errorf("got %v", guess.value())
+	q := &question.Question{Kind: question.Slider}
+	if guess := q.Unpack(appendGuess(nil, q, question.Guess{Answer: question.Answer{Value: value}}, false)); guess.Value != value {
+		t.Errorf("got %v", guess.Value)
 	}
 }
 
 func TestHiddenAndNewLandmarksAreNotScored(t *testing.T) {
 	answer := question.Answer{Points: []question.Point{{X: 3, Y: 4}, {Hidden: true}, {X: 9, Y: 9}}}
-	if misses := (storedGuess{0, 0, 7, 7}).appendMisses(nil, &question.Question{Kind: question.Landmarks}, &answer); !slices.Equal(misses, []float64{5}) {
+	q := &question.Question{Kind: question.Landmarks}
+	if misses := q.Misses(nil, q.Unpack([]float32{0, 0, 7, 7}).Answer, answer); !slices.Equal(misses, []float64{5}) {
 		t.Errorf("got %v", misses)
 	}
 }

@@ -76,7 +76,7 @@ func (t *Tracker) StopVerifying(ctx context.Context, id question.QuestionID) err
 func (t *Tracker) advance(ctx context.Context, q *question.Question, run Verification, labelled []labelledImage, waiting []question.ImageID) Verification {
 	frozen := t.historyOf(q.ID).steps[frozenStep]
 	fresh := labelled[sort.Search(len(labelled), func(i int) bool { return labelled[i].first > run.After }):]
-	check := metrics[q.Kind].Verify(missesOf(q, frozen, truthsOf(fresh, q.ID, question.Audit)), run.Target)
+	check := metricOf(q).Verify(missesOf(q, frozen, truthsOf(fresh, q.ID, question.Audit)), run.Target)
 	run.Images, run.Evidence = check.Images, check.Evidence
 	switch {
 	case check.Verdict != stats.Undecided:
