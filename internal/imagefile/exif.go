@@ -2,19 +2,25 @@ package imagefile
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"strings"
 	"time"
+	"unicode/utf8"
 )
 
 // The tags that are read, from the TIFF 6.0 and Exif 2.3 specifications.
 const (
+	tagMake            = 0x010f
+	tagModel           = 0x0110
 	tagOrientation     = 0x0112
 	tagDateTime        = 0x0132
 	tagExifDirectory   = 0x8769
 	tagProfile         = 0x8773
 	tagOriginalTime    = 0x9003
+	tagMakerNote       = 0x927c
 	tagOriginalSubTime = 0x9291
+	tagSerialNumber    = 0xa431
 )
 
 // directory is one list of tags in a TIFF structure. Only the tags asked for are looked at, so that, as in
@@ -85,16 +91,54 @@ func (d directory) orientation() orientation {
 	return upright
 }
 
-func (d directory) captureTime() time.Time {
-	photo := directory{d.tiff, d.order, d.number(d.value(tagExifDirectory))}
-	original := photo.text(tagOriginalTime)
-	for _, s := range []string{original + "." + photo.text(tagOriginalSubTime), original, d.text(tagDateTime)} {
-		if len(s) < len(time.DateTime) {
-			continue
-		}
-		if t, err := time.Parse("2006:01:02 15:04:05", s); err == nil {
-			return t
-		}
-	}
-	return time.Time{}
+// photo returns the directory of the tags that Exif adds to TIFF's.
+func (d directory) photo() directory {
+	return directory{d.tiff, d.order, d.number(d.value(tagExifDirectory))}
 }
+
+func (d directory) reconyx() reconyxNote { return readReconyx(d.photo().value(tagMakerNote)) }
+
+// captureTime takes the time of the file's last change only if nothing says when the photo was taken.
+func (d directory) captureTime() time.Time {
+	original := d.photo().text(tagOriginalTime)
+	return cmp.Or(
+		parseTime(original+"."+d.photo().text(tagOriginalSubTime)), parseTime(original),
+		d.reconyx().capturedAt, parseTime(d.text(tagDateTime)),
+	)
+}
+
+// parseTime returns the zero time for text that is none.
+func parseTime(text string) time.Time {
+	if len(text) < len(time.DateTime) {
+		return time.Time{}
+	}
+	t, _ := time.Parse("2006:01:02 15:04:05", text)
+	return t
+}
+
+// Camera names the camera by its make, model and serial number, as far as the file gives them.
+func (p *Picture) Camera() string {
+	if note := p.tags.reconyx(); note.serial != "" {
+		return "Reconyx " + note.model + " " + note.serial
+	}
+	maker, model := p.tags.text(tagMake), p.tags.text(tagModel)
+	if strings.HasPrefix(strings.ToLower(model), strings.ToLower(maker)) {
+		maker = ""
+	}
+	words := strings.FieldsFunc(maker+" "+model+" "+p.tags.photo().text(tagSerialNumber), func(r rune) bool {
+		return r <= ' ' || r == utf8.RuneError
+	})
+	if name := strings.Join(words, " "); len(name) <= maxCameraName {
+		return name
+	}
+	return ""
+}
+
+// maxCameraName keeps a damaged tag from being taken for a name.
+const maxCameraName = 200
+
+// Sequence returns the photo's place in its burst, from 1, or 0 if the camera does not say.
+func (p *Picture) Sequence() int { return p.tags.reconyx().sequence }
+
+// Orientation returns the EXIF orientation, 1 to 8, by which the stored pixels are turned upright.
+func (p *Picture) Orientation() int { return int(p.orientation) }

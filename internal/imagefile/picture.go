@@ -27,6 +27,7 @@ type Picture struct {
 	jpeg        *jpegfile.File
 	orientation orientation
 	profile     []byte
+	tags        directory
 }
 
 // Parse reads the header of an image file, whatever its name. The picture keeps data.
@@ -54,12 +55,15 @@ func Parse(data []byte) (p *Picture, err error) {
 	if err := p.checkEnd(); err != nil {
 		return nil, f.explain(err)
 	}
-	tags := firstDirectory(md.exif)
+	p.tags = firstDirectory(md.exif)
 	if !md.turned {
-		p.orientation = tags.orientation()
+		p.orientation = p.tags.orientation()
 	}
 	size := p.orientation.size(stored)
-	p.Width, p.Height, p.CapturedAt, p.profile = size.X, size.Y, tags.captureTime(), md.profile
+	p.Width = size.X
+	p.Height = size.Y
+	p.CapturedAt = p.tags.captureTime()
+	p.profile = md.profile
 	return p, nil
 }
 
