@@ -55,7 +55,7 @@ func run(precision encoder.Precision, threads int) error {
 		for i := range count {
 			workers.Go(func() error {
 				img := &image.NRGBA{Pix: pixels[i*size:], Stride: 4 * side, Rect: image.Rect(0, 0, side, side)}
-				vectors[i] = model.Embed(img)["class"]
+				vectors[i] = model.Embed(img).View("class")
 				return nil
 			})
 		}

@@ -11,7 +11,7 @@ const queryBand = 24
 
 // attention computes softmax(Q·Kᵀ)·V for a fixed number of tokens.
 type attention struct {
-	config
+	shape
 	precision Precision
 	scores    simd.Matrix
 	padding   []float32 // added to scores, so that the keys that only fill a vector get no weight
@@ -21,12 +21,12 @@ type attention struct {
 	queries, weights     simd.Quantized
 }
 
-func newAttention(tokens int, c config, precision Precision) *attention {
+func newAttention(tokens int, s shape, precision Precision) *attention {
 	padding := make([]float32, simd.Padded(tokens))
 	for i := tokens; i < len(padding); i++ {
 		padding[i] = -math.MaxFloat32 / 2
 	}
-	return &attention{config: c, precision: precision, scores: simd.NewMatrix(queryBand, len(padding)), padding: padding}
+	return &attention{shape: s, precision: precision, scores: simd.NewMatrix(queryBand, len(padding)), padding: padding}
 }
 
 // run fills out, which has a row for each token. qkv has the queries, keys and values side by

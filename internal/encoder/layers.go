@@ -21,10 +21,31 @@ func (n norm) apply(dst, src simd.Matrix) {
 	}
 }
 
+// of returns a normed copy of the tokens.
+func (n norm) of(tokens simd.Matrix) simd.Matrix {
+	out := simd.NewMatrix(tokens.Rows, tokens.Cols)
+	n.apply(out, tokens)
+	return out
+}
+
 // affine is the map x ↦ weights·x + bias, as the model file holds it.
 type affine struct {
 	weights simd.Matrix
 	bias    []float32
+}
+
+// of maps one vector.
+func (a affine) of(x []float32) []float32 {
+	out := make([]float32, len(a.bias))
+	for i, bias := range a.bias {
+		out[i] = simd.Dot(a.weights.Row(i), x) + bias
+	}
+	return out
+}
+
+// outputs returns the map to the outputs [from, to) alone.
+func (a affine) outputs(from, to int) affine {
+	return affine{a.weights.RowRange(from, to), a.bias[from:to]}
 }
 
 // scaleOutputs multiplies output i by factor(i).

@@ -7,29 +7,25 @@ import (
 	"labeler/internal/imagefile"
 )
 
-// patches is about the number of patches into which the whole image is cut.
-const patches = 256
-
-// encoderViews fixes the order of the encoder's views in a table.
-var encoderViews = []string{ClassView, "patches", "late", "middle", "early"}
-
 // Vector is one view of one image.
-type Vector struct {
-	Name   string
-	Values []float32
-}
+type Vector = encoder.Vector
 
-// Embed computes every view of a picture, on the calling goroutine.
-func Embed(ctx context.Context, model *encoder.Model, picture *imagefile.Picture) ([]Vector, error) {
-	width, height := encoder.InputSize(picture.Width, picture.Height, patches)
-	whole, tiles, err := picture.Sample(ctx, width, height)
+// Embed computes an encoder's views of a picture and [PixelsView], on the calling goroutine.
+func Embed(ctx context.Context, model encoder.Encoder, picture *imagefile.Picture) ([]Vector, error) {
+	size := model.InputSize(picture.Width, picture.Height)
+	whole, tiles, err := picture.Sample(ctx, size.X, size.Y)
 	if err != nil {
 		return nil, err
 	}
-	encoded := model.Embed(whole)
-	var views []Vector
-	for _, name := range encoderViews {
-		views = append(views, Vector{name, encoded[name]})
+	return append(model.Embed(whole).Views, Vector{Name: PixelsView, Values: pixelStatistics(whole, tiles)}), nil
+}
+
+// Encode computes an encoder's views alone, for a picture that another encoder has described already.
+func Encode(ctx context.Context, model encoder.Encoder, picture *imagefile.Picture) ([]Vector, error) {
+	size := model.InputSize(picture.Width, picture.Height)
+	whole, err := picture.Resized(ctx, size.X, size.Y)
+	if err != nil {
+		return nil, err
 	}
-	return append(views, Vector{PixelsView, pixelStatistics(whole, tiles)}), nil
+	return model.Embed(whole).Views, nil
 }

@@ -66,9 +66,8 @@ func TestFloat32MatchesTransformers(t *testing.T) {
 	m := defaultModel(t, Float32)
 	for _, c := range cases {
 		img := drawn(c.Width, c.Height)
-		views := m.Embed(img)
-		views["patch 20 after block 3"] = m.Dense(img, 1, 3)[1].Row(20)
-		for name, got := range views {
+		for _, view := range append(m.Embed(img).Views, Vector{"patch 20 after block 3", m.Dense(img, 1, 3)[1].Row(20)}) {
+			name, got := view.Name, view.Values
 			for i := 0; i < len(got); i += 16 {
 				if want := c.Views[name][i/16]; !(math.Abs(float64(got[i])-want) < 1e-3) {
 					t.Fatalf("%dx%d: %s[%d] is %v, want %v", c.Width, c.Height, name, i, got[i], want)
@@ -85,9 +84,9 @@ func TestInt8StaysCloseToFloat32(t *testing.T) {
 	exact, quick := defaultModel(t, Float32), defaultModel(t, Int8)
 	for _, img := range []*image.NRGBA{drawn(168, 140), drawn(84, 28), image.NewNRGBA(image.Rect(0, 0, 112, 112))} {
 		want := exact.Embed(img)
-		for name, got := range quick.Embed(img) {
-			if c := cosine(got, want[name]); !(c > 0.97) {
-				t.Errorf("%v: %s has cosine %v", img.Rect.Size(), name, c)
+		for _, got := range quick.Embed(img).Views {
+			if c := cosine(got.Values, want.View(got.Name)); !(c > 0.97) {
+				t.Errorf("%v: %s has cosine %v", img.Rect.Size(), got.Name, c)
 			}
 		}
 	}

@@ -14,16 +14,16 @@ func TestSizesComeFromTheConfig(t *testing.T) {
 	m, err := Load(encodertest.OfWidth(t, 1, 18), Int8)
 	must(t, err)
 	views := m.Embed(drawn(42, 28))
-	if len(views["class"]) != 18 || len(views["early"]) != 36 || m.Depth() != 6 {
+	if len(views.View("class")) != 18 || len(views.View("early")) != 36 || m.Depth() != 6 {
 		t.Fatalf("%d blocks gave %v", m.Depth(), views)
 	}
 }
 
 func TestABadModelFolderNamesTheCause(t *testing.T) {
-	configured := func(change func(*config)) func(string) {
+	configured := func(change func(*dinov2Config)) func(string) {
 		return func(dir string) {
 			path := filepath.Join(dir, configFile)
-			c, err := readConfig(path)
+			c, err := readDINOv2Config(dir)
 			must(t, err)
 			change(&c)
 			text, err := json.Marshal(c)
@@ -34,10 +34,10 @@ func TestABadModelFolderNamesTheCause(t *testing.T) {
 	for want, spoil := range map[string]func(dir string){
 		"config.json":           func(dir string) { must(t, os.Remove(filepath.Join(dir, configFile))) },
 		"damaged or incomplete": func(dir string) { must(t, os.Truncate(filepath.Join(dir, weightsFile), 9000)) },
-		"not supported":         configured(func(c *config) { c.Type = "vit" }),
-		"impossible sizes":      configured(func(c *config) { c.Heads = 0 }),
-		"encoder.layer.6.":      configured(func(c *config) { c.Depth = 1 << 30 }),
-		"of the size":           configured(func(c *config) { c.Width = 1 << 20 }),
+		"not supported":         configured(func(c *dinov2Config) { c.Type = "vit" }),
+		"impossible sizes":      configured(func(c *dinov2Config) { c.Heads = 0 }),
+		"encoder.layer.6.":      configured(func(c *dinov2Config) { c.Depth = 1 << 30 }),
+		"of the size":           configured(func(c *dinov2Config) { c.Width = 1 << 20 }),
 	} {
 		dir := encodertest.Tiny(t, 1)
 		spoil(dir)

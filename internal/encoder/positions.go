@@ -7,37 +7,6 @@ import (
 	"labeler/internal/simd"
 )
 
-const patchValues = 3 * PatchSize * PatchSize
-
-// standardised maps each channel's bytes to ImageNet's standard scores.
-var standardised = func() (table [3][256]float32) {
-	mean, deviation := [3]float32{0.485, 0.456, 0.406}, [3]float32{0.229, 0.224, 0.225}
-	for channel := range table {
-		for v := range table[channel] {
-			table[channel][v] = (float32(v)/255 - mean[channel]) / deviation[channel]
-		}
-	}
-	return table
-}()
-
-// cutPatches writes each patch of img to a row of dst, channel by channel.
-func cutPatches(dst simd.Matrix, img *image.NRGBA) {
-	const area = PatchSize * PatchSize
-	across := img.Rect.Dx() / PatchSize
-	for i := range dst.Rows {
-		patch := (*[patchValues]float32)(dst.Row(i))
-		corner := img.Pix[i/across*PatchSize*img.Stride+i%across*PatchSize*4:]
-		for y := range PatchSize {
-			line := (*[4 * PatchSize]byte)(corner[y*img.Stride:])
-			for x := range PatchSize {
-				patch[y*PatchSize+x] = standardised[0][line[4*x]]
-				patch[area+y*PatchSize+x] = standardised[1][line[4*x+1]]
-				patch[2*area+y*PatchSize+x] = standardised[2][line[4*x+2]]
-			}
-		}
-	}
-}
-
 // resizePositions fits the square table of position vectors to a grid of patches.
 func resizePositions(table simd.Matrix, grid image.Point) simd.Matrix {
 	side := int(math.Sqrt(float64(table.Rows - 1)))
