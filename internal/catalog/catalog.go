@@ -1,7 +1,8 @@
-// Package catalog knows a project's images: which files hold them, what they look like, and their features.
+// Package catalog knows a project's items: which files hold them, what they look like, and their features.
 //
-// An image is a distinct content, and a file is a path that holds or held one. Labels name images,
-// so they follow a file that moves and stay behind when it is overwritten.
+// A source is all that a file holds, whatever its path and its metadata. An item is a source that is a photo,
+// or a part of a source: a frame, a clip or a box. Labels name items, so they follow a file that is moved or
+// tagged, and stay behind when it is overwritten.
 package catalog
 
 import (
@@ -105,7 +106,7 @@ func (c *Catalog) Location() string { return c.options.Images }
 // Changed signals, to one reader, that there are new rows of features, or that images came or went.
 func (c *Catalog) Changed() <-chan struct{} { return c.changed }
 
-// Count returns the number of images ever seen. Their ids run from 1 to Count.
+// Count returns the last id. Ids run from 1, and withdrawn items have them too.
 func (c *Catalog) Count() int {
 	c.mu.RLock()
 	defer c.mu.RUnlock()

@@ -20,7 +20,7 @@ func (p *pass) examine(ctx context.Context, n int32, f file) (s sighting, ok boo
 	if s.problem != "" {
 		return s, true, nil
 	}
-	data, stamp, err := c.read(ctx, f.path)
+	opened, stamp, err := mediumFor(f.path)(ctx, c, f.path)
 	if ctx.Err() != nil {
 		return s, false, ctx.Err()
 	}
@@ -33,32 +33,34 @@ func (p *pass) examine(ctx context.Context, n int32, f file) (s sighting, ok boo
 		}
 		return s, true, nil
 	}
-	s.stamp, s.content.Hash = stamp, features.HashOf(data)
-	picture, err := imagefile.Parse(data)
+	s.stamp = stamp
+	found, err := opened.describe(ctx)
+	s.content = found.row(opened.hash())
+	s.parts = partRows(found.parts)
 	if err == nil && p.embedder != nil {
-		err = p.embedder.embed(ctx, s.content.Hash, picture)
-		if _, undecodable := errors.AsType[decodeError](err); err != nil && !undecodable {
-			return s, false, err
-		}
+		err = p.embedItems(ctx, opened, s)
+	}
+	if _, fatal := errors.AsType[passError](err); fatal || ctx.Err() != nil {
+		return s, false, errors.Join(err, ctx.Err())
 	}
 	if err != nil {
 		s.problem = err.Error()
-		return s, true, nil //nolint:nilerr // a bad file is listed, and stops nothing
 	}
-	s.content = db.ImageRow{Hash: s.content.Hash, Width: int64(picture.Width), Height: int64(picture.Height)}
-	if !picture.CapturedAt.IsZero() {
-		s.content.CapturedAt = picture.CapturedAt.UnixMilli()
-	}
-	return s, true, nil
+	return s, true, nil // a bad file is listed, and stops nothing
 }
 
-func (c *Catalog) read(ctx context.Context, path string) ([]byte, imagefile.Stamp, error) {
-	file, stamp, err := c.source.Open(ctx, path)
-	if err != nil {
-		return nil, stamp, err
+func (d description) row(hash features.Hash) db.ImageRow {
+	row := db.ImageRow{
+		Hash: hash, Picture: d.picture, Width: int64(d.width), Height: int64(d.height),
+		Orientation: int64(d.orientation), Sequence: int64(d.sequence), Camera: d.camera, Warning: d.warning,
 	}
-	data, err := imagefile.ReadAll(file, stamp)
-	return data, stamp, err
+	if row.Picture == (features.Hash{}) {
+		row.Picture = hash
+	}
+	if !d.capturedAt.IsZero() {
+		row.CapturedAt = d.capturedAt.UnixMilli()
+	}
+	return row
 }
 
 func (c *Catalog) file(n int32) file {
@@ -69,9 +71,9 @@ func (c *Catalog) file(n int32) file {
 
 func problemWithName(path string) string {
 	switch kind := imagefile.KindOf(path); {
-	case kind == imagefile.Video:
+	case kind == imagefile.Video && mediumFor(path) == nil:
 		return "a video: extract its frames to label them"
-	case kind == imagefile.Unsupported:
+	case mediumFor(path) == nil:
 		return "this format is not supported: convert it to " + imagefile.FormatNames
 	case !utf8.ValidString(path):
 		return "the name is not UTF-8, so no export could hold it: rename the file"

@@ -1,12 +1,14 @@
 package catalog
 
 import (
+	"sync/atomic"
+
 	"labeler/internal/al"
 	"labeler/internal/question"
 )
 
-// Features is the pool of images that have features, at one moment. It never changes,
-// and a later snapshot of the same Catalog only adds rows. Rows of missing images remain.
+// Features is the pool of items that have features, at one moment. A later snapshot of the same Catalog
+// only adds rows, and rows of missing items remain. A row's values change only if its picture is turned.
 type Features struct {
 	catalog *Catalog
 	images  []int32
@@ -21,7 +23,7 @@ func (c *Catalog) Features() Features {
 	if table, slots := c.index.table, c.index.slots; table != nil {
 		for view, shape := range table.Shapes() {
 			f.views = append(f.views, al.View{Name: shape.Name, Width: shape.Width, Row: func(i int) []float32 {
-				return table.Row(view, int(slots[i]))
+				return table.Row(view, int(atomic.LoadInt32(&slots[i])))
 			}})
 		}
 	}

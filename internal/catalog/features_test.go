@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"maps"
@@ -9,6 +10,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"labeler/internal/encoder/encodertest"
 	"labeler/internal/imagefile/imagetest"
@@ -102,18 +104,19 @@ func TestTwoProcessesShareTheWork(t *testing.T) {
 func TestFeaturesFromElsewhere(t *testing.T) {
 	p := newProject(t)
 	p.writePhotos(3)
-	garbled := imagetest.PNG(imagetest.Scene(30, 30, 1))
-	clear(garbled[100:200])
-	p.write("garbled.png", garbled)
-	p.useFeatures("absent.jpg", "2.jpg", "0.jpg", "garbled.png")
+	// Its tables are damaged, which only decoding shows.
+	garbled := photo(9)
+	clear(garbled[bytes.Index(garbled, []byte{0xff, 0xc4})+5:][:16])
+	p.write("garbled.jpg", imagetest.WithExif(garbled, 6, time.Now()))
+	p.useFeatures("absent.jpg", "2.jpg", "0.jpg", "garbled.jpg")
 	c := p.synced()
 	if got := classToken(c, ids(c)["0.jpg"]); !slices.Equal(got, []float32{2, 1}) {
 		t.Errorf("got %v", got)
 	}
-	if _, _, err := c.Render(t.Context(), ids(c)["garbled.png"], Screen); question.CodeOf(err) != question.NotFound {
+	if _, _, err := c.Render(t.Context(), ids(c)["garbled.jpg"], Screen); question.CodeOf(err) != question.NotFound {
 		t.Errorf("rendering gave %v", err)
 	}
-	p.wantProblems(c, "no_features 1.jpg", "unreadable garbled.png")
+	p.wantProblems(c, "no_features 1.jpg", "unreadable garbled.jpg")
 
 	check(os.Rename(p.path("0.jpg"), p.path("moved.jpg")))
 	p.synced()

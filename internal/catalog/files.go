@@ -8,39 +8,75 @@ import (
 	"labeler/internal/question"
 )
 
-// Files lists, in path order, each file that holds an image or is unread (its Image is then 0), and the
-// last path of each missing image. A changed image is not listed, since its path now holds another.
+// Files lists, in path order, each file that holds a source or is unread (its Image is then 0), and the
+// last path of each source that is gone. One that was overwritten is not listed, since its path now holds another.
 func (c *Catalog) Files() iter.Seq[question.File] {
-	return c.FilesOf(func(question.ImageID) bool { return true })
+	return c.listFiles(func(source int32, add func(int32)) { add(source) })
 }
 
-// FilesOf is Files without the images that are not wanted, which spares sorting them. wanted must not call the catalog.
+// FilesOf is Files with an entry for each wanted item of a file, in the order of frames and then of ids.
+// wanted must not call the catalog.
 func (c *Catalog) FilesOf(wanted func(question.ImageID) bool) iter.Seq[question.File] {
+	return c.listFiles(func(source int32, add func(int32)) {
+		x := c.index
+		if !x.item(source).isVideo && wanted(question.ImageID(source)) {
+			add(source)
+		}
+		for _, id := range x.inFrameOrder(source) {
+			if wanted(question.ImageID(id)) {
+				add(id)
+			}
+		}
+	})
+}
+
+// inFrameOrder returns the parts of a source.
+func (x *index) inFrameOrder(source int32) []int32 {
+	parts := slices.Clone(x.partsOf[source])
+	slices.SortStableFunc(parts, func(a, b int32) int { return cmp.Compare(x.partOf(a).Frame, x.partOf(b).Frame) })
+	return parts
+}
+
+// listFiles calls choose, under the lock, to learn which ids to list for a file.
+func (c *Catalog) listFiles(choose func(source int32, add func(id int32))) iter.Seq[question.File] {
+	type entry struct {
+		question.File
+		place int
+	}
+	var entries []entry
+	var path string
+	add := func(id int32) {
+		entries = append(entries, entry{question.File{Path: path, Image: question.ImageID(id)}, len(entries)})
+	}
 	c.mu.RLock()
 	x := c.index
-	var files []question.File
 	for n := range x.files {
 		f := &x.files[n]
-		wasLast := f.image != 0 && x.images[f.image-1].file == int32(n)
-		if (f.state == holding || wasLast) && wanted(question.ImageID(f.image)) {
-			files = append(files, question.File{Path: f.path, Image: question.ImageID(f.image)})
-		} else if f.state == unread {
-			files = append(files, question.File{Path: f.path})
+		path = f.path
+		wasLast := f.image != 0 && x.item(f.image).file == int32(n)
+		if f.state == unread {
+			add(0)
+		} else if f.state == holding || wasLast {
+			choose(f.image, add)
 		}
 	}
 	c.mu.RUnlock()
-	slices.SortFunc(files, func(a, b question.File) int { return cmp.Compare(a.Path, b.Path) })
-	return slices.Values(files)
+	slices.SortFunc(entries, func(a, b entry) int { return cmp.Or(cmp.Compare(a.Path, b.Path), a.place-b.place) })
+	return func(yield func(question.File) bool) {
+		for _, e := range entries {
+			if !yield(e.File) {
+				return
+			}
+		}
+	}
 }
 
-// Missing lists the images that no file holds any more.
-func (c *Catalog) Missing() []question.ImageID {
+// Missing lists the items that no file holds any more, and those in the pool that have been withdrawn.
+func (c *Catalog) Missing() (ids []question.ImageID) {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
-	x := c.index
-	ids := make([]question.ImageID, 0, len(x.images)-x.present)
-	for i := 0; len(ids) < cap(ids); i++ {
-		if !x.images[i].present {
+	for i := range c.index.images {
+		if img := &c.index.images[i]; img.standing == lost || (img.standing == withdrawn && img.row != none) {
 			ids = append(ids, question.ImageID(i+1))
 		}
 	}

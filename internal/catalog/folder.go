@@ -32,13 +32,23 @@ type order struct {
 // frame is a file's place in its folder's sequence.
 type frame struct {
 	capturedAt int64
+	sequence   uint8
 	name       string
 	image      question.ImageID
+}
+
+func (x *index) frameOf(f *file) frame {
+	_, name := splitPath(f.path)
+	source := x.item(f.image)
+	return frame{source.capturedAt, source.sequence, name, question.ImageID(f.image)}
 }
 
 func compareFrames(a, b frame) int {
 	if a.capturedAt != b.capturedAt {
 		return cmp.Compare(a.capturedAt, b.capturedAt)
+	}
+	if a.sequence != b.sequence {
+		return cmp.Compare(a.sequence, b.sequence)
 	}
 	return compareNaturally(a.name, b.name)
 }
@@ -71,8 +81,7 @@ func (c *Catalog) sortedFrames(files []int32) []frame {
 		c.mu.RLock()
 		for _, n := range some {
 			if f := &c.index.files[n]; f.state == holding {
-				_, name := splitPath(f.path)
-				frames = append(frames, frame{c.index.images[f.image-1].capturedAt, name, question.ImageID(f.image)})
+				frames = append(frames, c.index.frameOf(f))
 			}
 		}
 		c.mu.RUnlock()

@@ -2,12 +2,10 @@ package catalog
 
 import (
 	"strings"
-	"time"
 
 	"labeler/internal/db"
 	"labeler/internal/features"
 	"labeler/internal/imagefile"
-	"labeler/internal/question"
 )
 
 // fileState is what is known of a path.
@@ -33,7 +31,7 @@ type file struct {
 	stamp imagefile.Stamp
 	// record is the id of its last row in the database, or 0.
 	record int64
-	// image is the id of its content, or of its last content if it is gone; 0 if that is no image.
+	// image is the id of its source, or of its last source if it is gone; 0 if it holds none.
 	image int32
 	// previous and next link the files that hold the same image in a ring.
 	previous, next int32
@@ -43,23 +41,20 @@ type file struct {
 	stale bool
 }
 
-// content is what is known of an image.
-type content struct {
-	hash          features.Hash
-	capturedAt    int64
-	draw          float64
-	width, height int32
-	// file holds it, or was the last to.
-	file    int32
-	row     int32
-	present bool
-}
-
-// index is the database's images and files folded in memory, with the pool of images that have features.
+// index is the database's items and files folded in memory, with the pool of items that have features.
 type index struct {
-	images []content // by id - 1
-	files  []file
-	byHash map[features.Hash]int32
+	images  []item // by id - 1
+	parts   []db.PartRow
+	partsOf map[int32][]int32
+	// byHash and byPicture find sources: by a file's bytes, and the latest by pictureKey.
+	byHash    map[features.Hash]int32
+	byPicture map[uint64]int32
+	aliases   map[int32]features.Hash
+	warnings  map[int32]string
+	cameras   []string
+	byCamera  map[string]int32
+
+	files []file
 	// byPath has each path's hash for a key, so that the garbage collector need not read it.
 	byPath     map[features.Hash]int32
 	folders    map[string]*folder
@@ -67,35 +62,27 @@ type index struct {
 	lastRecord int64
 
 	table features.Table
-	// pool and slots give each row's image and its row in the table. They only grow.
+	// pool and slots give each row's item and its row in the table. They only grow.
 	pool, slots []int32
+	// outdated holds the items whose rows describe them as they were before they were turned.
+	outdated map[int32]bool
 
-	inState           [fileStates]int
-	present, embedded int
+	inState [fileStates]int
+	// embedded counts the offered items that have features.
+	offered, lost, embedded int
 }
 
 func newIndex(known db.Sightings) *index {
+	sources := len(known.Images) - len(known.Parts)
 	x := &index{
-		images: make([]content, 0, len(known.Images)), byHash: make(map[features.Hash]int32, len(known.Images)),
+		images: make([]item, 0, len(known.Images)), parts: make([]db.PartRow, 0, len(known.Parts)), partsOf: map[int32][]int32{},
+		byHash: make(map[features.Hash]int32, sources), byPicture: make(map[uint64]int32, sources),
+		aliases: map[int32]features.Hash{}, warnings: map[int32]string{}, cameras: []string{""}, byCamera: map[string]int32{"": 0},
 		files: make([]file, 0, len(known.Files)), byPath: make(map[features.Hash]int32, len(known.Files)),
-		folders: map[string]*folder{}, problems: map[int32]string{},
+		folders: map[string]*folder{}, problems: map[int32]string{}, outdated: map[int32]bool{},
 	}
 	x.apply(known)
 	return x
-}
-
-func (x *index) has(id question.ImageID) bool { return id >= 1 && int(id) <= len(x.images) }
-
-func (x *index) describe(id question.ImageID) question.Image {
-	img := &x.images[id-1]
-	out := question.Image{ID: id, Width: int(img.width), Height: int(img.height), Draw: img.draw, Missing: !img.present}
-	if img.file != none {
-		out.Path = x.files[img.file].path
-	}
-	if img.capturedAt != 0 {
-		out.CapturedAt = time.UnixMilli(img.capturedAt).UTC()
-	}
-	return out
 }
 
 // splitPath returns a path's directory, with its last slash, and its name.
@@ -132,32 +119,42 @@ func (x *index) setState(n int32, state fileState) {
 
 // apply folds in rows that follow those already folded.
 func (x *index) apply(s db.Sightings) {
-	for _, r := range s.Images {
-		x.byHash[r.Hash] = int32(r.ID)
-		x.images = append(x.images, content{
-			hash: r.Hash, capturedAt: r.CapturedAt, draw: r.Draw, width: int32(r.Width), height: int32(r.Height), file: none, row: none,
-		})
+	for i := range s.Images {
+		x.applyImage(&s.Images[i])
+	}
+	for _, r := range s.Parts {
+		x.applyPart(r)
 	}
 	for _, r := range s.Files {
-		n := x.fileAt(r.Path)
-		f := &x.files[n]
-		if f.state == holding {
-			x.unlink(n)
-		}
-		delete(x.problems, n)
-		f.stamp, f.record, f.image, f.stale = imagefile.Stamp{Size: r.Size, Modified: r.Modified}, r.ID, int32(r.Image), false
-		x.setState(n, stateOf(r))
-		if f.state == holding {
-			x.link(n)
-		} else if f.image != 0 && !x.images[f.image-1].present {
-			x.images[f.image-1].file = n
-		}
-		if r.Problem != "" {
-			x.problems[n] = r.Problem
-		}
-		x.admit(n)
-		x.lastRecord, f.folder.lastRecord = r.ID, r.ID
+		x.applyFile(r)
 	}
+}
+
+// applyFile also settles the standing of the file's items, which change only together with a file.
+func (x *index) applyFile(r db.FileRow) {
+	n := x.fileAt(r.Path)
+	f := &x.files[n]
+	if f.state == holding {
+		x.unlink(n)
+		x.restand(f.image)
+	}
+	f.stamp = imagefile.Stamp{Size: r.Size, Modified: r.Modified}
+	f.record = r.ID
+	f.stale = false
+	f.image = int32(r.Image)
+	x.setState(n, stateOf(r))
+	if f.state == holding {
+		x.link(n)
+	} else if f.image != 0 && !x.item(f.image).present {
+		x.item(f.image).file = n
+	}
+	if f.image != 0 {
+		x.restand(f.image)
+	}
+	setUnlessZero(x.problems, n, r.Problem)
+	x.admit(n)
+	x.lastRecord = r.ID
+	f.folder.lastRecord = r.ID
 }
 
 func stateOf(r db.FileRow) fileState {
@@ -172,72 +169,31 @@ func stateOf(r db.FileRow) fileState {
 	return unreadable
 }
 
-// link puts a file last in the ring of its image.
+// link puts a file last in the ring of its source.
 func (x *index) link(n int32) {
 	f := &x.files[n]
-	img := &x.images[f.image-1]
-	if !img.present {
-		img.file, f.previous, f.next = n, n, n
-		x.setPresent(img, true)
+	source := x.item(f.image)
+	if !source.present {
+		source.present = true
+		source.file = n
+		f.previous = n
+		f.next = n
 		return
 	}
-	f.previous, f.next = x.files[img.file].previous, img.file
-	x.files[f.previous].next, x.files[f.next].previous = n, n
+	f.previous = x.files[source.file].previous
+	f.next = source.file
+	x.files[f.previous].next = n
+	x.files[f.next].previous = n
 }
 
 func (x *index) unlink(n int32) {
 	f := &x.files[n]
-	img := &x.images[f.image-1]
-	x.files[f.previous].next, x.files[f.next].previous = f.next, f.previous
+	source := x.item(f.image)
+	x.files[f.previous].next = f.next
+	x.files[f.next].previous = f.previous
 	if f.next == n {
-		x.setPresent(img, false)
-	} else if img.file == n {
-		img.file = f.next
-	}
-}
-
-func (x *index) setPresent(img *content, present bool) {
-	change := -1
-	if img.present = present; present {
-		change = 1
-	}
-	x.present += change
-	if img.row != none {
-		x.embedded += change
-	}
-}
-
-// admit adds a file's image to the pool if the table has features for it. A missing image is
-// admitted too, since its labels still teach the model.
-func (x *index) admit(n int32) {
-	f := &x.files[n]
-	if x.table == nil || f.image == 0 || x.images[f.image-1].row != none {
-		return
-	}
-	if slot, ok := x.table.Find(x.images[f.image-1].hash, f.path); ok {
-		x.addRow(f.image, slot)
-	}
-}
-
-func (x *index) addRow(id int32, slot int) {
-	img := &x.images[id-1]
-	img.row = int32(len(x.pool))
-	x.pool, x.slots = append(x.pool, id), append(x.slots, int32(slot))
-	if img.present {
-		x.embedded++
-	}
-}
-
-func (x *index) admitAll() {
-	for n := range x.files {
-		x.admit(int32(n))
-	}
-	// The path of an overwritten image now stands for another, so only its content can find it.
-	for i := range x.images {
-		if img := &x.images[i]; img.row == none {
-			if slot, ok := x.table.Find(img.hash, ""); ok {
-				x.addRow(int32(i+1), slot)
-			}
-		}
+		source.present = false
+	} else if source.file == n {
+		source.file = f.next
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"labeler/internal/cores"
+	"labeler/internal/features"
 )
 
 const (
@@ -30,6 +31,9 @@ type pass struct {
 	only              func(path string) bool
 
 	embedder *embedder
+	claims   claims
+	// examining counts the workers that have a file in hand, and may put it back in the queue.
+	examining atomic.Int64
 	// listing says that the queue may yet grow.
 	listing atomic.Bool
 }
@@ -41,8 +45,21 @@ func (p *pass) needs(n int32) bool {
 	if f.state == gone || (p.only != nil && !p.only(f.path)) {
 		return false
 	}
-	lacksFeatures := p.embed && c.cache != nil && f.state == holding && c.index.images[f.image-1].row == none
-	return f.state == unread || f.stale || lacksFeatures
+	if f.state == unread || f.stale {
+		return true
+	}
+	if f.state != holding || !p.embed {
+		return false
+	}
+	if c.index.item(f.image).picture == (features.Hash{}) {
+		return true // format 1 knew it by its bytes alone
+	}
+	for id := range c.index.family(f.image) {
+		if c.cache != nil && c.index.lacksFeatures(id) {
+			return true
+		}
+	}
+	return false
 }
 
 func (p *pass) scanAndRead(ctx context.Context) (err error) {
@@ -181,11 +198,11 @@ func (p *pass) keepListed(ctx context.Context, list func(context.Context) error,
 
 func (p *pass) work(ctx context.Context, sightings chan<- sighting) error {
 	c := p.catalog
-	polite := false
+	lowered := false
 	for ctx.Err() == nil {
-		listing := p.listing.Load()
+		mayGrow := p.listing.Load() || p.examining.Load() > 0
 		n, ok := p.queue.take()
-		if !ok && !listing {
+		if !ok && !mayGrow {
 			return nil
 		} else if !ok {
 			time.Sleep(10 * time.Millisecond)
@@ -197,12 +214,14 @@ func (p *pass) work(ctx context.Context, sightings chan<- sighting) error {
 		if !needed {
 			continue
 		}
-		if p.background && p.embedder != nil && !polite && pool >= starterPool {
+		if p.background && p.embedder != nil && !lowered && pool >= starterPool {
 			cores.Lower(cores.Embedding)
-			polite = true
+			lowered = true
 		}
 		p.queue.reading.Add(1)
+		p.examining.Add(1)
 		s, ok, err := p.examine(ctx, n, f)
+		p.examining.Add(-1)
 		if err != nil {
 			return err
 		}

@@ -20,11 +20,13 @@ const (
 	Changed    ProblemKind = "changed"
 	Video      ProblemKind = "video"
 	NoFeatures ProblemKind = "no_features"
+	// Damaged is a file of which some can be labelled.
+	Damaged ProblemKind = "damaged"
 )
 
 // Problem is a file that cannot be labelled.
 type Problem struct {
-	Kind   ProblemKind `json:"kind" enum:"unreadable,missing,changed,video,no_features"`
+	Kind   ProblemKind `json:"kind" enum:"unreadable,missing,changed,video,no_features,damaged"`
 	Path   string      `json:"file_name"`
 	Reason string      `json:"reason"`
 	// Command, for a video, extracts its frames when run in the image folder.
@@ -62,26 +64,42 @@ func (c *Catalog) unsortedProblems() (problems []Problem) {
 			problems = append(problems, p)
 		}
 	}
+	for id, warning := range x.warnings {
+		if source := x.item(id); source.present {
+			problems = append(problems, Problem{Kind: Damaged, Path: x.files[source.file].path, Reason: warning})
+		}
+	}
 	for i := range x.images {
-		img := &x.images[i]
-		if img.file == none || (img.present && (img.row != none || c.cache != nil)) {
-			continue
+		if p, ok := c.problemOf(int32(i + 1)); ok {
+			problems = append(problems, p)
 		}
-		f := &x.files[img.file]
-		p := Problem{Path: f.path, Image: question.ImageID(i + 1)}
-		switch {
-		case img.present:
-			p.Kind, p.Reason = NoFeatures, "the features given with --features have no row for it"
-		case f.state == gone:
-			p.Kind, p.Reason = Missing, "the file is gone; its labels are kept, and return with it under any name"
-		case f.image != int32(i+1):
-			p.Kind, p.Reason = Changed, "the file was overwritten; its labels stay with the old content"
-		default:
-			continue
-		}
-		problems = append(problems, p)
 	}
 	return problems
+}
+
+// problemOf says what is wrong with an item. A file that is gone is reported once, for its source.
+func (c *Catalog) problemOf(id int32) (p Problem, ok bool) {
+	x := c.index
+	img := x.item(id)
+	unembedded := img.standing == offered && img.row == none && c.cache == nil
+	sourceGone := img.part == none && !img.present && img.file != none
+	if !unembedded && !sourceGone {
+		return p, false
+	}
+	f := &x.files[x.sourceOf(id).file]
+	p = Problem{Path: f.path + x.partOf(id).Suffix(), Image: question.ImageID(id)}
+	switch {
+	case unembedded:
+		p.Kind = NoFeatures
+		p.Reason = "the features given with --features have no row for it"
+	case f.state == gone:
+		p.Kind = Missing
+		p.Reason = "the file is gone; its labels are kept, and return with it under any name"
+	case f.image != id:
+		p.Kind = Changed
+		p.Reason = "the file now holds another picture; the labels stay with the old one"
+	}
+	return p, p.Kind != ""
 }
 
 // extractFrames returns a POSIX shell command that writes one frame a second into a folder beside the video.

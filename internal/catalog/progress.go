@@ -6,7 +6,7 @@ import "time"
 type Progress struct {
 	// Files counts the files that hold an image or are yet to be read, copies included.
 	Files int
-	// Images counts distinct images, and one for each unread file. Embedded counts those with features.
+	// Images counts the items on offer, and one for each unread file. Embedded counts those with features.
 	Images, Embedded int
 	// Unreadable counts files that cannot be used, videos aside. Missing counts images that no file holds any more.
 	Unreadable, Missing int
@@ -65,8 +65,8 @@ func (c *Catalog) Progress() Progress {
 	x, w := c.index, &c.work
 	toRead := max(x.inState[unread], w.listedBefore-x.inState[holding]-x.inState[unreadable]-x.inState[video])
 	p := Progress{
-		Files: x.inState[holding] + toRead, Images: x.present + toRead, Embedded: x.embedded,
-		Unreadable: x.inState[unreadable] + len(w.failures), Missing: len(x.images) - x.present,
+		Files: x.inState[holding] + toRead, Images: x.offered + toRead, Embedded: x.embedded,
+		Unreadable: x.inState[unreadable] + len(w.failures), Missing: x.lost,
 		Busy: !w.settled, Scanning: w.scanning, Done: w.done, Waiting: c.queue.len() + int(c.queue.reading.Load()), Unreachable: w.unreachable,
 	}
 	if w.trouble != nil {

@@ -2,13 +2,10 @@ package catalog
 
 import (
 	"context"
-	"crypto/sha256"
-	"encoding/binary"
 	"errors"
 	"slices"
 
 	"labeler/internal/db"
-	"labeler/internal/features"
 	"labeler/internal/imagefile"
 	"labeler/internal/question"
 )
@@ -23,6 +20,9 @@ type sighting struct {
 	problem string
 	// content has a hash if the file was read, and the rest if it is an image.
 	content db.ImageRow
+	parts   []db.PartRow
+	// recalled says that it comes from the index, and the file was not looked at.
+	recalled bool
 }
 
 // Refresh takes in the files and images that other processes have identified.
@@ -72,9 +72,13 @@ func (c *Catalog) recordAtOnce(ctx context.Context, batch []sighting) error {
 		}
 		if err == nil {
 			c.change(func(x *index) {
+				stale := make([]bool, len(batch))
+				for i, s := range batch {
+					stale[i] = s.recalled && x.files[s.file].stale
+				}
 				x.apply(rows)
-				for _, s := range batch {
-					x.files[s.file].stale = false
+				for i, s := range batch {
+					x.files[s.file].stale = stale[i]
 					x.admit(s.file)
 				}
 			})
@@ -87,41 +91,4 @@ func (c *Catalog) recordAtOnce(ctx context.Context, batch []sighting) error {
 			return err
 		}
 	}
-}
-
-// rowsFor returns the rows that would store what is new in sightings, and the rows that these make needless.
-func (c *Catalog) rowsFor(sightings []sighting) (rows db.Sightings, replaced []int64) {
-	c.mu.RLock()
-	defer c.mu.RUnlock()
-	x := c.index
-	added := map[features.Hash]int32{}
-	for _, s := range sightings {
-		f := &x.files[s.file]
-		id := max(x.byHash[s.content.Hash], added[s.content.Hash])
-		if s.stamp.Size == goneSize {
-			id = f.image
-		} else if id == 0 && s.problem == "" {
-			id = int32(len(x.images) + len(rows.Images) + 1)
-			added[s.content.Hash] = id
-			s.content.ID, s.content.Draw = question.ImageID(id), draw(c.options.Seed, f.path)
-			rows.Images = append(rows.Images, s.content)
-		}
-		if f.state != unread && f.stamp == s.stamp && f.image == id && x.problems[s.file] == s.problem {
-			continue
-		}
-		if f.record != 0 && (f.image == id || f.image == 0) {
-			replaced = append(replaced, f.record)
-		}
-		rows.Files = append(rows.Files, db.FileRow{
-			ID: x.lastRecord + int64(len(rows.Files)) + 1, Path: f.path,
-			Size: s.stamp.Size, Modified: s.stamp.Modified, Image: question.ImageID(id), Problem: s.problem,
-		})
-	}
-	return rows, replaced
-}
-
-// draw is uniform in [0, 1), and independent of the order in which images are read.
-func draw(seed uint64, path string) float64 {
-	sum := sha256.Sum256(append(binary.LittleEndian.AppendUint64(nil, seed), path...))
-	return float64(binary.LittleEndian.Uint64(sum[:])>>11) / (1 << 53)
 }

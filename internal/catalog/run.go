@@ -68,8 +68,8 @@ func (c *Catalog) Want(ids ...question.ImageID) {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
 	for _, id := range ids {
-		if c.cache != nil && c.index.has(id) && c.index.images[id-1].present && c.index.images[id-1].row == none {
-			c.queue.addUrgent(c.index.images[id-1].file)
+		if c.cache != nil && c.index.has(id) && c.index.item(int32(id)).standing == offered && c.index.lacksFeatures(int32(id)) {
+			c.queue.addUrgent(c.index.sourceOf(int32(id)).file)
 		}
 	}
 }

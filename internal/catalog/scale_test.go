@@ -28,7 +28,7 @@ func benchPaths() []string {
 func BenchmarkNewProject(b *testing.B) {
 	p, paths, base := newProject(b), benchPaths(), photo(1)
 	for i, path := range paths {
-		p.write(path, imagetest.WithSegment(base, 0xfe, fmt.Append(nil, i)))
+		p.write(path, imagetest.WithExif(base, 1, time.Unix(int64(i), 0)))
 	}
 	p.useFeatures(paths...)
 	start := time.Now()

@@ -21,16 +21,23 @@ const (
 	copiesPassed = 10
 )
 
-// Neighbours returns an image among up to n before it and n after it in its folder, by capture time and
-// then natural name order. Files not yet read are left out. An unknown image gives nil.
+// Neighbours returns an item among up to n before it and n after it: a photo among those of its folder, by capture time
+// and then natural name order, and a frame among those of its video. Files not yet read are left out. An unknown item gives nil.
 func (c *Catalog) Neighbours(id question.ImageID, n int) []question.Image {
-	img, err := c.stored(id)
+	item, err := c.stored(id)
 	if err != nil {
 		return nil
 	}
-	f := c.file(img.file)
-	dir, name := splitPath(f.path)
-	here, frames := frame{img.capturedAt, name, id}, c.framesOf(f.folder)
+	if item.Source != id {
+		return c.neighbouringFrames(item, n)
+	}
+	c.mu.RLock()
+	f := c.index.files[c.index.item(int32(id)).file]
+	f.image = int32(id) // it may have been overwritten
+	here := c.index.frameOf(&f)
+	c.mu.RUnlock()
+	dir, _ := splitPath(f.path)
+	frames := c.framesOf(f.folder)
 	at, _ := slices.BinarySearchFunc(frames, here, compareFrames)
 	// Copies of a frame show once, where they come nearest.
 	shown := map[question.ImageID]bool{}
@@ -52,6 +59,17 @@ func (c *Catalog) Neighbours(id question.ImageID, n int) []question.Image {
 	after := nearest(slices.All(frames[at:min(at+1+reach, len(frames))]), n)
 	slices.Reverse(before)
 	return slices.Concat(before, self, after)
+}
+
+// neighbouringFrames is Neighbours for a part. A box or a clip stands alone.
+func (c *Catalog) neighbouringFrames(item question.Image, n int) []question.Image {
+	isFrame := func(part question.Image) bool { return part.Kind == question.Frame && !part.IsBox() }
+	frames := slices.DeleteFunc(c.Parts(item.Source), func(other question.Image) bool {
+		return other.ID != item.ID && (other.Missing || !isFrame(other) || !isFrame(item))
+	})
+	slices.SortFunc(frames, func(a, b question.Image) int { return a.Frame - b.Frame })
+	at := slices.IndexFunc(frames, func(frame question.Image) bool { return frame.ID == item.ID })
+	return frames[max(at-n, 0):min(at+1+n, len(frames))]
 }
 
 // Burst returns the run of neighbours, the image among them, that were taken moments apart

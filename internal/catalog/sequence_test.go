@@ -18,7 +18,6 @@ import (
 
 func TestNeighboursAndBursts(t *testing.T) {
 	p := newProject(t)
-	noon := time.Date(2024, 5, 6, 12, 0, 0, 0, time.UTC)
 	// The camera's counter wraps round, so only the times give the order.
 	for i, second := range map[int]int{9998: 0, 9999: 60, 1: 61, 2: 61, 3: 65, 4: 300} {
 		p.write(fmt.Sprintf("trap/%d.jpg", i), imagetest.WithExif(photo(i), 1, noon.Add(time.Duration(second)*time.Second)))

@@ -49,3 +49,14 @@ func Go(group *sync.WaitGroup, work func()) {
 		}()
 	}
 }
+
+// AtThisPriority returns work that, run on a goroutine of its own, has the priority that the caller has now.
+func AtThisPriority(work func() error) func() error {
+	priority := threadPriority()
+	return func() error {
+		if priority > 0 {
+			Lower(priority)
+		}
+		return work()
+	}
+}
