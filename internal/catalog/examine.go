@@ -24,6 +24,9 @@ func (p *pass) examine(ctx context.Context, n int32, f file) (s sighting, ok boo
 	if ctx.Err() != nil {
 		return s, false, ctx.Err()
 	}
+	if errors.Is(err, imagefile.ErrUnavailable) {
+		return s, false, err
+	}
 	if err != nil {
 		s.problem = "cannot be read: " + reason(err)
 		// A drive that drops out must not make its images look lost.
