@@ -2,6 +2,7 @@ package web
 
 import (
 	"context"
+	"slices"
 
 	"labeler/internal/ledger"
 	"labeler/internal/project"
@@ -54,48 +55,85 @@ func (s *Server) listActions(ctx context.Context, in *struct {
 type actionLabel struct {
 	Image question.ImageID `json:"image"`
 	VerdictBody
+	Withdraw []string `json:"withdraw,omitempty" doc:"Questions whose answers you take back. It takes back \"unnameable\" too."`
 }
 
 type actionRequest struct {
 	Key    string              `json:"key,omitempty" maxLength:"100" doc:"Any text of yours. A request with a key that you have used before stores nothing."`
-	Kind   question.ActionKind `json:"kind" enum:"correction,burst,grid,settle" doc:"Bursts and grids leave out audit images. To settle is to overrule the other labels, which only an admin may."`
+	Kind   question.ActionKind `json:"kind" enum:"correction,burst,grid,settle" doc:"Bursts and grids leave out audit images, and bursts also frames that have a label or are with someone else. To settle is to overrule other answers to the questions named, which only an admin may."`
+	Lease  string              `json:"lease,omitempty" maxLength:"200" doc:"For a burst, the lease of the frame that you were shown, which is never left out."`
 	Labels []actionLabel       `json:"labels" minItems:"1" maxItems:"500" doc:"Your earlier answers to questions that a label leaves out are kept."`
 }
 
 type actionReceipt struct {
-	Action question.ActionID `json:"action"`
+	Action  question.ActionID  `json:"action"`
+	LeftOut []question.ImageID `json:"left_out,omitempty" doc:"The images of a burst or a grid that were not labelled."`
 }
 
 func (s *Server) storeAction(ctx context.Context, in *struct{ Body actionRequest }) (*reply[actionReceipt], error) {
-	person, kind, key := personOf(ctx), in.Body.Kind, in.Body.Key
-	if kind == question.BySettling && person.Role != admin {
-		return nil, question.Errorf(question.Forbidden, "only an admin can settle a label")
+	request, err := s.parseAction(ctx, in.Body)
+	if err != nil {
+		return nil, err
 	}
-	edits := make([]project.Edit, len(in.Body.Labels))
-	for i, label := range in.Body.Labels {
-		verdict, err := s.parseVerdict(ctx, label.Image, label.VerdictBody)
-		if err != nil {
-			return nil, err
+	action, err := s.project.Store(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	receipt := actionReceipt{Action: action}
+	s.project.ReadLedger(func(l *ledger.Ledger) {
+		stored := l.OfAction(action)
+		for _, edit := range request.Edits {
+			if !slices.ContainsFunc(stored, func(label question.Label) bool { return label.Image == edit.Image }) {
+				receipt.LeftOut = append(receipt.LeftOut, edit.Image)
+			}
 		}
-		edits[i] = project.Edit{Image: label.Image, Verdict: verdict}
+	})
+	return respond(receipt, nil)
+}
+
+func (s *Server) parseAction(ctx context.Context, body actionRequest) (request project.Request, err error) {
+	person := personOf(ctx)
+	if body.Kind == question.BySettling && person.Role != admin {
+		return request, question.Errorf(question.Forbidden, "only an admin can settle a label")
 	}
-	if key != "" {
-		// The prefix keeps a client's keys apart from those of leases and undos.
-		key = "client " + key
+	request = project.Request{Person: person.ID, Kind: body.Kind, Key: clientKey(body.Key), Withdraws: map[question.ImageID][]question.QuestionID{}}
+	if body.Lease != "" {
+		if request.Lease, err = s.project.ParseLease(person.ID, body.Lease); err != nil {
+			return request, err
+		}
 	}
-	store := s.project.Label
-	if kind == question.ByBurst || kind == question.ByGrid {
-		store = s.project.LabelTogether
+	for _, label := range body.Labels {
+		for _, name := range label.Withdraw {
+			q := s.project.Questions().ByName(name)
+			if q == nil {
+				return request, question.Invalidf("withdraw", "there is no question %.80q", name)
+			}
+			request.Withdraws[label.Image] = append(request.Withdraws[label.Image], q.ID)
+		}
+		edit := project.Edit{Image: label.Image}
+		if len(label.Withdraw) == 0 || len(label.Answers) > 0 || label.Unnameable {
+			if edit.Verdict, err = s.parseVerdict(ctx, label.Image, label.VerdictBody); err != nil {
+				return request, err
+			}
+		}
+		request.Edits = append(request.Edits, edit)
 	}
-	action, err := store(ctx, person.ID, key, edits, kind)
-	return respond(actionReceipt{action}, err)
+	return request, nil
+}
+
+// clientKey keeps a client's keys apart from those that format version 1 gave to leases and undos.
+func clientKey(key string) string {
+	if key == "" {
+		return ""
+	}
+	return "client " + key
 }
 
 func (s *Server) undoAction(ctx context.Context, in *struct {
 	ID question.ActionID `path:"id"`
 }) (*reply[actionReceipt], error) {
 	action, err := s.project.Undo(ctx, personOf(ctx).ID, in.ID)
-	return respond(actionReceipt{action}, err)
+	return respond(actionReceipt{Action: action}, err)
 }
 
 type standingLabel struct {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"labeler/internal/project"
 	"labeler/internal/question"
 )
 
@@ -48,6 +49,7 @@ func (s *Server) parseVerdict(ctx context.Context, image question.ImageID, body 
 
 type labelRequest struct {
 	Lease string `json:"lease" maxLength:"200"`
+	Key   string `json:"key,omitempty" maxLength:"100" doc:"Any text of yours. A request with a key that you have used before stores nothing, even after a later answer."`
 	VerdictBody
 	Next *bool `json:"next,omitempty" doc:"False to lease no further image."`
 }
@@ -67,7 +69,9 @@ func (s *Server) submitLabel(ctx context.Context, in *struct{ Body labelRequest 
 	if err != nil {
 		return nil, err
 	}
-	action, err := s.project.Submit(ctx, person, lease, verdict)
+	action, err := s.project.Store(ctx, project.Request{
+		Person: person, Kind: question.ByLease, Key: clientKey(in.Body.Key), Lease: lease, Edits: []project.Edit{{Image: lease.Image, Verdict: verdict}},
+	})
 	if declined := in.Body.Next != nil && !*in.Body.Next; err != nil || declined {
 		return respond(labelReceipt{Action: action}, err)
 	}

@@ -77,18 +77,24 @@ func (d *DB) changesWithoutLabels(ctx context.Context, since Position) (changes 
 func (d *DB) readLabels(ctx context.Context, first question.LabelID, labels []question.Label) error {
 	var l question.Label
 	var at int64
-	var answers sql.RawBytes
+	var answers, withdraws sql.RawBytes
 	// Scanning into plain types avoids reflection.
 	columns := []any{
 		(*int64)(&l.ID), (*int64)(&l.Action), (*int64)(&l.Image), (*int64)(&l.Person), &at,
-		(*string)(&l.Purpose), &l.Settles, &l.Unnameable, &answers,
+		(*string)(&l.Purpose), &l.Settles, &l.Unnameable, &answers, &l.ReplacesAll, &withdraws, (*int64)(&l.Undoes),
 	}
 	return eachRow(ctx, d.readers, func(rows *sql.Rows) error {
 		if err := rows.Scan(columns...); err != nil {
 			return err
 		}
-		l.At, l.Answers = time.UnixMilli(at).UTC(), nil
-		if err := json.Unmarshal(answers, &l.Answers); err != nil {
+		l.At = time.UnixMilli(at).UTC()
+		l.Answers = nil
+		l.Withdraws = nil
+		err := json.Unmarshal(answers, &l.Answers)
+		if err == nil && withdraws != nil {
+			err = json.Unmarshal(withdraws, &l.Withdraws)
+		}
+		if err != nil {
 			return fmt.Errorf("label %d: %w", l.ID, err)
 		}
 		labels[l.ID-first] = l

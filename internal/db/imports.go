@@ -14,6 +14,8 @@ type Import struct {
 	Person   question.PersonID
 	Fallback string
 	At       time.Time
+	// Questions are those that the file was read against, and the same with all that it adds.
+	Questions QuestionChange
 	// The Person of each label is a position in Annotators.
 	Labels     []question.Label
 	Annotators []string
@@ -24,7 +26,7 @@ type Import struct {
 //
 // Other writers wait only while SQLite copies the rows: they are first put in a
 // temporary table, which takes no lock, on a connection that nobody else needs.
-func (d *DB) StoreImport(ctx context.Context, imported Import, change func(*question.Questions) error) (id question.ActionID, err error) {
+func (d *DB) StoreImport(ctx context.Context, imported Import) (id question.ActionID, err error) {
 	own, err := connectWriter(d.path)
 	if err != nil {
 		return 0, err
@@ -34,7 +36,7 @@ func (d *DB) StoreImport(ctx context.Context, imported Import, change func(*ques
 		return 0, explain(err)
 	}
 	err = transact(ctx, own, func(tx *sql.Tx) error {
-		if err := changeQuestions(ctx, tx, change); err != nil || len(imported.Labels) == 0 {
+		if err := changeQuestions(ctx, tx, imported.Questions.apply); err != nil || len(imported.Labels) == 0 {
 			return err
 		}
 		id, err = publish(ctx, tx, imported)
@@ -74,6 +76,9 @@ func publish(ctx context.Context, tx *sql.Tx, imported Import) (question.ActionI
 		}
 	}
 	action := Action{Person: imported.Person, Kind: question.ByImport, At: imported.At}
+	if !imported.Questions.Before.Equal(imported.Questions.After) {
+		action.Questions = &imported.Questions
+	}
 	if action.Person == 0 {
 		person, err := ensurePerson(ctx, tx, imported.Fallback)
 		if err != nil {
@@ -87,7 +92,8 @@ func publish(ctx context.Context, tx *sql.Tx, imported Import) (question.ActionI
 	}
 	_, err = tx.ExecContext(ctx, `
 		INSERT INTO labels (`+labelColumns+`)
-		SELECT ?, image_id, (SELECT id FROM annotators WHERE position = person_id), at, purpose, settles, unnameable, answers
+		SELECT ?, image_id, (SELECT id FROM annotators WHERE position = person_id), at, purpose, settles, unnameable, answers,
+			replaces_all, withdraws, undoes
 		FROM staged ORDER BY rowid`, id)
 	return id, err
 }

@@ -1,12 +1,12 @@
 package db
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"encoding/json"
 	"errors"
 	"strings"
-	"time"
 
 	"labeler/internal/question"
 )
@@ -14,20 +14,13 @@ import (
 // labelsPerInsert spreads the cost of a statement over many rows of an import.
 const labelsPerInsert = 16
 
-const labelColumns = `action_id, image_id, person_id, at, purpose, settles, unnameable, answers`
+const (
+	labelColumns = `action_id, image_id, person_id, at, purpose, settles, unnameable, answers, replaces_all, withdraws, undoes`
+	labelValues  = `(?,?,?,?,?,?,?,?,?,?,?)`
+)
 
-// Action is one thing that a person did, and that stored labels.
-type Action struct {
-	ID     question.ActionID
-	Person question.PersonID
-	Kind   question.ActionKind
-	// Key, if set, is unique among the person's actions, so that a repeated request stores nothing.
-	Key string
-	At  time.Time
-}
-
-// Append stores labels as one action and returns its id. If the person already
-// has an action with that key, it stores nothing and returns that action's id.
+// Append stores labels as one action and returns its id. If the person already has an
+// action with that key, it stores nothing and returns that action's id.
 func (d *DB) Append(ctx context.Context, action Action, labels []question.Label) (id question.ActionID, err error) {
 	err = d.write(ctx, func(tx *sql.Tx) error {
 		id, err = appendAction(ctx, tx, action, labels)
@@ -36,24 +29,20 @@ func (d *DB) Append(ctx context.Context, action Action, labels []question.Label)
 	return id, err
 }
 
-// insertAction returns sql.ErrNoRows if the person has used the action's key before.
-func insertAction(ctx context.Context, tx *sql.Tx, action Action) (id question.ActionID, err error) {
-	err = tx.QueryRowContext(ctx,
-		`INSERT INTO actions (person_id, kind, key, at) VALUES (?, ?, NULLIF(?, ''), ?) ON CONFLICT DO NOTHING RETURNING id`,
-		action.Person, action.Kind, action.Key, action.At.UnixMilli()).Scan(&id)
-	return id, err
-}
-
 func appendAction(ctx context.Context, tx *sql.Tx, action Action, labels []question.Label) (question.ActionID, error) {
 	id, err := insertAction(ctx, tx, action)
 	if errors.Is(err, sql.ErrNoRows) {
-		err = tx.QueryRowContext(ctx, `SELECT id FROM actions WHERE person_id = ? AND key = ?`, action.Person, action.Key).Scan(&id)
-		return id, err
+		return actionWithKey(ctx, tx, action.Person, action.Key)
 	}
 	if err != nil {
 		return 0, err
 	}
-	return id, insertLabels(ctx, tx, "labels", id, labels)
+	if action.Questions != nil {
+		if err := replaceQuestions(ctx, tx, *action.Questions); err != nil {
+			return 0, err
+		}
+	}
+	return cmp.Or(action.Repeats, id), insertLabels(ctx, tx, "labels", id, labels)
 }
 
 func insertLabels(ctx context.Context, tx *sql.Tx, table string, action question.ActionID, labels []question.Label) error {
@@ -62,7 +51,7 @@ func insertLabels(ctx context.Context, tx *sql.Tx, table string, action question
 	}
 	perInsert := min(len(labels), labelsPerInsert)
 	insert, err := tx.PrepareContext(ctx,
-		`INSERT INTO `+table+` (`+labelColumns+`) VALUES (?,?,?,?,?,?,?,?)`+strings.Repeat(",(?,?,?,?,?,?,?,?)", perInsert-1))
+		`INSERT INTO `+table+` (`+labelColumns+`) VALUES `+labelValues+strings.Repeat(","+labelValues, perInsert-1))
 	if err != nil {
 		return err
 	}
@@ -70,13 +59,10 @@ func insertLabels(ctx context.Context, tx *sql.Tx, table string, action question
 	var values []any
 	for ; len(labels) >= perInsert; labels = labels[perInsert:] {
 		values = values[:0]
-		for _, l := range labels[:perInsert] {
-			answers, err := json.Marshal(l.Answers)
-			if err != nil {
+		for _, label := range labels[:perInsert] {
+			if values, err = appendLabelValues(values, action, label); err != nil {
 				return err
 			}
-			values = append(values, int64(action), int64(l.Image), int64(l.Person), l.At.UnixMilli(),
-				string(l.Purpose), l.Settles, l.Unnameable, string(answers))
 		}
 		// A context that can end costs the driver a goroutine a statement; the transaction already watches it.
 		if _, err := insert.ExecContext(context.WithoutCancel(ctx), values...); err != nil {
@@ -86,15 +72,21 @@ func insertLabels(ctx context.Context, tx *sql.Tx, table string, action question
 	return insertLabels(ctx, tx, table, action, labels)
 }
 
-// Action returns the action with that id.
-func (d *DB) Action(ctx context.Context, id question.ActionID) (Action, error) {
-	action := Action{ID: id}
-	var at int64
-	err := d.readers.QueryRowContext(ctx, `SELECT person_id, kind, COALESCE(key, ''), at FROM actions WHERE id = ?`, id).
-		Scan(&action.Person, &action.Kind, &action.Key, &at)
-	if errors.Is(err, sql.ErrNoRows) {
-		return action, question.Errorf(question.NotFound, "there is no action %d", id)
+// appendLabelValues appends a value for each of labelColumns.
+func appendLabelValues(values []any, action question.ActionID, l question.Label) ([]any, error) {
+	answers, err := json.Marshal(l.Answers)
+	if err != nil {
+		return nil, err
 	}
-	action.At = time.UnixMilli(at).UTC()
-	return action, err
+	withdraws, err := jsonOrNull(l.Withdraws, len(l.Withdraws) > 0)
+	return append(values, int64(action), int64(l.Image), int64(l.Person), l.At.UnixMilli(), string(l.Purpose),
+		l.Settles, l.Unnameable, string(answers), l.ReplacesAll, withdraws, int64(l.Undoes)), err
+}
+
+func jsonOrNull(value any, present bool) (any, error) {
+	if !present {
+		return nil, nil
+	}
+	text, err := json.Marshal(value)
+	return string(text), err
 }

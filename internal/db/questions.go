@@ -33,11 +33,35 @@ func changeQuestions(ctx context.Context, tx *sql.Tx, change func(*question.Ques
 			return err
 		}
 		return questions.CheckKeeps(before, func(id question.QuestionID) (answered bool, err error) {
-			err = tx.QueryRowContext(ctx,
-				`SELECT EXISTS (SELECT 1 FROM labels, json_each(answers) WHERE value ->> 'question' = ?)`, id).Scan(&answered)
+			// An undone label can be redone, and so counts, unless its import took its questions away with it.
+			err = tx.QueryRowContext(ctx, `
+				SELECT EXISTS (SELECT 1 FROM labels, json_each(answers) WHERE value ->> 'question' = ? AND action_id NOT IN (
+					SELECT undoes FROM actions WHERE undoes IS NOT NULL AND questions IS NOT NULL GROUP BY undoes HAVING COUNT(*) % 2
+				))`, id).Scan(&answered)
 			return answered, err
 		})
 	})
+	return err
+}
+
+// QuestionChange is what an import, or its undo, makes of the questions.
+type QuestionChange struct {
+	Before question.Questions `json:"before"`
+	After  question.Questions `json:"after"`
+}
+
+func (c QuestionChange) apply(questions *question.Questions) error {
+	// Classes are known by id, so ones that were added meanwhile would change the meaning of the labels.
+	if !questions.Equal(c.Before) {
+		return question.Errorf(question.Conflict, "the questions were changed meanwhile, so nothing was stored; run it again")
+	}
+	*questions = c.After
+	return nil
+}
+
+// replaceQuestions may take away what labels refer to: its caller has checked that those are undone.
+func replaceQuestions(ctx context.Context, tx *sql.Tx, change QuestionChange) error {
+	_, err := changeDocument(ctx, tx, questionsDocument, change.apply)
 	return err
 }
 

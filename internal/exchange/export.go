@@ -109,7 +109,8 @@ func (x *Export) labelsOf(id question.ImageID, c ledger.Consensus) []question.La
 	if x.Format.EachLabel {
 		return x.ledger.Current(id)
 	}
-	return []question.Label{{Verdict: c.Verdict, Person: c.Person, At: c.At, Purpose: c.Purpose}}
+	source := x.rowSource(c)
+	return []question.Label{{Verdict: c.Verdict, Person: source.Person, At: source.At, Purpose: c.Purpose}}
 }
 
 // listFiles chooses the files to export: every path of each image, and the last path of a labelled image that is gone.

@@ -17,6 +17,7 @@ type extraColumn struct {
 func (x *Export) chooseExtraColumns() {
 	x.extra = slices.Concat(
 		x.auditColumn(),
+		x.sourceColumns(),
 	)
 	x.content.Extra = nil
 	for _, column := range x.extra {

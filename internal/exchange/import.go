@@ -3,7 +3,6 @@ package exchange
 
 import (
 	"context"
-	"reflect"
 	"slices"
 	"time"
 
@@ -49,11 +48,7 @@ func Import(ctx context.Context, d *db.DB, images Images, read func(known questi
 	if err := p.mergeRows(); err != nil {
 		return nil, err
 	}
-	people, err := d.People(ctx)
-	if err != nil {
-		return nil, err
-	}
-	if err := p.compare(people); err != nil {
+	if err := p.compare(ctx, d, options.Person); err != nil {
 		return nil, err
 	}
 	p.report.finish(l.Questions(), file)
@@ -102,13 +97,8 @@ func (p *plan) markTestSet(test bool) {
 }
 
 func (p *plan) store(ctx context.Context, d *db.DB, person question.PersonID) (question.ActionID, error) {
-	imported := db.Import{Person: person, Fallback: importer, At: p.now, Labels: p.labels, Annotators: p.names}
-	return d.StoreImport(ctx, imported, func(questions *question.Questions) error {
-		// Classes are known by id, so ones that were added meanwhile would change the meaning of the file's.
-		if !reflect.DeepEqual(*questions, p.ledger.Questions()) && len(*questions)+len(p.ledger.Questions()) > 0 {
-			return question.Errorf(question.Conflict, "the questions were changed during the import, so nothing was stored; run it again")
-		}
-		*questions = p.file.Questions
-		return nil
+	return d.StoreImport(ctx, db.Import{
+		Person: person, Fallback: importer, At: p.now, Labels: p.labels, Annotators: p.names,
+		Questions: db.QuestionChange{Before: p.ledger.Questions(), After: p.file.Questions},
 	})
 }

@@ -16,13 +16,15 @@ type Report struct {
 	Unit   string `json:"unit" doc:"What the numbers of unmatched rows count: line, row, task, annotation, object or image."`
 	DryRun bool   `json:"dry_run"`
 
-	Added     int `json:"added" doc:"New labels."`
-	Changed   int `json:"changed" doc:"Labels that replace or complete one by the same person."`
-	Test      int `json:"test" doc:"Of the added and changed labels, those in the test set."`
-	Disputed  int `json:"disputed" doc:"Of the added labels, those that differ from other people's."`
-	Unchanged int `json:"unchanged" doc:"Rows that the project already has."`
-	Outdated  int `json:"outdated" doc:"Rows older than the person's label in the project, which stays."`
-	Repeated  int `json:"repeated" doc:"Rows for the image and annotator of an earlier row."`
+	Added      int `json:"added" doc:"New labels."`
+	Changed    int `json:"changed" doc:"Labels that replace or complete one by the same person."`
+	Overruling int `json:"overruling" doc:"Corrections to labeler's own export of what several people said, stored as the importer's rulings."`
+	Excluded   int `json:"excluded" doc:"Rows of excluded people, which are kept but do not count."`
+	Test       int `json:"test" doc:"Of the added and changed labels, those in the test set."`
+	Disputed   int `json:"disputed" doc:"Of the added labels, those that differ from other people's."`
+	Unchanged  int `json:"unchanged" doc:"Rows that the project already has."`
+	Outdated   int `json:"outdated" doc:"Rows older than the person's label in the project, which stays."`
+	Repeated   int `json:"repeated" doc:"Rows for the image and annotator of an earlier row."`
 
 	Questions  []QuestionReport      `json:"questions"`
 	Annotators []string              `json:"annotators"`
@@ -68,13 +70,15 @@ func (r *Report) finish(known question.Questions, file *labelfile.File) {
 	}
 	r.Notes = file.Notes
 	slices.SortStableFunc(r.Unmatched, func(a, b labelfile.Unmatched) int { return cmp.Compare(a.Line, b.Line) })
-	r.Summary = []string{fmt.Sprintf("%s %s.", pick(r.DryRun, "Would import", "Imported"), phrase.Count(r.Added+r.Changed, "label"))}
+	r.Summary = []string{fmt.Sprintf("%s %s.", pick(r.DryRun, "Would import", "Imported"), phrase.Count(r.Added+r.Changed+r.Overruling, "label"))}
 	for _, part := range []struct {
 		n    int
 		text string
 	}{
 		{r.Test, "In the test set, which measures the model and never teaches it"},
 		{r.Changed, "Replacing or completing a label by the same person"},
+		{r.Overruling, "Correcting what several people said, as a ruling"},
+		{r.Excluded, "By excluded people, so they will not count until the Team page restores their labels"},
 		{r.Disputed, "Differing from other people's labels, and kept beside them"},
 		{unnameable, "Unnameable in the file"},
 		{r.Unchanged, "In the project already"},

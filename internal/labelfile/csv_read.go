@@ -44,6 +44,7 @@ func readCSV(b *builder, t *table) error {
 	}
 	r.ownExport = h.claim(columnCapturedAt) >= 0 && r.unnameable >= 0
 	b.Format, b.HasSplit, b.exactCase = formatCSV, r.split >= 0, r.ownExport
+	b.Exported = r.ownExport
 	if r.ownExport {
 		h.claim(columnAudit)
 	} else {

@@ -37,6 +37,8 @@ type File struct {
 	Rows []Row
 	// HasSplit says that the file has a split column.
 	HasSplit bool
+	// Exported says that labeler wrote the file, though it may have been edited since.
+	Exported bool
 	// Notes tell the user what was left out or interpreted.
 	Notes phrase.Notes
 }

@@ -21,40 +21,41 @@ type Activity struct {
 
 // ActivityByPerson sums up a Ledger's Log.
 func ActivityByPerson(log []question.Label) map[question.PersonID]Activity {
-	type tally struct {
-		Activity
-		seen  map[question.ImageID]bool
-		later *question.Label
-		gaps  []time.Duration
-	}
-	tallies := map[question.PersonID]*tally{}
-	for i := range slices.Backward(log) {
-		label := &log[i]
-		t := tallies[label.Person]
-		if t == nil {
-			t = &tally{seen: map[question.ImageID]bool{}, later: label}
-			tallies[label.Person] = t
+	activity := paceByPerson(log)
+	l := &Ledger{log: log}
+	l.index()
+	for id := range l.images {
+		for _, v := range fold(l.standing(question.ImageID(id), l.counted)) {
+			sum := activity[v.person]
+			sum.Labels++
+			if v.statements[0].Unnameable() {
+				sum.Unnameable++
+			}
+			activity[v.person] = sum
 		}
-		if !t.seen[label.Image] && !label.Empty() {
-			t.Labels++
-			if label.Unnameable {
-				t.Unnameable++
+	}
+	return activity
+}
+
+func paceByPerson(log []question.Label) map[question.PersonID]Activity {
+	activity := map[question.PersonID]Activity{}
+	previous := map[question.PersonID]*question.Label{}
+	gaps := map[question.PersonID][]time.Duration{}
+	for i := range log {
+		label := &log[i]
+		if before := previous[label.Person]; before != nil && before.Action != label.Action {
+			if gap := label.At.Sub(before.At); gap > 0 && gap <= longestThought {
+				gaps[label.Person] = append(gaps[label.Person], gap)
 			}
 		}
-		if gap := t.later.At.Sub(label.At); t.later.Action != label.Action && gap > 0 && gap <= longestThought {
-			t.gaps = append(t.gaps, gap)
+		previous[label.Person] = label
+		if label.At.After(activity[label.Person].LastAt) {
+			activity[label.Person] = Activity{LastAt: label.At}
 		}
-		if label.At.After(t.LastAt) {
-			t.LastAt = label.At
-		}
-		t.seen[label.Image], t.later = true, label
 	}
-	activity := make(map[question.PersonID]Activity, len(tallies))
-	for person, t := range tallies {
-		if slices.Sort(t.gaps); len(t.gaps) > 0 {
-			t.SecondsEach = t.gaps[len(t.gaps)/2].Seconds()
-		}
-		activity[person] = t.Activity
+	for person, own := range gaps {
+		slices.Sort(own)
+		activity[person] = Activity{LastAt: activity[person].LastAt, SecondsEach: own[len(own)/2].Seconds()}
 	}
 	return activity
 }

@@ -17,7 +17,7 @@ func TestActivityCountsCurrentLabelsAndLeavesBreaksOutOfThePace(t *testing.T) {
 		{Action: 3, Person: 1, Image: 1, At: at(4), Verdict: junk},
 		{Action: 4, Person: 1, Image: 2, At: at(4000), Verdict: answered},
 		{Action: 4, Person: 1, Image: 3, At: at(4000), Verdict: answered},
-		{Action: 5, Person: 1, Image: 3, At: at(9000)},
+		{Action: 5, Person: 1, Image: 3, At: at(9000), Undoes: 5},
 	})
 	if want := (ledger.Activity{Labels: 2, Unnameable: 1, SecondsEach: 4, LastAt: at(9000)}); activity[1] != want {
 		t.Errorf("got %+v, want %+v", activity[1], want)

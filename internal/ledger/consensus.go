@@ -1,116 +1,159 @@
 package ledger
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
 	"labeler/internal/question"
 )
 
-// Consensus is what an image's current labels say together.
+// Consensus is what the answers that count for an image say together.
 type Consensus struct {
 	question.Verdict
-	// Labels counts the people behind it.
-	Labels int
+	// Labels counts the people behind it, and Opinions the most of them that spoke on any one question.
+	Labels, Opinions int
 	// Purpose is Test if any label is, else Audit if any is, else Training.
 	Purpose question.Purpose
-	// Settled says that an admin has ruled.
+	// Settled says that an admin has ruled on some of it.
 	Settled bool
-	// Person and At are those of the ruling, or else of the oldest label.
+	// Person is the admin who ruled last, or else the first who gave all its answers, or else the first who gave any.
+	// At is the time of their newest answer in it.
 	Person question.PersonID
 	At     time.Time
+	// Shared says that Person did not give all its answers. See SourceOf.
+	Shared bool
+
+	// sources holds one for each answer, or the one for "unnameable".
+	sources []Source
 }
 
-// agree is the one consensus rule, over labels that come oldest first.
+// SourceOf says who gave the answer to a question, or found the image unnameable. Where answers
+// were blended into one that nobody gave, such as a median, it names one of those who took part.
+func (c Consensus) SourceOf(q question.QuestionID) (Source, bool) {
+	if c.Unnameable {
+		return c.sources[0], true
+	}
+	if i := slices.IndexFunc(c.Answers, func(a question.Answer) bool { return a.Question == q }); i >= 0 {
+		return c.sources[i], true
+	}
+	return Source{}, false
+}
+
+// Ruled reports whether an admin has ruled on a question.
+func (c Consensus) Ruled(q question.QuestionID) bool {
+	source, _ := c.SourceOf(q)
+	return source.Ruling
+}
+
+// ConsensusAt returns an image's consensus over the labels up to one, as far as they still count.
+func (l *Ledger) ConsensusAt(id question.ImageID, last question.LabelID) Consensus {
+	return l.agree(l.standing(id, func(label *question.Label) bool { return label.ID <= last && l.counted(label) }))
+}
+
+// PastConsensus returns what an export may have said of an image after each of its labels, oldest
+// first. It cannot know when people were excluded, so it gives each state with and without them.
+func (l *Ledger) PastConsensus(id question.ImageID) (states []Consensus) {
+	labels := l.standing(id, func(*question.Label) bool { return true })
+	for i, label := range labels {
+		states = append(states, l.agree(labels[:i+1]))
+		if len(l.settings.Excluded) > 0 {
+			states = append(states, l.ConsensusAt(id, label.ID))
+		}
+	}
+	return states
+}
+
+// decision is the outcome for one question, or "unnameable", with the statements that support it.
+type decision struct {
+	question.Answer
+	support []Statement
+}
+
+// agree is the one consensus rule, over an image's labels, oldest first.
 //
-// An admin's latest ruling wins wherever it answers. Otherwise an image is
-// unnameable if more than half say so. Each question takes the commonest class
-// (the oldest in a tie), the median value, or the median of each point that at
-// least half placed. "Can't tell" stands only if nobody could.
-func agree(questions question.Questions, labels []question.Label) Consensus {
-	if len(labels) == 0 {
+// An admin's latest ruling on a question wins. Otherwise an image is unnameable if more than half
+// say so, and each question combines its answers as its kind does. "Can't tell" stands only if nobody could.
+func (l *Ledger) agree(labels []question.Label) Consensus {
+	voices := fold(labels)
+	if len(voices) == 0 {
 		return Consensus{}
 	}
-	c := Consensus{Verdict: labels[0].Verdict, Labels: len(labels), Purpose: question.Training, Person: labels[0].Person, At: labels[0].At}
-	if len(labels) > 1 {
-		c.Verdict = vote(questions, labels)
+	statements := statementsOf(voices)
+	decisions, opinions := vote(l.questions, statements, len(voices))
+	for _, s := range statements {
+		if s.Ruling {
+			decisions = overrule(l.questions, decisions, s)
+		}
 	}
-	for _, label := range labels {
-		if label.Purpose == question.Test || c.Purpose == question.Training {
-			c.Purpose = label.Purpose
+	slices.SortFunc(decisions, func(a, b decision) int { return cmp.Compare(a.Question, b.Question) })
+
+	c := Consensus{Labels: len(voices), Opinions: opinions, Purpose: question.Training}
+	for _, v := range voices {
+		if v.purpose == question.Test || c.Purpose == question.Training {
+			c.Purpose = v.purpose
 		}
-		if label.Settles {
-			c.Verdict, c.Settled, c.Person, c.At = label.Over(c.Verdict), true, label.Person, label.At
+	}
+	for _, d := range decisions {
+		if c.Unnameable = d.Question == 0; !c.Unnameable {
+			c.Answers = append(c.Answers, d.Answer)
 		}
+	}
+	c.attribute(decisions, voices)
+	if !slices.ContainsFunc(labels, func(label question.Label) bool { return !label.ReplacesAll }) {
+		c.attributeAsVersion1(voices)
 	}
 	return c
 }
 
-func vote(questions question.Questions, labels []question.Label) (verdict question.Verdict) {
-	unnameable := 0
-	for _, label := range labels {
-		if label.Unnameable {
-			unnameable++
+// vote decides without regard to rulings. It also returns the most people who spoke on any one question.
+func vote(questions question.Questions, statements []Statement, people int) (decisions []decision, opinions int) {
+	if people == 1 {
+		decisions = make([]decision, len(statements))
+		for i, s := range statements {
+			decisions[i] = decision{s.Answer, statements[i : i+1]}
 		}
+		return decisions, 1
 	}
-	if 2*unnameable > len(labels) {
-		return question.Verdict{Unnameable: true}
+	byQuestion := map[question.QuestionID][]Statement{}
+	for _, s := range statements {
+		byQuestion[s.Question] = append(byQuestion[s.Question], s)
+	}
+	unnameable := byQuestion[0]
+	if 2*len(unnameable) > people {
+		return []decision{{support: unnameable}}, people
 	}
 	for i := range questions {
-		q := &questions[i]
-		var told []question.Answer
-		asked := false
-		for _, label := range labels {
-			if a, ok := label.Answers.For(q.ID); ok {
-				asked = true
-				if !a.CantTell {
-					told = append(told, a)
-				}
-			}
-		}
-		if asked {
-			verdict.Answers = append(verdict.Answers, combine(q, told))
+		if said := byQuestion[questions[i].ID]; len(said) > 0 {
+			decisions = append(decisions, decide(&questions[i], said))
+			opinions = max(opinions, len(said)+len(unnameable))
 		}
 	}
-	return verdict
+	return decisions, opinions
 }
 
-func combine(q *question.Question, answers []question.Answer) question.Answer {
-	combined := question.Answer{Question: q.ID, CantTell: len(answers) == 0}
-	switch {
-	case combined.CantTell:
-	case q.Kind == question.Classes:
-		votes := map[question.ClassID]int{}
-		for _, a := range answers {
-			votes[a.Class]++
-		}
-		combined.Class = slices.MaxFunc(answers, func(a, b question.Answer) int { return votes[a.Class] - votes[b.Class] }).Class
-	case q.Kind == question.Slider:
-		combined.Value = median(answers, func(a question.Answer) float64 { return a.Value })
-	case q.Kind == question.Landmarks:
-		for i := range q.Points {
-			combined.Points = append(combined.Points, combinePoint(answers, i))
-		}
+func decide(q *question.Question, said []Statement) decision {
+	answers := make([]question.Answer, len(said))
+	for i, s := range said {
+		answers[i] = s.Answer
 	}
-	return combined
+	combined := q.Combine(answers)
+	if exact := slices.DeleteFunc(slices.Clone(said), func(s Statement) bool { return !s.Equal(combined) }); len(exact) > 0 {
+		return decision{combined, exact}
+	}
+	return decision{combined, slices.DeleteFunc(said, func(s Statement) bool { return s.CantTell })}
 }
 
-func combinePoint(answers []question.Answer, i int) question.Point {
-	placed := slices.DeleteFunc(slices.Clone(answers), func(a question.Answer) bool { return a.Point(i).Hidden })
-	if 2*len(placed) < len(answers) {
-		return question.Point{Hidden: true}
+// overrule puts a ruling in the place of what it contradicts.
+func overrule(questions question.Questions, decisions []decision, ruling Statement) (kept []decision) {
+	answer := ruling.Answer
+	for _, d := range decisions {
+		if d.Question != ruling.Question && d.Question != 0 && !ruling.Unnameable() {
+			kept = append(kept, d)
+		} else if q := questions.ByID(d.Question); d.Question == ruling.Question && q != nil && !q.Whole(answer) {
+			// Two to one, the ruling keeps what it says. The points or tags that were added since come from the vote.
+			answer = q.Combine([]question.Answer{answer, answer, d.Answer})
+		}
 	}
-	return question.Point{
-		X: median(placed, func(a question.Answer) float64 { return a.Points[i].X }),
-		Y: median(placed, func(a question.Answer) float64 { return a.Points[i].Y }),
-	}
-}
-
-func median(answers []question.Answer, value func(question.Answer) float64) float64 {
-	values := make([]float64, len(answers))
-	for i, a := range answers {
-		values[i] = value(a)
-	}
-	slices.Sort(values)
-	return (values[(len(values)-1)/2] + values[len(values)/2]) / 2
+	return append(kept, decision{answer, []Statement{ruling}})
 }

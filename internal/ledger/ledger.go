@@ -1,5 +1,5 @@
-// Package ledger folds the append-only log of labels into what holds now: each
-// person's current label, and one consensus an image for model and export alike.
+// Package ledger folds the append-only log of labels into what holds now: each person's
+// answer to each question, and one consensus an image for model and export alike.
 package ledger
 
 import (
@@ -15,7 +15,9 @@ import (
 type Ledger struct {
 	questions question.Questions
 	settings  question.Settings
-	log       []question.Label
+	// log holds label i+1 at position i, and undone says which of them are switched off.
+	log    []question.Label
+	undone []bool
 	// earlier[i] is one more than the position in log of the label before log[i] for the same image.
 	earlier []int32
 	images  []record // by image id
@@ -50,13 +52,10 @@ func (l *Ledger) Revise(questions question.Questions, settings question.Settings
 func (l *Ledger) Append(labels ...question.Label) {
 	start := len(l.log)
 	l.log = append(l.log, labels...)
-	for i, label := range labels {
-		if missing := int(label.Image) + 1 - len(l.images); missing > 0 {
-			l.images = append(l.images, make([]record, missing)...)
-		}
-		l.earlier = append(l.earlier, l.images[label.Image].latest)
-		l.images[label.Image].latest = int32(start + i + 1)
+	for i := range labels {
+		l.log[start+i].ID = question.LabelID(start + i + 1)
 	}
+	l.index()
 	// An image that a crowd has labelled is reconsidered once, and not for each of them.
 	for i, label := range labels {
 		if l.images[label.Image].latest == int32(start+i+1) {
@@ -65,14 +64,44 @@ func (l *Ledger) Append(labels ...question.Label) {
 	}
 }
 
+// index links the labels that are new in the log to their images, and carries out their undos.
+func (l *Ledger) index() {
+	for i := len(l.earlier); i < len(l.log); i++ {
+		label := &l.log[i]
+		if missing := int(label.Image) + 1 - len(l.images); missing > 0 {
+			l.images = append(l.images, make([]record, missing)...)
+		}
+		l.earlier = append(l.earlier, l.images[label.Image].latest)
+		l.images[label.Image].latest = int32(i + 1)
+		l.undone = append(l.undone, false)
+		if label.Undoes != 0 {
+			l.undone[label.Undoes-1] = !l.undone[label.Undoes-1]
+		}
+	}
+}
+
 func (l *Ledger) reconsider(id question.ImageID) (changed bool) {
 	before := l.Consensus(id)
-	now := agree(l.questions, l.Current(id))
+	now := l.agree(l.standing(id, l.counted))
 	l.counts.add(before, -1)
 	l.counts.add(now, 1)
 	l.images[id].consensus = &now
 	return now.Labels != before.Labels || now.Purpose != before.Purpose || !now.Equal(before.Verdict)
 }
+
+// standing returns those of an image's labels that are wanted and not undone, oldest first, with merged classes resolved.
+func (l *Ledger) standing(id question.ImageID, wanted func(*question.Label) bool) (labels []question.Label) {
+	for next := l.record(id).latest; next != 0; next = l.earlier[next-1] {
+		if label := &l.log[next-1]; label.Undoes == 0 && !l.undone[next-1] && wanted(label) {
+			labels = append(labels, *label)
+			labels[len(labels)-1].Verdict = l.questions.Resolve(label.Verdict)
+		}
+	}
+	slices.Reverse(labels)
+	return labels
+}
+
+func (l *Ledger) counted(label *question.Label) bool { return !l.settings.Excludes(label.Person) }
 
 func (c *Counts) add(consensus Consensus, sign int) {
 	if consensus.Labels == 0 {
@@ -100,8 +129,8 @@ func (l *Ledger) Settings() question.Settings { return l.settings }
 // Counts returns the totals.
 func (l *Ledger) Counts() Counts { return l.counts }
 
-// Log returns every label ever stored, oldest first and as stored: replaced and
-// withdrawn ones too, and merged classes unresolved. The slice stays valid as the ledger grows.
+// Log returns every label ever stored, oldest first and as stored: replaced and undone
+// ones too, with the undos themselves, and merged classes unresolved. The slice stays valid as the ledger grows.
 func (l *Ledger) Log() []question.Label { return slices.Clip(l.log) }
 
 // OfAction returns the labels that an action stored.
@@ -112,41 +141,25 @@ func (l *Ledger) OfAction(action question.ActionID) []question.Label {
 	return l.log[start:end:end]
 }
 
-// History yields every label ever stored for an image, newest first, with merged classes resolved.
-func (l *Ledger) History(id question.ImageID) iter.Seq[question.Label] {
-	return func(yield func(question.Label) bool) {
-		for next := l.record(id).latest; next != 0; next = l.earlier[next-1] {
-			label := l.log[next-1]
-			label.Verdict = l.questions.Resolve(label.Verdict)
-			if !yield(label) {
-				return
-			}
-		}
-	}
+// History returns an image's labels that are not undone, newest first: replaced and excluded ones too.
+func (l *Ledger) History(id question.ImageID) []question.Label {
+	labels := l.standing(id, func(*question.Label) bool { return true })
+	slices.Reverse(labels)
+	return labels
 }
 
-// LabelBy returns a person's latest label for an image. Its verdict is empty if they have none or withdrew it.
-func (l *Ledger) LabelBy(id question.ImageID, person question.PersonID) question.Label {
-	for label := range l.History(id) {
-		if label.Person == person {
-			return label
+// PurposeFor returns the purpose of a new label, which is first unless the image has had one. That keeps an
+// image on its side of the line between learning and measuring, through corrections, second opinions and an undo.
+func (l *Ledger) PurposeFor(id question.ImageID, first question.Purpose) question.Purpose {
+	if consensus := l.Consensus(id); consensus.Labels > 0 {
+		return consensus.Purpose
+	}
+	for next := l.record(id).latest; next != 0; next = l.earlier[next-1] {
+		if l.log[next-1].Purpose == question.Audit {
+			return question.Audit
 		}
 	}
-	return question.Label{Image: id, Person: person}
-}
-
-// Current returns the labels that count for an image, oldest first: the latest
-// of each person who is not excluded, unless it was withdrawn.
-func (l *Ledger) Current(id question.ImageID) []question.Label {
-	var latest []question.Label
-	seen := map[question.PersonID]bool{}
-	for label := range l.History(id) {
-		if !seen[label.Person] {
-			latest, seen[label.Person] = append(latest, label), true
-		}
-	}
-	slices.Reverse(latest)
-	return slices.DeleteFunc(latest, func(label question.Label) bool { return label.Empty() || l.settings.Excludes(label.Person) })
+	return first
 }
 
 // Consensus returns what the current labels say of an image, or the zero Consensus.

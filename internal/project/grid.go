@@ -2,8 +2,7 @@ package project
 
 import (
 	"context"
-	"crypto/rand"
-	mathrand "math/rand/v2"
+	"math/rand/v2"
 	"slices"
 
 	"labeler/internal/al"
@@ -108,7 +107,7 @@ func (p *Project) freeImages(q question.QuestionID, guessed map[question.ImageID
 	free := func(row int) bool {
 		return p.queue.Selectable(row) && !p.ledger.Consensus(p.features.Image(row)).Covers(q)
 	}
-	for _, row := range al.Tour(p.queue.Len(), mathrand.Int()) {
+	for _, row := range al.Tour(p.queue.Len(), rand.Int()) {
 		if len(ids) == maxTiles {
 			break
 		}
@@ -142,7 +141,7 @@ func (p *Project) hold(person question.PersonID, subject Subject, tiles []tile) 
 	for _, row := range slices.Backward(rows) {
 		image, _ := p.Catalog.Image(p.features.Image(row))
 		screen.Images = append(screen.Images, image)
-		screen.Leases = append(screen.Leases, p.sign(Lease{Image: image.ID, kind: queue.Screen, nonce: rand.Text()[:16]}, person))
+		screen.Leases = append(screen.Leases, p.sign(Lease{Image: image.ID, kind: queue.Screen}, person))
 	}
 	return screen
 }

@@ -46,6 +46,9 @@ func needsTeaching(l *ledger.Ledger, q *question.Question) bool {
 		}
 		labels := l.OfAction(log[len(log)-1].Action)
 		log = log[:len(log)-len(labels)]
+		if labels[0].Undoes != 0 || l.Undone(labels[0].ID) {
+			continue
+		}
 		if len(labels) > 1 && len(labels) <= ScreenSize {
 			_, agreeing := commonest(question.Questions{*q}, labels)
 			owed += min(singlesPerScreen+len(labels)-agreeing, maxSinglesPerScreen)

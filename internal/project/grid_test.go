@@ -38,7 +38,7 @@ func (f *fixture) answerGrid() (*Screen, *Task) {
 			}
 			edits = append(edits, Edit{image.ID, question.Verdict{Answers: question.Answers{{Question: 1, Value: f.ages[image.Path]}, f.stageOf(image)}}})
 		}
-		_, err = f.LabelTogether(f.t.Context(), person, "", edits, question.ByGrid)
+		_, err = f.Label(f.t.Context(), person, "", edits, question.ByGrid)
 		must(f.t, err)
 	}
 	return screen, task
@@ -105,7 +105,7 @@ func TestLabellingTogetherLeavesOutAuditImages(t *testing.T) {
 			t.Errorf("the burst of image %d has an audit image", id+1)
 		}
 	}
-	_, err := f.LabelTogether(t.Context(), 1, "", edits, question.ByBurst)
+	_, err := f.Label(t.Context(), 1, "", edits, question.ByBurst)
 	must(t, err)
 	if labelled := f.Status().Labelled; len(reserved) == 0 || labelled != 40-len(reserved) {
 		t.Errorf("%d of 40 were labelled, with %d reserved", labelled, len(reserved))

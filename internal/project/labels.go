@@ -2,8 +2,7 @@ package project
 
 import (
 	"context"
-	"crypto/sha256"
-	"fmt"
+	"slices"
 
 	"labeler/internal/db"
 	"labeler/internal/ledger"
@@ -17,127 +16,112 @@ type Edit struct {
 	Verdict question.Verdict
 }
 
-// Submit stores the verdict on a leased image, durably. Sent again it stores
-// nothing and returns the same action; with other answers it is a correction.
+// Request is one thing that a person does to the labels.
+type Request struct {
+	Person question.PersonID
+	Kind   question.ActionKind
+	// Key, if the person has used it before, has nothing stored and that earlier action returned.
+	Key string
+	// Lease is that of the image that the person was shown, if any.
+	Lease Lease
+	Edits []Edit
+	// Withdraws lists, by image, the questions whose answers the person takes back. Each image needs an Edit, which may be empty.
+	Withdraws map[question.ImageID][]question.QuestionID
+}
+
+// Submit stores the verdict on a leased image. Sent again it stores nothing
+// and returns the same action; with other answers it is a correction.
 func (p *Project) Submit(ctx context.Context, person question.PersonID, lease Lease, verdict question.Verdict) (question.ActionID, error) {
-	said := sha256.Sum256(fmt.Append(nil, verdict))
-	action := db.Action{Person: person, Kind: question.ByLease, Key: fmt.Sprintf("lease %s %x", lease.nonce, said[:8])}
-	purpose := question.Training
-	if lease.kind == queue.Audit {
-		purpose = question.Audit
-	}
-	id, err := p.edit(ctx, action, []Edit{{lease.Image, verdict}}, purpose)
-	if err != nil {
-		return 0, err
-	}
-	p.withRow(lease.Image, func(row int) {
-		if p.ledger.Consensus(lease.Image).Complete(p.ledger.Questions()) {
-			p.queue.Release(row, person)
-		} else {
-			p.queue.Decline(row, person, p.Now())
-		}
-	})
-	return id, nil
+	return p.Store(ctx, Request{Person: person, Kind: question.ByLease, Lease: lease, Edits: []Edit{{lease.Image, verdict}}})
 }
 
-// Label stores verdicts that need no lease as one action, durably. A key that
-// the person has used before stores nothing and returns that earlier action.
+// Label stores verdicts that need no lease.
 func (p *Project) Label(ctx context.Context, person question.PersonID, key string, edits []Edit, kind question.ActionKind) (question.ActionID, error) {
-	if len(edits) == 0 {
-		return 0, question.Invalidf("labels", "there is nothing to store")
-	}
-	return p.edit(ctx, db.Action{Person: person, Kind: kind, Key: key}, edits, question.Training)
+	return p.Store(ctx, Request{Person: person, Kind: kind, Key: key, Edits: edits})
 }
 
-func (p *Project) edit(ctx context.Context, action db.Action, edits []Edit, purpose question.Purpose) (question.ActionID, error) {
-	return p.store(ctx, action, func(l *ledger.Ledger) ([]question.Label, error) {
-		labels := make([]question.Label, len(edits))
-		for i, edit := range edits {
+// Store stores a request's labels as one action, durably. A burst or a screen
+// leaves out the images that are not the person's to label that way.
+func (p *Project) Store(ctx context.Context, r Request) (question.ActionID, error) {
+	action := db.Action{Person: r.Person, Kind: r.Kind, Key: r.Key}
+	id, err := p.commit(ctx, action, func(l *ledger.Ledger) (labels []question.Label, _ error) {
+		seen := map[question.ImageID]bool{}
+		for _, edit := range r.Edits {
 			image, err := p.image(edit.Image)
 			if err != nil {
 				return nil, err
 			}
-			if err := l.Questions().Check(edit.Verdict, image); err != nil {
+			if seen[image.ID] {
+				return nil, question.Invalidf("labels", "image %d is listed twice", image.ID)
+			}
+			seen[image.ID] = true
+			label, err := r.label(l, image, edit.Verdict)
+			if err != nil {
 				return nil, err
 			}
-			earlier := l.LabelBy(edit.Image, action.Person)
-			labels[i] = question.Label{
-				Image:   edit.Image,
-				Purpose: purposeFor(l, edit.Image, purpose),
-				Settles: action.Kind == question.BySettling || earlier.Settles,
-				Verdict: edit.Verdict.Over(earlier.Verdict),
+			if p.mayLabel(r, image, label.Verdict) {
+				labels = append(labels, label)
 			}
+		}
+		if len(labels) == 0 {
+			return nil, question.Invalidf("labels", "there is nothing to store: each image awaits an audit, has a label or is with someone else")
 		}
 		return labels, nil
 	})
+	if err == nil {
+		p.endLeases(r)
+	}
+	return id, err
 }
 
-// purposeFor keeps an image on its side of the line between learning and measuring,
-// through corrections, second opinions and an undo.
-func purposeFor(l *ledger.Ledger, id question.ImageID, first question.Purpose) question.Purpose {
-	if consensus := l.Consensus(id); consensus.Labels > 0 {
-		return consensus.Purpose
-	}
-	for label := range l.History(id) {
-		if label.Purpose == question.Audit {
-			return question.Audit
+// label returns what the request's person says of one of its images.
+func (r Request) label(l *ledger.Ledger, image question.Image, verdict question.Verdict) (question.Label, error) {
+	withdraws := r.Withdraws[image.ID]
+	if len(withdraws) == 0 || !verdict.Empty() {
+		if err := l.Questions().Check(verdict, image); err != nil {
+			return question.Label{}, err
 		}
 	}
-	return first
+	if slices.ContainsFunc(withdraws, verdict.Covers) {
+		return question.Label{}, question.Invalidf("withdraw", "a question cannot be both answered and withdrawn")
+	}
+	purpose := question.Training
+	if r.Lease.Image == image.ID {
+		verdict = r.ownPart(l, verdict)
+		if r.Lease.kind == queue.Audit {
+			purpose = question.Audit
+		}
+	}
+	return question.Label{
+		Image: image.ID, Person: r.Person, Purpose: l.PurposeFor(image.ID, purpose),
+		Settles: r.Kind == question.BySettling, Verdict: verdict, Withdraws: withdraws,
+	}, nil
 }
 
-// Undo reverts one of the person's actions by storing again what its labels
-// replaced, and returns the new action; undoing that is a redo. Repeated, it stores nothing.
-func (p *Project) Undo(ctx context.Context, person question.PersonID, id question.ActionID) (question.ActionID, error) {
-	undone, err := p.DB.Action(ctx, id)
-	if err != nil {
-		return 0, err
+// ownPart leaves out the answers that came with the lease and were merely sent back, since they are other people's.
+func (r Request) ownPart(l *ledger.Ledger, verdict question.Verdict) question.Verdict {
+	shown := l.ConsensusAt(r.Lease.Image, r.Lease.shown)
+	if len(shown.Answers) == 0 {
+		return verdict
 	}
-	if undone.Person != person {
-		return 0, question.Errorf(question.Forbidden, "only the person who did something can undo it")
-	}
-	action := db.Action{Person: person, Kind: question.ByUndo, Key: undoKey(id)}
-	return p.store(ctx, action, func(l *ledger.Ledger) (restored []question.Label, _ error) {
-		for _, label := range l.OfAction(id) {
-			// A label that has been corrected since is no longer this action's to take back.
-			if l.LabelBy(label.Image, label.Person).Equal(l.Questions().Resolve(label.Verdict)) {
-				restored = append(restored, replacedBy(l, label))
-			}
-		}
-		return restored, nil
+	own := l.LabelBy(r.Lease.Image, r.Person)
+	verdict.Answers = slices.DeleteFunc(slices.Clone(verdict.Answers), func(a question.Answer) bool {
+		saved, wasShown := shown.Answers.For(a.Question)
+		return wasShown && saved.Equal(a) && !own.Covers(a.Question)
 	})
+	return verdict
 }
 
-// replacedBy returns the label that the same person had before this one's action, or a withdrawal.
-func replacedBy(l *ledger.Ledger, label question.Label) question.Label {
-	for earlier := range l.History(label.Image) {
-		if earlier.Person == label.Person && earlier.Action < label.Action {
-			return earlier
-		}
+// endLeases gives back the images of a stored request, which may have other questions open.
+func (p *Project) endLeases(r Request) {
+	for _, edit := range r.Edits {
+		p.withRow(edit.Image, func(row int) {
+			switch {
+			case r.Kind == question.ByLease && !p.ledger.Consensus(edit.Image).Complete(p.ledger.Questions()):
+				p.queue.Decline(row, r.Person, p.Now())
+			case r.Kind == question.ByLease || r.Kind == question.ByBurst || r.Kind == question.ByGrid:
+				p.queue.Release(row, r.Person)
+			}
+		})
 	}
-	return question.Label{Image: label.Image, Person: label.Person, Purpose: label.Purpose}
-}
-
-// store commits the labels that build returns, and has the ledger and the queue reflect them.
-func (p *Project) store(ctx context.Context, action db.Action, build func(*ledger.Ledger) ([]question.Label, error)) (question.ActionID, error) {
-	p.writing.Lock()
-	defer p.writing.Unlock()
-	var labels []question.Label
-	var err error
-	if p.ReadLedger(func(l *ledger.Ledger) { labels, err = build(l) }); err != nil {
-		return 0, err
-	}
-	action.At = p.Now()
-	for i := range labels {
-		if labels[i].Person == 0 {
-			labels[i].Person = action.Person
-		}
-		labels[i].At = action.At
-	}
-	// A label that has arrived is kept, even if its sender has gone.
-	id, err := p.DB.Append(context.WithoutCancel(ctx), action, labels)
-	if err != nil {
-		return 0, err
-	}
-	return id, p.Refresh(ctx)
 }

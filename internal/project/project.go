@@ -49,10 +49,11 @@ func CacheDir(dir string) string { return filepath.Join(dir, "cache") }
 type Project struct {
 	DB      *db.DB
 	Catalog *catalog.Catalog
+	*labelStore
+	leaseSigner
 
 	options Options
 	lock    *flock.Flock
-	secret  []byte
 	release release
 	placer  *placer
 	model   atomic.Pointer[Model]
@@ -61,8 +62,6 @@ type Project struct {
 	watchers    watchers
 	gridGuesses gridGuesses
 
-	// writing makes a read of the ledger and the labels built on it one step.
-	writing sync.Mutex
 	// reading guards position, and keeps changes in order on their way to the ledger.
 	reading  sync.Mutex
 	position db.Position
@@ -113,7 +112,8 @@ func Open(ctx context.Context, options Options) (_ *Project, err error) {
 	if p.DB, err = db.Open(ctx, filepath.Join(options.Dir, db.FileName)); err != nil {
 		return nil, err
 	}
-	if p.secret, err = leaseSecret(ctx, p.DB); err != nil {
+	p.labelStore = &labelStore{db: p.DB, keeper: p}
+	if p.leaseSigner, err = newLeaseSigner(ctx, p.DB); err != nil {
 		return nil, err
 	}
 	if p.release, err = db.Document[release](ctx, p.DB, releaseDocument); err != nil {

@@ -15,7 +15,7 @@ func (f *fixture) labelIDs(first, last question.ImageID, answerFor func(question
 		image, _ := f.Catalog.Image(id)
 		edits = append(edits, Edit{id, question.Verdict{Answers: question.Answers{answerFor(image)}}})
 	}
-	_, err := f.Label(f.t.Context(), 1, "", edits, question.ByGrid)
+	_, err := f.Label(f.t.Context(), 1, "", edits, question.ByCorrection)
 	must(f.t, err)
 }
 

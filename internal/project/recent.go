@@ -2,7 +2,6 @@ package project
 
 import (
 	"context"
-	"fmt"
 
 	"labeler/internal/ledger"
 	"labeler/internal/question"
@@ -13,7 +12,6 @@ const recentReach = 500
 
 // Recent is something that a person saved and has not undone.
 type Recent struct {
-	// Action is what to undo in order to take it back: itself, or its latest redo.
 	Action question.ActionID
 	Kind   question.ActionKind
 	Labels []question.Label
@@ -22,27 +20,19 @@ type Recent struct {
 }
 
 // Recent returns up to n of a person's latest actions, newest first, and how many images they have labelled in all.
-func (p *Project) Recent(ctx context.Context, person question.PersonID, n int) (recent []Recent, images int, err error) {
-	actions, err := p.DB.LatestActions(ctx, person, recentReach)
+func (s *labelStore) Recent(ctx context.Context, person question.PersonID, n int) (recent []Recent, images int, err error) {
+	actions, err := s.db.LatestLabelling(ctx, person, recentReach)
 	if err != nil {
 		return nil, 0, err
 	}
-	byKey := map[string]question.ActionID{}
-	for _, action := range actions {
-		byKey[action.Key] = action.ID
-	}
-	p.ReadLedger(func(l *ledger.Ledger) {
+	s.keeper.ReadLedger(func(l *ledger.Ledger) {
 		images = labelledBy(l, person)
 		for _, action := range actions {
-			latest, stands := action.ID, true
-			for byKey[undoKey(latest)] != 0 {
-				latest, stands = byKey[undoKey(latest)], !stands
-			}
 			labels := l.OfAction(action.ID)
-			if !stands || len(labels) == 0 || action.Kind == question.ByUndo || action.Kind == question.ByImport || len(recent) == n {
+			if len(labels) == 0 || l.Undone(labels[0].ID) || len(recent) == n {
 				continue
 			}
-			entry := Recent{Action: latest, Kind: action.Kind, Labels: labels}
+			entry := Recent{Action: action.ID, Kind: action.Kind, Labels: labels}
 			if action.Kind == question.ByGrid {
 				entry.Subject, _ = commonest(l.Questions(), labels)
 			}
@@ -51,9 +41,6 @@ func (p *Project) Recent(ctx context.Context, person question.PersonID, n int) (
 	})
 	return recent, images, nil
 }
-
-// undoKey makes the undo of an action happen only once.
-func undoKey(id question.ActionID) string { return fmt.Sprint("undo ", id) }
 
 func labelledBy(l *ledger.Ledger, person question.PersonID) (images int) {
 	for id := range l.Labelled() {

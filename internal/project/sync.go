@@ -104,7 +104,7 @@ func (p *Project) syncRow(row int) {
 	}
 	p.queue.SetState(row, state)
 
-	alone := state == queue.Done && consensus.Labels == 1 && !consensus.Settled && consensus.Purpose != question.Test
+	alone := state == queue.Done && consensus.Opinions == 1 && !consensus.Settled && consensus.Purpose != question.Test
 	if alone && !image.Missing && secondOpinionDraw(image.ID) < p.ledger.Settings().SecondOpinionShare {
 		p.queue.WantSecond(row, consensus.Person)
 	} else {

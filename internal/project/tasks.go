@@ -2,7 +2,6 @@ package project
 
 import (
 	"context"
-	"crypto/rand"
 	"slices"
 	"time"
 
@@ -69,13 +68,15 @@ func (p *Project) lease(person question.PersonID, take func(question.PersonID, t
 	}
 	id := p.features.Image(lease.Row)
 	task := &Task{Blind: lease.Kind != queue.Chosen}
+	issued := Lease{Image: id, kind: lease.Kind}
 	if lease.Kind != queue.SecondOpinion {
+		issued.shown = question.LabelID(len(p.ledger.Log()))
 		task.Saved = p.ledger.Consensus(id).Verdict
 	}
 	p.mu.Unlock()
 	signal(p.wake)
 
-	task.Lease = p.sign(Lease{Image: id, kind: lease.Kind, nonce: rand.Text()[:16]}, person)
+	task.Lease = p.sign(issued, person)
 	task.Image, _ = p.Catalog.Image(id)
 	return task, outcome
 }

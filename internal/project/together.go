@@ -1,7 +1,6 @@
 package project
 
 import (
-	"context"
 	"slices"
 
 	"labeler/internal/question"
@@ -16,30 +15,34 @@ func (p *Project) Burst(person question.PersonID, id question.ImageID) []questio
 	frames := p.Catalog.Burst(id)
 	p.mu.RLock()
 	defer p.mu.RUnlock()
-	return slices.DeleteFunc(frames, func(frame question.Image) bool {
-		row, embedded := p.features.Row(frame.ID)
-		return frame.ID == id || p.reserved(frame) || p.ledger.Consensus(frame.ID).Labels > 0 ||
-			embedded && !p.queue.Holdable(row, person)
-	})
+	return slices.DeleteFunc(frames, func(frame question.Image) bool { return frame.ID == id || !p.joinsBurst(person, frame) })
 }
 
-// LabelTogether is Label for a burst or a screen. It leaves out audit images that still await their
-// own answer, and ends the person's leases on the rest, which may have other questions open.
-func (p *Project) LabelTogether(ctx context.Context, person question.PersonID, key string, edits []Edit, kind question.ActionKind) (question.ActionID, error) {
-	edits = slices.DeleteFunc(slices.Clone(edits), func(edit Edit) bool { return p.awaitsAudit(edit.Image) })
-	action, err := p.Label(ctx, person, key, edits, kind)
-	if err != nil {
-		return 0, err
-	}
-	for _, edit := range edits {
-		p.Release(person, Lease{Image: edit.Image})
-	}
-	return action, nil
+// joinsBurst needs the project's lock.
+func (p *Project) joinsBurst(person question.PersonID, frame question.Image) bool {
+	holder := p.holder(frame.ID)
+	return !frame.Missing && !p.reserved(frame) && p.ledger.Consensus(frame.ID).Labels == 0 && (holder == 0 || holder == person)
 }
 
-func (p *Project) awaitsAudit(id question.ImageID) bool {
-	reserved := p.Reserved(id)
-	p.mu.RLock()
-	defer p.mu.RUnlock()
-	return reserved && p.ledger.Consensus(id).Labels == 0
+// holder returns the person to whom an image is leased, or 0. It needs the project's lock.
+func (p *Project) holder(id question.ImageID) question.PersonID {
+	if row, embedded := p.features.Row(id); embedded {
+		return p.queue.Holder(row, p.Now())
+	}
+	return 0
+}
+
+// mayLabel reports whether a request may give an image a verdict, as things stand now and not as they
+// stood when the page listed it. No burst or screen answers for an audit. It needs the project's lock.
+func (p *Project) mayLabel(r Request, image question.Image, verdict question.Verdict) bool {
+	switch {
+	case r.Kind != question.ByBurst && r.Kind != question.ByGrid || image.ID == r.Lease.Image:
+		return true
+	case p.reserved(image) && p.ledger.Consensus(image.ID).Labels == 0:
+		return false
+	case r.Kind == question.ByGrid || p.joinsBurst(r.Person, image) || p.holder(image.ID) == r.Person:
+		return true
+	}
+	// A burst that is sent again finds its own labels.
+	return p.ledger.LabelBy(image.ID, r.Person).Equal(verdict)
 }

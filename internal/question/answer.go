@@ -99,9 +99,20 @@ func (v Verdict) Covers(q QuestionID) bool {
 	return ok || v.Unnameable
 }
 
-// Complete reports whether the verdict covers all the questions, of which there must be one.
+// Lacks reports whether a question still needs an answer, or the part of one that was added since.
+func (v Verdict) Lacks(q *Question) bool {
+	answer, answered := v.Answers.For(q.ID)
+	return !v.Unnameable && (!answered || !q.Whole(answer))
+}
+
+// Complete reports whether the verdict lacks nothing for the questions, of which there must be one.
 func (v Verdict) Complete(qs Questions) bool {
-	return len(qs) > 0 && !slices.ContainsFunc(qs, func(q Question) bool { return !v.Covers(q.ID) })
+	for i := range qs {
+		if v.Lacks(&qs[i]) {
+			return false
+		}
+	}
+	return len(qs) > 0
 }
 
 // Equal reports whether two verdicts say the same.

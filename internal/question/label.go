@@ -35,8 +35,8 @@ const (
 	Test     Purpose = "test"
 )
 
-// Label is all that one person says of one image. It replaces that person's
-// earlier label for the image, and with an empty verdict withdraws it.
+// Label is what one person said of one image at one time. Each answer replaces only that
+// person's answer to the same question. "Unnameable" replaces all their answers, and any answer replaces it.
 type Label struct {
 	ID      LabelID
 	Action  ActionID
@@ -44,7 +44,13 @@ type Label struct {
 	Person  PersonID
 	At      time.Time
 	Purpose Purpose
-	// Settles marks an admin's ruling, which outweighs the other labels.
+	// Settles marks an admin's ruling, which outweighs other answers to the questions that it names.
 	Settles bool
+	// ReplacesAll marks a label of format version 1, which took the place of all that the person had said.
+	ReplacesAll bool
 	Verdict
+	// Withdraws lists the questions whose answers the person takes back. It takes back "unnameable" too.
+	Withdraws []QuestionID
+	// Undoes, if set, is all that the label says: it switches that label off or, if it is off, on again.
+	Undoes LabelID
 }

@@ -115,6 +115,14 @@ func (q *Queue) Leased(now time.Time) int {
 	return len(q.leases)
 }
 
+// Holder returns the person to whom a row is leased, or 0.
+func (q *Queue) Holder(row int, now time.Time) question.PersonID {
+	if lease := q.leases[row]; now.Before(lease.Expires) {
+		return lease.Person
+	}
+	return 0
+}
+
 // Release gives back a row that the person holds, with or without having labelled it.
 func (q *Queue) Release(row int, person question.PersonID) {
 	if lease, ok := q.leases[row]; ok && lease.Person == person {

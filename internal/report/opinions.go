@@ -71,17 +71,11 @@ func (t *Tracker) compare(q *question.Question) (found opinions) {
 	return found
 }
 
-// ownOpinions returns what each person last said of a question by themselves.
-// A ruling is left out, since it is made with the others' answers in view.
+// ownOpinions returns what each person who could tell last said of a question by themselves.
 func ownOpinions(l *ledger.Ledger, id question.ImageID, q question.QuestionID) (unit []question.Verdict) {
-	var heard []question.PersonID
-	for label := range l.History(id) {
-		if label.Settles || l.Settings().Excludes(label.Person) || slices.Contains(heard, label.Person) {
-			continue
-		}
-		heard = append(heard, label.Person)
-		if answer, ok := told(label.Verdict, q); ok || label.Unnameable {
-			unit = append(unit, question.Verdict{Unnameable: label.Unnameable, Answers: question.Answers{answer}})
+	for _, s := range l.Opinions(id, q) {
+		if !s.CantTell {
+			unit = append(unit, question.Verdict{Unnameable: s.Unnameable(), Answers: question.Answers{s.Answer}})
 		}
 	}
 	return unit

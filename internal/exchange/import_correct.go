@@ -1,0 +1,80 @@
+package exchange
+
+import (
+	"slices"
+	"time"
+
+	"labeler/internal/labelfile"
+	"labeler/internal/ledger"
+	"labeler/internal/question"
+)
+
+// judgeExported judges one answer of a row that this project exported as an image's consensus, which is known by its
+// name and time. Such a row is nobody's own label: it is as it was written, or someone has corrected it.
+// It reports false for any other row.
+func (c *comparison) judgeExported(row placedRow, part question.Verdict) (outcome, bool) {
+	person, q := c.ids[row.Annotator], subjectOf(part)
+	if !c.file.Exported || person == 0 || row.Settles || c.answeredBySeveral(row.image, q) {
+		return 0, false
+	}
+	wrote := func(state ledger.Consensus) bool {
+		source, _ := state.SourceOf(q)
+		return state.Person == person && sameTime(row.At, state.At) || source.Person == person && sameTime(row.At, source.At)
+	}
+	now := c.ledger.Consensus(row.image)
+	if says(now.Verdict, part) {
+		return known, wrote(now) || slices.ContainsFunc(c.ledger.PastConsensus(row.image), wrote)
+	}
+	var exported *ledger.Consensus
+	var asWritten, heldSince bool
+	for _, state := range c.ledger.PastConsensus(row.image) {
+		heldSince = heldSince || says(state.Verdict, part)
+		if wrote(state) {
+			exported = &state
+			heldSince = false
+			asWritten = asWritten || says(state.Verdict, part)
+		}
+	}
+	switch {
+	case exported == nil:
+		return 0, false
+	case asWritten || heldSince || c.answeredAgain(*exported, now, q):
+		return outdated, true
+	}
+	others := func(s ledger.Statement) bool { return s.Person != person && concerns(s, q) }
+	if slices.ContainsFunc(c.ledger.Statements(row.image), others) {
+		return overruling, true
+	}
+	return own, true
+}
+
+// answeredAgain reports whether people have changed an answer since it was exported.
+// An import does not count, so that one file can be corrected and imported several times.
+func (c *comparison) answeredAgain(exported, now ledger.Consensus, q question.QuestionID) bool {
+	source, answered := now.SourceOf(q)
+	if q == 0 {
+		return labelfile.Contradicts(exported.Verdict, now.Verdict)
+	}
+	answer, _ := now.Answers.For(q)
+	current := question.Verdict{Answers: question.Answers{answer}}
+	if now.Unnameable {
+		current = now.Verdict
+	}
+	return answered && !says(exported.Verdict, current) && !c.imports[c.ledger.Log()[source.Label-1].Action]
+}
+
+// answeredBySeveral reports whether the file gives several people's answers to a question, as the format "labels" does.
+func (c *comparison) answeredBySeveral(image question.ImageID, q question.QuestionID) bool {
+	rows := 0
+	for _, row := range c.rowsOf[image] {
+		if row.Annotator != "" && (q == 0 || row.Covers(q)) {
+			rows++
+		}
+	}
+	return rows > 1
+}
+
+// sameTime allows for a time that was removed, or cut to whole seconds by a spreadsheet.
+func sameTime(written, stored time.Time) bool {
+	return written.IsZero() || written.Equal(stored) || written.Equal(stored.Truncate(time.Second))
+}

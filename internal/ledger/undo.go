@@ -1,0 +1,66 @@
+package ledger
+
+import (
+	"slices"
+
+	"labeler/internal/question"
+)
+
+// Undone reports whether a label is switched off.
+func (l *Ledger) Undone(id question.LabelID) bool { return l.undone[id-1] }
+
+// Replaced reports whether later labels of the same people have taken the place
+// of all that an action said, so that switching it off or on would change nothing.
+func (l *Ledger) Replaced(action question.ActionID) bool {
+	return !slices.ContainsFunc(l.OfAction(action), func(label question.Label) bool { return !l.replaced(label) })
+}
+
+func (l *Ledger) replaced(label question.Label) bool {
+	open := slices.Clone(label.Withdraws)
+	for _, answer := range label.Answers {
+		open = append(open, answer.Question)
+	}
+	for _, later := range l.standing(label.Image, func(other *question.Label) bool { return other.Person == label.Person && other.Action > label.Action }) {
+		open = slices.DeleteFunc(open, func(q question.QuestionID) bool { return later.Covers(q) || slices.Contains(later.Withdraws, q) })
+		if len(open) == 0 || later.ReplacesAll {
+			return true
+		}
+	}
+	return false
+}
+
+// Repeated returns the action that the labels would only say again, or 0.
+// That action holds the same labels, and is still their author's last word on each image.
+func (l *Ledger) Repeated(labels []question.Label) (action question.ActionID) {
+	for _, label := range labels {
+		// A ruling says something new once another admin has ruled.
+		rivals := l.standing(label.Image, func(other *question.Label) bool {
+			return other.Person == label.Person || other.Settles && label.Settles
+		})
+		if len(rivals) == 0 {
+			return 0
+		}
+		last := rivals[len(rivals)-1]
+		same := last.Person == label.Person && last.Settles == label.Settles &&
+			last.Equal(l.questions.Resolve(label.Verdict)) && slices.Equal(last.Withdraws, label.Withdraws)
+		if !same || action != 0 && last.Action != action {
+			return 0
+		}
+		action = last.Action
+	}
+	if len(l.OfAction(action)) != len(labels) {
+		return 0
+	}
+	return action
+}
+
+// AnswersWithout returns the answers to a question, as stored, that would not be undone once an action is.
+// Replaced and excluded ones are among them, since they can come back.
+func (l *Ledger) AnswersWithout(action question.ActionID, q question.QuestionID) (answers []question.Answer) {
+	for i := range l.log {
+		if answer, ok := l.log[i].Answers.For(q); ok && !l.undone[i] && l.log[i].Action != action {
+			answers = append(answers, answer)
+		}
+	}
+	return answers
+}
