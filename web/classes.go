@@ -8,7 +8,7 @@ import (
 
 func (s *Server) classRoutes() {
 	route(s, annotator, "POST /questions/{id}/classes", "Add a class, or get the one that has this name", s.addClass)
-	route(s, admin, "PATCH /questions/{id}/classes/{class}", "Rename a class", s.renameClass)
+	route(s, admin, "PATCH /questions/{id}/classes/{class}", "Rename or describe a class", s.changeClass)
 	route(s, admin, "POST /questions/{id}/classes/{class}/merge", "Merge a class into another", s.mergeClass)
 }
 
@@ -31,12 +31,30 @@ func (s *Server) addClass(ctx context.Context, in *struct {
 	return respond(question.Class{ID: id, Name: q.ClassName(id)}, err)
 }
 
-func (s *Server) renameClass(ctx context.Context, in *struct {
+type classChange struct {
+	Name        *string `json:"name,omitempty"`
+	Description *string `json:"description,omitempty" doc:"What the class looks like. Annotators see it, and so does a model that reads words."`
+}
+
+func (s *Server) changeClass(ctx context.Context, in *struct {
 	ID    question.QuestionID `path:"id"`
 	Class question.ClassID    `path:"class"`
-	Body  className
+	Body  classChange
 }) (*reply[question.Question], error) {
-	return respond(s.changeQuestion(ctx, in.ID, func(q *question.Question) error { return q.RenameClass(in.Class, in.Body.Name) }))
+	return respond(s.changeQuestion(ctx, in.ID, func(q *question.Question) error {
+		if in.Body == (classChange{}) {
+			return question.Invalidf("name", "give a name, a description or both")
+		}
+		if in.Body.Name != nil {
+			if err := q.RenameClass(in.Class, *in.Body.Name); err != nil {
+				return err
+			}
+		}
+		if in.Body.Description == nil {
+			return nil
+		}
+		return q.DescribeClass(in.Class, *in.Body.Description)
+	}))
 }
 
 type classMerge struct {

@@ -4,12 +4,16 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 )
 
 // UnnameableName stands for the "unnameable" button in label files, so no class may take it.
 const UnnameableName = "unnameable"
+
+// MaxDescription is the most characters in a class's description.
+const MaxDescription = 300
 
 // ClassID names a class within its question. Ids are dense from 1 and never reused.
 type ClassID int
@@ -18,6 +22,8 @@ type ClassID int
 type Class struct {
 	ID   ClassID `json:"id"`
 	Name string  `json:"name"`
+	// Description says what the class looks like, to annotators and to a model that reads words.
+	Description string `json:"description,omitempty"`
 	// MergedInto is the live class that this one now means, or 0.
 	MergedInto ClassID `json:"merged_into,omitempty"`
 	// FormerNames keep programs and files that use an earlier name working.
@@ -113,6 +119,19 @@ func (q *Question) RenameClass(id ClassID, name string) error {
 		class.FormerNames = append(class.FormerNames, class.Name)
 		class.Name = name
 	}
+	return nil
+}
+
+// DescribeClass replaces a class's description, which becomes one line.
+func (q *Question) DescribeClass(id ClassID, description string) error {
+	if id = q.Resolve(id); id == 0 {
+		return Errorf(NotFound, "%s has no such class", q.Name)
+	}
+	description = CleanName(strings.Join(strings.Fields(description), " "))
+	if utf8.RuneCountInString(description) > MaxDescription || !utf8.ValidString(description) {
+		return Invalidf(q.Name, "a class's description must be text of at most %d characters", MaxDescription)
+	}
+	q.Classes[id-1].Description = description
 	return nil
 }
 

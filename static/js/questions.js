@@ -1,6 +1,6 @@
 // Questions as the API gives them.
 
-/** @typedef {{id: number, name: string, merged_into?: number}} Class */
+/** @typedef {{id: number, name: string, description?: string, merged_into?: number}} Class */
 /** @typedef {"classes" | "slider" | "landmarks"} Kind */
 
 /**

@@ -1,4 +1,4 @@
-// Renames a class, or merges it into another.
+// Renames or describes a class, or merges it into another.
 
 import { call, post } from "../api.js";
 import { confirmAction, el } from "../dom.js";
@@ -25,6 +25,16 @@ export function openClassDialog(question, chosen, changed) {
   const path = `/questions/${question.id}/classes/${chosen.id}`;
   const others = liveClasses(question).filter(({ id }) => id !== chosen.id);
   const name = el("input", { name: "class", required: true, value: chosen.name, autocomplete: "off" });
+  const description = el("input", { name: "description", maxlength: 300, value: chosen.description ?? "" });
+  const hint =
+    "What it looks like, such as “a small striped wild pig”. Annotators see it, and so does a model that reads words.";
+  const naming = el(
+    "form",
+    { class: "stack" },
+    field("Name", name),
+    field("Description", description, hint),
+    el("div", { class: "row end" }, el("button", {}, "Save")),
+  );
   const into = el(
     "select",
     { name: "into", required: true },
@@ -32,8 +42,8 @@ export function openClassDialog(question, chosen, changed) {
     others.map((other) => el("option", { value: other.id }, other.name)),
   );
   openDialog(`The class “${chosen.name}”`, (close) => {
-    const rename = onSubmit(oneFieldForm(field("Name", name), "Rename"), async () => {
-      await call("PATCH", path, { name: name.value });
+    const rename = onSubmit(naming, async () => {
+      await call("PATCH", path, { name: name.value, description: description.value });
       close();
       await changed();
     });

@@ -40,7 +40,12 @@ function card(question) {
     "section",
     { class: "card stack", "data-question": question.name },
     el("div", { class: "row spread" }, title, actions),
-    el("p", { class: "muted" }, kind.summary(question), chips.length > 0 && ". Choose one to rename or merge it."),
+    el(
+      "p",
+      { class: "muted" },
+      kind.summary(question),
+      chips.length > 0 && ". Choose one to rename, describe or merge it.",
+    ),
     chips.length > 0 && el("div", { class: "row chips" }, chips),
     question.instructions ? el("p", { class: "notice small" }, question.instructions) : null,
   );

@@ -48,7 +48,8 @@ export class ClassList {
       oninput: () => this.#filter(),
     });
     this.note = el("p", { class: "hint" });
-    this.element = el("div", { class: "class-list" }, this.search, this.list, this.note);
+    this.description = el("p", { class: "class-description" });
+    this.element = el("div", { class: "class-list" }, this.search, this.list, this.description, this.note);
     this.render();
   }
 
@@ -71,6 +72,7 @@ export class ClassList {
     const row = this.#rows.get(id);
     row?.setAttribute("aria-selected", "true");
     for (const owner of [this.list, this.search]) owner.setAttribute("aria-activedescendant", row?.id ?? "");
+    this.description.textContent = this.#descriptionOf(id);
   }
 
   /** @type {(key: string, event: KeyboardEvent) => boolean} */
@@ -112,6 +114,11 @@ export class ClassList {
     return image ? thumbnail(image) : el("span", { class: "thumbnail" }, id === newClass && "+");
   }
 
+  /** @param {number} id */
+  #descriptionOf(id) {
+    return this.question.classes?.[id - 1]?.description ?? "";
+  }
+
   /** Rebuilds the rows from the question and the search. */
   render() {
     const typed = this.search.value.trim();
@@ -127,6 +134,7 @@ export class ClassList {
     this.list.style.setProperty("--rows", String(Math.min(assuredRows, liveClasses(this.question).length)));
     this.list.classList.toggle("long", liveClasses(this.question).length > assuredRows);
     fill(this.list, [...this.#rows.values()]);
+    this.description.hidden = !liveClasses(this.question).some((live) => live.description);
     const more = classes.length > maxRows ? `Type to reach ${classes.length - maxRows} more.` : "";
     this.note.textContent = this.#rows.size ? more : "No classes yet. Type a name to add the first.";
     this.highlight(this.highlighted);
@@ -135,7 +143,9 @@ export class ClassList {
   /** @type {(id: number, name: string, key: HTMLElement | false) => void} */
   #addRow(id, name, key) {
     const attributes = { id: `${this.list.id}-${id}`, role: "option", "aria-selected": false };
-    const row = el("div", attributes, this.#picture(id), el("span", { class: "name" }, name), key);
+    const description = this.#descriptionOf(id);
+    const aside = description !== "" && el("span", { class: "aside", title: description }, description);
+    const row = el("div", attributes, this.#picture(id), el("span", { class: "name" }, name, aside), key);
     row.addEventListener("click", () => this.#pick(id));
     this.#rows.set(id, row);
   }
