@@ -17,13 +17,21 @@ func (s *Server) actionRoutes() {
 }
 
 type imageLabel struct {
-	Image   imageBody   `json:"image"`
-	Verdict VerdictBody `json:"verdict"`
+	Image   imageBody      `json:"image"`
+	Verdict VerdictBody    `json:"verdict"`
+	Saved   map[string]any `json:"saved,omitempty" doc:"The answers that the image has to the questions that the verdict leaves out."`
 }
 
 func (s *Server) imageLabelJSON(id question.ImageID, verdict question.Verdict) imageLabel {
 	image, _ := s.project.Catalog.Image(id)
-	return imageLabel{imageJSON(image), VerdictBody{s.project.Questions().FormatAnswers(verdict.Answers), verdict.Unnameable}}
+	questions := s.project.Questions()
+	var saved question.Answers
+	// An image that the person has not answered for may still come to them for a blind opinion.
+	if !verdict.Empty() {
+		s.project.ReadLedger(func(l *ledger.Ledger) { saved = slices.Clone(l.Consensus(id).Answers) })
+		saved = slices.DeleteFunc(saved, func(a question.Answer) bool { return verdict.Covers(a.Question) })
+	}
+	return imageLabel{imageJSON(image), verdictJSON(questions, verdict), questions.FormatAnswers(saved)}
 }
 
 type recentAction struct {

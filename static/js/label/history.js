@@ -1,9 +1,11 @@
 // The person's recent actions: the strip along the bottom, and the stack that undo and redo work on.
 
-import { get, post } from "../api.js";
+import { ApiError, get, post } from "../api.js";
 import { el, fill, find } from "../dom.js";
 import { count } from "../format.js";
 import { thumbnail } from "./examples.js";
+import { imagesOf } from "./outbox.js";
+import { saysNothing } from "./own-answers.js";
 import { retryMilliseconds, sleep } from "./timing.js";
 import { describe, screenVerdict } from "./words.js";
 
@@ -13,9 +15,6 @@ import { describe, screenVerdict } from "./words.js";
 
 const stripLength = 30;
 const maxEntries = 200;
-
-/** @param {Entry} entry */
-const imagesOf = (entry) => entry.labels.map(({ image }) => image.id).join();
 
 export class History {
   /** @type {Entry[]} oldest first */
@@ -42,13 +41,14 @@ export class History {
   }
 
   async load() {
-    const unsent = this.outbox.entries;
+    const unsent = [...this.outbox.entries];
     await Promise.race([this.outbox.drained, sleep(retryMilliseconds)]);
     const recent = await get("/actions", { limit: stripLength });
     /** @type {Entry[]} */
     const stored = recent.actions.toReversed();
-    for (const { verdict } of stored.flatMap(({ labels }) => labels)) {
-      if (verdict.answers) verdict.answers = await this.workspace.withIDs(verdict.answers);
+    for (const label of stored.flatMap(({ labels }) => labels)) {
+      if (label.verdict.answers) label.verdict.answers = await this.workspace.withIDs(label.verdict.answers);
+      label.saved = await this.workspace.withIDs(label.saved);
     }
     this.entries = [...stored, ...unsent.filter((entry) => !stored.some(({ action }) => action === entry.action))];
     this.#total = recent.images;
@@ -69,7 +69,7 @@ export class History {
    * @param {Image} image
    */
   saved(image) {
-    return this.entries.flatMap(({ labels }) => labels).findLast((label) => label.image.id === image.id)?.verdict;
+    return this.entries.flatMap(({ labels }) => labels).findLast((label) => label.image.id === image.id);
   }
 
   /** @param {Entry} entry */
@@ -121,7 +121,17 @@ export class History {
    * @param {Entry} entry
    */
   async #revert(entry) {
-    entry.action = (await post(`/actions/${entry.action}/undo`)).action;
+    try {
+      entry.action = (await post(`/actions/${entry.action}/undo`)).action;
+    } catch (error) {
+      // What has been answered again elsewhere must not block the way to the actions before it.
+      if (error instanceof ApiError && error.status === 409) {
+        this.#undone = this.#undone.filter((other) => other !== entry);
+        this.entries = this.entries.filter((other) => other !== entry);
+        this.render();
+      }
+      throw error;
+    }
   }
 
   /** @param {Entry} entry */
@@ -151,7 +161,8 @@ export class History {
     const { labels, screen } = entry;
     const question = this.workspace.question(screen?.question);
     const verdict = question && screen ? screenVerdict(question, screen.class) : labels[0]?.verdict;
-    const words = (labels.length > 1 ? `${labels.length} × ` : "") + describe(this.workspace.questions, verdict ?? {});
+    const given = labels.filter((label) => !saysNothing(label.verdict)).length;
+    const words = (labels.length > 1 ? `${given} × ` : "") + describe(this.workspace.questions, verdict ?? {});
     const button =
       this.#buttons.get(entry) ??
       el(

@@ -6,6 +6,7 @@ import { Drafts } from "./drafts.js";
 import { GridEditor } from "./grid-editor.js";
 import { History } from "./history.js";
 import { newKey, Outbox } from "./outbox.js";
+import { asShown, ownPart, same, saysNothing } from "./own-answers.js";
 import { SingleEditor } from "./single-editor.js";
 import { showProblem, showState } from "./status.js";
 
@@ -23,7 +24,7 @@ const glanceMilliseconds = 200;
  */
 function kindOf({ kind, screen, leases }, labels) {
   if (screen) return "grid";
-  if (labels.length > 1) return "burst";
+  if (labels.length > 1 && leases.length) return "burst";
   return kind ?? (leases.length ? "label" : "correction");
 }
 
@@ -126,15 +127,44 @@ export class Session {
     const work = this.#shown;
     if (!work) return;
     if (!this.#seen()) return void (verdict && this.#reopen());
-    const labels = this.editor?.labels(verdict);
-    if (!labels) return;
+    const given = this.editor?.labels(verdict);
+    if (!given) return;
+    const labels = work.screen ? this.#withWithdrawals(work, given) : this.#ownParts(work, given);
     const { images, leases, screen } = work;
     const unchanged = (/** @type {Label} */ label) =>
-      JSON.stringify(this.history.saved(label.image)) === JSON.stringify(label.verdict);
+      work.kind === undefined && same(this.history.saved(label.image)?.verdict, label.verdict);
     const idle = labels.length === 0 || (!leases.length && !this.history.current?.refusal && labels.every(unchanged));
     if (!idle) this.history.add({ key: newKey(), kind: kindOf(work, labels), labels, screen, lease: leases[0] });
     this.deck.skip(leases.filter((_, i) => !labels.some(({ image }) => image === images[i])));
     this.#moveOn([...images, ...labels.map(({ image }) => image)]);
+  }
+
+  /**
+   * @param {Work} work
+   * @param {Label[]} labels for the image on show, and then for the rest of its burst
+   */
+  #ownParts({ saved, kind }, [label, ...rest]) {
+    if (!label) return [];
+    // Where only one thing is asked, to save it unchanged is to confirm it.
+    const confirms = kind === "settle" && Object.keys(label.verdict.answers ?? {}).length === 1;
+    const own = confirms ? label : ownPart(label, saved);
+    return saysNothing(own.verdict) ? rest : [own, ...rest];
+  }
+
+  /**
+   * Skipping an image of a reopened screen takes back the answer that it was given.
+   * @param {Work} work
+   * @param {Label[]} labels
+   * @returns {Label[]}
+   */
+  #withWithdrawals({ images, leases, screen }, labels) {
+    const name = this.source.workspace.question(screen?.question)?.name;
+    if (leases.length || !name) return labels;
+    return images.flatMap((image) => {
+      const label = labels.find((other) => other.image === image);
+      if (label) return [label];
+      return this.history.saved(image) ? [{ image, verdict: { withdraw: [name] } }] : [];
+    });
   }
 
   #skip() {
@@ -174,8 +204,21 @@ export class Session {
    */
   async #revisit(entry, note = "Correcting an earlier label") {
     const images = entry.labels.map(({ image }) => image);
-    const draft = entry.labels.map(({ image, verdict }) => this.history.saved(image) ?? verdict);
-    await this.#detour({ images, leases: [], screen: entry.screen, draft, note: entry.refusal ?? note });
+    const { screen } = entry;
+    const labels = entry.labels.map((label) => this.history.saved(label.image) ?? label);
+    const draft = labels.map((label) =>
+      screen ? (saysNothing(label.verdict) ? null : label.verdict) : asShown(label),
+    );
+    const kind = entry.kind === "settle" ? entry.kind : undefined;
+    await this.#detour({
+      images,
+      leases: [],
+      screen,
+      draft,
+      saved: labels[0]?.saved,
+      kind,
+      note: entry.refusal ?? note,
+    });
     this.history.current = entry;
     this.history.render();
   }

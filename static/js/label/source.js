@@ -2,6 +2,7 @@
 
 import { get, imageURL, post } from "../api.js";
 import { el } from "../dom.js";
+import { asShown, saysNothing } from "./own-answers.js";
 
 /** @import {Image, Suggestion, Work} from "./types.js" */
 /** @import {Viewer} from "./viewer.js" */
@@ -55,7 +56,7 @@ export class Source {
    */
   async lookUp(id) {
     const { label, kind } = await get(`/images/${encodeURIComponent(id)}/label`);
-    if (!label.verdict.unnameable && !Object.keys(label.verdict.answers ?? {}).length) {
+    if (saysNothing(label.verdict)) {
       // Only an admin may see the gallery's predictions, and the image can be labelled without them.
       const { prediction } = await get(`/gallery/${label.image.id}`, { points: true }).catch(() => ({}));
       const suggestion = {
@@ -64,9 +65,10 @@ export class Source {
       };
       return { images: [label.image], leases: [], suggestion, kind, note: "Labelling this image out of turn" };
     }
-    const draft = [{ ...label.verdict, answers: await this.workspace.withIDs(label.verdict.answers) }];
-    const note = kind === "settle" ? "Your answer will overrule the others" : "Correcting this image";
-    return { images: [label.image], leases: [], draft, kind, note };
+    const verdict = { ...label.verdict, answers: await this.workspace.withIDs(label.verdict.answers) };
+    const saved = kind === "settle" ? verdict.answers : await this.workspace.withIDs(label.saved);
+    const note = kind === "settle" ? "What you change will overrule the others" : "Correcting this image";
+    return { images: [label.image], leases: [], draft: [asShown({ verdict, saved })], saved, kind, note };
   }
 
   /**

@@ -29,12 +29,14 @@ export function showProblem(problem) {
 /** @param {Outbox} outbox */
 export function watchOutbox(outbox) {
   const show = () => {
-    const { entries, trouble, durable } = outbox;
-    const refusal = entries.find((entry) => entry.refusal)?.refusal;
+    const { trouble, durable } = outbox;
+    const entries = [...outbox.entries, ...outbox.elsewhere];
+    const refused = entries.find((entry) => entry.refusal);
+    const where = refused && outbox.entries.includes(refused) ? "Open" : "Reload this page, open";
     const kept = durable ? "kept in this browser" : "kept while this tab stays open";
     let alarm = "";
     if (trouble) alarm = `Not saved: ${count(entries.length, "label")}, ${kept} to send later. ${explain(trouble)}`;
-    else if (refusal) alarm = `Not saved: ${refusal}. Open the marked label below and answer again.`;
+    else if (refused) alarm = `Not saved: ${refused.refusal}. ${where} the marked label below and answer again.`;
     find("#alarm").textContent = alarm;
     const saving = find("#saving");
     saving.textContent = alarm ? "Not saved" : "Saved";

@@ -8,8 +8,8 @@
 /** @typedef {{id: number}} ClassAnswer */
 /** @typedef {Record<string, [number, number] | null>} Points a point that is not visible is null */
 /** @typedef {ClassAnswer | number | Points | null} Answer "can't tell" is null */
-/** @typedef {{answers?: Record<string, Answer>, unnameable?: boolean}} Verdict */
-/** @typedef {{image: Image, verdict: Verdict}} Label */
+/** @typedef {{answers?: Record<string, Answer>, unnameable?: boolean, withdraw?: string[]}} Verdict */
+/** @typedef {{image: Image, verdict: Verdict, saved?: Verdict["answers"]}} Label saved is shown beside the verdict, and not sent */
 
 /**
  * @typedef {object} Guess
@@ -30,7 +30,7 @@
  * @property {string} [note] why the person is seeing it again
  * @property {Entry["kind"]} [kind] of the action that saves it, if that is not the usual one
  * @property {Suggestion} [suggestion]
- * @property {Verdict["answers"]} [saved] the answers that it had before a question was added
+ * @property {Verdict["answers"]} [saved] the answers that it has already, which are sent only if they are changed
  * @property {boolean} [blind] an audit or a second opinion
  * @property {Sequence} [sequence]
  * @property {{question: number, class: number}} [screen] class 0 stands for unnameable
