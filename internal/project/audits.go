@@ -22,7 +22,7 @@ func (p *Project) reserved(image question.Image) bool {
 	if row, embedded := p.features.Row(image.ID); embedded {
 		return p.queue.Reserved(row)
 	}
-	return image.Draw < p.queue.Threshold()
+	return p.queue.WouldReserve(0, image.Draw)
 }
 
 const releaseDocument = "audit_release"

@@ -7,25 +7,27 @@ import (
 	"labeler/internal/question"
 )
 
-// The default pace of audits, and how many images are kept back for them.
+// The default pace of audits.
 const (
 	earlyAudits     = 100
 	earlyAuditShare = 0.2
 	laterAuditShare = 0.1
-	maxReserveShare = 0.2
-	maxReserved     = 1500
-	thinnestReserve = 10
 )
 
-// audits keeps a uniform sample of the images from selection: those whose draw
-// is below a threshold. Lowering the threshold leaves the sample uniform.
+const (
+	// MinAudits is the fewest audits that say anything of a batch.
+	MinAudits = 10
+	// newBatchAudits is how many a later batch gets before anything else is asked.
+	newBatchAudits = 40
+)
+
+// audits decides when an audit is due, and which.
 type audits struct {
-	threshold float64
-	reserve   []int
-	// growing says that more rows are on their way, so an empty pool is no reason to give up the reserve.
-	growing bool
-	// released is the draw from which rows were last given up to selection, or 0.
-	released float64
+	reserves
+	isAudited map[int]bool
+	// extra lists the rows that are asked as audits out of turn.
+	extra   []int
+	isExtra map[int]bool
 
 	share    *float64
 	answered int
@@ -33,39 +35,82 @@ type audits struct {
 	owed     float64
 }
 
-// Reserve keeps back audit images for a collection of the given size, and says
-// whether rows are still to be added. The reserved share never rises once there
-// are rows, since selection may have taken images above it.
-func (q *Queue) Reserve(images int, growing bool) {
-	q.growing = growing
-	share := min(maxReserveShare, maxReserved/float64(images))
-	if q.Len() == 0 {
-		q.threshold = share
-	} else if share < q.threshold {
-		q.threshold = share
-		q.shrinkReserve()
+// PaceAudits sets the share of tasks that are audits, nil for the default, and how many have been answered.
+func (q *Queue) PaceAudits(share *float64, answered int) {
+	q.share = share
+	q.answered = answered
+}
+
+// SetAuditsOnly has every task be an audit, for as long as there are any. Each comes from
+// a batch drawn in proportion to its open rows, so that together they need no weights.
+func (q *Queue) SetAuditsOnly(only bool) { q.only = only }
+
+// SetAudited records whether a row has been answered as an audit.
+func (q *Queue) SetAudited(row int, audited bool) {
+	switch b := &q.batches[q.batchOf[row]]; {
+	case audited == q.isAudited[row]:
+	case audited:
+		if q.isAudited == nil {
+			q.isAudited = map[int]bool{}
+		}
+		q.isAudited[row] = true
+		b.audited++
+	default:
+		delete(q.isAudited, row)
+		b.audited--
 	}
 }
 
-// Threshold returns the draw below which images are reserved.
-func (q *Queue) Threshold() float64 { return q.threshold }
+// SetExtraAudits has rows asked as audits, in order and before the model's picks, in place of those set so far.
+func (q *Queue) SetExtraAudits(rows []int) {
+	before := q.extra
+	q.extra = slices.Clone(rows)
+	q.isExtra = make(map[int]bool, len(rows))
+	for _, row := range rows {
+		q.isExtra[row] = true
+		q.dropPick(row)
+	}
+	for _, row := range slices.Concat(before, rows) {
+		q.refresh(row)
+	}
+}
 
-// Reserved reports whether a row is kept from selection.
-func (q *Queue) Reserved(row int) bool { return q.draws[row] < q.threshold }
+// BatchCounts is how far a batch has been labelled and checked.
+type BatchCounts struct {
+	Rows, Open, Audited int
+	// Waiting counts its open audit images, and Needed those of them that it takes to check the batch.
+	Waiting, Needed int
+}
 
-// ReservedRows returns the reserved rows, done or not.
-func (q *Queue) ReservedRows() []int { return slices.Clone(q.reserve) }
+// BatchCounts counts a batch.
+func (q *Queue) BatchCounts(index int) BatchCounts {
+	if index >= len(q.batches) {
+		return BatchCounts{}
+	}
+	b := &q.batches[index]
+	counts := BatchCounts{Rows: b.rows, Open: b.open, Audited: b.audited}
+	for _, row := range b.reserve {
+		if q.states[row] == Open {
+			counts.Waiting++
+		}
+	}
+	counts.Needed = min(q.shortfall(index), counts.Waiting)
+	return counts
+}
 
-// PaceAudits sets the share of tasks that are audits, nil for the default, and how many have been answered.
-func (q *Queue) PaceAudits(share *float64, answered int) { q.share, q.answered = share, answered }
-
-// SetAuditsOnly has every task be an audit, for as long as there are any.
-func (q *Queue) SetAuditsOnly(only bool) { q.only = only }
+// shortfall is how many audits a batch lacks. The first is spared the longer check,
+// since the model has learnt from it and its audits come in from the start.
+func (q *Queue) shortfall(index int) int {
+	if index == 0 {
+		return max(0, MinAudits-q.batches[index].audited)
+	}
+	return max(0, newBatchAudits-q.batches[index].audited)
+}
 
 // AuditDue reports whether the next task should be an audit.
 func (q *Queue) AuditDue() bool {
 	// The allowance covers rounding: nine ninths must make one audit.
-	return q.only || q.owed >= 1-1e-9
+	return q.only || q.owed >= 1-1e-9 || q.checkingAudit() >= 0 || q.extraAudit() >= 0
 }
 
 // TakeAudit is Take for someone who labels by other means: it gives an audit if one is due, and nothing otherwise.
@@ -97,59 +142,66 @@ func (q *Queue) pace(kind Kind) {
 
 // nextAudit prefers an audit that someone else skipped, so that hard images stay in the sample.
 func (q *Queue) nextAudit(person question.PersonID) int {
-	lowest := q.skippedByOthers(person, true)
-	if lowest >= 0 {
-		return lowest
+	if row := q.skippedByOthers(person, true); row >= 0 {
+		return row
 	}
-	for _, row := range q.reserve {
+	if q.only {
+		return q.proportionalAudit()
+	}
+	if row := q.checkingAudit(); row >= 0 {
+		return row
+	}
+	if row := q.extraAudit(); row >= 0 {
+		return row
+	}
+	return q.lowestFree(q.ReservedRows())
+}
+
+// checkingAudit returns the next audit of the newest batch that lacks some, or -1.
+func (q *Queue) checkingAudit() int {
+	if len(q.batches) < 2 || q.share != nil && *q.share == 0 {
+		return -1
+	}
+	for index := range slices.Backward(q.batches) {
+		if q.shortfall(index) == 0 {
+			continue
+		}
+		if row := q.lowestFree(q.batches[index].reserve); row >= 0 {
+			return row
+		}
+	}
+	return -1
+}
+
+func (q *Queue) extraAudit() int {
+	if i := slices.IndexFunc(q.extra, q.free); i >= 0 {
+		return q.extra[i]
+	}
+	return -1
+}
+
+// proportionalAudit returns the next audit of a batch drawn by its open rows, or -1.
+func (q *Queue) proportionalAudit() int {
+	chosen := -1
+	open := 0
+	for i := range q.batches {
+		b := &q.batches[i]
+		if row := q.lowestFree(b.reserve); row >= 0 {
+			open += b.open
+			if chosen < 0 || q.random.IntN(open) < b.open {
+				chosen = row
+			}
+		}
+	}
+	return chosen
+}
+
+func (q *Queue) lowestFree(rows []int) int {
+	lowest := -1
+	for _, row := range rows {
 		if (lowest < 0 || q.draws[row] < q.draws[lowest]) && q.free(row) {
 			lowest = row
 		}
 	}
 	return lowest
-}
-
-// Released returns the draw from which reserved rows were last given up to selection, or 0.
-// After a restart, add those rows with a draw of 1: what selection left of them is no fair sample.
-func (q *Queue) Released() float64 { return q.released }
-
-// releaseReserve hands the upper half of the reserve to selection whenever it has nothing else left.
-// The threshold stays, so that images added later supply audits again.
-func (q *Queue) releaseReserve() {
-	for cut := q.threshold / 2; q.starved() && slices.ContainsFunc(q.reserve, q.free); cut /= 2 {
-		q.releaseFrom(cut)
-	}
-}
-
-// ThinReserve releases the upper half of the unasked audit images once they outnumber the other open ones.
-// It suits a grid, whose screens would otherwise run short before every release.
-func (q *Queue) ThinReserve() {
-	var draws []float64
-	for _, row := range q.reserve {
-		if q.free(row) {
-			draws = append(draws, q.draws[row])
-		}
-	}
-	if !q.growing && !q.only && len(draws) > max(q.open, thinnestReserve) {
-		slices.Sort(draws)
-		q.releaseFrom(draws[len(draws)/2])
-	}
-}
-
-func (q *Queue) releaseFrom(cut float64) {
-	for _, row := range q.reserve {
-		if q.draws[row] >= cut {
-			q.draws[row], q.released = 1, cut
-		}
-	}
-	q.shrinkReserve()
-}
-
-func (q *Queue) starved() bool { return !q.growing && !q.only && q.open == 0 && len(q.ready) == 0 }
-
-func (q *Queue) shrinkReserve() {
-	q.reserve = slices.DeleteFunc(q.reserve, func(row int) bool {
-		q.refresh(row)
-		return !q.Reserved(row)
-	})
 }

@@ -85,13 +85,16 @@ func New(seed uint64) *Queue {
 // Len returns the number of rows.
 func (q *Queue) Len() int { return len(q.draws) }
 
-// Add appends an open row. Its draw is uniform in [0, 1); the lowest draws are the audit images.
-func (q *Queue) Add(draw float64) {
+// Add is AddTo for the first batch.
+func (q *Queue) Add(draw float64) { q.AddTo(0, draw) }
+
+// AddTo appends an open row to a batch. Its draw is uniform in [0, 1); the lowest draws are the audit images.
+func (q *Queue) AddTo(batch int, draw float64) {
 	row := len(q.draws)
-	q.draws, q.states, q.selectable = append(q.draws, draw), append(q.states, Open), append(q.selectable, false)
-	if q.Reserved(row) {
-		q.reserve = append(q.reserve, row)
-	}
+	q.draws = append(q.draws, draw)
+	q.states = append(q.states, Open)
+	q.selectable = append(q.selectable, false)
+	q.enrol(row, batch)
 	q.refresh(row)
 }
 
@@ -102,6 +105,7 @@ func (q *Queue) SetState(row int, state State) {
 		delete(q.skipped, row)
 		q.dropPick(row)
 	}
+	q.countState(row, state)
 	q.states[row] = state
 	q.refresh(row)
 }

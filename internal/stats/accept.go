@@ -15,14 +15,27 @@ const (
 
 // Guess is a predicted class.
 type Guess[C comparable] struct {
-	Class      C
-	Confidence float64
+	Class      C       `json:"class"`
+	Confidence float64 `json:"confidence"`
 }
 
 // Trial is a guess for a random image that the model had not learnt from.
 type Trial[C comparable] struct {
 	Guess[C]
-	Right bool
+	Right bool `json:"right"`
+}
+
+// Evidence is all that thresholds are found from, whatever the precision.
+type Evidence[C comparable] struct {
+	// Trials are a uniform sample of the images.
+	Trials []Trial[C] `json:"trials"`
+	// Rest is a uniform sample of the guesses that the thresholds will be applied to.
+	Rest []Guess[C] `json:"rest"`
+}
+
+// Thresholds is Accept on the evidence.
+func (e Evidence[C]) Thresholds(precision float64) Thresholds[C] {
+	return Accept(e.Trials, e.Rest, precision)
 }
 
 // Thresholds say from which confidence a predicted class may be accepted. A

@@ -43,69 +43,102 @@ const (
 // number, or one for each visible landmark. They are never empty.
 type Misses []float64
 
-// Band estimates the metric on the population that the images were drawn from.
-// It needs at least two images.
+// Sample is a random image with its misses.
+type Sample struct {
+	Misses Misses
+	// Weight is how many images it stands for.
+	Weight float64
+	// Event is shared by images that may err together. An image of no event has 0.
+	Event int
+}
+
+// Band is SampleBand for independent images of equal weight.
 func (m Metric) Band(images []Misses) Band {
-	misses := slices.Concat(images...)
+	samples := make([]Sample, len(images))
+	for i, misses := range images {
+		samples[i] = Sample{Misses: misses, Weight: 1}
+	}
+	return m.SampleBand(samples)
+}
+
+// SampleBand estimates the metric on the population that the images were drawn from.
+// It needs at least two images.
+func (m Metric) SampleBand(samples []Sample) Band {
 	switch m {
 	case RMSE:
-		return rootMeanSquare(misses)
+		return rootMeanSquare(samples)
 	case MedianDistance:
-		return clusteredMedian(images, misses)
+		return clusteredMedian(samples)
 	default:
-		return Proportion(int(floats.Sum(misses)), len(misses))
+		return rate(samples)
 	}
 }
 
 // Proportion is Wilson's score interval for k events in n > 0 trials.
-func Proportion(k, n int) Band {
-	p, shrink := float64(k)/float64(n), z95*z95/float64(n)
+func Proportion(k, n int) Band { return wilson(float64(k)/float64(n), float64(n)) }
+
+func wilson(p, n float64) Band {
+	shrink := z95 * z95 / n
 	centre := (p + shrink/2) / (1 + shrink)
 	half := math.Sqrt(shrink*p*(1-p)+shrink*shrink/4) / (1 + shrink)
 	return Band{Value: p, Low: min(p, max(0, centre-half)), High: max(p, min(1, centre+half))}
 }
 
-// rootMeanSquare models the mean square as a gamma variable with the sample's
-// moments. Squared misses have a long tail that small samples usually lack, so
-// the upper end is taken as if one more image had four times the largest
-// square seen. It overwrites misses.
-func rootMeanSquare(misses Misses) Band {
-	squares := floats.MulTo(misses, misses, misses)
-	value := math.Sqrt(stat.Mean(squares, nil))
-	low := math.Sqrt(meanQuantile(squares, tail))
-	high := math.Sqrt(meanQuantile(append(squares, 4*floats.Max(squares)), 1-tail))
-	return Band{Value: value, Low: min(low, value), High: max(high, value)}
+// rate is Wilson's interval at the effective sample size (Korn and Graubard, 1998).
+// Where the misses are all alike, and so say nothing of how events hang together, an event counts once.
+func rate(samples []Sample) Band {
+	m := clusteredMean(samples, func(miss float64) float64 { return miss })
+	if m.mean <= 0 || m.mean >= 1 {
+		return wilson(m.mean, m.effectiveEvents)
+	}
+	return wilson(m.mean, min(m.effectiveMisses, m.mean*(1-m.mean)/m.spread))
 }
 
-// meanQuantile is a quantile of the gamma law matched to the mean of xs ≥ 0.
-func meanQuantile(xs []float64, p float64) float64 {
-	mean, variance := stat.MeanVariance(xs, nil)
-	variance /= float64(len(xs))
-	if variance <= 1e-12*mean*mean {
-		return mean
+// rootMeanSquare models the mean square as a gamma variable with the sample's
+// moments. Squared misses have a long tail that small samples usually lack, so
+// the upper end is taken as if one more image had twice the largest miss seen.
+func rootMeanSquare(samples []Sample) Band {
+	square := func(miss float64) float64 { return miss * miss }
+	var largest, weights, squaredWeights float64
+	for _, s := range samples {
+		largest = max(largest, s.Misses[0])
+		weights += s.Weight
+		squaredWeights += s.Weight * s.Weight
 	}
-	return distuv.Gamma{Alpha: mean * mean / variance, Beta: mean / variance}.Quantile(p)
+	seen := clusteredMean(samples, square)
+	feared := clusteredMean(append(slices.Clip(samples), Sample{Misses: Misses{2 * largest}, Weight: squaredWeights / weights}), square)
+	value := math.Sqrt(seen.mean)
+	return Band{Value: value, Low: min(value, math.Sqrt(seen.gammaQuantile(tail))), High: max(value, math.Sqrt(feared.gammaQuantile(1-tail)))}
 }
 
 // clusteredMedian is Woodruff's interval: an interval for the share of points
 // below the median, mapped back through the sorted distances. Points of one
-// image err together, so the share's variance is taken between images.
-func clusteredMedian(images []Misses, all Misses) Band {
-	slices.Sort(all)
-	median := stat.Quantile(0.5, stat.Empirical, all, nil)
-	var spread float64
-	for _, image := range images {
-		excess := (shareBeyond(image, median) - 0.5) * float64(len(image))
-		spread += excess * excess
+// image err together, so the share's variance is taken between images or events.
+func clusteredMedian(samples []Sample) Band {
+	var distances, weights []float64
+	for _, s := range samples {
+		for _, distance := range s.Misses {
+			distances = append(distances, distance)
+			weights = append(weights, s.Weight)
+		}
 	}
-	n, points := float64(len(images)), float64(len(all))
-	se := math.Sqrt(max(spread*n/(n-1), points/4)) / points
-	half := min(0.5, se*distuv.StudentsT{Sigma: 1, Nu: n - 1}.Quantile(1-tail)+0.5/points)
-	return Band{
-		Value: median,
-		Low:   stat.Quantile(0.5-half, stat.Empirical, all, nil),
-		High:  stat.Quantile(0.5+half, stat.Empirical, all, nil),
+	stat.SortWeighted(distances, weights)
+	quantile := func(p float64) float64 {
+		if p >= 1 {
+			return distances[len(distances)-1]
+		}
+		return stat.Quantile(p, stat.Empirical, distances, weights)
 	}
+	median := quantile(0.5)
+	beyond := clusteredMean(samples, func(distance float64) float64 { return shareBeyond(Misses{distance}, median) })
+	se := math.Sqrt(max(beyond.variance(), 0.25/beyond.effectiveMisses))
+	half := min(0.5, se*studentT(max(1, beyond.events-1))+0.5/beyond.effectiveMisses)
+	return Band{Value: median, Low: quantile(0.5 - half), High: quantile(0.5 + half)}
+}
+
+// studentT is the half-width of a 95% interval, in standard errors.
+func studentT(freedom float64) float64 {
+	return distuv.StudentsT{Sigma: 1, Nu: freedom}.Quantile(1 - tail)
 }
 
 func shareBeyond(misses Misses, limit float64) float64 {

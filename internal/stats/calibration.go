@@ -1,0 +1,94 @@
+package stats
+
+import (
+	"math"
+	"slices"
+)
+
+const (
+	// pivot is the log odds, those of 90%, at which a calibration's shift applies whatever its tilt.
+	pivot = 2.1972245773362196
+	// The standard deviations of the prior, which holds that the model's own confidence is right.
+	shiftSpread = 1.5
+	tiltSpread  = 0.4
+	// minTilt keeps surer guesses surer, so that calibration never reorders them.
+	minTilt = -0.9
+	// surest bounds a confidence, and so its log odds.
+	surest = 1 - 1e-6
+
+	// A slider's standard deviation is scaled so that this share of misses lies within z90 of it.
+	covered = 0.9
+	z90     = 1.6448536269514722
+	// spreadPriorAudits is how many audits the model's own standard deviation is worth.
+	spreadPriorAudits = 5
+)
+
+// Calibration corrects how sure a model says it is, for one question in one batch.
+// The zero value changes nothing.
+type Calibration struct {
+	// Shift and Tilt map a confidence's log odds x to x + Shift + Tilt·(x − pivot).
+	Shift float64 `json:"shift,omitempty"`
+	Tilt  float64 `json:"tilt,omitempty"`
+	// Widening is the logarithm of the factor on a slider's standard deviation.
+	Widening float64 `json:"widening,omitempty"`
+}
+
+// Confidence returns the chance that a guess given with confidence c is right.
+func (k Calibration) Confidence(c float64) float64 {
+	if k.Shift == 0 && k.Tilt == 0 {
+		return c
+	}
+	x := logOdds(c)
+	return 1 / (1 + math.Exp(-x-k.Shift-k.Tilt*(x-pivot)))
+}
+
+// SD returns a slider's corrected standard deviation.
+func (k Calibration) SD(sd float64) float64 { return sd * math.Exp(k.Widening) }
+
+func logOdds(p float64) float64 {
+	p = min(max(p, 1-surest), surest)
+	return math.Log(p / (1 - p))
+}
+
+// CalibrateConfidence is Platt scaling with a Gaussian prior. It climbs one coordinate
+// at a time with the bound p(1 − p) ≤ ¼ on the curvature, which cannot overshoot.
+func CalibrateConfidence[C comparable](trials []Trial[C]) Calibration {
+	const rounds = 200
+	offsets := make([]float64, len(trials))
+	for i, trial := range trials {
+		offsets[i] = logOdds(trial.Confidence) - pivot
+	}
+	var k Calibration
+	step := func(value, spread float64, feature func(offset float64) float64) float64 {
+		curvature := 1 / (spread * spread)
+		slope := -value * curvature
+		for i, trial := range trials {
+			x := feature(offsets[i])
+			slope -= x / (1 + math.Exp(-pivot-k.Shift-(1+k.Tilt)*offsets[i]))
+			if trial.Right {
+				slope += x
+			}
+			curvature += x * x / 4
+		}
+		return value + slope/curvature
+	}
+	for range rounds {
+		k.Shift = step(k.Shift, shiftSpread, func(float64) float64 { return 1 })
+		k.Tilt = max(minTilt, step(k.Tilt, tiltSpread, func(offset float64) float64 { return offset }))
+	}
+	return k
+}
+
+// CalibrateSpread takes the conformal quantile of misses, each in its stated standard deviations.
+func CalibrateSpread(misses []float64) Calibration {
+	if len(misses) == 0 {
+		return Calibration{}
+	}
+	n := float64(len(misses))
+	rank := min(len(misses), int(math.Ceil(covered*(n+1))))
+	quantile := slices.Sorted(slices.Values(misses))[rank-1]
+	if quantile == 0 || math.IsInf(quantile, 0) || math.IsNaN(quantile) {
+		return Calibration{}
+	}
+	return Calibration{Widening: math.Log(quantile/z90) * n / (n + spreadPriorAudits)}
+}
