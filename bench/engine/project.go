@@ -12,7 +12,7 @@ import (
 type project struct {
 	*job
 	pool     *model.Pool
-	models   *model.Models
+	models   *model.Online
 	snapshot *model.Snapshot
 	examples []model.Example
 	labelled []bool

@@ -80,10 +80,10 @@ func (m Matrix) unitRows() Matrix {
 	return m
 }
 
-// Summarize returns a map from features like the sample's to unit vectors of at most width entries:
+// Summarize projects features like the sample's to unit vectors of at most width entries:
 // the leading principal components of the standardised features, and a constant of the
 // same typical size. The constant keeps in the direction how far an image is from the mean.
-func Summarize(sample Matrix, width int) func(Matrix) Matrix {
+func Summarize(sample Matrix, width int) *Projection {
 	mean := columnMeans(sample)
 	x := sample.less(mean)
 	scales := make([]float32, x.Cols)
@@ -101,13 +101,7 @@ func Summarize(sample Matrix, width int) func(Matrix) Matrix {
 	components := Product(x, axes).Data
 	constant := max(sqrt(simd.Dot(components, components)/float32(max(x.Rows, 1))), 1)
 	axes.scaleColumns(scales)
-	return func(x Matrix) Matrix {
-		out := Product(x.less(mean), axes).resized(x.Rows, axes.Rows+1)
-		for i := range out.Rows {
-			out.Row(i)[axes.Rows] = constant
-		}
-		return out.unitRows()
-	}
+	return &Projection{Mean: mean, Axes: axes, Constant: constant}
 }
 
 // scaleColumns works in place, and returns m.

@@ -25,7 +25,7 @@ func (p Posterior) Variance(i, output int) float32 { return p.variance[p.owner[o
 func (m *Model) Predict(x Matrix, withVariance bool) Posterior {
 	posterior := Posterior{owner: m.owner}
 	for _, process := range m.processes {
-		mean, variance := NewMatrix(x.Rows, m.y.Cols), []float32(nil)
+		mean, variance := NewMatrix(x.Rows, len(m.owner)), []float32(nil)
 		inBlocks(x.Rows, locateBlock, func(lo, hi int) {
 			if !withVariance {
 				mean.Slice(lo, hi).set(process.Mean(x.Slice(lo, hi)))

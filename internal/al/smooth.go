@@ -1,6 +1,8 @@
 package al
 
 import (
+	"sync"
+
 	"labeler/internal/simd"
 )
 
@@ -12,15 +14,17 @@ const (
 	smoothingRounds = 10
 	// whiteningRidge, relative to the mean variance between neighbours, bounds how far a direction is stretched.
 	whiteningRidge = 0.1
+	// sameImage is the cosine from which two images' features differ only by rounding.
+	sameImage = 1 - 1e-5
 )
 
 // whiteningRows is the number of images whose neighbours and spread decide the whitening.
 const whiteningRows = 2048
 
-// WhitenNeighbours returns a map from unit features like the sample's to unit vectors of at most width
+// WhitenNeighbours projects unit features like the sample's to unit vectors of at most width
 // entries. Neighbours mostly share their answers, so the directions in which they differ (pose,
 // light, background) are shrunk, and those in which they agree are stretched.
-func WhitenNeighbours(sample Matrix, width int) func(Matrix) Matrix {
+func WhitenNeighbours(sample Matrix, width int) *Projection {
 	some := Sample(sample.Rows, whiteningRows, 0)
 	axes := principalAxes(sample.Gather(some), width)
 	x := Product(sample, axes).unitRows()
@@ -39,31 +43,58 @@ func WhitenNeighbours(sample Matrix, width int) func(Matrix) Matrix {
 		total += variance
 	}
 	axes = Multiply(inverseRoot(scatter, whiteningRidge*total/float32(x.Cols)), axes)
-	return func(x Matrix) Matrix { return Product(x, axes).unitRows() }
+	return &Projection{Axes: axes}
 }
 
-// Smooth spreads unit features along the graph that joins each image to its nearest neighbours,
+// Graph joins each of some images to its nearest neighbours, and spreads their unit features along the joins,
 //
 //	z = (1 − α) x + α · mean of z over the neighbours,
 //
-// so that images joined by a dense region come close. It returns z at unit length, and a map that
-// smooths further images by their nearest among these.
-func Smooth(x Matrix) (Matrix, func(Matrix) Matrix) {
-	index := NewNeighbours(x)
-	nearest := index.Nearest(x, graphNeighbours+1)
+// so that images joined by a dense region come close. It is plain data, and safe for concurrent use.
+type Graph struct {
+	// Features is x and Spread is z, with a row an image.
+	Features Matrix `json:"features"`
+	Spread   Matrix `json:"spread"`
+
+	indexOnce sync.Once
+	index     *Neighbours
+}
+
+// NewGraph keeps x, which must not change.
+func NewGraph(x Matrix) *Graph {
+	g := &Graph{Features: x, Spread: x}
 	joined := make([][]int, x.Rows)
-	for i, list := range nearest {
-		for _, j := range list {
-			joined[i], joined[j] = append(joined[i], j), append(joined[j], i)
+	for i, nearest := range g.Nearest(x, graphNeighbours+1) {
+		for _, j := range nearest {
+			joined[i] = append(joined[i], j)
+			joined[j] = append(joined[j], i)
 		}
 	}
-	z := x
 	for range smoothingRounds {
-		z = blend(x, z, joined)
+		g.Spread = blend(x, g.Spread, joined)
 	}
-	return z.resized(z.Rows, z.Cols).unitRows(), func(further Matrix) Matrix {
-		return blend(further, z, index.Nearest(further, graphNeighbours+1)).unitRows()
+	return g
+}
+
+// Nearest is Neighbours.Nearest among the graph's images.
+func (g *Graph) Nearest(x Matrix, k int) [][]int {
+	g.indexOnce.Do(func() { g.index = NewNeighbours(g.Features) })
+	return g.index.Nearest(x, k)
+}
+
+// Smoothed returns z at unit length for the graph's own images.
+func (g *Graph) Smoothed() Matrix { return g.Spread.resized(g.Spread.Rows, g.Spread.Cols).unitRows() }
+
+// Smooth returns z at unit length for any images. One that is in the graph is recognised, and gets its own z.
+func (g *Graph) Smooth(x Matrix) Matrix {
+	nearest := g.Nearest(x, graphNeighbours+1)
+	z := blend(x, g.Spread, nearest)
+	for i, list := range nearest {
+		if len(list) > 0 && simd.Dot(x.Row(i), g.Features.Row(list[0])) >= sameImage {
+			copy(z.Row(i), g.Spread.Row(list[0]))
+		}
 	}
+	return z.unitRows()
 }
 
 // blend mixes each row of x with the mean of its listed rows of z.

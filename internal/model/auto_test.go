@@ -14,7 +14,7 @@ import (
 var unnameable = question.Verdict{Unnameable: true}
 
 // share returns the part of the rows whose prediction passes a test.
-func share(m *Models, rows []int, passes func(row int, p question.Prediction) bool) float64 {
+func share(m *Online, rows []int, passes func(row int, p question.Prediction) bool) float64 {
 	var count float64
 	for i, p := range m.Snapshot().Predict(rows) {
 		count += float64(indicator(passes(rows[i], p)))
@@ -89,10 +89,10 @@ func TestConfidenceFollowsTheShareThatIsRight(t *testing.T) {
 
 func TestImagesOutsideTheGraphLandWithTheirKind(t *testing.T) {
 	w := newWorld(300, 5, 0.8)
-	x := w.pool.plain(al.Sequence(0, 300))
-	smoothed := remembered(al.Sequence(0, 200), w.pool.plain, func() (al.Matrix, transform) { return al.Smooth(x.Slice(0, 200)) })
+	x := w.pool.values(w.pool.token(centred), al.Sequence(0, 300))
+	graph := al.NewGraph(x.Slice(0, 200))
 	for row := 200; row < 300; row++ {
-		z := smoothed([]int{row, row % 5})
+		z := graph.Smooth(x.Gather([]int{row, row % 5}))
 		if before, after := simd.Dot(x.Row(row), x.Row(row%5)), simd.Dot(z.Row(0), z.Row(1)); after < max(before, 0.95) {
 			t.Fatalf("row %d has the cosine %.2f to its kind, and had %.2f", row, after, before)
 		}

@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"labeler/internal/al"
 	"labeler/internal/simd"
 )
 
@@ -14,7 +13,10 @@ type confidenceCurve [2]float64
 
 // The prior over the curve: its means and standard deviations. Its slope is steeper than labels
 // alone suggest, since a chosen image, once left out, is harder than others with the same lead.
-var typicalCurve, curveSpread = confidenceCurve{-0.5, 8}, confidenceCurve{0.35, 0.7}
+var (
+	typicalCurve = confidenceCurve{-0.5, 8}
+	curveSpread  = confidenceCurve{0.35, 0.7}
+)
 
 // rivalSlope scales the means of the classes that share what the leader leaves.
 const rivalSlope = 12
@@ -33,18 +35,10 @@ func leader(means []float32) (class int, lead float64) {
 	return class, float64(max(means[class]-second, 0))
 }
 
-// fitConfidence is a logistic regression on the left-out labels, by
+// fitConfidence is a logistic regression of whether the leader was right on its lead, by
 // coordinate ascent with the bound p(1 − p) ≤ ¼ on the curvature.
-func fitConfidence(t *task) confidenceCurve {
+func fitConfidence(leads, right []float64) confidenceCurve {
 	const rounds = 100
-	posterior, y := latestLeftOut(t)
-	var leads, right []float64
-	for i := range y.Rows {
-		if given := slices.Index(y.Row(i)[al.FirstAnswer:], 1); given >= 0 {
-			class, lead := leader(t.classMeans(posterior, i))
-			leads, right = append(leads, lead), append(right, float64(indicator(class == given)))
-		}
-	}
 	curve := typicalCurve
 	for step := range rounds * len(curve) {
 		k := step % len(curve)
@@ -52,7 +46,8 @@ func fitConfidence(t *task) confidenceCurve {
 		slope := (typicalCurve[k] - curve[k]) * curvature
 		for i, lead := range leads {
 			x := confidenceCurve{1, lead}[k]
-			slope, curvature = slope+(right[i]-curve.at(lead))*x, curvature+x*x/4
+			slope += (right[i] - curve.at(lead)) * x
+			curvature += x * x / 4
 		}
 		curve[k] += slope / curvature
 	}
@@ -67,7 +62,8 @@ func (c confidenceCurve) chances(means []float32, labels int) []float32 {
 	never := float32(math.Inf(-1))
 	chances := slices.Repeat([]float32{never}, simd.Padded(len(means)+1))
 	simd.Scale(chances[:len(means)], rivalSlope, means)
-	chances[class], chances[len(means)] = never, 0
+	chances[class] = never
+	chances[len(means)] = 0
 	scale := (1 - confidence) / simd.SoftmaxWeights(chances)
 	for other := range means {
 		chances[other] = min(scale*chances[other], confidence)

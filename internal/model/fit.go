@@ -8,33 +8,39 @@ import (
 	"labeler/internal/question"
 )
 
-// sharedShare is the least overlap of two sliders' labelled rows for them to share a model.
+// sharedShare is the least overlap of two questions' labelled rows for them to share a task.
 const sharedShare = 0.8
 
-// Example is a verdict on a row of the pool.
-type Example struct {
-	Row     int
-	Verdict question.Verdict
-}
-
-// Fit builds the models from all the examples. It is the one way to take a label
+// Fit learns from all the examples, at most one a row. It is the one way to take a label
 // back, to change the pool or the questions, and to choose new hyperparameters.
-func Fit(ctx context.Context, pool *Pool, questions question.Questions, examples []Example, options Options) (*Models, error) {
+func Fit(ctx context.Context, pool *Pool, questions question.Questions, examples []Example, options Options) (*Online, error) {
 	if err := options.Check(questions); err != nil {
 		return nil, err
 	}
-	m := &Models{pool: pool, questions: questions, options: options.withDefaults(), limits: options.Limits.withDefaults(pool.rows), learnt: len(examples)}
-	if !options.PredictOnly {
-		m.working = m.newWorkingSet(examples)
+	m := &Online{
+		pool:      pool,
+		questions: questions,
+		options:   options.withDefaults(),
+		limits:    options.Limits.withDefaults(pool.rows),
+		taught:    history{latest: make([]int32, pool.rows)},
 	}
-	m.staleAt = m.nextRebuild()
+	for _, e := range examples {
+		m.taught.add(e)
+	}
+	if !options.PredictOnly {
+		m.working = m.newWorkingSet()
+	}
+	m.staleAt = m.nextFit()
 	for _, group := range groups(questions, examples) {
 		recipes, err := chooseRecipes(ctx, pool, group, examples, m.options)
 		if err != nil {
 			return nil, err
 		}
-		for _, t := range tasksOf(group, recipes) {
-			if err := m.add(ctx, t, t.relevant(examples)); err != nil {
+		for i, r := range recipes {
+			if slices.Index(recipes, r) < i {
+				continue
+			}
+			if err := m.addTask(ctx, sharing(group, recipes, r), r, examples); err != nil {
 				return nil, err
 			}
 		}
@@ -44,38 +50,43 @@ func Fit(ctx context.Context, pool *Pool, questions question.Questions, examples
 	return m, nil
 }
 
-// add fits a task's model to its examples, and sets a learner on it.
-func (m *Models) add(ctx context.Context, t *task, examples []Example) error {
-	x := t.recipe.features(rowsOf(examples))
-	form := m.formFor(t.recipe, x)
+// addTask fits a process to the examples for some questions, and sets a learner on it.
+func (m *Online) addTask(ctx context.Context, questions question.Questions, r *recipe, examples []Example) error {
+	t := newTask(questions, r.features)
+	examples = t.relevant(examples)
+	x := t.features.of(m.pool.batch(rowsOf(examples)))
+	form := m.formFor(r, x)
 	if form.room >= 0 {
-		m.staleAt = min(m.staleAt, m.learnt+form.room+1)
+		m.staleAt = min(m.staleAt, m.learnt()+form.room+1)
 	}
-	t.model = al.NewModel(form.process)
-	if t.model.Fit(ctx, x, t.record(examples)); ctx.Err() != nil {
-		return ctx.Err()
+	t.process = al.NewModel(form.process)
+	t.process.Fit(ctx, x, t.record(examples))
+	if err := ctx.Err(); err != nil {
+		return err
 	}
-	t.calibration = calibrate(t)
+	t.calibrate()
 	m.tasks = append(m.tasks, t)
 	if !m.options.PredictOnly {
-		strategy := m.options.method().New(al.Goal{Classes: t.kind() == question.Classes, Power: m.options.Power})
-		plan := al.Plan{Strategy: strategy, Reference: m.options.reference(), Seed: m.options.Seed, Anchors: form.summary}
-		m.learners = append(m.learners, al.NewLearner(t.model, t.recipe.features(m.working.rows), plan))
+		goal := t.kind().goal
+		goal.Power = m.options.Power
+		plan := al.Plan{Strategy: m.options.method().New(goal), Reference: m.options.reference(), Seed: m.options.Seed, Anchors: form.summary}
+		m.learners = append(m.learners, al.NewLearner(t.process, t.features.of(m.pool.batch(m.working.rows)), plan))
 	}
 	return ctx.Err()
 }
 
-// groups puts sliders that were asked of nearly the same rows together. Every other question stands alone.
+// groups puts together the questions of a kind that can share a head, if they were asked of nearly the same rows.
 func groups(questions question.Questions, examples []Example) []question.Questions {
 	var all []question.Questions
 	for _, q := range questions {
 		at := slices.IndexFunc(all, func(group question.Questions) bool {
-			return q.Kind == question.Slider && group[0].Kind == question.Slider && askedAlike(q.ID, group[0].ID, examples)
+			return headKinds[q.Kind].shared && group[0].Kind == q.Kind && askedAlike(q.ID, group[0].ID, examples)
 		})
 		if at < 0 {
-			at, all = len(all), append(all, nil)
+			all = append(all, question.Questions{q})
+		} else {
+			all[at] = append(all[at], q)
 		}
-		all[at] = append(all[at], q)
 	}
 	return all
 }
@@ -83,21 +94,20 @@ func groups(questions question.Questions, examples []Example) []question.Questio
 func askedAlike(a, b question.QuestionID, examples []Example) bool {
 	var both, either float32
 	for _, e := range examples {
-		hasA, hasB := e.Verdict.Covers(a), e.Verdict.Covers(b)
-		both, either = both+indicator(hasA && hasB), either+indicator(hasA || hasB)
+		hasA := e.Verdict.Covers(a)
+		hasB := e.Verdict.Covers(b)
+		both += indicator(hasA && hasB)
+		either += indicator(hasA || hasB)
 	}
 	return both >= sharedShare*either
 }
 
-// tasksOf makes one task of the questions that have the same recipe.
-func tasksOf(group question.Questions, recipes []*recipe) []*task {
-	var tasks []*task
+// sharing returns the questions of a group whose recipe is r.
+func sharing(group question.Questions, recipes []*recipe, r *recipe) (questions question.Questions) {
 	for i, q := range group {
-		at := slices.IndexFunc(tasks, func(t *task) bool { return t.recipe == recipes[i] })
-		if at < 0 {
-			at, tasks = len(tasks), append(tasks, &task{recipe: recipes[i]})
+		if recipes[i] == r {
+			questions = append(questions, q)
 		}
-		tasks[at].questions = append(tasks[at].questions, q)
 	}
-	return tasks
+	return questions
 }

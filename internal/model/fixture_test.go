@@ -54,7 +54,7 @@ func (w *world) examples(n int) []Example {
 	return examples
 }
 
-func (w *world) fit(t testing.TB, questions question.Questions, examples []Example, options Options) *Models {
+func (w *world) fit(t testing.TB, questions question.Questions, examples []Example, options Options) *Online {
 	t.Helper()
 	m, err := Fit(t.Context(), w.pool, questions, examples, options)
 	if err != nil {
@@ -64,7 +64,7 @@ func (w *world) fit(t testing.TB, questions question.Questions, examples []Examp
 }
 
 // label has the models choose and learn up to n rows, and returns the examples.
-func label(m *Models, n int, answer func(row int) Example) []Example {
+func label(m *Online, n int, answer func(row int) Example) []Example {
 	var examples []Example
 	done := map[int]bool{}
 	for range n {

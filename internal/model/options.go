@@ -1,6 +1,3 @@
-// Package model is package al in the terms of package schema: it turns verdicts
-// into targets and posteriors into predictions, keeps a model for each question,
-// and lets the questions take turns to choose.
 package model
 
 import (
@@ -46,7 +43,7 @@ type Options struct {
 	Seed uint64
 	// Reserved marks rows that are never chosen. It may be nil. Fit calls it, and so does Choose.
 	Reserved func(row int) bool
-	// Previous, if not nil, is the snapshot of the models that these replace, over the same pool or a smaller one.
+	// Previous, if not nil, is the snapshot of the model that this one replaces, over the same pool or a smaller one.
 	Previous *Snapshot
 	// PredictOnly spares the work that only Choose needs. Choose then returns nothing.
 	PredictOnly bool
@@ -74,7 +71,10 @@ func (o Options) Check(questions question.Questions) error {
 		return question.Invalidf("reference-size", "it must be positive")
 	}
 	for _, q := range questions {
-		if o.method().ClassesOnly && q.Kind != question.Classes {
+		if headKinds[q.Kind].newHead == nil {
+			return question.Invalidf(q.Name, "a question of the kind %q cannot be learnt", q.Kind)
+		}
+		if o.method().ClassesOnly && !headKinds[q.Kind].goal.Classes {
 			return question.Invalidf("strategy", "%s chooses only for classes, and %s is not a classes question", o.Strategy, q.Name)
 		}
 	}

@@ -1,43 +1,61 @@
 package model
 
 import (
+	"slices"
 	"sync"
 
 	"labeler/internal/al"
-	"labeler/internal/simd"
 )
 
-// centringSample is the most rows whose mean centres a view.
-const centringSample = 8192
+const (
+	// tokenView is the encoder's main output. A pool without it takes its first view in its place.
+	tokenView = "class"
 
-// Pool is a fixed set of images, numbered by row. What is derived from it is worked
-// out at first use and then frozen. It is safe for concurrent use.
+	// centringRows is the most rows whose mean centres a view.
+	centringRows = 8192
+	// graphRows is the most items that are smoothed together. Others take after their nearest among these.
+	graphRows = 16_384
+	// summaryRows is the number of items from which a view's principal components are found.
+	summaryRows = 2048
+
+	whitenedWidth = 256
+	summaryWidth  = 32
+)
+
+// Pool is a fixed set of items, numbered by row. Each block is fitted to
+// it at first use, and then never changes. It is safe for concurrent use.
 type Pool struct {
 	rows  int
 	views []al.View
-	// plain gives the papers' features: the class token, centred and of unit length.
-	plain features
-	// blocks are the parts of the auto model's features.
-	blocks []features
+	// sample is the sorted rows whose blocks are kept in memory.
+	sample []int
+
+	mu     sync.Mutex
+	blocks map[blockID]func() fittedBlock
 }
 
-// features returns a matrix with a row for each of the pool's rows listed. It is safe for concurrent use.
-type features func(rows []int) al.Matrix
+// fittedBlock is a block with its values at the pool's sample. They are empty if they are cheap to work out.
+type fittedBlock struct {
+	*block
+	atSample al.Matrix
+}
 
 // NewPool describes the rows below rows by at least one view. Previous may be nil; otherwise
-// its rows are the first of these. It is returned itself if there are no more.
+// its rows are the first of these. It is returned itself if there is nothing new.
 func NewPool(rows int, views []al.View, previous *Pool) *Pool {
-	if previous != nil && previous.rows == rows && len(previous.views) == len(views) {
+	if previous != nil && previous.rows == rows && previous.HasViews(views) {
 		return previous
 	}
-	p := &Pool{rows: rows, views: views}
-	p.plain = p.centred(p.view("class"))
-	p.blocks = p.newBlocks()
-	return p
+	return &Pool{rows: rows, views: views, sample: al.Sample(rows, graphRows, 0), blocks: map[blockID]func() fittedBlock{}}
 }
 
 // Len returns the number of rows.
 func (p *Pool) Len() int { return p.rows }
+
+// HasViews reports whether these are the pool's views, going by their names.
+func (p *Pool) HasViews(views []al.View) bool {
+	return slices.EqualFunc(p.views, views, func(a, b al.View) bool { return a.Name == b.Name })
+}
 
 // view returns the named view, or failing that the first.
 func (p *Pool) view(name string) al.View {
@@ -52,24 +70,92 @@ func (p *Pool) view(name string) al.View {
 	return p.views[0]
 }
 
-// centred gives a view's rows less their mean, scaled to unit length.
-func (p *Pool) centred(view al.View) features {
-	centre := sync.OnceValue(func() []float32 {
-		sample, mean := al.Sample(p.rows, centringSample, 0), make([]float32, view.Width)
-		for _, row := range sample {
-			simd.Axpy(1/float32(len(sample)), view.Row(row), mean)
-		}
-		return mean
-	})
-	return func(rows []int) al.Matrix {
-		x, mean := al.NewMatrix(len(rows), view.Width), centre()
-		al.Parallel(len(rows), 1024, func(lo, hi int) {
-			for i := lo; i < hi; i++ {
-				copy(x.Row(i), view.Row(rows[i]))
-				simd.Axpy(-1, mean, x.Row(i))
-				al.Normalize(x.Row(i))
-			}
-		})
-		return x
+// token returns a block of the main view.
+func (p *Pool) token(s step) blockID { return blockID{s, p.view(tokenView).Name} }
+
+// batch describes the listed rows.
+func (p *Pool) batch(rows []int) batch {
+	return newBatch(func(id blockID) al.Matrix { return p.values(id, rows) })
+}
+
+// values returns a block at the listed rows.
+func (p *Pool) values(id blockID, rows []int) al.Matrix {
+	fitted := p.fitted(id)
+	if fitted.atSample.Rows == 0 {
+		return fitted.apply(p.input(id, rows))
 	}
+	x := al.NewMatrix(len(rows), fitted.atSample.Cols)
+	var others, places []int
+	for i, row := range rows {
+		if at, found := slices.BinarySearch(p.sample, row); found {
+			copy(x.Row(i), fitted.atSample.Row(at))
+		} else {
+			others = append(others, row)
+			places = append(places, i)
+		}
+	}
+	if len(others) > 0 {
+		fresh := fitted.apply(p.input(id, others))
+		for k, i := range places {
+			copy(x.Row(i), fresh.Row(k))
+		}
+	}
+	return x
+}
+
+// input returns what a block is made from, at the listed rows.
+func (p *Pool) input(id blockID, rows []int) al.Matrix {
+	if from, ok := id.input(); ok {
+		return p.values(from, rows)
+	}
+	view := p.view(id.View)
+	x := al.NewMatrix(len(rows), view.Width)
+	al.Parallel(len(rows), 1024, func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			copy(x.Row(i), view.Row(rows[i]))
+		}
+	})
+	return x
+}
+
+func (p *Pool) fitted(id blockID) fittedBlock {
+	p.mu.Lock()
+	once := p.blocks[id]
+	if once == nil {
+		once = sync.OnceValue(func() fittedBlock { return p.fit(id) })
+		p.blocks[id] = once
+	}
+	p.mu.Unlock()
+	return once()
+}
+
+func (p *Pool) fit(id blockID) fittedBlock {
+	b := &block{ID: id}
+	var atSample al.Matrix
+	switch id.Step {
+	case centred:
+		b.Projection = al.Centre(p.input(id, al.Sample(p.rows, centringRows, 0)))
+	case whitened:
+		x := p.input(id, p.sample)
+		b.Projection = al.WhitenNeighbours(x, whitenedWidth)
+		atSample = b.apply(x)
+	case smoothed:
+		b.Graph = al.NewGraph(p.fitted(blockID{whitened, id.View}).atSample)
+		atSample = b.Graph.Smoothed()
+	case summary:
+		b.Projection = al.Summarize(p.input(id, al.Sample(p.rows, summaryRows, 0)), summaryWidth)
+		atSample = b.apply(p.input(id, p.sample))
+	}
+	return fittedBlock{b, atSample}
+}
+
+// withInputs adds a block to a list that lacks it, after all that it is made from.
+func (p *Pool) withInputs(blocks []*block, id blockID) []*block {
+	if slices.ContainsFunc(blocks, func(b *block) bool { return b.ID == id }) {
+		return blocks
+	}
+	if from, ok := id.input(); ok {
+		blocks = p.withInputs(blocks, from)
+	}
+	return append(blocks, p.fitted(id).block)
 }

@@ -40,8 +40,9 @@ type form struct {
 }
 
 // formFor takes the features of the labelled images.
-func (m *Models) formFor(r *recipe, labelled al.Matrix) form {
-	n, limits := labelled.Rows, m.limits
+func (m *Online) formFor(r *recipe, labelled al.Matrix) form {
+	n := labelled.Rows
+	limits := m.limits
 	if linear, ok := r.kernel.(al.Linear); ok {
 		room := min(limits.ExactChoice, labelled.Cols) - n
 		if room < 0 || m.options.Model == "lsr" {
@@ -51,7 +52,8 @@ func (m *Models) formFor(r *recipe, labelled al.Matrix) form {
 	}
 	f := form{process: al.NewBounded(r.kernel, r.noise, limits.ExactLabels, limits.ExactLabels*3/8), room: limits.ExactChoice - n}
 	if f.room < 0 {
-		f.summary, f.room = limits.ExactChoice/2, limits.ExactChoice
+		f.summary = limits.ExactChoice / 2
+		f.room = limits.ExactChoice
 	}
 	return f
 }

@@ -8,8 +8,9 @@ import (
 // Similar returns the n other rows that look most like a row, the closest first.
 // It reads the whole pool's class tokens once.
 func (s *Snapshot) Similar(row, n int) []int {
-	view := s.pool.view("class")
-	query, cosines := view.Row(row), make([]float32, s.pool.rows)
+	view := s.pool.view(tokenView)
+	query := view.Row(row)
+	cosines := make([]float32, s.pool.rows)
 	al.Parallel(len(cosines), 1024, func(lo, hi int) {
 		for i := lo; i < hi; i++ {
 			cosines[i] = cosineRank(query, view.Row(i))

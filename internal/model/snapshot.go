@@ -1,8 +1,9 @@
 package model
 
 import (
-	"cmp"
+	"iter"
 	"slices"
+	"sync"
 
 	"labeler/internal/al"
 	"labeler/internal/question"
@@ -11,89 +12,116 @@ import (
 // predictBlock bounds the rows whose features are in memory at once.
 const predictBlock = 4096
 
-// Snapshot is the models at one moment. It never changes, and is safe for concurrent use.
+// Snapshot is an Online at one moment: a Model that also knows its pool by row, and
+// the examples that it was taught. It never changes, and is safe for concurrent use.
 type Snapshot struct {
-	pool   *Pool
-	tasks  []*task
-	learnt int
-	// cursor and promising hand the working set on to the next Fit.
-	cursor    int
-	promising func() []int
+	model    *Model
+	pool     *Pool
+	examples []Example
+	// latest gives each taught row's position in examples. Most snapshots are replaced before anyone asks.
+	latest   func() map[int]int
+	handover handover
 }
 
-// Learnt returns the number of examples that the models have learnt from.
-func (s *Snapshot) Learnt() int { return s.learnt }
+// Snapshot copies no matrix.
+func (m *Online) Snapshot() *Snapshot {
+	s := &Snapshot{model: m.model(), pool: m.pool, examples: slices.Clip(m.taught.examples), handover: m.handover()}
+	s.latest = sync.OnceValue(func() map[int]int {
+		latest := make(map[int]int, len(s.examples))
+		for i, e := range s.examples {
+			latest[e.Row] = i
+		}
+		return latest
+	})
+	return s
+}
 
-// Predict returns a prediction for each of the pool's rows listed.
+func (m *Online) model() *Model {
+	model := &Model{questions: m.questions}
+	for _, t := range m.tasks {
+		if t.labels() == 0 {
+			continue
+		}
+		model.tasks = append(model.tasks, t.clone())
+		for _, weighted := range t.features {
+			model.blocks = m.pool.withInputs(model.blocks, weighted.ID)
+		}
+	}
+	for _, view := range m.pool.views {
+		if slices.ContainsFunc(model.blocks, func(b *block) bool { return b.ID.View == view.Name }) {
+			model.views = append(model.views, Shape{view.Name, view.Width})
+		}
+	}
+	return model
+}
+
+// Model returns the part that stands without the pool.
+func (s *Snapshot) Model() *Model { return s.model }
+
+// Pool returns the items that it was fitted on.
+func (s *Snapshot) Pool() *Pool { return s.pool }
+
+// Learnt returns the number of examples that it has learnt from.
+func (s *Snapshot) Learnt() int { return len(s.examples) }
+
+// Verdict returns what it was taught of a row, which may be nothing.
+func (s *Snapshot) Verdict(row int) question.Verdict {
+	if at, taught := s.latest()[row]; taught {
+		return s.examples[at].Verdict
+	}
+	return question.Verdict{}
+}
+
+// Examples yields each row that it was taught, once.
+func (s *Snapshot) Examples() iter.Seq[Example] {
+	return func(yield func(Example) bool) {
+		latest := s.latest()
+		for i, e := range s.examples {
+			if latest[e.Row] == i && !yield(e) {
+				return
+			}
+		}
+	}
+}
+
+// Predict returns a prediction for each of the pool's rows listed. Its points are the coarse ones; see WithoutPoints.
 func (s *Snapshot) Predict(rows []int) []question.Prediction {
 	predictions := make([]question.Prediction, 0, len(rows))
-	tasks := slices.DeleteFunc(slices.Clone(s.tasks), func(t *task) bool { return len(t.rows) == 0 })
 	for block := range slices.Chunk(rows, predictBlock) {
-		posteriors := make([]al.Posterior, len(tasks))
-		for k, t := range tasks {
-			posteriors[k] = t.model.Predict(t.recipe.features(block), t.calibration.needsVariance())
-		}
-		part := predictions[len(predictions):][:len(block)]
-		al.Parallel(len(block), 256, func(lo, hi int) {
-			for i := lo; i < hi; i++ {
-				part[i] = predict(tasks, posteriors, i)
-			}
-		})
-		predictions = predictions[:len(predictions)+len(block)]
+		predictions = append(predictions, s.model.predict(s.pool.batch(block), len(block))...)
 	}
 	return predictions
-}
-
-// predict joins the tasks' views of image i. Each has a say on whether it is
-// unnameable in proportion to its labels, so that a new question does not dilute it.
-func predict(tasks []*task, posteriors []al.Posterior, i int) question.Prediction {
-	var p question.Prediction
-	var labels float64
-	for k, t := range tasks {
-		p.Guesses = t.appendGuesses(p.Guesses, posteriors[k], i)
-		p.UnnameableChance += float64(len(t.rows)) * t.calibration.unnameableChance(t, posteriors[k], i)
-		labels += float64(len(t.rows))
-	}
-	slices.SortFunc(p.Guesses, func(a, b question.Guess) int { return cmp.Compare(a.Question, b.Question) })
-	p.UnnameableChance /= max(labels, 1)
-	p.Unnameable = p.UnnameableChance > 0.5
-	return p
 }
 
 // LeftOut is what the model would make of a labelled row if it had all the other labels, but not that one.
 type LeftOut struct {
 	Row int
-	// Prediction has guesses for the question asked about, and for any that share its model.
+	// Prediction has guesses for the question asked about, and for any that share its task.
 	question.Prediction
 	// GivenChance is the chance of the class that the row was given, or of its being
 	// unnameable if it was given that. It is 1 for any other label.
 	GivenChance float64
 }
 
-// LeaveOneOut returns an entry for each example that the question's model has learnt, in closed form.
+// LeaveOneOut returns an entry for each example that the question's task has learnt, in closed form.
 func (s *Snapshot) LeaveOneOut(q question.QuestionID) []LeftOut {
-	t := s.task(q)
-	if t == nil || len(t.rows) == 0 {
+	t := s.model.task(q)
+	if t == nil {
 		return nil
 	}
-	posterior := t.model.LeaveOneOut()
-	_, y := t.model.Labels()
 	all := make([]LeftOut, len(t.rows))
-	for i, row := range t.rows {
-		out := LeftOut{Row: row, Prediction: predict([]*task{t}, []al.Posterior{posterior}, i), GivenChance: 1}
-		if y.At(i, al.Unnameable) == 1 {
-			out.GivenChance = out.UnnameableChance
-		} else if class := slices.Index(y.Row(i)[al.FirstAnswer:], 1); t.kind() == question.Classes && class >= 0 {
-			out.GivenChance = float64(t.calibration.classChances(t, posterior, i)[class])
+	for i, label := range t.leftOut(0, len(t.rows)) {
+		all[i] = LeftOut{Row: t.rows[i], Prediction: join(label.outputs), GivenChance: t.head.chanceOf(label)}
+		if label.targets[al.Unnameable] == 1 {
+			all[i].GivenChance = all[i].UnnameableChance
 		}
-		all[i] = out
 	}
 	return all
 }
 
 // task returns the task that holds a question, or nil.
-func (s *Snapshot) task(q question.QuestionID) *task {
-	for _, t := range s.tasks {
+func (m *Model) task(q question.QuestionID) *task {
+	for _, t := range m.tasks {
 		if t.questions.ByID(q) != nil {
 			return t
 		}

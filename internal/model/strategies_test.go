@@ -52,7 +52,7 @@ func TestEveryStrategyHandsOutEveryImageOnce(t *testing.T) {
 	})
 }
 
-func checkFinite(t *testing.T, name string, m *Models, rows []int) {
+func checkFinite(t *testing.T, name string, m *Online, rows []int) {
 	t.Helper()
 	var sum float64
 	for _, learner := range m.learners {
@@ -76,7 +76,7 @@ func checkFinite(t *testing.T, name string, m *Models, rows []int) {
 		}
 	}
 	if math.IsNaN(sum) || math.IsInf(sum, 0) {
-		t.Fatalf("%s: a score or prediction is not finite after %d labels", name, m.learnt)
+		t.Fatalf("%s: a score or prediction is not finite after %d labels", name, m.learnt())
 	}
 }
 

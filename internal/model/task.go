@@ -7,40 +7,43 @@ import (
 	"labeler/internal/question"
 )
 
-// Each landmark has three outputs.
-const (
-	pointX = iota
-	pointY
-	pointHidden
-	pointOutputs
-)
+// calibrationLabels is how many labels, the latest, calibrate a head.
+const calibrationLabels = 1000
 
-// task is the questions that share one model: a classes question, a landmarks
-// question, or sliders. Its answers are the outputs from al.FirstAnswer on.
+// task is the questions that share one Gaussian process: usually one, or several sliders.
 type task struct {
 	questions question.Questions
-	recipe    *recipe
-	model     *al.Model
-	// rows are the labelled rows, in the order learnt.
-	rows []int
-	// classes names the outputs of a classes question, in the order first seen.
-	classes []question.ClassID
+	head      head
+	features  features
+	process   *al.Model
 	// moments sums each output's targets.
-	moments     []moments
-	calibration calibration
+	moments []moments
+	// rows are the pool's labelled rows, in the order learnt. A loaded model has none.
+	rows []int
 }
 
 // moments are the sums that give the mean of an output's targets.
-type moments struct{ count, sum float64 }
+type moments struct {
+	Count float64 `json:"count"`
+	Sum   float64 `json:"sum"`
+}
 
-func (m moments) mean() float64 { return m.sum / max(m.count, 1) }
+func (m moments) mean() float64 { return m.Sum / max(m.Count, 1) }
 
-func (t *task) kind() question.Kind { return t.questions[0].Kind }
+func newTask(questions question.Questions, f features) *task {
+	return &task{questions: questions, head: headKinds[questions[0].Kind].newHead(questions), features: f}
+}
+
+func (t *task) kind() headKind { return headKinds[t.questions[0].Kind] }
+
+func (t *task) labels() int { return int(t.moments[al.Ones].Count) }
 
 // clone returns a copy that later labels leave alone.
 func (t *task) clone() *task {
 	c := *t
-	c.model, c.moments = t.model.Clone(), slices.Clone(t.moments)
+	c.head = t.head.clone()
+	c.process = t.process.Clone()
+	c.moments = slices.Clone(t.moments)
 	return &c
 }
 
@@ -51,118 +54,58 @@ func (t *task) relevant(examples []Example) []Example {
 	})
 }
 
-// record notes relevant examples as learnt, and returns their targets for the model.
+// record notes relevant examples as learnt, and returns their targets for the process.
 func (t *task) record(examples []Example) al.Matrix {
 	y := t.targets(examples)
 	t.rows = append(t.rows, rowsOf(examples)...)
 	t.moments = append(t.moments, make([]moments, y.Cols-len(t.moments))...)
 	for i := range y.Rows {
 		for output, target := range y.Row(i) {
-			if m := &t.moments[output]; !al.IsMissing(target) {
-				m.count, m.sum = m.count+1, m.sum+float64(target)
+			if !al.IsMissing(target) {
+				t.moments[output].Count++
+				t.moments[output].Sum += float64(target)
 			}
 		}
 	}
 	return y
 }
 
-// targets has a row for each relevant example. It adds the classes that are new.
+// targets has a row for each relevant example.
 func (t *task) targets(examples []Example) al.Matrix {
-	answers := len(t.questions)
-	switch t.kind() {
-	case question.Classes:
-		for _, e := range examples {
-			if class := t.class(e.Verdict); class != 0 && !slices.Contains(t.classes, class) {
-				t.classes = append(t.classes, class)
-			}
-		}
-		answers = len(t.classes)
-	case question.Landmarks:
-		answers = pointOutputs * len(t.questions[0].Points)
-	}
-	y := al.NewMatrix(len(examples), al.FirstAnswer+answers)
+	y := al.NewMatrix(len(examples), al.FirstAnswer+t.head.width(examples))
 	for i, e := range examples {
 		row := y.Row(i)
-		row[al.Ones], row[al.Unnameable] = 1, indicator(e.Verdict.Unnameable)
-		row[al.Refused] = indicator(!t.setAnswers(row, e.Verdict))
+		row[al.Ones] = 1
+		row[al.Unnameable] = indicator(e.Verdict.Unnameable)
+		row[al.Refused] = indicator(!t.head.setTargets(row, e.Verdict))
 	}
 	return y
 }
 
-// setAnswers fills in a verdict's targets, and reports whether it gave any answer.
-func (t *task) setAnswers(row []float32, verdict question.Verdict) (answered bool) {
-	answers := row[al.FirstAnswer:]
-	if t.kind() == question.Classes {
-		class := t.class(verdict)
-		if class != 0 {
-			answers[slices.Index(t.classes, class)] = 1
-		} else if !verdict.Unnameable {
-			// Unnameable competes with the classes, so it learns from the same images as they do.
-			setMissing(row[al.Unnameable:])
-		}
-		return class != 0
-	}
-	setMissing(answers)
-	for i := range t.questions {
-		q := &t.questions[i]
-		answer, ok := verdict.Answers.For(q.ID)
-		if !ok || answer.CantTell {
-			continue
-		}
-		if q.Kind == question.Slider {
-			answers[i], answered = float32((answer.Value-q.Min)/sliderSpan(q)), true
-		}
-		for k := range q.Points {
-			point, outputs := answer.Point(k), answers[k*pointOutputs:]
-			if k < len(answer.Points) {
-				outputs[pointHidden] = indicator(point.Hidden)
-			}
-			if !point.Hidden {
-				outputs[pointX], outputs[pointY], answered = float32(point.X), float32(point.Y), true
-			}
-		}
-	}
-	return answered
+func (t *task) posterior(items batch) al.Posterior {
+	return t.process.Predict(t.features.of(items), t.kind().readsVariance)
 }
 
-// class returns the live class that a verdict gives, or 0. One added since the fit stands for itself.
-func (t *task) class(verdict question.Verdict) question.ClassID {
-	q := &t.questions[0]
-	answer, ok := verdict.Answers.For(q.ID)
-	if !ok || answer.CantTell {
+func (t *task) calibrate() {
+	t.head.calibrate(func() []leftOutLabel { return t.leftOut(max(t.labels()-calibrationLabels, 0), t.labels()) })
+}
+
+// leftOut leaves out, in turn, the labels from lo up to hi in the order learnt.
+func (t *task) leftOut(lo, hi int) []leftOutLabel {
+	_, y := t.process.Labels()
+	posterior := t.process.LeaveOneOutAt(al.Sequence(lo, hi))
+	labels := make([]leftOutLabel, hi-lo)
+	for i := range labels {
+		labels[i] = leftOutLabel{outputs{t, &posterior, i}, y.Row(lo + i)}
+	}
+	return labels
+}
+
+// unnameableChance compares the unnameable output with its strongest rival.
+func (o outputs) unnameableChance() float64 {
+	unnameable := o.unnameable()
+	if unnameable == 0 {
 		return 0
 	}
-	if live := q.Resolve(answer.Class); live != 0 {
-		return live
-	}
-	return answer.Class
-}
-
-// sliderSpan is the unit of a slider's targets, which run from 0 to 1.
-func sliderSpan(q *question.Question) float64 {
-	if q.Max > q.Min {
-		return q.Max - q.Min
-	}
-	return 1
-}
-
-func setMissing(targets []float32) {
-	for i := range targets {
-		targets[i] = al.Missing
-	}
-}
-
-func indicator(is bool) float32 {
-	if is {
-		return 1
-	}
-	return 0
-}
-
-func rowsOf(examples []Example) []int {
-	rows := make([]int, len(examples))
-	for i, e := range examples {
-		rows[i] = e.Row
-	}
-	return rows
+	return float64(unnameable / (unnameable + max(o.task.head.nameable(o), 1e-6)))
 }

@@ -2,14 +2,12 @@ package model
 
 import (
 	"context"
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
 	"labeler/internal/al"
 	"labeler/internal/question"
-	"labeler/internal/simd"
 )
 
 const (
@@ -17,23 +15,40 @@ const (
 	tuningLabels = 400
 	// Smoothing stands in for labels, so its weight passes to the unsmoothed token as they grow: half of it by handoverLabels.
 	handoverLabels = 1000
-	// separateSliders is the most sliders that get a kernel each. More share one.
-	separateSliders = 4
+	// separateKernels is the most questions of a group that get a kernel each. More share one.
+	separateKernels = 4
 	// negligibleRelevance is the share below which a block is left out.
 	negligibleRelevance = 0.005
 )
 
+// autoBlocks lists the blocks among which auto's kernel weighs.
+func autoBlocks(pool *Pool) []blockID {
+	blocks := []blockID{pool.token(smoothed), pool.token(whitened)}
+	for _, view := range pool.views {
+		blocks = append(blocks, blockID{summary, view.Name})
+	}
+	return blocks
+}
+
 // belief is the prior over a kind of question's hyperparameters: medians, and the spread of their logarithms.
 type belief struct{ smoothed, whitened, summary, noise, spread float64 }
 
-var (
-	classBelief      = belief{smoothed: 1.8, whitened: 0.6, summary: 0.05, noise: 0.05, spread: 0.5}
-	continuousBelief = belief{smoothed: 0.2, whitened: 0.2, summary: 0.05, noise: 0.02, spread: 1.5}
-)
+// relevance is the median relevance of a block, for a question that has so many labels.
+func (b belief) relevance(id blockID, labels int) float64 {
+	handedOver := b.smoothed * float64(labels) / float64(labels+handoverLabels)
+	switch id.Step {
+	case smoothed:
+		return b.smoothed - handedOver
+	case whitened:
+		return b.whitened + handedOver
+	default:
+		return b.summary
+	}
+}
 
 // tunedRecipes is chooseRecipes for the auto model.
 func tunedRecipes(ctx context.Context, pool *Pool, group question.Questions, examples []Example) []*recipe {
-	if len(group) > separateSliders {
+	if len(group) > separateKernels {
 		return slices.Repeat([]*recipe{tunedRecipe(ctx, pool, group, examples)}, len(group))
 	}
 	recipes := make([]*recipe, len(group))
@@ -44,32 +59,36 @@ func tunedRecipes(ctx context.Context, pool *Pool, group question.Questions, exa
 }
 
 func tunedRecipe(ctx context.Context, pool *Pool, questions question.Questions, examples []Example) *recipe {
-	trial, prior := &task{questions: questions}, continuousBelief
-	if trial.kind() == question.Classes {
-		prior = classBelief
-	}
-	typical := al.Hyperparameters{Relevance: slices.Repeat([]float64{prior.summary}, len(pool.blocks)), Noise: prior.noise}
+	trial := newTask(questions, nil)
 	examples = trial.relevant(examples)
-	handedOver := prior.smoothed * float64(len(examples)) / float64(len(examples)+handoverLabels)
-	typical.Relevance[smoothedBlock], typical.Relevance[whitenedBlock] = prior.smoothed-handedOver, prior.whitened+handedOver
-	h := al.Tune(ctx, typical, prior.spread, evidenceFor(trial, pool.blocks, examples)...)
-	return &recipe{
-		features: sideBySide(pool.blocks, h.Relevance),
-		kernel:   al.RBF{Gamma: float32(floats.Sum(h.Relevance))},
-		noise:    float32(h.Noise),
+	prior := trial.kind().belief
+	blocks := autoBlocks(pool)
+	typical := al.Hyperparameters{Noise: prior.noise}
+	for _, id := range blocks {
+		typical.Relevance = append(typical.Relevance, prior.relevance(id, len(examples)))
 	}
+	tuned := al.Tune(ctx, typical, prior.spread, evidenceFor(trial, pool, blocks, examples)...)
+
+	total := floats.Sum(tuned.Relevance)
+	r := &recipe{kernel: al.RBF{Gamma: float32(total)}, noise: float32(tuned.Noise)}
+	for i, relevance := range tuned.Relevance {
+		if relevance >= negligibleRelevance*total {
+			r.features = append(r.features, weightedBlock{blocks[i], relevance})
+		}
+	}
+	return r
 }
 
-// evidenceFor returns what the kernel must explain: the answers, and which images got none.
-func evidenceFor(trial *task, blocks []features, examples []Example) []al.Evidence {
+// evidenceFor returns what the kernel must explain: the answers, and which items got none.
+func evidenceFor(trial *task, pool *Pool, blocks []blockID, examples []Example) []al.Evidence {
 	var some []Example
 	for _, i := range al.Sample(len(examples), tuningLabels, 0) {
 		some = append(some, examples[i])
 	}
 	y := trial.targets(some)
 	x := make([]al.Matrix, len(blocks))
-	for b, block := range blocks {
-		x[b] = block(rowsOf(some))
+	for b, id := range blocks {
+		x[b] = pool.values(id, rowsOf(some))
 	}
 	answered := slices.DeleteFunc(al.Sequence(0, y.Rows), func(i int) bool { return y.At(i, al.Refused) == 1 })
 	var evidence []al.Evidence
@@ -83,30 +102,4 @@ func evidenceFor(trial *task, blocks []features, examples []Example) []al.Eviden
 		evidence = append(evidence, al.NewEvidence(x, y.Gather(answered).Columns(al.FirstAnswer, y.Cols)))
 	}
 	return evidence
-}
-
-// sideBySide joins the blocks that matter, each scaled by the root of its relevance, at unit length.
-func sideBySide(blocks []features, relevance []float64) features {
-	least := negligibleRelevance * floats.Sum(relevance)
-	return func(rows []int) al.Matrix {
-		parts, width := make([]al.Matrix, len(blocks)), 0
-		for b, block := range blocks {
-			if relevance[b] >= least {
-				parts[b] = block(rows)
-				width += parts[b].Cols
-			}
-		}
-		x := al.NewMatrix(len(rows), width)
-		for i := range rows {
-			rest := x.Row(i)
-			for b, part := range parts {
-				if part.Cols > 0 {
-					simd.Scale(rest[:part.Cols], float32(math.Sqrt(relevance[b])), part.Row(i))
-					rest = rest[part.Cols:]
-				}
-			}
-			al.Normalize(x.Row(i))
-		}
-		return x
-	}
 }

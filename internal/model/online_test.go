@@ -135,7 +135,9 @@ func TestSlidersShareAModelUnlessAskedOfOtherImages(t *testing.T) {
 func TestQuestionsTakeTurns(t *testing.T) {
 	w := newWorld(60, 6, 0.3)
 	m := w.fit(t, question.Questions{species, age}, nil, plain)
-	evenForSpecies := func(q question.QuestionID, row int) bool { return (row%2 == 0) == (q == species.ID) }
+	evenForSpecies := func(q question.QuestionID, row int) bool {
+		return !m.Covers(row, q) && (row%2 == 0) == (q == species.ID)
+	}
 	var counts [2]int
 	for range 10 {
 		row := m.Choose(1, nil, evenForSpecies)[0]

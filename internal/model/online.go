@@ -1,0 +1,102 @@
+package model
+
+import (
+	"math"
+
+	"labeler/internal/al"
+	"labeler/internal/question"
+)
+
+// Online learns every question of a project label by label, and chooses its next items. One goroutine owns it.
+type Online struct {
+	pool      *Pool
+	questions question.Questions
+	options   Options
+	limits    Limits
+	taught    history
+	working   workingSet
+	tasks     []*task
+	// learners has one for each task, or none if it only predicts.
+	learners []*al.Learner
+	// staleAt is the number of examples that calls for a new Fit.
+	staleAt int
+}
+
+// Pool returns the items that it was fitted on.
+func (m *Online) Pool() *Pool { return m.pool }
+
+// Questions returns the questions that it was fitted for.
+func (m *Online) Questions() question.Questions { return m.questions }
+
+func (m *Online) learnt() int { return len(m.taught.examples) }
+
+// Covers reports whether it has been taught a row's answer to a question.
+func (m *Online) Covers(row int, q question.QuestionID) bool { return m.taught.verdict(row).Covers(q) }
+
+// Observe learns what is new in the examples by rank-one updates; several cost little more than one.
+// It returns for how many rows it did, and whether it is now in line with them all. It is not
+// if an answer has changed or gone, or is of a row that it lacks: those take a new Fit.
+func (m *Online) Observe(examples ...Example) (learnt int, inLine bool) {
+	inLine = true
+	var fresh []Example
+	for _, e := range examples {
+		if e.Row >= m.pool.rows {
+			inLine = inLine && e.Verdict.Empty()
+			continue
+		}
+		before := m.taught.verdict(e.Row)
+		if e.Verdict.Equal(before) {
+			continue
+		}
+		added, onlyAdds := additions(before, e.Verdict)
+		if !onlyAdds {
+			inLine = false
+			continue
+		}
+		m.taught.add(e)
+		fresh = append(fresh, Example{Row: e.Row, Verdict: added})
+	}
+	for i := range m.tasks {
+		m.update(i, m.tasks[i].relevant(fresh))
+	}
+	return len(fresh), inLine
+}
+
+// update teaches task i.
+func (m *Online) update(i int, examples []Example) {
+	if len(examples) == 0 {
+		return
+	}
+	t := m.tasks[i]
+	rows := rowsOf(examples)
+	x := t.features.of(m.pool.batch(rows))
+	y := t.record(examples)
+	if m.options.PredictOnly {
+		t.process.Observe(x, y)
+		return
+	}
+	m.learners[i].Observe(m.working.indices(rows), x, y)
+}
+
+// Stale reports whether a new Fit would now do better: by its hyperparameters and
+// calibration, by a fresh working set, or by a process that suits more labels.
+func (m *Online) Stale() bool { return m.learnt() >= m.staleAt }
+
+// nextFit spaces fits geometrically, so that together they cost a few times the last one.
+func (m *Online) nextFit() int {
+	const (
+		growth       = 0.6
+		leastGap     = 8
+		leastRefresh = 50
+	)
+	gap := int(growth * float64(m.learnt()))
+	next := math.MaxInt
+	if m.options.Model == Auto {
+		next = m.learnt() + max(gap, leastGap)
+	}
+	if m.pool.rows > m.limits.WorkingSet {
+		// A set is renewed before its best twelfth is used up.
+		next = min(next, m.learnt()+min(max(gap, leastRefresh), max(m.limits.WorkingSet/12, 1)))
+	}
+	return next
+}
