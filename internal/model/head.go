@@ -96,3 +96,11 @@ func indicator(is bool) float32 {
 	}
 	return 0
 }
+
+// Serves reports whether a model fitted for one version of a question serves another.
+// Names and instructions do not matter to it, nor do new classes where an answer gives one.
+func Serves(fitted, now question.Question) bool {
+	sameClasses := now.Traits().OneClass || len(fitted.Classes) == len(now.Classes)
+	return fitted.ID == now.ID && fitted.Kind == now.Kind && sameClasses &&
+		fitted.Min == now.Min && fitted.Max == now.Max && len(fitted.Points) == len(now.Points)
+}

@@ -141,3 +141,15 @@ func (f *fixture) predictedAges() (ages []float64) {
 	}
 	return ages
 }
+
+// labelIDs gives the images from first to last an answer each, as one action.
+func (f *fixture) labelIDs(first, last question.ImageID, answerFor func(question.Image) question.Answer) {
+	f.t.Helper()
+	var edits []Edit
+	for id := first; id <= last; id++ {
+		image, _ := f.Catalog.Image(id)
+		edits = append(edits, Edit{id, question.Verdict{Answers: question.Answers{answerFor(image)}}})
+	}
+	_, err := f.Label(f.t.Context(), 1, "", edits, question.ByGrid)
+	must(f.t, err)
+}

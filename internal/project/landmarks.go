@@ -22,59 +22,53 @@ const (
 	preparedAhead = 4
 )
 
-// placer runs the dense landmark predictor, which is too slow for the trainer's goroutine.
-type placer struct {
+func hasPoints(q question.Question) bool { return q.Traits().HasPoints }
+
+func suggestsLandmarks(q question.Question) bool { return hasPoints(q) && !q.NoSuggestions }
+
+// landmarkFitter lets several goroutines share one landmark.Learner.
+type landmarkFitter struct {
 	frames *landmark.Frames
-	// fitting guards learner.
-	fitting sync.Mutex
+
+	mu      sync.Mutex
 	learner *landmark.Learner
-	// latest serves suggestions. It may be a label or two behind.
+}
+
+func newLandmarkFitter(frames *landmark.Frames) *landmarkFitter {
+	return &landmarkFitter{frames: frames, learner: landmark.NewLearner(frames)}
+}
+
+// fit learns from up to limit of the labels that m was taught.
+func (f *landmarkFitter) fit(ctx context.Context, m *Model, limit int) (*landmark.Model, error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.learner.Fit(ctx, m.questions(), maps.Collect(m.Lessons()), limit)
+}
+
+// pointSuggester keeps landmark suggestions ready, which takes too long for the training loop.
+type pointSuggester struct {
+	fitter *landmarkFitter
+	// latest may be a label or two behind.
 	latest   atomic.Pointer[landmark.Model]
 	upcoming chan question.ImageID
 }
 
-func newPlacer(frames *landmark.Frames) *placer {
-	return &placer{frames: frames, learner: landmark.NewLearner(frames), upcoming: make(chan question.ImageID, preparedAhead)}
+func newPointSuggester(frames *landmark.Frames) *pointSuggester {
+	return &pointSuggester{fitter: newLandmarkFitter(frames), upcoming: make(chan question.ImageID, preparedAhead)}
 }
 
-func (pl *placer) fit(ctx context.Context, m *Model, limit int) (*landmark.Model, error) {
-	pl.fitting.Lock()
-	defer pl.fitting.Unlock()
-	return pl.learner.Fit(ctx, m.questions, maps.Collect(m.Lessons()), limit)
-}
-
-// Place adds the guesses at landmark questions, which Predict leaves out, to the images' predictions.
-// Each image takes about a pass of the encoder.
-func (m *Model) Place(ctx context.Context, ids []question.ImageID, predictions []question.Prediction) error {
-	if !slices.ContainsFunc(m.questions, isLandmarks) {
-		return nil
-	}
-	if m.dense.Load() == nil {
-		dense, err := m.placer.fit(ctx, m, landmark.MaxExamples)
-		if err != nil {
-			return err
-		}
-		m.dense.Store(dense)
-	}
-	return m.placer.frames.Place(ctx, m.dense.Load(), ids, predictions)
-}
-
-func isLandmarks(q question.Question) bool { return q.Kind == question.Landmarks }
-
-func suggestsLandmarks(q question.Question) bool { return isLandmarks(q) && !q.NoSuggestions }
-
-// followLandmarks refits the suggestions after each change of the selecting model's labels.
-func (p *Project) followLandmarks(ctx context.Context) {
+// follow fits anew whenever the selecting model has changed, until ctx ends.
+func (s *pointSuggester) follow(ctx context.Context, changes <-chan struct{}, selecting func() *Model) {
 	var fitted *Model
-	limit, changes := firstExamples, p.Watch(ctx)
+	limit := firstExamples
 	for {
-		if model := p.Model(); model != fitted && slices.ContainsFunc(model.questions, suggestsLandmarks) {
-			dense, err := p.placer.fit(ctx, model, limit)
+		if model := selecting(); model != fitted && slices.ContainsFunc(model.questions(), suggestsLandmarks) {
+			dense, err := s.fitter.fit(ctx, model, limit)
 			if err != nil && ctx.Err() == nil {
 				slog.Error("learning landmarks; none are suggested until it succeeds", "error", err)
 			}
-			p.placer.latest.Store(dense)
-			if err == nil && limit < landmark.MaxExamples && limit < len(model.lessons) {
+			s.latest.Store(dense)
+			if err == nil && limit < landmark.MaxExamples && limit < model.snapshot.Learnt() {
 				limit = min(2*limit, landmark.MaxExamples)
 				continue
 			}
@@ -88,38 +82,39 @@ func (p *Project) followLandmarks(ctx context.Context) {
 	}
 }
 
-// prepareLandmarks computes the dense features of picks before they are handed out.
-func (p *Project) prepareLandmarks(ctx context.Context) {
+// prepare computes the dense features of picks before they are handed out, until ctx ends.
+func (s *pointSuggester) prepare(ctx context.Context, questions func() question.Questions) {
 	for {
 		select {
 		case <-ctx.Done():
 			return
-		case id := <-p.placer.upcoming:
-			if slices.ContainsFunc(p.Questions(), suggestsLandmarks) {
-				p.placer.frames.Prepare(ctx, id)
+		case id := <-s.upcoming:
+			if slices.ContainsFunc(questions(), suggestsLandmarks) {
+				s.fitter.frames.Prepare(ctx, id)
 			}
 		}
 	}
 }
 
-func (pl *placer) expect(id question.ImageID) {
+// expect names a pick. It never waits.
+func (s *pointSuggester) expect(id question.ImageID) {
 	select {
-	case pl.upcoming <- id:
+	case s.upcoming <- id:
 	default:
 	}
 }
 
-// suggestPoints adds the latest model's points to one image's prediction, if they can be had in time.
-func (pl *placer) suggestPoints(ctx context.Context, id question.ImageID, prediction *question.Prediction) {
-	if pl.latest.Load() == nil {
+// suggest adds the latest model's points to one image's prediction, if they can be had in time.
+func (s *pointSuggester) suggest(ctx context.Context, id question.ImageID, prediction *question.Prediction) {
+	if s.latest.Load() == nil {
 		return
 	}
 	ctx, cancel := context.WithTimeout(ctx, landmarkPatience)
 	defer cancel()
 	// The model is read after the slow part, by when it has usually taken in the last label.
-	pl.frames.Prepare(ctx, id)
+	s.fitter.frames.Prepare(ctx, id)
 	placed := []question.Prediction{*prediction}
-	if pl.frames.Place(ctx, pl.latest.Load(), []question.ImageID{id}, placed) == nil {
+	if s.fitter.frames.Place(ctx, s.latest.Load(), []question.ImageID{id}, placed) == nil {
 		*prediction = placed[0]
 	}
 }

@@ -1,8 +1,9 @@
 package project
 
 import (
+	"context"
+	"iter"
 	"slices"
-	"sync"
 	"sync/atomic"
 
 	"labeler/internal/catalog"
@@ -11,18 +12,37 @@ import (
 	"labeler/internal/question"
 )
 
-// Model is an immutable snapshot of the models, safe for concurrent use. The zero Model knows nothing.
+// Model is a model.Snapshot in terms of the project's images. It never changes,
+// and is safe for concurrent use. The zero Model knows nothing.
 type Model struct {
-	snapshot  *model.Snapshot
-	pool      *model.Pool
+	snapshot *model.Snapshot
+	// features has the snapshot's rows, and perhaps later ones.
 	features  catalog.Features
-	lessons   []model.Example
-	questions question.Questions
-	placer    *placer
+	landmarks *landmarkFitter
+	// dense is fitted at first use.
+	dense atomic.Pointer[landmark.Model]
+}
 
-	dense     atomic.Pointer[landmark.Model]
-	indexOnce sync.Once
-	taught    map[int]question.Verdict
+func (m *Model) pool() *model.Pool {
+	if m.snapshot == nil {
+		return nil
+	}
+	return m.snapshot.Pool()
+}
+
+func (m *Model) questions() question.Questions {
+	if m.snapshot == nil {
+		return nil
+	}
+	return m.snapshot.Model().Questions()
+}
+
+// Images returns how many images the model knows.
+func (m *Model) Images() int {
+	if m.snapshot == nil {
+		return 0
+	}
+	return m.pool().Len()
 }
 
 // Knows reports whether the model has an image's features, and so can predict it.
@@ -32,29 +52,49 @@ func (m *Model) Knows(id question.ImageID) bool {
 }
 
 func (m *Model) row(id question.ImageID) (int, bool) {
-	if m.snapshot == nil {
-		return 0, false
-	}
-	return m.features.Row(id)
+	row, embedded := m.features.Row(id)
+	return row, embedded && row < m.Images()
 }
 
 // Predict returns one prediction an image. It is empty for an image that the model does not know.
-// Points regressed from one vector an image are too coarse to show, so landmarks are left to Place.
+// Landmarks, which take far longer, are left to Place.
 func (m *Model) Predict(ids []question.ImageID) []question.Prediction {
 	var rows, positions []int
 	for i, id := range ids {
 		if row, ok := m.row(id); ok {
-			rows, positions = append(rows, row), append(positions, i)
+			rows = append(rows, row)
+			positions = append(positions, i)
 		}
 	}
 	predictions := make([]question.Prediction, len(ids))
 	if len(rows) > 0 {
 		for i, prediction := range m.snapshot.Predict(rows) {
-			prediction.Guesses = slices.DeleteFunc(prediction.Guesses, func(g question.Guess) bool { return len(g.Points) > 0 })
-			predictions[positions[i]] = prediction
+			predictions[positions[i]] = model.WithoutPoints(prediction)
 		}
 	}
 	return predictions
+}
+
+// Place adds the guesses at landmark questions, which Predict leaves out, to the images' predictions.
+// Each image takes about a pass of the encoder.
+func (m *Model) Place(ctx context.Context, ids []question.ImageID, predictions []question.Prediction) error {
+	dense, err := m.denseModel(ctx)
+	if dense == nil {
+		return err
+	}
+	return m.landmarks.frames.Place(ctx, dense, ids, predictions)
+}
+
+// denseModel returns nil if no question has points.
+func (m *Model) denseModel(ctx context.Context) (*landmark.Model, error) {
+	if m.dense.Load() == nil && slices.ContainsFunc(m.questions(), hasPoints) {
+		dense, err := m.landmarks.fit(ctx, m, landmark.MaxExamples)
+		if err != nil {
+			return nil, err
+		}
+		m.dense.Store(dense)
+	}
+	return m.dense.Load(), nil
 }
 
 // LeftOut is what the model would make of a labelled image if it had every label but that one.
@@ -84,29 +124,32 @@ func (m *Model) Similar(id question.ImageID, n int) (ids []question.ImageID) {
 	return ids
 }
 
+// Lessons yields each image that the model was taught, with what it was taught.
+func (m *Model) Lessons() iter.Seq2[question.ImageID, question.Verdict] {
+	return func(yield func(question.ImageID, question.Verdict) bool) {
+		if m.snapshot == nil {
+			return
+		}
+		for e := range m.snapshot.Examples() {
+			if !yield(m.features.Image(e.Row), e.Verdict) {
+				return
+			}
+		}
+	}
+}
+
 // HasLearnt reports whether the model was taught anything about an image.
 func (m *Model) HasLearnt(id question.ImageID) bool {
 	row, ok := m.row(id)
-	return ok && !m.verdicts()[row].Empty()
+	return ok && !m.snapshot.Verdict(row).Empty()
 }
 
 // Learnt counts the images that the model was taught for a question, unnameable ones included.
 func (m *Model) Learnt(q question.QuestionID) (n int) {
-	for _, verdict := range m.verdicts() {
+	for _, verdict := range m.Lessons() {
 		if verdict.Covers(q) {
 			n++
 		}
 	}
 	return n
-}
-
-// verdicts is built on first use, since most snapshots are replaced before anyone asks.
-func (m *Model) verdicts() map[int]question.Verdict {
-	m.indexOnce.Do(func() {
-		m.taught = make(map[int]question.Verdict, len(m.lessons))
-		for _, e := range m.lessons {
-			m.taught[e.Row] = e.Verdict
-		}
-	})
-	return m.taught
 }

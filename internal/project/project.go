@@ -2,7 +2,10 @@
 //
 // The database is the one source of truth. A request commits its labels and then
 // reads back whatever is new, just as the project does for labels that another
-// process stored. One goroutine, the trainer, owns the models; readers get snapshots.
+// process stored. One goroutine, the training loop, owns the model; readers get snapshots.
+//
+// Locks are taken in this order: Project.writing, Project.reading, gridGuesses, state.mu, inbox.mu.
+// The catalog's, the watchers' and a landmarkFitter's are never held while another of these is taken.
 package project
 
 import (
@@ -11,7 +14,6 @@ import (
 	"log/slog"
 	"path/filepath"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -55,34 +57,16 @@ type Project struct {
 	options Options
 	lock    *flock.Flock
 	release release
-	placer  *placer
-	model   atomic.Pointer[Model]
-	// wake tells the trainer that there is work.
-	wake        chan struct{}
+
+	*state
+	training    *training
+	points      *pointSuggester
 	watchers    watchers
 	gridGuesses gridGuesses
 
 	// reading guards position, and keeps changes in order on their way to the ledger.
 	reading  sync.Mutex
 	position db.Position
-
-	// mu guards all below. It is never held across a query or a model update.
-	mu       sync.RWMutex
-	ledger   *ledger.Ledger
-	queue    *queue.Queue
-	features catalog.Features
-	// progress is the catalog's, as of features. Only syncImages changes it and missing.
-	progress catalog.Progress
-	// missing lists the images whose files are gone.
-	missing []question.ImageID
-	// untaught lists the rows whose consensus the trainer has yet to look at.
-	untaught []int
-	// waiting counts the requests that wait for a pick.
-	waiting int
-	// round is closed when the trainer's next step ends.
-	round chan struct{}
-	// settled says that, as of the last step, no rebuild was running or due.
-	settled bool
 }
 
 // Open opens a project and claims it for this process. Nothing is learnt or embedded until Run.
@@ -93,12 +77,8 @@ func Open(ctx context.Context, options Options) (_ *Project, err error) {
 	p := &Project{
 		options: options,
 		lock:    flock.New(filepath.Join(options.Dir, "serve.lock")),
-		wake:    make(chan struct{}, 1),
-		ledger:  &ledger.Ledger{},
-		queue:   queue.New(options.Learn.Seed),
-		round:   make(chan struct{}),
+		state:   &state{ledger: &ledger.Ledger{}, queue: queue.New(options.Learn.Seed)},
 	}
-	p.model.Store(&Model{})
 	if locked, err := p.lock.TryLock(); err != nil {
 		return nil, err
 	} else if !locked {
@@ -123,19 +103,25 @@ func Open(ctx context.Context, options Options) (_ *Project, err error) {
 	if p.Catalog, err = catalog.Open(ctx, p.DB, options.Catalog); err != nil {
 		return nil, err
 	}
-	p.placer = newPlacer(landmark.NewFrames(p.Catalog))
+	p.points = newPointSuggester(landmark.NewFrames(p.Catalog))
+	p.training = newTraining(p.state, p.points, &p.watchers, options.Learn, options.Now)
 	p.syncImages()
 	return p, p.Refresh(ctx)
 }
 
 // Run embeds images and keeps the models current until ctx ends.
 func (p *Project) Run(ctx context.Context) error {
-	// The trainer and a rebuild can each fill every core.
+	// The training loop and a fit can each fill every core.
 	defer cores.AddSpare(2*cores.Count() + 2)()
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return p.Catalog.Run(ctx) })
-	for _, loop := range []func(context.Context){(&trainer{project: p}).run, p.follow, p.followLandmarks, p.prepareLandmarks} {
-		group.Go(func() error { loop(ctx); return nil })
+	for _, loop := range []func(){
+		func() { p.training.run(ctx) },
+		func() { p.follow(ctx) },
+		func() { p.points.follow(ctx, p.Watch(ctx), p.Model) },
+		func() { p.points.prepare(ctx, p.Questions) },
+	} {
+		group.Go(func() error { loop(); return nil })
 	}
 	if err := group.Wait(); !errors.Is(err, context.Canceled) {
 		return err
@@ -171,17 +157,6 @@ func (p *Project) Close() (err error) {
 
 // Now reads the project's clock.
 func (p *Project) Now() time.Time { return p.options.Now() }
-
-// ReadLedger calls read with the labels held still. Labelling waits meanwhile,
-// so read must be brief, and must not call the project's other methods.
-func (p *Project) ReadLedger(read func(*ledger.Ledger)) {
-	p.mu.RLock()
-	defer p.mu.RUnlock()
-	read(p.ledger)
-}
-
-// Model returns the latest snapshot of the selecting model. It is never nil.
-func (p *Project) Model() *Model { return p.model.Load() }
 
 func (p *Project) image(id question.ImageID) (question.Image, error) {
 	image, ok := p.Catalog.Image(id)

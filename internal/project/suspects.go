@@ -2,7 +2,6 @@ package project
 
 import (
 	"cmp"
-	"iter"
 	"math"
 	"slices"
 
@@ -11,20 +10,6 @@ import (
 
 // maxUnnameableDoubt, odds of about 150, keeps a chance of exactly 0 or 1 from outranking every wrong class.
 const maxUnnameableDoubt = 5
-
-// Images returns how many images the model knows.
-func (m *Model) Images() int { return m.features.Len() }
-
-// Lessons yields each image that the model was taught, with what it was taught.
-func (m *Model) Lessons() iter.Seq2[question.ImageID, question.Verdict] {
-	return func(yield func(question.ImageID, question.Verdict) bool) {
-		for row, verdict := range m.verdicts() {
-			if !yield(m.features.Image(row), verdict) {
-				return
-			}
-		}
-	}
-}
 
 // Suspect is a label that the other labels speak against.
 type Suspect struct {
@@ -46,11 +31,11 @@ func (m *Model) Suspects(q *question.Question) (suspects []Suspect) {
 		return q.Resolve(answer.Class)
 	}
 	labels := map[question.ClassID]float64{}
-	for _, verdict := range m.verdicts() {
+	for _, verdict := range m.Lessons() {
 		labels[classOf(verdict)]++
 	}
 	for _, left := range m.LeaveOneOut(q.ID) {
-		given := m.verdicts()[left.Row]
+		given := m.snapshot.Verdict(left.Row)
 		if doubt := doubtOf(q, given, left); doubt > 0 {
 			// Without this label the model hardly knows a rare class, so its dissent counts for less.
 			support := 1 - 1/labels[classOf(given)]

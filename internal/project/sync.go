@@ -31,7 +31,7 @@ func (p *Project) Refresh(ctx context.Context) error {
 	for _, id := range p.ledger.Apply(changes) {
 		if row, ok := p.features.Row(id); ok {
 			p.syncRow(row)
-			p.untaught = append(p.untaught, row)
+			p.training.addChanged(row)
 		} else {
 			unembedded = append(unembedded, id)
 		}
@@ -118,6 +118,6 @@ func secondOpinionDraw(id question.ImageID) float64 {
 }
 
 func (p *Project) changed() {
-	signal(p.wake)
+	p.training.notify()
 	p.watchers.notify()
 }

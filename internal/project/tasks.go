@@ -49,7 +49,7 @@ func (p *Project) Next(ctx context.Context, person question.PersonID, fresh bool
 			}
 			return task, nil
 		}
-		p.awaitRound(impatient, 1)
+		p.training.awaitStep(impatient, 1)
 	}
 }
 
@@ -74,7 +74,7 @@ func (p *Project) lease(person question.PersonID, take func(question.PersonID, t
 		task.Saved = p.ledger.Consensus(id).Verdict
 	}
 	p.mu.Unlock()
-	signal(p.wake)
+	p.training.notify()
 
 	task.Lease = p.sign(issued, person)
 	task.Image, _ = p.Catalog.Image(id)
@@ -85,7 +85,7 @@ func (p *Project) lease(person question.PersonID, take func(question.PersonID, t
 func (p *Project) suggest(ctx context.Context, id question.ImageID) *question.Prediction {
 	prediction, questions := p.Model().Predict([]question.ImageID{id})[0], p.Questions()
 	if slices.ContainsFunc(questions, suggestsLandmarks) {
-		p.placer.suggestPoints(ctx, id, &prediction)
+		p.points.suggest(ctx, id, &prediction)
 	}
 	guesses, silent := prediction.Guesses, true
 	prediction.Guesses = nil
@@ -105,21 +105,8 @@ func (p *Project) suggest(ctx context.Context, id question.ImageID) *question.Pr
 
 // awaitFreshModel lets the model take in the labels so far, unless it is gathering a team's into a batch.
 func (p *Project) awaitFreshModel(ctx context.Context) {
-	if !p.modelCanWait() {
-		p.awaitRound(ctx, 0)
-	}
-}
-
-// awaitRound waits for the end of a trainer step that starts after the call, or of ctx.
-func (p *Project) awaitRound(ctx context.Context, picks int) {
-	p.mu.Lock()
-	round := p.round
-	p.waiting += picks
-	p.mu.Unlock()
-	signal(p.wake)
-	select {
-	case <-round:
-	case <-ctx.Done():
+	if !p.training.canWait() {
+		p.training.awaitStep(ctx, 0)
 	}
 }
 
@@ -149,7 +136,7 @@ func (p *Project) withRow(id question.ImageID, change func(row int)) {
 	defer p.mu.Unlock()
 	if row, ok := p.features.Row(id); ok {
 		change(row)
-		signal(p.wake)
+		p.training.notify()
 	}
 }
 

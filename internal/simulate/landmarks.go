@@ -33,7 +33,7 @@ func (r *run) refitDense(ctx context.Context) error {
 		return nil
 	}
 	labels := landmark.Labels{}
-	for _, e := range r.exported.examples {
+	for _, e := range r.examples[r.exported] {
 		labels[r.Items[e.Row].Image.ID] = e.Verdict
 	}
 	r.dense.place = func(ids []question.ImageID, predictions []question.Prediction) error {

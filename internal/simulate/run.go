@@ -4,11 +4,13 @@ import (
 	"context"
 	"errors"
 	"math/rand/v2"
+	"slices"
 	"time"
 
 	"labeler/internal/model"
 	"labeler/internal/question"
 	"labeler/internal/queue"
+	"labeler/internal/trainer"
 )
 
 // never is the time throughout a run: no lease expires.
@@ -21,46 +23,31 @@ type run struct {
 	queue    *queue.Queue
 	labelled []bool
 	// selecting chooses the images. exported also learns from audits, as a project's export does, and is scored.
-	selecting, exported *student
-	audited             int
+	selecting, exported *trainer.Trainer
+	// examples lists what each trainer has been given.
+	examples map[*trainer.Trainer][]model.Example
+	audited  int
 	// dense is nil where landmarks are left to the papers' one vector an image.
 	dense *densePredictor
 }
 
-// student is a set of models with the examples that it has been given.
-type student struct {
-	options  model.Options
-	examples []model.Example
-	models   *model.Models
-}
-
-func (st *student) fit(ctx context.Context, s *simulation) (err error) {
-	options := st.options
-	if st.models != nil {
-		options.Previous = st.models.Snapshot()
-	}
-	st.models, err = model.Fit(ctx, s.pool, s.Questions, st.examples, options)
-	return err
-}
-
-func (st *student) observe(ctx context.Context, s *simulation, example model.Example) error {
-	st.examples = append(st.examples, example)
-	if st.models.Observe(example); st.models.Stale() {
-		return st.fit(ctx, s)
-	}
-	return ctx.Err()
-}
-
 func (s *simulation) newRun(strategy string, division split) *run {
-	r := &run{simulation: s, split: division, queue: queue.New(division.seed), labelled: make([]bool, len(s.Items))}
-	r.selecting = &student{options: s.learnOptions(strategy, division.seed)}
-	r.exported, r.dense = r.selecting, s.newDensePredictor(r.selecting.options)
+	options := s.learnOptions(strategy, division.seed)
+	r := &run{
+		simulation: s,
+		split:      division,
+		queue:      queue.New(division.seed),
+		labelled:   make([]bool, len(s.Items)),
+		selecting:  trainer.New(options),
+		examples:   map[*trainer.Trainer][]model.Example{},
+		dense:      s.newDensePredictor(options),
+	}
+	r.exported = r.selecting
 	if s.Audits {
-		r.exported = &student{options: r.selecting.options}
-		r.exported.options.PredictOnly = true
+		options.PredictOnly = true
+		r.exported = trainer.New(options)
 		r.queue.Reserve(len(division.askable), false)
 	}
-	r.selecting.options.Reserved = r.queue.Reserved
 	random := rand.New(rand.NewPCG(division.seed, 2))
 	for row := range s.Items {
 		r.queue.Add(random.Float64())
@@ -72,11 +59,22 @@ func (s *simulation) newRun(strategy string, division split) *run {
 	return r
 }
 
-func (r *run) students() []*student {
-	if r.exported == r.selecting {
-		return []*student{r.selecting}
+func (r *run) trainers() []*trainer.Trainer {
+	return slices.Compact([]*trainer.Trainer{r.selecting, r.exported})
+}
+
+// teach gives a trainer some examples. Any fit that it then calls for takes no time: no label comes meanwhile.
+func (r *run) teach(ctx context.Context, t *trainer.Trainer, examples ...model.Example) error {
+	r.examples[t] = append(r.examples[t], examples...)
+	t.Learn(r.Questions, examples)
+	inputs := trainer.Inputs{Rows: len(r.Items), Views: r.Views, Pool: r.pool, Questions: r.Questions, Reserve: trainer.ReserveOf(r.queue)}
+	if t.Need(inputs) == trainer.NoFit {
+		return ctx.Err()
 	}
-	return []*student{r.selecting, r.exported}
+	job := t.Start(inputs, r.examples[t], r.queue.ReservedRows())
+	job.Run(ctx)
+	_, err := t.Finish(job)
+	return err
 }
 
 // answer labels a row with its truth.
@@ -86,22 +84,21 @@ func (r *run) answer(row int) model.Example {
 	return model.Example{Row: row, Verdict: r.Items[row].Truth}
 }
 
-// give labels rows before the first fit.
-func (r *run) give(rows []int) {
-	for _, row := range rows {
-		example := r.answer(row)
-		for _, st := range r.students() {
-			st.examples = append(st.examples, example)
-		}
+// answerAll labels rows that no strategy chose.
+func (r *run) answerAll(rows []int) []model.Example {
+	examples := make([]model.Example, len(rows))
+	for i, row := range rows {
+		examples[i] = r.answer(row)
 	}
+	return examples
 }
 
 // play has the annotators answer in turn. As on the server, each gets the next
 // image before the model has learnt from the label just given.
 func (r *run) play(ctx context.Context) (trace, error) {
-	r.give(r.askable[:r.Initial])
-	for _, st := range r.students() {
-		if err := st.fit(ctx, r.simulation); err != nil {
+	initial := r.answerAll(r.askable[:r.Initial])
+	for _, t := range r.trainers() {
+		if err := r.teach(ctx, t, initial...); err != nil {
 			return trace{}, err
 		}
 	}
@@ -131,11 +128,11 @@ func (r *run) learn(ctx context.Context, lease queue.Lease, example model.Exampl
 	if lease.Kind == queue.Audit {
 		r.audited++
 		r.queue.PaceAudits(nil, r.audited)
-		return r.exported.observe(ctx, r.simulation, example)
+		return r.teach(ctx, r.exported, example)
 	}
 	r.queue.Learnt(1)
-	for _, st := range r.students() {
-		if err := st.observe(ctx, r.simulation, example); err != nil {
+	for _, t := range r.trainers() {
+		if err := r.teach(ctx, t, example); err != nil {
 			return err
 		}
 	}
@@ -157,14 +154,13 @@ func (r *run) take(hands []queue.Lease, person question.PersonID) []queue.Lease 
 
 func (r *run) chooseAhead(waiting int) {
 	if request := r.queue.Request(never, waiting); request.Count > 0 {
-		selectable := func(_ question.QuestionID, row int) bool { return request.Selectable[row] }
-		r.queue.Offer(request, r.selecting.models.Choose(request.Count, request.Held, selectable))
+		r.queue.Offer(request, r.selecting.Choose(request))
 	}
 }
 
 // predict is where every scored answer comes from.
 func (r *run) predict(rows []int) []question.Prediction {
-	predictions := r.exported.models.Snapshot().Predict(rows)
+	predictions := r.exported.Snapshot().Predict(rows)
 	if r.dense != nil {
 		r.place(rows, predictions)
 	}
@@ -187,7 +183,8 @@ func (r *run) score(rows []int) scored {
 
 // errors returns the value of each metric.
 func (r *run) errors() []float64 {
-	s, values := r.score(r.scored), make([]float64, len(r.metrics))
+	s := r.score(r.scored)
+	values := make([]float64, len(r.metrics))
 	for i, m := range r.metrics {
 		values[i] = m.measure(r.Questions, s)
 	}

@@ -94,7 +94,8 @@ func (s *simulation) prepare() ([]split, error) {
 	if s.Budget = min(s.Budget, len(splits[0].askable)-s.Initial); s.Budget < 1 {
 		return nil, question.Invalidf("labels", "there are %d labelled images outside the test split, which leaves none to query", len(splits[0].askable))
 	}
-	s.pool, s.metrics = model.NewPool(len(s.Items), s.Views, nil), metricsFor(s.Set, s.ByClass)
+	s.pool = model.NewPool(len(s.Items), s.Views, nil)
+	s.metrics = metricsFor(s.Set, s.ByClass)
 	return splits, nil
 }
 
@@ -157,8 +158,7 @@ func (s *simulation) newSplit(seed uint64) split {
 // bound is the error of the first strategy's model once it has every label that could be asked for.
 func (s *simulation) bound(ctx context.Context, division split) (*float64, error) {
 	r := s.newRun(s.Strategies[0], division)
-	r.give(division.askable)
-	if err := errors.Join(r.exported.fit(ctx, s), r.refitDense(ctx)); err != nil {
+	if err := errors.Join(r.teach(ctx, r.exported, r.answerAll(division.askable)...), r.refitDense(ctx)); err != nil {
 		return nil, err
 	}
 	return &r.errors()[0], r.denseError()

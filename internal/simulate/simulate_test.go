@@ -99,8 +99,8 @@ func TestAuditsCountButDoNotReachTheSelectingModel(t *testing.T) {
 	if _, err := r.play(t.Context()); err != nil {
 		t.Fatal(err)
 	}
-	if len(r.selecting.examples) != 16 || len(r.exported.examples) != 20 {
-		t.Errorf("the selecting model has %d labels and the exported %d", len(r.selecting.examples), len(r.exported.examples))
+	if len(r.examples[r.selecting]) != 16 || len(r.examples[r.exported]) != 20 {
+		t.Errorf("the selecting model has %d labels and the exported %d", len(r.examples[r.selecting]), len(r.examples[r.exported]))
 	}
 }
 

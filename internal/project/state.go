@@ -1,0 +1,53 @@
+package project
+
+import (
+	"sync"
+
+	"labeler/internal/catalog"
+	"labeler/internal/ledger"
+	"labeler/internal/model"
+	"labeler/internal/question"
+	"labeler/internal/queue"
+	"labeler/internal/trainer"
+)
+
+// state is the labels, the queue and the images, which must be seen to change together.
+type state struct {
+	// mu guards all below. It is never held across a query or a model update.
+	mu       sync.RWMutex
+	ledger   *ledger.Ledger
+	queue    *queue.Queue
+	features catalog.Features
+	// progress is the catalog's, as of features. Only syncImages changes it and missing.
+	progress catalog.Progress
+	// missing lists the images whose files are gone.
+	missing []question.ImageID
+}
+
+// ReadLedger calls read with the labels held still. Labelling waits meanwhile,
+// so read must be brief, and must not call the project's other methods.
+func (s *state) ReadLedger(read func(*ledger.Ledger)) {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	read(s.ledger)
+}
+
+// inputs needs the lock.
+func (s *state) inputs() trainer.Inputs {
+	return trainer.Inputs{
+		Rows:      s.features.Len(),
+		Views:     s.features.Views(),
+		Growing:   s.progress.Busy,
+		Questions: s.ledger.Questions(),
+		Reserve:   trainer.ReserveOf(s.queue),
+	}
+}
+
+// trainingExamples returns what the selecting model may know of some rows. It needs the lock.
+func (s *state) trainingExamples(rows []int) []model.Example {
+	examples := make([]model.Example, len(rows))
+	for i, row := range rows {
+		examples[i] = model.Example{Row: row, Verdict: trainingVerdict(s.ledger.Consensus(s.features.Image(row)))}
+	}
+	return examples
+}
