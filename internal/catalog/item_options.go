@@ -1,0 +1,26 @@
+package catalog
+
+import (
+	"cmp"
+	"context"
+
+	"labeler/internal/fields"
+)
+
+// ItemOptions are choices that a project remembers. What is left zero stays as it was.
+type ItemOptions struct {
+	Fields fields.Settings
+}
+
+func (c *Catalog) applyItemOptions(ctx context.Context) error {
+	given := c.options.Items.Fields
+	if len(given.Levels) == 0 && given.EventGap == 0 {
+		return c.refreshFields(ctx)
+	}
+	return c.ChangeFieldSettings(ctx, func(settings *fields.Settings) {
+		if len(given.Levels) > 0 {
+			settings.Levels = given.Levels
+		}
+		settings.EventGap = cmp.Or(given.EventGap, settings.EventGap)
+	})
+}
