@@ -22,6 +22,7 @@ type embedCommand struct {
 	Precision string          `enum:"auto,float32,int8" default:"auto" help:"The encoder's arithmetic: float32, or the quicker int8. auto is float32 for --out F.npy, and otherwise int8."`
 	projectFlag
 	featureFlags
+	itemFlags
 }
 
 func (embedCommand) Help() string {
@@ -48,10 +49,10 @@ func (c embedCommand) Validate() error {
 }
 
 func (c embedCommand) Run(ctx context.Context, streams console) error {
-	if err := catalog.CheckFolder(c.Images); err != nil {
+	if err := errors.Join(catalog.CheckFolder(c.Images), c.validateItems()); err != nil {
 		return err
 	}
-	options := catalog.Options{Images: c.Images, KeepImages: c.Project == "", Model: c.Model, Features: c.Features, Log: streams.err}
+	options := catalog.Options{Images: c.Images, KeepImages: c.Project == "", Model: c.Model, Features: c.Features, Items: c.items(), Log: streams.err}
 	if c.Precision != "auto" {
 		options.Precision = c.Precision
 	}

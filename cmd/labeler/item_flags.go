@@ -17,5 +17,5 @@ func (f itemFlags) items() catalog.ItemOptions {
 	return catalog.ItemOptions{Fields: fields.Settings{Levels: fields.ParseLevels(f.Fields), EventGap: f.EventGap}}
 }
 
-// Validate keeps a typing mistake from leaving an empty project behind.
+// validateItems keeps a typing mistake from leaving an empty project behind.
 func (f itemFlags) validateItems() error { return f.items().Fields.Validate() }

@@ -28,6 +28,7 @@ type serveCommand struct {
 	Strategy string `default:"auto" help:"How images are chosen: ${strategies}."`
 	projectFlag
 	featureFlags
+	itemFlags
 	learnerFlags
 }
 
@@ -102,7 +103,7 @@ func (c serveCommand) serve(ctx context.Context, dir string, asked question.Ques
 func (c serveCommand) open(ctx context.Context, dir string, asked question.Questions, streams console) (*project.Project, error) {
 	options := project.Options{
 		Dir:     dir,
-		Catalog: catalog.Options{Images: c.Images, KeepImages: c.Project == "", Model: c.Model, Features: c.Features, Log: streams.err},
+		Catalog: catalog.Options{Images: c.Images, KeepImages: c.Project == "", Model: c.Model, Features: c.Features, Items: c.items(), Log: streams.err},
 		Learn:   c.learnOptions(c.Strategy),
 	}
 	if err := options.Learn.Check(asked); err != nil {
@@ -110,7 +111,7 @@ func (c serveCommand) open(ctx context.Context, dir string, asked question.Quest
 	}
 	if _, err := os.Stat(dir); err != nil {
 		// A typing mistake should leave no empty project behind.
-		if err := errors.Join(catalog.CheckFolder(c.Images), asked.Validate()); err != nil {
+		if err := errors.Join(catalog.CheckFolder(c.Images), asked.Validate(), c.validateItems()); err != nil {
 			return nil, err
 		}
 		if err := os.MkdirAll(dir, 0o755); err != nil {

@@ -39,6 +39,7 @@ type simulateCommand struct {
 
 	questionFlags
 	featureFlags
+	itemFlags
 	projectFlag
 }
 
@@ -114,7 +115,7 @@ func (c simulateCommand) load(ctx context.Context, file *labelfile.File, streams
 	}
 	defer database.Close()
 	images, err := catalog.Open(ctx, database, catalog.Options{
-		Images: c.Images, CacheDir: project.CacheDir(dir), Model: c.Model, Features: c.Features, Log: streams.err,
+		Images: c.Images, CacheDir: project.CacheDir(dir), Model: c.Model, Features: c.Features, Items: c.items(), Log: streams.err,
 	})
 	if err != nil {
 		return nil, err

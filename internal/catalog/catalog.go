@@ -39,6 +39,7 @@ type Catalog struct {
 	recording       sync.Mutex // held from reading the database, or writing it, until the index agrees
 	rendering       singleflight.Group
 	rendered        renderCache
+	fields          fieldStore
 
 	mu    sync.RWMutex
 	index *index
@@ -82,7 +83,7 @@ func Open(ctx context.Context, database *db.DB, options Options) (*Catalog, erro
 			return nil, err
 		}
 	}
-	return c, nil
+	return c, c.applyItemOptions(ctx)
 }
 
 // CheckFolder says why images cannot be the folder or the bucket of a new project.

@@ -5,6 +5,7 @@ import (
 
 	"labeler/internal/db"
 	"labeler/internal/features"
+	"labeler/internal/fields"
 	"labeler/internal/imagefile"
 )
 
@@ -53,6 +54,7 @@ type index struct {
 	warnings  map[int32]string
 	cameras   []string
 	byCamera  map[string]int32
+	metadata  fields.Metadata
 
 	files []file
 	// byPath has each path's hash for a key, so that the garbage collector need not read it.

@@ -90,7 +90,7 @@ func (x *index) describe(id question.ImageID) question.Image {
 	source := x.item(int32(part.Source))
 	out := question.Image{
 		ID: id, Source: part.Source, Part: part.Part, Width: int(img.width), Height: int(img.height), Camera: x.cameras[source.camera],
-		Draw: img.draw, Missing: img.standing != offered, Withdrawn: img.standing == withdrawn,
+		Sequence: int(source.sequence), Draw: img.draw, Missing: img.standing != offered, Withdrawn: img.standing == withdrawn,
 	}
 	if source.file != none {
 		out.Path = x.files[source.file].path
@@ -138,6 +138,9 @@ func (x *index) applyImage(r *db.ImageRow) {
 	img.orientation = uint8(r.Orientation)
 	img.sequence = uint8(r.Sequence)
 	img.camera = x.cameraNumber(r.Camera)
+	x.metadata.Camera = x.metadata.Camera || r.Camera != ""
+	x.metadata.Time = x.metadata.Time || r.CapturedAt != 0
+	x.metadata.Sequence = x.metadata.Sequence || r.Sequence != 0
 	setUnlessZero(x.aliases, id, r.Alias)
 	setUnlessZero(x.warnings, id, r.Warning)
 }

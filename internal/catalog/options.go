@@ -41,6 +41,8 @@ type Options struct {
 	Precision string
 	// ShardDir, if set, takes the features in place of CacheDir.
 	ShardDir string
+	// Items says what is known of the images besides their pixels.
+	Items ItemOptions
 	// Seed decides the draws of a new project. By default it is random.
 	Seed uint64
 	// Log, if set, shows the model's download.

@@ -25,11 +25,11 @@ type sighting struct {
 	recalled bool
 }
 
-// Refresh takes in the files and images that other processes have identified.
+// Refresh takes in the files, items and fields that other processes have stored.
 func (c *Catalog) Refresh(ctx context.Context) error {
 	c.recording.Lock()
 	defer c.recording.Unlock()
-	return c.catchUp(ctx)
+	return errors.Join(c.catchUp(ctx), c.refreshFields(ctx))
 }
 
 func (c *Catalog) catchUp(ctx context.Context) error {

@@ -24,6 +24,8 @@ type Image struct {
 	CapturedAt time.Time
 	// Camera is the make, model and serial number, as far as the file gives them.
 	Camera string
+	// Sequence is the place in a burst, from 1, or 0 if the camera does not say.
+	Sequence int
 	// Draw is uniform in [0, 1), fixed at first sight. The lowest draws are the audit images.
 	Draw float64
 	// Missing says that the item is not on offer: no file holds it any more, or it is Withdrawn.
