@@ -14,19 +14,26 @@ const MaxReduction = 8
 func (f *File) Decodable() bool {
 	_, usual := subsampling[f.lumaBlocks()]
 	subsampledOddly := slices.ContainsFunc(f.components[1:], func(c component) bool { return c.across != 1 || c.down != 1 })
-	return f.frame != progressiveFrame && f.scans == 1 && f.plainColour() && usual && !subsampledOddly
+	return (f.Progressive() || f.scans == 1) && f.plainColour() && usual && !subsampledOddly
 }
+
+// Progressive says that decoding holds every coefficient in memory, at whatever reduction.
+func (f *File) Progressive() bool { return f.frame == progressiveFrame }
 
 // Decode returns the image at 1/reduction of its size (1, 2, 4 or 8), and each area at full size.
 // Areas start at multiples of 16. The images are *image.Gray or *image.YCbCr.
 func (f *File) Decode(reduction int, areas []image.Rectangle) (whole image.Image, parts []image.Image, err error) {
-	d, err := f.newDecoder()
-	if err != nil {
-		return nil, nil, err
-	}
-	d.whole = f.newCanvas(image.Rect(0, 0, f.Width, f.Height), reduction)
+	d := &decoder{whole: f.newCanvas(image.Rect(0, 0, f.Width, f.Height), reduction)}
 	for _, area := range areas {
 		d.parts = append(d.parts, f.newCanvas(area, 1))
+	}
+	if f.Progressive() {
+		err = d.startProgressive(f)
+	} else {
+		err = d.startSequential(f)
+	}
+	if err != nil {
+		return nil, nil, err
 	}
 	// Browsers show a finished file whose scan stops a little short; they fill the rest with grey.
 	size := d.whole.units.Size()
@@ -39,9 +46,6 @@ func (f *File) Decode(reduction int, areas []image.Rectangle) (whole image.Image
 	return f.image(d.whole), parts, nil
 }
 
-// longestUnit is the most bytes that reading one unit can touch: six blocks of 31-bit codes, and a window.
-const longestUnit = 6*64*4 + 8
-
 // unitBlock is one of the blocks of a minimum coded unit.
 type unitBlock struct {
 	component          int
@@ -50,60 +54,74 @@ type unitBlock struct {
 	quant              *[64]int32
 }
 
-type decoder struct {
-	blocks   []unitBlock
-	interval int
-	coded    []byte
-
-	bits       bitReader
-	predictors [3]int32
-	whole      *canvas
-	parts      []*canvas
+// unitBlocks returns a component's blocks in a unit, with the Huffman tables that a scan selects for it.
+func (f *File) unitBlocks(component int, t *tables, selectors byte) []unitBlock {
+	c := f.components[component]
+	var blocks []unitBlock
+	for n := range c.across * c.down {
+		blocks = append(blocks, unitBlock{
+			component: component, x: n % c.across, y: n / c.across, across: c.across, down: c.down,
+			dc: t.huffman[0][selectors>>4&3], ac: t.huffman[1][selectors&3], quant: &t.quant[c.quant],
+		})
+	}
+	return blocks
 }
 
-func (f *File) newDecoder() (*decoder, error) {
+// decoder fills canvases from the one scan of a sequential file, or from the coefficients of a progressive one.
+type decoder struct {
+	scanReader
+	coefficients []coefficients
+
+	blocks []unitBlock
+	whole  *canvas
+	parts  []*canvas
+}
+
+func (d *decoder) startProgressive(f *File) (err error) {
+	if !f.Ended {
+		return io.ErrUnexpectedEOF
+	}
+	t := typicalTables()
+	d.coefficients, err = f.readProgressive(&t, d.whole.units.Size())
+	for i := range f.components {
+		d.blocks = append(d.blocks, f.unitBlocks(i, &t, 0)...)
+	}
+	return err
+}
+
+func (d *decoder) startSequential(f *File) error {
 	t := typicalTables()
 	at := slices.IndexFunc(f.segments, func(s segment) bool { return s.marker == startOfScan })
 	for _, s := range f.segments[:at] {
 		if err := t.read(s); err != nil {
-			return nil, err
+			return err
 		}
 	}
-	header := f.segments[at].body
+	header, coded := f.segments[at].body, f.segments[at].coded
 	if len(header) != 4+2*len(f.components) {
-		return nil, errDamaged
+		return errDamaged
 	}
-	d := &decoder{interval: t.interval, coded: f.segments[at].coded}
 	if !f.Ended {
-		d.coded = bytes.TrimRight(d.coded, "\x00") // what a failed write leaves on a memory card
+		coded = bytes.TrimRight(coded, "\x00") // what a failed write leaves on a memory card
 	}
-	d.bits.data = make([]byte, 0, len(d.coded)+longestUnit)
-	for i, c := range f.components {
-		selectors := header[2+2*i]
-		dc, ac := t.huffman[0][selectors>>4&3], t.huffman[1][selectors&3]
-		if dc == nil || ac == nil {
-			return nil, errDamaged
+	d.scanReader = newScanReader(coded, t.interval)
+	for i := range f.components {
+		blocks := f.unitBlocks(i, &t, header[2+2*i])
+		if blocks[0].dc == nil || blocks[0].ac == nil {
+			return errDamaged
 		}
-		for n := range c.across * c.down {
-			d.blocks = append(d.blocks, unitBlock{i, n % c.across, n / c.across, c.across, c.down, dc, ac, &t.quant[c.quant]})
-		}
+		d.blocks = append(d.blocks, blocks...)
 	}
-	return d, nil
+	return nil
 }
 
 // decodeUnits fills the canvases, and returns the number of units for which the scan had no bits.
 func (d *decoder) decodeUnits() (lost int) {
 	var inRow, covering []*canvas
-	var end uint
-	size, left, intervals := d.whole.units.Size(), 0, 0
+	size := d.whole.units.Size()
 	for y := range size.Y {
 		inRow = slices.DeleteFunc(append(inRow[:0], d.parts...), func(c *canvas) bool { return y < c.units.Min.Y || y >= c.units.Max.Y })
 		for x := range size.X {
-			if left == 0 { // with no restart interval, it goes negative and this happens once
-				end, left = d.startInterval(intervals), d.interval
-				intervals++
-			}
-			left--
 			covering = covering[:0]
 			if d.whole.planes[0].side == 8 {
 				covering = append(covering, d.whole)
@@ -113,7 +131,12 @@ func (d *decoder) decodeUnits() (lost int) {
 					covering = append(covering, c)
 				}
 			}
-			blank := d.bits.at > end || end == 0
+			if d.coefficients != nil {
+				d.paintUnit(image.Pt(x, y), covering)
+				continue
+			}
+			d.startUnit()
+			blank := d.exhausted()
 			if blank {
 				lost++
 			}
@@ -123,62 +146,54 @@ func (d *decoder) decodeUnits() (lost int) {
 	return lost
 }
 
-// startInterval unstuffs the n-th restart interval, and returns its length in bits.
-// An interval whose marker was lost is empty, which puts the later ones back in their places.
-func (d *decoder) startInterval(n int) uint {
-	data := d.bits.data[:0]
-	if n > 0 && len(d.coded) > 1 && int(d.coded[1]&7) == (n-1)&7 {
-		d.coded = d.coded[2:]
-	}
-	for {
-		plain := bytes.IndexByte(d.coded, 0xff)
-		if plain < 0 || plain+1 == len(d.coded) {
-			data, d.coded = append(data, d.coded...), nil
-			break
-		}
-		data, d.coded = append(data, d.coded[:plain]...), d.coded[plain:]
-		if isRestart(d.coded[1]) {
-			break
-		}
-		if d.coded[1] == 0 {
-			data, d.coded = append(data, 0xff), d.coded[1:]
-		}
-		d.coded = d.coded[1:]
-	}
-	d.bits, d.predictors = bitReader{data: append(data, make([]byte, longestUnit)...)}, [3]int32{}
-	return 8 * uint(len(data))
-}
-
 // decodeUnit does the least that the whole image's size, and the full-size canvases that cover the unit, need.
 func (d *decoder) decodeUnit(unit image.Point, covering []*canvas, blank bool) {
 	for i := range d.blocks {
 		b := &d.blocks[i]
-		side := d.whole.planes[b.component].side
-		var mean int32
-		if !blank {
-			d.predictors[b.component] += d.bits.difference(b.dc)
-			mean = d.predictors[b.component] * b.quant[0]
+		if blank {
+			d.paint(unit, b, &block{}, covering)
+			continue
 		}
-		pix, stride := d.whole.at(unit, b)
-		pix[0] = level((mean + 4) >> 3)
-		if side == 1 && len(covering) == 0 {
-			if !blank {
-				d.bits.skipDetail(b.ac)
-			}
+		d.predictors[b.component] += d.bits.difference(b.dc)
+		mean := d.predictors[b.component] * b.quant[0]
+		if d.whole.planes[b.component].side == 1 && len(covering) == 0 {
+			pix, _ := d.whole.at(unit, b)
+			pix[0] = meanLevel(mean)
+			d.bits.skipDetail(b.ac)
 			continue
 		}
 		values := block{mean}
-		if !blank {
-			d.bits.readDetail(b.ac, b.quant, &values)
+		d.bits.readDetail(b.ac, b.quant, &values)
+		d.paint(unit, b, &values, covering)
+	}
+}
+
+// paintUnit paints a unit whose coefficients have all been read.
+func (d *decoder) paintUnit(unit image.Point, covering []*canvas) {
+	for i := range d.blocks {
+		b := &d.blocks[i]
+		var values block
+		for k, value := range d.coefficients[b.component].at(unit, b) {
+			values[zigzag[k]&63] = int32(value) * b.quant[k]
 		}
-		if side == 2 || side == 4 {
-			values.storeReduced(pix, stride, side)
-		}
-		if len(covering) > 0 {
-			values.inverse()
-		}
-		for _, c := range covering {
-			values.store(c.at(unit, b))
-		}
+		d.paint(unit, b, &values, covering)
+	}
+}
+
+func meanLevel(mean int32) uint8 { return level((mean + 4) >> 3) }
+
+func (d *decoder) paint(unit image.Point, b *unitBlock, values *block, covering []*canvas) {
+	pix, stride := d.whole.at(unit, b)
+	switch side := d.whole.planes[b.component].side; side {
+	case 1:
+		pix[0] = meanLevel(values[0])
+	case 2, 4:
+		values.storeReduced(pix, stride, side)
+	}
+	if len(covering) > 0 {
+		values.inverse()
+	}
+	for _, c := range covering {
+		values.store(c.at(unit, b))
 	}
 }

@@ -1,5 +1,5 @@
-// Package jpegfile reads the structure of any JPEG file (ITU-T T.81), and decodes the kind that cameras
-// write: one sequential Huffman scan of grey or YCbCr. Unlike image/jpeg it can decode at a reduced
+// Package jpegfile reads the structure of any JPEG file (ITU-T T.81), and decodes the kinds that cameras
+// and editors write: grey or YCbCr, sequential or progressive. Unlike image/jpeg it can decode at a reduced
 // size, with chosen areas at full size, in one pass; it forgives a scan that ends early;
 // and at full size it gives exactly libjpeg's samples.
 package jpegfile

@@ -11,7 +11,8 @@ type code struct {
 	bits, size uint8
 	// advance is the number of coefficients that it covers; at the end of a block, all that are left.
 	advance uint8
-	_       uint8
+	// run is the number of zeros before the value.
+	run uint8
 }
 
 type huffman struct {
@@ -46,7 +47,7 @@ func newHuffman(data []byte) (h *huffman, used int) {
 
 func newCode(length int, symbol uint8) code {
 	run, size := symbol>>4, symbol&15
-	c := code{bits: uint8(length) + size, size: size, advance: run + 1}
+	c := code{bits: uint8(length) + size, size: size, advance: run + 1, run: run}
 	if size == 0 && run != 15 {
 		c.advance = 64
 	}
@@ -85,6 +86,13 @@ type bitReader struct {
 
 // window returns at least the next 57 bits, at the top.
 func window(data []byte, at uint) uint64 { return binary.BigEndian.Uint64(data[at>>3:]) << (at & 7) }
+
+// take reads a number of so many bits.
+func (r *bitReader) take(count uint8) int32 {
+	value := window(r.data, r.at) >> (64 - count)
+	r.at += uint(count)
+	return int32(value)
+}
 
 func (r *bitReader) difference(h *huffman) int32 {
 	w := window(r.data, r.at)
