@@ -2,6 +2,9 @@ module labeler
 
 go 1.26.0
 
+// On Windows, report a junction as a link and resolve it as one, so that the folder behind it is read.
+godebug winsymlink=0
+
 require (
 	codeberg.org/sbinet/npyio v0.14.0
 	github.com/a-h/templ v0.3.1118
