@@ -1,6 +1,6 @@
 """Draw the files in internal/imagefile/testdata, in the formats that Go cannot write.
 
-Each NAME gets a NAME.png with what Pillow decodes from it. Usage: image_fixtures.py DIR
+A NAME.png holds what NAME should decode to. Usage: image_fixtures.py DIR
 """
 
 import io
@@ -10,7 +10,8 @@ from typing import Any
 
 import numpy as np
 import pillow_heif
-from PIL import Image, ImageCms
+import tifffile
+from PIL import ExifTags, Image, ImageCms
 
 
 def scene() -> Image.Image:
@@ -35,6 +36,49 @@ def as_shown(path: Path) -> Image.Image:
     return Image.fromarray(np.asarray(Image.alpha_composite(white, image.convert("RGBA")).convert("RGB")))
 
 
+def write_stacks(out: Path) -> None:
+    """Write two pictures of two channels each. Channel c of picture z is bright in its square at (2c, 2z)."""
+    stack = np.full((2, 2, 4, 4), 100, np.uint16)
+    for z, c in np.ndindex(2, 2):
+        stack[z, c, 2 * z : 2 * z + 2, 2 * c : 2 * c + 2] = 3000
+    tables = np.zeros((2, 3, 256), np.uint8)
+    tables[0, 2] = tables[1, 0] = np.arange(256)
+    tifffile.imwrite(out / "stack-imagej.tiff", stack, imagej=True, metadata={"axes": "ZCYX", "LUTs": list(tables)})
+    tifffile.imwrite(out / "stack-truncated.tiff", stack, imagej=True, truncate=True, metadata={"axes": "ZCYX"})
+    by_channel = stack.swapaxes(0, 1)
+    grey: dict[str, Any] = {"photometric": "minisblack", "metadata": {"axes": "CZYX"}}
+    tifffile.imwrite(out / "stack-ome.tiff", by_channel, ome=True, **grey)
+    tifffile.imwrite(out / "stack-shaped.tiff", by_channel, bigtiff=True, byteorder=">", **grey)
+
+
+def write_sample_types(out: Path) -> None:
+    """Write the ramp 0, 1, 2, ... over 20 by 18 pixels, in several types and codings."""
+    ramp = np.arange(18 * 20).reshape(18, 20)
+    for name, options in {
+        "uint16": {"compression": "lzw", "predictor": True, "byteorder": ">"},
+        "int32": {"compression": "zlib", "predictor": True, "tile": (16, 16)},
+        "float16": {"compression": "zlib", "rowsperstrip": 5},
+        "float32": {"compression": "zlib", "predictor": True, "bigtiff": True},
+        "float64": {"compression": "zlib", "predictor": True, "tile": (16, 16)},
+    }.items():
+        tifffile.imwrite(out / f"ramp-{name}.tiff", ramp.astype(name), **options)
+    tifffile.imwrite(out / "ramp-uint12.tiff", ramp.astype(np.uint16), bitspersample=12)
+    four_bands = np.dstack([np.asarray(scene()), np.full((37, 53), 60, np.uint8)])
+    colour: dict[str, Any] = {"photometric": "rgb", "extrasamples": ["unspecified"], "compression": "zlib"}
+    tifffile.imwrite(out / "planar.tiff", four_bands.transpose(2, 0, 1), planarconfig="separate", **colour)
+    scene().save(out / "planar.tiff.png", optimize=True)
+
+
+def write_phone_photo(out: Path) -> None:
+    """Write a HEIC file as phones do: in tiles, turned, with a preview, a colour profile and Exif."""
+    exif = Image.Exif()
+    exif[ExifTags.Base.Orientation] = 6
+    exif[ExifTags.Base.DateTime] = "2024:05:06 07:08:09"
+    photo = pillow_heif.from_pillow(scene().resize((512, 384)))
+    photo.info["thumbnails"] = [256]
+    photo.save(out / "phone.heic", quality=40, tile_size=128, exif=exif.tobytes(), icc_profile=swapped_profile())
+
+
 def main(out: Path) -> None:
     pillow_heif.register_heif_opener()
     rgb = scene()
@@ -46,9 +90,15 @@ def main(out: Path) -> None:
         "444.jpg": (rgb, {"subsampling": 0, "quality": 98}),
         "restarts.jpg": (rgb, {"restart_marker_blocks": 2}),
         "progressive.jpg": (rgb, {"progressive": True}),
+        "progressive-restarts.jpg": (rgb, {"progressive": True, "restart_marker_blocks": 2, "quality": 95}),
         "cmyk.jpg": (rgb.convert("CMYK"), {}),
         "profile.jpg": (rgb, {"icc_profile": swapped_profile()}),
         "profile.tiff": (rgb, {"icc_profile": swapped_profile(), "compression": "tiff_lzw"}),
+        "cmyk.tiff": (rgb.convert("CMYK"), {"compression": "tiff_adobe_deflate"}),
+        "grey-alpha.tiff": (fading.convert("LA"), {"compression": "tiff_adobe_deflate"}),
+        "jpeg.tiff": (rgb, {"compression": "jpeg", "quality": 90}),
+        "fax.tiff": (rgb.convert("1"), {"compression": "group4"}),
+        "packbits.tiff": (rgb.quantize(16), {"compression": "packbits"}),
         "lossy.webp": (rgb, {}),
         "alpha.webp": (fading, {}),
         "photo.heic": (rgb.resize((128, 64)), {"quality": 90, "matrix_coefficients": 1, "full_range_flag": 0}),
@@ -56,6 +106,9 @@ def main(out: Path) -> None:
     for name, (image, options) in files.items():
         image.save(out / name, **options)
         as_shown(out / name).save(out / f"{name}.png", optimize=True)
+    write_stacks(out)
+    write_sample_types(out)
+    write_phone_photo(out)
     as_shown(out / "420.jpg").resize((20, 45), Image.Resampling.BICUBIC).save(out / "resized.png")
 
 

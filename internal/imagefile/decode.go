@@ -1,14 +1,11 @@
 package imagefile
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"image"
 
 	"golang.org/x/sync/semaphore"
-
-	"labeler/internal/imagefile/jpegfile"
 )
 
 // decoding bounds the pixels being decoded at once, however many goroutines ask.
@@ -36,65 +33,54 @@ func (p *Picture) storedSize() image.Point {
 	return p.orientation.size(image.Pt(p.Width, p.Height))
 }
 
+var errWrongSize = errors.New("its pixels do not match its header")
+
 func (p *Picture) decode(ctx context.Context, size image.Point, areas []image.Rectangle) (whole *image.NRGBA, tiles []*image.NRGBA, err error) {
-	size = p.orientation.size(size)
-	stored, reduction := p.storedSize(), 1
-	if p.jpeg != nil && p.jpeg.Decodable() {
-		reduction = reductionFor(stored, size)
-	}
-	pixels := int64(stored.X*stored.Y) / int64(reduction*reduction)
+	r := request{stored: p.storedSize(), size: p.orientation.size(size), areas: areas}
+	err = p.withMemory(ctx, p.pixels.cost(r), func() (err error) {
+		whole, tiles, err = p.meet(r)
+		return err
+	})
+	return whole, tiles, err
+}
+
+// withMemory runs a decoder when there is room for so many pixels, and words its failure for the user.
+func (p *Picture) withMemory(ctx context.Context, pixels int64, decode func() error) (err error) {
 	if err := decoding.Acquire(ctx, pixels); err != nil {
-		return nil, nil, err
+		return err
 	}
 	defer decoding.Release(pixels)
 	defer recoverDamaged(&err)
-
-	if whole, tiles, err = p.decodeStored(reduction, areas); err != nil {
-		return nil, nil, p.format.explain(err)
+	if err := decode(); err != nil {
+		return p.format.explain(err)
 	}
-	whole = resample(whole, float64(stored.X)/float64(reduction), float64(stored.Y)/float64(reduction), size)
-	convertColours(whole, p.profile)
-	return p.orientation.apply(whole), tiles, nil
+	return nil
 }
 
-// reductionFor returns how much a JPEG decoder may shrink an image on its way to size: exactly that far,
-// or little enough that the bicubic filter still decides the result.
-func reductionFor(stored, size image.Point) int {
-	const margin = 1.5
-	for r := jpegfile.MaxReduction; r > 1; r /= 2 {
-		if stored == size.Mul(r) || (float64(stored.X) >= margin*float64(r*size.X) && float64(stored.Y) >= margin*float64(r*size.Y)) {
-			return r
-		}
-	}
-	return 1
-}
-
-func (p *Picture) decodeStored(reduction int, areas []image.Rectangle) (whole *image.NRGBA, tiles []*image.NRGBA, err error) {
-	var decoded image.Image
-	var parts []image.Image
-	switch {
-	case p.jpeg == nil || !p.jpeg.Decodable():
-		decoded, err = p.format.decode(bytes.NewReader(p.data))
-	case reduction == 1:
-		decoded, _, err = p.jpeg.Decode(1, nil)
-	default:
-		decoded, parts, err = p.jpeg.Decode(reduction, areas)
-	}
+func (p *Picture) meet(r request) (whole *image.NRGBA, tiles []*image.NRGBA, err error) {
+	d, err := p.pixels.decode(r)
 	if err != nil {
 		return nil, nil, err
 	}
-	if reduction == 1 && decoded.Bounds().Size() != p.storedSize() {
-		return nil, nil, errors.New("its pixels do not match its header")
+	if samples := d.asSamples(); samples != nil {
+		d.whole = samples.Render(p.scaleFor(samples))
 	}
-	whole = flatten(convertInks(decoded, p.profile))
-	for i, area := range areas {
-		if reduction == 1 {
+	whole = flatten(convertInks(d.whole, p.profile))
+	for _, tile := range d.tiles {
+		tiles = append(tiles, flatten(tile))
+	}
+	if !d.reduced() {
+		if whole.Rect.Size() != r.stored {
+			return nil, nil, errWrongSize
+		}
+		d.width, d.height = float64(r.stored.X), float64(r.stored.Y)
+		for _, area := range r.areas {
 			tiles = append(tiles, crop(whole, area))
-		} else {
-			tiles = append(tiles, flatten(parts[i]))
 		}
 	}
-	return whole, tiles, nil
+	whole = resample(whole, d.width, d.height, r.size)
+	convertColours(whole, p.profile)
+	return p.orientation.apply(whole), tiles, nil
 }
 
 const (

@@ -56,8 +56,9 @@ func difference(t *testing.T, a, b image.Image) float64 {
 // The HEIC decoder smears colour along the outermost two pixels, which is most of its tolerance.
 func TestColoursAreThoseThatPillowGives(t *testing.T) {
 	for name, tolerance := range map[string]float64{
-		"420.jpg": 0, "422.jpg": 0, "444.jpg": 0, "restarts.jpg": 0, "progressive.jpg": 0.2, "cmyk.jpg": 0.5,
+		"420.jpg": 0, "422.jpg": 0, "444.jpg": 0, "restarts.jpg": 0, "progressive.jpg": 0, "progressive-restarts.jpg": 0, "cmyk.jpg": 0.5,
 		"profile.jpg": 1, "profile.tiff": 1, "lossy.webp": 0.5, "alpha.webp": 0.5, "photo.heic": 4,
+		"cmyk.tiff": 0, "grey-alpha.tiff": 0.5, "jpeg.tiff": 1, "fax.tiff": 0, "packbits.tiff": 0, "planar.tiff": 0,
 	} {
 		want := must(png.Decode(bytes.NewReader(fixture(name + ".png"))))
 		if d := difference(t, decoded(t, fixture(name)), want); d > tolerance {
@@ -102,17 +103,29 @@ func TestTransparencyLiesOnWhite(t *testing.T) {
 	}
 }
 
-func TestSixteenBitGreyHasContrast(t *testing.T) {
-	for _, c := range []struct {
-		low, high    uint16
-		dark, bright uint8
-	}{{0, 4095, 0, 255}, {1024, 3072, 64, 192}, {7000, 7400, 0, 255}, {0x2020, 0xc0c0, 0x20, 0xc0}, {0, 0, 0, 0}} {
-		img := image.NewGray16(image.Rect(0, 0, 2, 1))
-		img.SetGray16(0, 0, color.Gray16{c.low})
-		img.SetGray16(1, 0, color.Gray16{c.high})
-		if got := decoded(t, imagetest.PNG(img)).Pix; got[0] != c.dark || got[4] != c.bright {
-			t.Errorf("%d to %d became %d to %d, want %d to %d", c.low, c.high, got[0], got[4], c.dark, c.bright)
+func TestAWhiteDrawingLiesOnBlack(t *testing.T) {
+	var digests [2][32]byte
+	for x := range digests {
+		img := image.NewNRGBA(image.Rect(0, 0, 2, 1))
+		img.SetNRGBA(x, 0, color.NRGBA{255, 255, 255, 255})
+		if got := decoded(t, imagetest.PNG(img)).Pix; got[4*x] != 255 || got[4-4*x] != 0 {
+			t.Errorf("got %v", got)
 		}
+		digests[x], _, _ = must(Parse(imagetest.PNG(img))).Fingerprint(t.Context())
+	}
+	if digests[0] == digests[1] {
+		t.Error("two drawings pass for one")
+	}
+}
+
+func TestAWebPKeepsItsOrientationAfterAChunkOfOddLength(t *testing.T) {
+	exif := must(Parse(imagetest.WithExif(fixture("420.jpg"), 6, time.Now()))).tags.tiff
+	data := append(fixture("alpha.webp"), "ODD \x01\x00\x00\x00x\x00EXIF"...)
+	data = append(binary.LittleEndian.AppendUint32(data, uint32(len(exif))), exif...)
+	data = append(data, make([]byte, len(data)%2)...)
+	binary.LittleEndian.PutUint32(data[4:], uint32(len(data)-8))
+	if p := must(Parse(data)); p.Width != 37 || p.Height != 53 {
+		t.Errorf("it is %d x %d", p.Width, p.Height)
 	}
 }
 
@@ -201,7 +214,7 @@ func TestBadFilesSayWhyFromTheirHeaders(t *testing.T) {
 }
 
 func FuzzExif(f *testing.F) {
-	f.Add(must(Parse(imagetest.WithExif(fixture("420.jpg"), 6, time.Now()))).jpeg.Exif)
+	f.Add(must(Parse(imagetest.WithExif(fixture("420.jpg"), 6, time.Now()))).tags.tiff)
 	f.Fuzz(func(t *testing.T, exif []byte) {
 		d := firstDirectory(exif)
 		if o := d.orientation(); o < 1 || o > 8 {

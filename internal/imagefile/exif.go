@@ -16,7 +16,6 @@ const (
 	tagOrientation     = 0x0112
 	tagDateTime        = 0x0132
 	tagExifDirectory   = 0x8769
-	tagProfile         = 0x8773
 	tagOriginalTime    = 0x9003
 	tagMakerNote       = 0x927c
 	tagOriginalSubTime = 0x9291
@@ -141,4 +140,4 @@ const maxCameraName = 200
 func (p *Picture) Sequence() int { return p.tags.reconyx().sequence }
 
 // Orientation returns the EXIF orientation, 1 to 8, by which the stored pixels are turned upright.
-func (p *Picture) Orientation() int { return int(p.orientation) }
+func (p *Picture) Orientation() int { return cmp.Or(p.turned, int(p.orientation)) }

@@ -4,44 +4,76 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"hash"
 	"image"
-	"image/gif"
-	"image/png"
 	"io"
 	"slices"
 
-	"github.com/gen2brain/heic"
-	"github.com/kovidgoyal/imaging/jpeg"
-	"github.com/kovidgoyal/imaging/prism/meta/pngmeta"
-	"github.com/kovidgoyal/imaging/prism/meta/webpmeta"
 	"golang.org/x/image/bmp"
-	"golang.org/x/image/tiff"
-	"golang.org/x/image/webp"
+
+	"labeler/internal/imagefile/bands"
 )
 
-// format is one kind of image file. Of an animation or a stack, decode gives the first frame.
+// format is one kind of image file. Of an animation, it gives the first frame.
 type format struct {
 	name       string
 	offset     int
 	signatures []string
-	decode     func(io.Reader) (image.Image, error)
-	// config and metadata are nil for JPEG, whose header package jpegfile reads.
-	config   func(io.Reader) (image.Config, error)
-	metadata func([]byte) metadata
+	open       func(data []byte) (header, error)
 }
 
 // FormatNames lists the formats that can be read, for messages.
 const FormatNames = "JPEG, PNG, TIFF, WebP, BMP, GIF or HEIC"
 
 var formats = []format{
-	{"JPEG", 0, []string{"\xff\xd8\xff"}, jpeg.Decode, nil, nil},
-	{"PNG", 0, []string{"\x89PNG"}, png.Decode, png.DecodeConfig, chunkMetadata(pngmeta.ExtractMetadata)},
-	{"TIFF", 0, []string{"II*\x00", "MM\x00*", "II+\x00", "MM\x00+"}, tiff.Decode, tiff.DecodeConfig, tiffMetadata},
-	{"WebP", 8, []string{"WEBP"}, decodeWebP, webp.DecodeConfig, chunkMetadata(webpmeta.ExtractMetadata)},
-	{"BMP", 0, []string{"BM"}, bmp.Decode, bmp.DecodeConfig, noMetadata},
-	{"GIF", 0, []string{"GIF8"}, decodeGIF, gif.DecodeConfig, noMetadata},
-	{"HEIC", 4, []string{"ftyphei", "ftyphev", "ftypmif1"}, decodeHEIC, heic.DecodeConfig, heicMetadata},
+	{"JPEG", 0, []string{"\xff\xd8\xff"}, openJPEG},
+	{"PNG", 0, []string{"\x89PNG"}, openPNG},
+	{"TIFF", 0, []string{"II*\x00", "MM\x00*", "II+\x00", "MM\x00+"}, openTIFF},
+	{"WebP", 8, []string{"WEBP"}, openWebP},
+	{"BMP", 0, []string{"BM"}, func(data []byte) (header, error) { return openPlain(data, bmp.DecodeConfig, bmp.Decode) }},
+	{"GIF", 0, []string{"GIF8"}, openGIF},
+	{"HEIC", 4, []string{"ftyphei", "ftyphev", "ftypmif1"}, openHEIC},
 }
+
+// header is what a file says before its pixels are decoded. Damaged metadata counts as none, as in browsers.
+type header struct {
+	// size is as stored, before the orientation is applied.
+	size          image.Point
+	layout        bands.Layout
+	exif, profile []byte
+	// turned is the orientation that the decoder applies by itself, or 0 if it leaves that to us.
+	turned int
+	pixels pixels
+}
+
+// pixels are a picture's, as its file holds them.
+type pixels interface {
+	// cost returns about how many pixels are in memory while a request is met.
+	cost(request) int64
+	decode(request) (raster, error)
+	// identify writes what no change of metadata alters. It returns the pixels in the form that is now quickest to decode.
+	identify(hash.Hash) (pixels, error)
+}
+
+// request asks for an image of at least a size, if it is that large, and for some areas of it at full resolution.
+type request struct {
+	stored, size image.Point
+	areas        []image.Rectangle
+}
+
+func (r request) allPixels() int64 { return int64(r.stored.X) * int64(r.stored.Y) }
+
+// raster meets a request. Its images are the caller's to change.
+type raster struct {
+	// Either whole or samples is set.
+	whole   image.Image
+	samples *bands.Image
+	// width and height, for a reduced image, give the part of it that the picture fills. Its tiles then come with it.
+	width, height float64
+	tiles         []image.Image
+}
+
+func (d raster) reduced() bool { return d.width > 0 }
 
 func sniff(data []byte) (format, bool) {
 	for _, f := range formats {

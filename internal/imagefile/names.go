@@ -22,7 +22,7 @@ const (
 var kinds = func() map[string]Kind {
 	byExtension := map[string]Kind{}
 	for kind, extensions := range map[Kind]string{
-		Image:       "jpg jpeg jpe jfif png tif tiff webp bmp gif heic heif",
+		Image:       "jpg jpeg jpe jfif png tif tiff webp bmp gif heic heif hif",
 		Video:       "mp4 m4v mov avi mkv webm mts m2ts mpg mpeg wmv asf 3gp flv h264",
 		Unsupported: "avif jxl jp2 psd ppm pgm dcm czi nd2 lif svs exr dng cr2 cr3 nef arw orf rw2 raf pef",
 	} {

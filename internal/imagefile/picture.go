@@ -2,14 +2,12 @@
 package imagefile
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"image"
-	"io"
 	"time"
 
-	"labeler/internal/imagefile/jpegfile"
+	"labeler/internal/imagefile/bands"
 )
 
 // MaxPixels is the most that one image may hold: a little above a 200-megapixel phone photo.
@@ -22,10 +20,13 @@ type Picture struct {
 	// CapturedAt is the camera's clock, read as UTC, or zero if the file does not say.
 	CapturedAt time.Time
 
-	data        []byte
-	format      format
-	jpeg        *jpegfile.File
+	format format
+	pixels pixels
+	layout bands.Layout
+	scale  bands.Scale
+	// orientation is still to be applied to decoded pixels, and turned has been.
 	orientation orientation
+	turned      int
 	profile     []byte
 	tags        directory
 }
@@ -41,55 +42,34 @@ func Parse(data []byte) (p *Picture, err error) {
 	if !ok {
 		return nil, errors.New("not a " + FormatNames + " image")
 	}
-	p = &Picture{data: data, format: f, orientation: upright}
-	stored, md, err := p.readHeader()
+	h, err := f.open(data)
 	if err != nil {
 		return nil, f.explain(err)
 	}
-	if stored.X < 1 || stored.Y < 1 {
-		return nil, errors.New("the image has no pixels")
-	}
-	if stored.X > MaxPixels/stored.Y {
-		return nil, fmt.Errorf("%d x %d pixels is over the limit of %d megapixels", stored.X, stored.Y, MaxPixels/1_000_000)
-	}
-	if err := p.checkEnd(); err != nil {
-		return nil, f.explain(err)
-	}
-	p.tags = firstDirectory(md.exif)
-	if !md.turned {
+	p = &Picture{format: f, pixels: h.pixels, layout: h.layout, orientation: upright, profile: h.profile, tags: firstDirectory(h.exif)}
+	if p.turned = h.turned; p.turned == 0 {
 		p.orientation = p.tags.orientation()
 	}
-	size := p.orientation.size(stored)
-	p.Width = size.X
-	p.Height = size.Y
 	p.CapturedAt = p.tags.captureTime()
-	p.profile = md.profile
+	if err := p.setSize(h.size); err != nil {
+		return nil, err
+	}
 	return p, nil
 }
 
-func (p *Picture) readHeader() (stored image.Point, md metadata, err error) {
-	if p.format.name == "JPEG" {
-		if p.jpeg, err = jpegfile.Parse(p.data); err != nil {
-			return stored, md, err
-		}
-		return image.Pt(p.jpeg.Width, p.jpeg.Height), metadata{exif: p.jpeg.Exif, profile: p.jpeg.Profile}, nil
-	}
-	config, err := p.format.config(bytes.NewReader(p.data))
-	if err != nil {
-		return stored, md, err
-	}
-	return image.Pt(config.Width, config.Height), p.format.metadata(p.data), nil
+func (p *Picture) setSize(stored image.Point) error {
+	size := p.orientation.size(stored)
+	p.Width = size.X
+	p.Height = size.Y
+	return checkSize(stored)
 }
 
-// checkEnd notices an interrupted copy of the commonest formats, so that it is listed even when
-// features come from elsewhere and nothing is decoded.
-func (p *Picture) checkEnd() error {
-	switch {
-	case p.jpeg != nil && !p.jpeg.Ended && p.jpeg.Decodable():
-		_, _, err := p.jpeg.Decode(jpegfile.MaxReduction, nil)
-		return err
-	case p.jpeg != nil && !p.jpeg.Ended, p.format.name == "PNG" && bytes.LastIndex(p.data, []byte("IEND")) < 0:
-		return io.ErrUnexpectedEOF
+func checkSize(size image.Point) error {
+	if size.X < 1 || size.Y < 1 {
+		return errors.New("the image has no pixels")
+	}
+	if size.X > MaxPixels/size.Y {
+		return fmt.Errorf("%d x %d pixels is over the limit of %d megapixels", size.X, size.Y, MaxPixels/1_000_000)
 	}
 	return nil
 }

@@ -62,8 +62,9 @@ func (p *Picture) renderedSize(size Size) image.Point {
 
 // bareJPEG returns the file's own compressed pixels, if they need no turning and no change of colour.
 func (p *Picture) bareJPEG() ([]byte, bool) {
-	if p.jpeg == nil || p.orientation != upright || (len(p.profile) > 0 && (p.jpeg.Grey() || latticeFor(p.profile) != nil)) {
+	file, ok := p.pixels.(jpegPixels)
+	if !ok || p.orientation != upright || (len(p.profile) > 0 && (file.Grey() || latticeFor(p.profile) != nil)) {
 		return nil, false
 	}
-	return p.jpeg.Bare()
+	return file.Bare()
 }
