@@ -8,6 +8,7 @@ import (
 	"iter"
 	"slices"
 
+	"labeler/internal/catalog"
 	"labeler/internal/db"
 	"labeler/internal/labelfile"
 	"labeler/internal/ledger"
@@ -27,6 +28,7 @@ type Images interface {
 	ReadFile(ctx context.Context, id question.ImageID) ([]byte, error)
 	Refresh(ctx context.Context) error
 	Location() string
+	CurrentFields() *catalog.Fields
 }
 
 // ExportOptions say what to export.
@@ -56,6 +58,8 @@ type Export struct {
 	files     []question.File
 	content   labelfile.Content
 	extra     []extraColumn
+	fields    *catalog.Fields
+	events    map[question.ImageID]labelfile.Event
 }
 
 // NewExport reads the labels as they are now, and checks that the format suits them.
@@ -123,9 +127,9 @@ func (x *Export) listFiles() error {
 		switch labelled := x.ledger.Consensus(file.Image).Labels > 0; {
 		case file.Image == 0:
 			unread = append(unread, file.Path)
-		case image.Missing && (!labelled || x.Format.CopiesImages):
+		case image.Missing && (!labelled || x.Format.CopiesImages && !image.Withdrawn):
 		case labelled:
-			if listed[file.Image] = true; image.Missing {
+			if listed[file.Image] = true; image.Missing && !image.Withdrawn {
 				gone = append(gone, file.Path)
 			}
 			fallthrough
@@ -142,6 +146,10 @@ func (x *Export) listFiles() error {
 	x.note("Left out, since the file is gone or now holds another image; the project keeps the labels", leftOut)
 	x.note(pick(x.Predictions, "Left out as not read yet", "Not read yet, so left out even if a copy of a labelled image"), unread)
 	x.noteAudits()
+	x.fields = x.images.CurrentFields()
+	if x.Format.ByEvent {
+		x.orderByEvent()
+	}
 	x.chooseExtraColumns()
 	return x.Format.Check(&x.content, len(x.files))
 }
@@ -191,7 +199,7 @@ func (x *Export) each(visit func(*labelfile.Entry) error) error {
 }
 
 func (x *Export) newEntry(path string, image question.Image, label question.Label, prediction question.Prediction) labelfile.Entry {
-	e := labelfile.Entry{Path: path, Image: image, Verdict: label.Verdict}
+	e := labelfile.Entry{Path: path, Image: image, Verdict: label.Verdict, Event: x.events[image.ID]}
 	if len(x.content.Questions) < len(x.ledger.Questions()) {
 		e.Answers = slices.DeleteFunc(slices.Clone(e.Answers), func(a question.Answer) bool { return x.content.Questions.ByID(a.Question) == nil })
 	}

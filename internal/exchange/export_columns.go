@@ -17,8 +17,14 @@ type extraColumn struct {
 func (x *Export) chooseExtraColumns() {
 	x.extra = slices.Concat(
 		x.auditColumn(),
+		x.partColumns(),
+		x.eventColumn(),
+		x.fieldColumns(),
 		x.sourceColumns(),
 	)
+	if x.Format.ByEvent {
+		x.extra = x.fieldColumns()
+	}
 	x.content.Extra = nil
 	for _, column := range x.extra {
 		x.content.Extra = append(x.content.Extra, column.name)

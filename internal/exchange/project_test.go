@@ -54,7 +54,7 @@ func newProject(t testing.TB, paths ...string) *fixture {
 	for i, path := range slices.Sorted(slices.Values(paths)) {
 		id := question.ImageID(i + 1)
 		p.images.files = append(p.images.files, question.File{Path: path, Image: id})
-		p.images.images = append(p.images.images, question.Image{ID: id, Path: path, Width: 640, Height: 480})
+		p.images.images = append(p.images.images, question.Image{ID: id, Source: id, Path: path, Width: 640, Height: 480})
 	}
 	return p
 }

@@ -20,6 +20,8 @@ type Entry struct {
 	Test, Settles bool
 	// Model has guesses only for questions that the people's part does not cover. See AddPrediction.
 	Model question.Prediction
+	// Event is filled in for the formats that are ByEvent.
+	Event Event
 	// Extra holds a cell for each of Content.Extra.
 	Extra []Cell
 }

@@ -39,6 +39,8 @@ type Format struct {
 
 	// EachLabel says that it takes an entry for each person's label, in place of the consensus.
 	EachLabel bool `json:"-"`
+	// ByEvent says that it takes the entries of each event together, and each item once.
+	ByEvent bool `json:"-"`
 	// CopiesImages says that it needs Content.ReadImage.
 	CopiesImages bool `json:"-"`
 
@@ -65,6 +67,9 @@ func Formats() []Format {
 	}, {
 		Name: formatLabels, Title: "Every label", FileName: "every-label.csv", ContentType: csvType, write: writeCSV, EachLabel: true,
 		Description: "A CSV row for each person's label, where the other formats give what people agree on.",
+	}, {
+		Name: "events", Title: "Events", FileName: "events.csv", ContentType: csvType, Predictions: true, write: writeEvents, ByEvent: true,
+		Description: "A CSV row for each visit to a camera, with its times, its fields and what was seen.",
 	}, {
 		Name: formatJSONLines, Title: "JSON Lines", FileName: "labels.jsonl", ContentType: "application/jsonl", Predictions: true, write: writeJSONLines,
 		Description: "An object an image, with answers as in the API.",
