@@ -51,9 +51,38 @@ func Files(frame Frame) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
+			templ_7745c5c3_Err = fieldsCard().Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
 			return nil
 		})
 		templ_7745c5c3_Err = Layout(frame, Page{Title: "Files", Styles: adminStyles, Script: "js/admin/files.js"}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		return nil
+	})
+}
+
+func fieldsCard() templ.Component {
+	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
+		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
+		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
+			return templ_7745c5c3_CtxErr
+		}
+		templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
+		if !templ_7745c5c3_IsBuffer {
+			defer func() {
+				templ_7745c5c3_BufErr := templruntime.ReleaseBuffer(templ_7745c5c3_Buffer)
+				if templ_7745c5c3_Err == nil {
+					templ_7745c5c3_Err = templ_7745c5c3_BufErr
+				}
+			}()
+		}
+		ctx = templ.InitializeContext(ctx)
+		ctx = templ.ClearChildren(ctx)
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "<form id=\"field-settings\" class=\"card stack\"><div><h2>Fields and events</h2><p class=\"muted\">Fields are facts that nobody is asked, such as the site or the month. They filter the gallery and the grid, and are exported. To add those of a table, <a href=\"/import\">import it as fields</a>.</p></div><div class=\"columns pair\"><label class=\"field\"><span>Names of the folder levels</span> <input name=\"levels\" placeholder=\"site/camera\" autocomplete=\"off\"> <span class=\"hint path\">Write _ for a level that means nothing. <span id=\"level-example\"></span></span></label> <label class=\"field\"><span>Longest pause within an event, in seconds</span> <input name=\"event_gap_s\" type=\"number\" min=\"1\" max=\"86400\" step=\"any\" required> <span class=\"hint\">An event is one visit to a camera. <span id=\"event-count\"></span></span></label></div><table id=\"field-table\" hidden><thead><tr><th>Field</th><th>From</th><th>Values</th><th><span class=\"visually-hidden\">Actions</span></th></tr></thead> <tbody id=\"field-rows\"></tbody></table><div class=\"row\"><button>Save</button></div></form>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -20,9 +20,12 @@ type galleryPage struct {
 	Total int        `json:"total" doc:"The value of next at the end."`
 }
 
-func (s *Server) listGallery(_ context.Context, in *GalleryQuery) (*reply[galleryPage], error) {
+func (s *Server) listGallery(ctx context.Context, in *GalleryQuery) (*reply[galleryPage], error) {
 	filter, err := in.filter(s.project.Questions())
 	if err != nil {
+		return nil, err
+	}
+	if filter.Fields, err = s.visibleFields(ctx).Filter(in.Field); err != nil {
 		return nil, err
 	}
 	page := s.progress.Gallery(filter, in.From)

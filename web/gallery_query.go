@@ -12,6 +12,7 @@ import (
 
 // GalleryQuery filters the gallery.
 type GalleryQuery struct {
+	FieldQuery
 	Question      question.QuestionID `query:"question" doc:"The question that the filters are about. By default the first."`
 	Label         string              `query:"label" doc:"A class's id, or: present, absent, unnameable."`
 	Prediction    string              `query:"prediction" doc:"As label. Images that the model has learnt from, or that await an audit, have none."`

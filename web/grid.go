@@ -25,10 +25,15 @@ type screenOrTask struct {
 }
 
 func (s *Server) nextScreen(ctx context.Context, in *struct {
+	FieldQuery
 	Question question.QuestionID `query:"question" doc:"A classes question; the first by default."`
 	Class    question.ClassID    `query:"class" doc:"Only screens of this class, however unsure the model is."`
 }) (*reply[screenOrTask], error) {
-	screen, task, err := s.project.NextScreen(ctx, personOf(ctx).ID, project.Subject{Question: in.Question, Class: in.Class})
+	among, err := s.visibleFields(ctx).Filter(in.Field)
+	if err != nil {
+		return nil, err
+	}
+	screen, task, err := s.project.NextScreen(ctx, personOf(ctx).ID, project.Subject{Question: in.Question, Class: in.Class}, among)
 	if screen == nil {
 		return respond(screenOrTask{Task: s.taskJSON(task)}, err)
 	}

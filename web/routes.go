@@ -17,6 +17,7 @@ func (s *Server) addRoutes() {
 	s.settingsRoutes()
 	s.peopleRoutes()
 	s.fileRoutes()
+	s.fieldRoutes()
 	s.importRoutes()
 	s.exportRoutes()
 	s.dashboardRoutes()

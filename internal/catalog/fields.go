@@ -24,6 +24,8 @@ type Fields struct {
 	*fields.Set
 	// Events groups the items when it is first called, which takes about a second for a million.
 	Events func() *fields.Events
+	// Tally counts the items with each value of each field, likewise.
+	Tally func() map[string]map[string]int
 
 	lastRecord int64
 	// reusableUntil, under the fieldStore's lock, keeps a large project from being grouped again for each new file.
@@ -69,15 +71,20 @@ func (c *Catalog) fieldsAsOf(now time.Time) *Fields {
 		return f
 	}
 	f := &Fields{Set: fields.NewSet(s.settings.Value, s.columns.Value, metadata), lastRecord: lastRecord}
-	f.Events = sync.OnceValue(func() *fields.Events {
-		start := time.Now()
-		events := f.Set.Events(c.items(count))
+	worked := func(start time.Time) {
+		s.mu.Lock()
+		defer s.mu.Unlock()
 		if count > sortedAtOnce {
-			s.mu.Lock()
-			defer s.mu.Unlock()
 			f.reusableUntil = time.Now().Add(9 * time.Since(start))
 		}
-		return events
+	}
+	f.Events = sync.OnceValue(func() *fields.Events {
+		defer worked(time.Now())
+		return f.Set.Events(c.items(count))
+	})
+	f.Tally = sync.OnceValue(func() map[string]map[string]int {
+		defer worked(time.Now())
+		return f.Set.Tally(c.items(count))
 	})
 	s.latest = f
 	return f

@@ -50,7 +50,7 @@ func compareFrames(a, b frame) int {
 	if a.sequence != b.sequence {
 		return cmp.Compare(a.sequence, b.sequence)
 	}
-	return compareNaturally(a.name, b.name)
+	return CompareNaturally(a.name, b.name)
 }
 
 // framesOf returns a folder's frames in sequence. Those of a very large folder are sorted
@@ -90,8 +90,8 @@ func (c *Catalog) sortedFrames(files []int32) []frame {
 	return frames
 }
 
-// compareNaturally orders runs of digits by their value, so that 9 comes before 10.
-func compareNaturally(a, b string) int {
+// CompareNaturally orders runs of digits by their value, so that 9 comes before 10.
+func CompareNaturally(a, b string) int {
 	for i, j := 0, 0; i < len(a) && j < len(b); {
 		if !isDigit(a[i]) || !isDigit(b[j]) {
 			if a[i] != b[j] {

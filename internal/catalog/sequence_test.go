@@ -69,12 +69,12 @@ func TestNaturalOrderIsTotalAndNumeric(t *testing.T) {
 	name := rapid.StringMatching(`[a019.]{0,5}`)
 	rapid.Check(t, func(t *rapid.T) {
 		a, b, c := name.Draw(t, "a"), name.Draw(t, "b"), name.Draw(t, "c")
-		ab := compareNaturally(a, b)
-		if ab != -compareNaturally(b, a) || (ab == 0) != (a == b) || (ab < 0 && compareNaturally(b, c) < 0 && compareNaturally(a, c) >= 0) {
+		ab := CompareNaturally(a, b)
+		if ab != -CompareNaturally(b, a) || (ab == 0) != (a == b) || (ab < 0 && CompareNaturally(b, c) < 0 && CompareNaturally(a, c) >= 0) {
 			t.Fatal("not a total order")
 		}
 		x, y := rapid.Uint16().Draw(t, "x"), rapid.Uint16().Draw(t, "y")
-		if x != y && compareNaturally(fmt.Sprintf("img%03d.jpg", x), fmt.Sprintf("img%d.jpg", y)) != cmp.Compare(x, y) {
+		if x != y && CompareNaturally(fmt.Sprintf("img%03d.jpg", x), fmt.Sprintf("img%d.jpg", y)) != cmp.Compare(x, y) {
 			t.Fatal("not by value")
 		}
 	})

@@ -55,6 +55,9 @@ func (x *Export) fieldColumns() (columns []extraColumn) {
 			item := e.Image
 			item.Path = e.Path // a copy has the fields of its own folder
 			value := x.fields.Value(field.Name, item)
+			if field.Origin == fields.FromFile && field.Name == fields.Month {
+				return labelfile.Date(value)
+			}
 			if number, err := strconv.Atoi(value); field.Numeric && err == nil {
 				return labelfile.Number(float64(number))
 			}

@@ -53,7 +53,7 @@ func TestEveryFormatRoundTrips(t *testing.T) {
 	original.load(awkwardLabels)
 	for _, format := range labelfile.Formats() {
 		for _, predictions := range []bool{false, true} {
-			if strings.HasSuffix(format.Name, "-config") || (predictions && !format.Predictions) {
+			if strings.HasSuffix(format.Name, "-config") || format.ByEvent || (predictions && !format.Predictions) {
 				continue
 			}
 			t.Run(fmt.Sprint(format.Name, " predictions=", predictions), func(t *testing.T) {

@@ -117,6 +117,14 @@ func sequenceOf(item question.Image) string {
 	return strconv.Itoa(item.Sequence)
 }
 
+// WithoutTables returns the fields to which no table adds anything.
+func (s *Set) WithoutTables() *Set {
+	plain := *s
+	plain.columns = nil
+	plain.fields = slices.DeleteFunc(slices.Clone(s.fields), func(field Field) bool { return field.column != nil })
+	return &plain
+}
+
 // Settings returns those that the set was made with.
 func (s *Set) Settings() Settings { return s.settings }
 

@@ -8,10 +8,14 @@ type Cell struct {
 	number   float64
 	isNumber bool
 	isFlag   bool
+	isDate   bool
 }
 
 // Text is a cell that stays text in a spreadsheet, whatever it holds.
 func Text(text string) Cell { return Cell{text: text} }
+
+// Date is a cell that holds a date of our own writing, which a spreadsheet may read as one.
+func Date(text string) Cell { return Cell{text: text, isDate: true} }
 
 // Number is a cell that holds a number.
 func Number(value float64) Cell { return Cell{number: value, isNumber: true} }
@@ -32,4 +36,15 @@ func (c Cell) json() any {
 		return nil
 	}
 	return c.text
+}
+
+// inCSV returns the cell as a CSV holds it. guard, unless it is nil, protects text from a spreadsheet.
+func (c Cell) inCSV(guard func(string) string) string {
+	switch {
+	case c.isNumber:
+		return formatNumber(c.number)
+	case guard == nil || c.isDate:
+		return c.text
+	}
+	return guard(c.text)
 }

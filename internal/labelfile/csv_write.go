@@ -169,14 +169,7 @@ func newCSVTable(columns []column, w io.Writer) *csvTable {
 
 func (t *csvTable) add(e *Entry) error {
 	for i, c := range t.columns {
-		switch value := c.value(e); {
-		case value.isNumber:
-			t.row[i] = formatNumber(value.number)
-		case c.guard != nil:
-			t.row[i] = c.guard(value.text)
-		default:
-			t.row[i] = value.text
-		}
+		t.row[i] = c.value(e).inCSV(c.guard)
 	}
 	return t.writer.Write(t.row)
 }

@@ -91,7 +91,7 @@ func eventRow(questions question.Questions, entries []Entry) []string {
 		}
 	}
 	for _, cell := range first.Extra {
-		row = append(row, pick(cell.isNumber, formatNumber(cell.number), guardText(cell.text)))
+		row = append(row, cell.inCSV(guardText))
 	}
 	return row
 }

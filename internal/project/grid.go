@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"labeler/internal/al"
+	"labeler/internal/fields"
 	"labeler/internal/question"
 	"labeler/internal/queue"
 )
@@ -32,8 +33,9 @@ type Screen struct {
 
 // NextScreen leases the screen that saves the most work. Where an audit is due, or no screen
 // would save enough, it leases a single image instead; with nothing left it returns neither.
-// Question 0 in want means the first that suits a grid, and class 0 any class.
-func (p *Project) NextScreen(ctx context.Context, person question.PersonID, want Subject) (*Screen, *Task, error) {
+// Question 0 in want means the first that suits a grid, and class 0 any class. A class or a
+// filter asks for a screen however unsure the model is. The filter does not bind single images.
+func (p *Project) NextScreen(ctx context.Context, person question.PersonID, want Subject, among fields.Filter) (*Screen, *Task, error) {
 	q, err := gridQuestion(p.Questions(), want)
 	if err != nil {
 		return nil, nil, err
@@ -45,7 +47,7 @@ func (p *Project) NextScreen(ctx context.Context, person question.PersonID, want
 		impatient, cancel := context.WithTimeout(ctx, screenPatience)
 		defer cancel()
 		p.awaitFreshModel(impatient)
-		if screen := p.leaseScreen(person, q, q.Resolve(want.Class)); screen != nil {
+		if screen := p.leaseScreen(person, q, q.Resolve(want.Class), among); screen != nil {
 			return screen, nil, nil
 		}
 	}
@@ -71,10 +73,10 @@ func gridQuestion(questions question.Questions, want Subject) (*question.Questio
 	return nil, nil
 }
 
-func (p *Project) leaseScreen(person question.PersonID, q *question.Question, only question.ClassID) *Screen {
+func (p *Project) leaseScreen(person question.PersonID, q *question.Question, only question.ClassID, among fields.Filter) *Screen {
 	p.mu.Lock()
 	p.queue.ThinReserve()
-	untaught := only == 0 && (discovering(p.ledger, q) || needsTeaching(p.ledger, q))
+	untaught := only == 0 && among.PassesAll() && (discovering(p.ledger, q) || needsTeaching(p.ledger, q))
 	p.mu.Unlock()
 	if untaught {
 		return nil
@@ -82,11 +84,13 @@ func (p *Project) leaseScreen(person question.PersonID, q *question.Question, on
 	model, guesses := p.Model(), &p.gridGuesses
 	guesses.Lock()
 	defer guesses.Unlock()
-	free, labelled := p.freeImages(q.ID, guesses.tiles[q.ID])
+	free, labelled := p.freeImages(q.ID, guesses.tiles[q.ID], among)
 	guesses.renew(model, q, free, min(maxTiles, max(leastRenewed, renewalWork/(labelled+1))))
 	tiles := guesses.ranked(q)
 	class, least := only, 0.0
-	if only == 0 {
+	if only == 0 && !among.PassesAll() {
+		class, _ = fullest(tiles, 0)
+	} else if only == 0 {
 		var worthwhile bool
 		if class, least, worthwhile = bestScreen(tiles, len(free)); !worthwhile {
 			return nil
@@ -101,10 +105,15 @@ func (p *Project) leaseScreen(person question.PersonID, q *question.Question, on
 
 // freeImages returns images that could go on a screen for a question: all that have a
 // guess, and up to maxTiles others from all over the pool. It also counts the labelled images.
-func (p *Project) freeImages(q question.QuestionID, guessed map[question.ImageID]tile) (ids []question.ImageID, labelled int) {
+func (p *Project) freeImages(q question.QuestionID, guessed map[question.ImageID]tile, among fields.Filter) (ids []question.ImageID, labelled int) {
 	p.mu.RLock()
 	defer p.mu.RUnlock()
 	free := func(row int) bool {
+		if !among.PassesAll() {
+			if image, _ := p.Catalog.Image(p.features.Image(row)); !among.Passes(image) {
+				return false
+			}
+		}
 		return p.queue.Selectable(row) && !p.ledger.Consensus(p.features.Image(row)).Covers(q)
 	}
 	for _, row := range al.Tour(p.queue.Len(), rand.Int()) {

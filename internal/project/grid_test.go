@@ -4,6 +4,7 @@ import (
 	"slices"
 	"testing"
 
+	"labeler/internal/fields"
 	"labeler/internal/question"
 )
 
@@ -25,7 +26,7 @@ func (f *fixture) answerGrid() (*Screen, *Task) {
 	f.t.Helper()
 	const person = 1
 	must(f.t, f.AwaitModel(f.t.Context()))
-	screen, task, err := f.NextScreen(f.t.Context(), person, Subject{})
+	screen, task, err := f.NextScreen(f.t.Context(), person, Subject{}, fields.Filter{})
 	must(f.t, err)
 	if task != nil {
 		f.answer(person, task, map[string]any{"age": f.ages[task.Image.Path], "stage": map[string]any{"id": float64(f.stageOf(task.Image).Class)}})
@@ -74,7 +75,7 @@ func TestScreensAreHeldAndObeyTheQuestion(t *testing.T) {
 	must(t, f.AwaitModel(t.Context()))
 	seen := map[question.ImageID]bool{}
 	for _, person := range []question.PersonID{1, 1, 2} {
-		screen, _, err := f.NextScreen(t.Context(), person, Subject{stage, question.ClassID(person)})
+		screen, _, err := f.NextScreen(t.Context(), person, Subject{stage, question.ClassID(person)}, fields.Filter{})
 		must(t, err)
 		if screen == nil || screen.Class != question.ClassID(person) {
 			t.Fatalf("asked for class %d, and got %+v", person, screen)
@@ -86,7 +87,7 @@ func TestScreensAreHeldAndObeyTheQuestion(t *testing.T) {
 			seen[image.ID] = true
 		}
 	}
-	if _, _, err := f.NextScreen(t.Context(), 1, Subject{stage, 9}); question.CodeOf(err) != question.Invalid {
+	if _, _, err := f.NextScreen(t.Context(), 1, Subject{stage, 9}, fields.Filter{}); question.CodeOf(err) != question.Invalid {
 		t.Errorf("an unknown class gave %v", err)
 	}
 	must(t, f.ChangeQuestions(t.Context(), func(qs *question.Questions) error { qs.ByID(stage).NoSuggestions = true; return nil }))

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"labeler/internal/fields"
 	"labeler/internal/ledger"
 	"labeler/internal/question"
 )
@@ -24,6 +25,7 @@ type Filter struct {
 	Annotator         question.PersonID
 	// Folder is how the path starts.
 	Folder string
+	Fields fields.Filter
 	// Shuffle, unless it is 0, seeds a random order.
 	Shuffle uint64
 }

@@ -46,7 +46,7 @@ func (t *Tracker) Gallery(filter Filter, from int) Page {
 		var batch []Item
 		for end := min(page.Next+scanBatch, page.Total); page.Next < end && len(batch) < pageSize; page.Next++ {
 			image, _ := t.project.Catalog.Image(imageAt(page.Next))
-			if !image.Missing && strings.HasPrefix(image.Path, filter.Folder) && t.passesLabel(filter, image.ID) {
+			if !image.Missing && strings.HasPrefix(image.Path, filter.Folder) && filter.Fields.Passes(image) && t.passesLabel(filter, image.ID) {
 				batch = append(batch, t.unpredicted(image))
 			}
 		}

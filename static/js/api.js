@@ -50,14 +50,14 @@ export async function call(method, path, body, init = {}) {
 
 /**
  * @param {string} path
- * @param {Record<string, string | number | boolean | null | undefined>} [query] empty values are left out
+ * @param {Record<string, string | string[] | number | boolean | null | undefined>} [query] empty values are left out, and lists repeat their name
  * @param {RequestInit} [init]
  * @returns {Promise<any>}
  */
 export function get(path, query = {}, init = {}) {
   const search = new URLSearchParams();
   for (const [name, value] of Object.entries(query)) {
-    if (value !== undefined && value !== null && value !== "") search.set(name, String(value));
+    for (const one of [value ?? ""].flat()) if (one !== "") search.append(name, String(one));
   }
   return call("GET", search.size ? `${path}?${search}` : path, undefined, init);
 }

@@ -3,6 +3,7 @@
 import { get, post } from "../api.js";
 import { el, fill, find, report } from "../dom.js";
 import { count, duration } from "../format.js";
+import { showFields } from "./fields.js";
 
 /** @typedef {{kind: string, file_name: string, reason: string, command?: string}} Problem */
 
@@ -12,7 +13,7 @@ const pollMilliseconds = 1000;
 const kinds = {
   unreadable: ["Unreadable", "Mend or replace these, then rescan."],
   missing: ["Missing", "Put these back anywhere in the folder, then rescan."],
-  changed: ["Changed", "The new content counts as a new image."],
+  changed: ["Changed", "The new picture counts as a new image."],
   no_features: ["Without features", "Add rows for these to the features file, then restart."],
   video: [
     "Videos",
@@ -66,8 +67,8 @@ async function showProgress() {
 
 async function follow() {
   while (await showProgress()) await new Promise((resolve) => setTimeout(resolve, pollMilliseconds));
-  await showProblems();
+  await Promise.all([showProblems(), showFields()]);
 }
 
 find("#rescan").addEventListener("click", () => post("/files/rescan").then(follow).catch(report));
-Promise.all([showProblems(), follow()]).catch(report);
+Promise.all([showProblems(), showFields(), follow()]).catch(report);
