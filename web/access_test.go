@@ -46,7 +46,7 @@ func TestEveryRouteAsNobodyAnnotatorAndAdmin(t *testing.T) {
 	close(s.stopping) // Event streams end at once.
 
 	signIn := func(r *http.Request, role question.Role, kind db.TokenKind) {
-		_, secret, err := project.DB.Invite(ctx, string(role), role, kind)
+		invited, err := project.DB.Invite(ctx, string(role), role, kind)
 		if must(secret, err); kind == db.APIToken {
 			r.Header.Set("Authorization", "Bearer "+secret)
 		} else {

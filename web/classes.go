@@ -25,7 +25,7 @@ func (s *Server) addClass(ctx context.Context, in *struct {
 		if !q.Traits().HasClasses {
 			return question.Invalidf(q.Name, "this question has no classes")
 		}
-		id, err = q.AddClass(in.Body.Name)
+		id, err = q.NewClass(in.Body.Name)
 		return err
 	})
 	return respond(question.Class{ID: id, Name: q.ClassName(id)}, err)

@@ -60,18 +60,25 @@ type invitationRequest struct {
 }
 
 type invitation struct {
-	Person question.Person `json:"person"`
-	Link   string          `json:"link,omitempty"`
-	Token  string          `json:"token,omitempty"`
+	Person   question.Person `json:"person"`
+	Link     string          `json:"link,omitempty"`
+	Token    string          `json:"token,omitempty"`
+	Promoted bool            `json:"promoted,omitempty" doc:"They were an annotator and are now an admin. Their earlier links, sessions and tokens no longer work."`
 }
 
 func (s *Server) invitePerson(ctx context.Context, in *struct{ Body invitationRequest }) (*reply[invitation], error) {
+	kind := db.LinkToken
 	if in.Body.Token {
-		person, secret, err := s.project.DB.Invite(ctx, in.Body.Name, in.Body.Role, db.APIToken)
-		return respond(invitation{Person: person, Token: secret}, err)
+		kind = db.APIToken
 	}
-	person, secret, err := s.project.DB.Invite(ctx, in.Body.Name, in.Body.Role, db.LinkToken)
-	return respond(invitation{Person: person, Link: SignInLink(s.site.Base(), secret)}, err)
+	invited, err := s.project.DB.Invite(ctx, in.Body.Name, in.Body.Role, kind)
+	body := invitation{Person: invited.Person, Promoted: invited.Promoted}
+	if in.Body.Token {
+		body.Token = invited.Secret
+	} else {
+		body.Link = SignInLink(s.site.Base(), invited.Secret)
+	}
+	return respond(body, err)
 }
 
 type personChange struct {

@@ -43,9 +43,13 @@ func (c inviteCommand) Run(ctx context.Context, streams console) error {
 	if c.Token {
 		kind = db.APIToken
 	}
-	person, secret, err := database.Invite(ctx, c.Name, role, kind)
+	invitation, err := database.Invite(ctx, c.Name, role, kind)
 	if err != nil {
 		return err
+	}
+	person, secret := invitation.Person, invitation.Secret
+	if invitation.Promoted {
+		fmt.Fprintf(streams.err, "%s was an annotator and is now an admin. Their earlier links, sessions and tokens no longer work.\n", person.Name)
 	}
 	if person.Role != role {
 		fmt.Fprintf(streams.err, "%s is an admin already, and stays one.\n", person.Name)

@@ -11,7 +11,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"labeler/internal/catalog"
-	"labeler/internal/db"
 	"labeler/internal/demo"
 	"labeler/internal/project"
 	"labeler/internal/question"
@@ -83,11 +82,11 @@ func (c serveCommand) serve(ctx context.Context, dir string, asked question.Ques
 	if err != nil {
 		return err
 	}
-	_, secret, err := project.DB.Invite(ctx, firstAdmin, question.Admin, db.LinkToken)
+	invitation, err := project.DB.InviteFirstAdmin(ctx, firstAdmin)
 	if err != nil {
 		return err
 	}
-	fmt.Fprintf(streams.out, "%sPress Ctrl-C to stop. %s\n", welcome(dir, secret, public, network, local), fate)
+	fmt.Fprintf(streams.out, "%sPress Ctrl-C to stop. %s\n", welcome(dir, invitation.Secret, public, network, local), fate)
 
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return project.Run(ctx) })

@@ -14,6 +14,9 @@ import (
 // welcome gives the admin's link at the address that others use and, if that differs, at this computer's.
 func welcome(dir, secret, public, network, local string) string {
 	shared := cmp.Or(public, network)
+	if secret == "" {
+		return fmt.Sprintf("Serving the project %s at %s\n\n%q is no longer an admin, so there is no sign-in link here. To make one:\n\n  labeler invite NAME --admin\n\n", dir, shared, firstAdmin)
+	}
 	text := fmt.Sprintf("Serving the project %s. Sign in as its admin:\n\n  %s\n\n", dir, web.SignInLink(shared, secret))
 	if shared != local {
 		text += fmt.Sprintf("or, on this computer:\n\n  %s\n\n", web.SignInLink(local, secret))

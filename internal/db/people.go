@@ -67,23 +67,70 @@ func ensurePerson(ctx context.Context, tx *sql.Tx, name string) (question.Person
 		ON CONFLICT (name) DO UPDATE SET name = name RETURNING `+personColumns, name, question.Annotator))
 }
 
-// Invite gives the named person access and returns a new secret for them. It may
-// raise their role and never lowers it. Their earlier secrets keep working.
-func (d *DB) Invite(ctx context.Context, name string, role question.Role, kind TokenKind) (person question.Person, secret string, err error) {
+// Invitation is a new secret for a person.
+type Invitation struct {
+	Person question.Person
+	Secret string
+	// Promoted says that the person was an annotator with access. Their earlier secrets
+	// have been ended, since they were handed out, and perhaps shared, as an annotator's.
+	Promoted bool
+}
+
+// Invite gives the named person access. It may raise their role and never lowers it.
+func (d *DB) Invite(ctx context.Context, name string, role question.Role, kind TokenKind) (invitation Invitation, err error) {
 	err = d.write(ctx, func(tx *sql.Tx) error {
-		if person, err = ensurePerson(ctx, tx, name); err != nil {
+		person, err := ensurePerson(ctx, tx, name)
+		if err != nil {
 			return err
 		}
-		if person.Revoked = false; role == question.Admin {
-			person.Role = role
-		}
-		if _, err := tx.ExecContext(ctx, `UPDATE people SET role = ?, revoked = 0 WHERE id = ?`, person.Role, person.ID); err != nil {
-			return err
-		}
-		secret, err = addToken(ctx, tx, person.ID, kind)
+		invitation, err = invite(ctx, tx, person, role, kind)
 		return err
 	})
-	return person, secret, err
+	return invitation, err
+}
+
+// InviteFirstAdmin makes a sign-in link for the admin whom a project starts with. It
+// returns no secret if their access, or their role, has been taken away since.
+func (d *DB) InviteFirstAdmin(ctx context.Context, name string) (invitation Invitation, err error) {
+	err = d.write(ctx, func(tx *sql.Tx) error {
+		// An annotator of that name may have come with an import, before the project had any admin.
+		var takenAway bool
+		err := tx.QueryRowContext(ctx, `
+			SELECT EXISTS (SELECT 1 FROM people WHERE name = ?1 AND (revoked OR role != ?2 AND EXISTS (SELECT 1 FROM people WHERE role = ?2)))`,
+			name, question.Admin).Scan(&takenAway)
+		if err != nil || takenAway {
+			return err
+		}
+		person, err := ensurePerson(ctx, tx, name)
+		if err != nil {
+			return err
+		}
+		invitation, err = invite(ctx, tx, person, question.Admin, LinkToken)
+		return err
+	})
+	return invitation, err
+}
+
+func invite(ctx context.Context, tx *sql.Tx, person question.Person, role question.Role, kind TokenKind) (invitation Invitation, err error) {
+	if role == question.Admin && person.Role != role {
+		person.Role = role
+		ended, err := tx.ExecContext(ctx, `DELETE FROM tokens WHERE person_id = ?`, person.ID)
+		if err != nil {
+			return invitation, err
+		}
+		secrets, err := ended.RowsAffected()
+		if err != nil {
+			return invitation, err
+		}
+		invitation.Promoted = secrets > 0
+	}
+	person.Revoked = false
+	invitation.Person = person
+	if _, err := tx.ExecContext(ctx, `UPDATE people SET role = ?, revoked = 0 WHERE id = ?`, person.Role, person.ID); err != nil {
+		return invitation, err
+	}
+	invitation.Secret, err = addToken(ctx, tx, person.ID, kind)
+	return invitation, err
 }
 
 // SetRole changes what a person may do.

@@ -89,6 +89,21 @@ func (q *Question) AddClass(name string) (ClassID, error) {
 	return q.AppendClass(name)
 }
 
+// NewClass adds a class that a person asks for by name, unless a live one has that name in any letter case.
+// Unlike AddClass it never takes a former name for the class that once had it, since the person sees only today's.
+func (q *Question) NewClass(name string) (ClassID, error) {
+	name = CleanName(name)
+	live := q.LiveClasses()
+	at := slices.IndexFunc(live, func(c Class) bool { return c.Name == name })
+	if at < 0 {
+		at = slices.IndexFunc(live, func(c Class) bool { return strings.EqualFold(c.Name, name) })
+	}
+	if at >= 0 {
+		return live[at].ID, nil
+	}
+	return q.AppendClass(name)
+}
+
 // AppendClass adds a class even if another differs from it only in letter case, as "a" and "A" may.
 func (q *Question) AppendClass(name string) (ClassID, error) {
 	name = CleanName(name)

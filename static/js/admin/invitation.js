@@ -39,7 +39,7 @@ function copyable(secret) {
 
 /** @param {{name: string, role?: string, token?: boolean}} request */
 export async function invite(request) {
-  const { person, link, token } = await post("/people", request);
+  const { person, link, token, promoted } = await post("/people", request);
   const url = link && reachable(link);
   const terms = url
     ? "It signs in on any device for 30 days, so send it to them alone."
@@ -51,9 +51,11 @@ export async function invite(request) {
     el("code", {}, "--addr 0.0.0.0:8080"),
     ".",
   );
+  const promotion = `${person.name} was an annotator and is now an admin. Their earlier links, sessions and tokens no longer work.`;
   openDialog(
     `${url ? "Sign-in link" : "API token"} for ${person.name} (${person.role})`,
     (close) => [
+      promoted && el("p", { class: "notice warn" }, promotion),
       copyable(url ? url.href : token),
       el("p", { class: "muted" }, `${terms} It is shown only now; you can always make another.`),
       url && isLoopback(url) && local,
