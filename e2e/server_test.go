@@ -64,8 +64,8 @@ func (p *project) Start(args ...string) *server {
 	return s
 }
 
-// Restart starts the server again at the same address, after Kill or Stop.
-func (s *server) Restart() {
+// Launch starts the server's process, and waits for nothing.
+func (s *server) Launch() {
 	s.t.Helper()
 	log, err := os.CreateTemp(s.Dir, "*.log")
 	check(s.t, err)
@@ -78,6 +78,12 @@ func (s *server) Restart() {
 		s.exit = process.Wait()
 		close(s.ended)
 	}()
+}
+
+// Restart starts the server again at the same address, after Kill or Stop.
+func (s *server) Restart() {
+	s.t.Helper()
+	s.Launch()
 	eventually(s.t, "the sign-in link", func() bool {
 		select {
 		case <-s.ended:

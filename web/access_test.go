@@ -47,7 +47,7 @@ func TestEveryRouteAsNobodyAnnotatorAndAdmin(t *testing.T) {
 
 	signIn := func(r *http.Request, role question.Role, kind db.TokenKind) {
 		invited, err := project.DB.Invite(ctx, string(role), role, kind)
-		if must(secret, err); kind == db.APIToken {
+		if secret := must(invited.Secret, err); kind == db.APIToken {
 			r.Header.Set("Authorization", "Bearer "+secret)
 		} else {
 			r.AddCookie(&http.Cookie{Name: s.cookieName(), Value: secret})
