@@ -67,7 +67,9 @@ func NewGraph(x Matrix) *Graph {
 	for i, nearest := range g.Nearest(x, graphNeighbours+1) {
 		for _, j := range nearest {
 			joined[i] = append(joined[i], j)
-			joined[j] = append(joined[j], i)
+			if j != i {
+				joined[j] = append(joined[j], i)
+			}
 		}
 	}
 	for range smoothingRounds {

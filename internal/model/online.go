@@ -30,8 +30,11 @@ func (m *Online) Questions() question.Questions { return m.questions }
 
 func (m *Online) learnt() int { return len(m.taught.examples) }
 
-// Covers reports whether it has been taught a row's answer to a question.
-func (m *Online) Covers(row int, q question.QuestionID) bool { return m.taught.verdict(row).Covers(q) }
+// Lacks reports whether it has yet to be taught a row's whole answer to one of its questions.
+func (m *Online) Lacks(row int, q question.QuestionID) bool {
+	verdict := m.taught.verdict(row)
+	return verdict.Empty() || verdict.Lacks(m.questions.ByID(q))
+}
 
 // Observe learns what is new in the examples by rank-one updates; several cost little more than one.
 // It returns for how many rows it did, and whether it is now in line with them all. It is not

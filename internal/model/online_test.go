@@ -136,7 +136,7 @@ func TestQuestionsTakeTurns(t *testing.T) {
 	w := newWorld(60, 6, 0.3)
 	m := w.fit(t, question.Questions{species, age}, nil, plain)
 	evenForSpecies := func(q question.QuestionID, row int) bool {
-		return !m.Covers(row, q) && (row%2 == 0) == (q == species.ID)
+		return m.Lacks(row, q) && (row%2 == 0) == (q == species.ID)
 	}
 	var counts [2]int
 	for range 10 {

@@ -7,7 +7,10 @@ import (
 )
 
 // Predictions with a confidence in this range count as "about 90%".
-const lowConfidence, highConfidence = 0.85, 0.95
+const (
+	lowConfidence  = 0.85
+	highConfidence = 0.95
+)
 
 // interval90 is the half-width, in standard deviations, of a normal 90% interval.
 const interval90 = 1.6449
@@ -37,14 +40,15 @@ func (f *finalTallies) countAnswers(questions question.Questions, s scored) {
 	f.mistakes = map[question.QuestionID][]tally{}
 	for i := range questions {
 		q := &questions[i]
-		if q.Kind == question.Classes {
+		traits := q.Traits()
+		if traits.HasClasses {
 			f.mistakes[q.ID] = mistakesByClass(q, s)
 		}
-		s.each(q.ID, question.Answer{}, func(truth question.Answer, guess question.Guess) {
-			if q.Kind == question.Slider {
+		s.each(q, func(truth question.Answer, guess question.Guess) {
+			if traits.HasRange {
 				f.covered90.count(math.Abs(guess.Value-truth.Value) <= interval90*guess.SD)
 			} else if guess.Confidence >= lowConfidence && guess.Confidence <= highConfidence {
-				f.rightAt90.count(guess.Class == truth.Class)
+				f.rightAt90.count(q.Right(guess.Answer, truth))
 			}
 		})
 	}
@@ -64,7 +68,8 @@ func poolFinals(questions question.Questions, traces []trace) Final {
 	pooled := func(of func(finalTallies) tally) *float64 {
 		var sum tally
 		for _, t := range traces {
-			sum.hits, sum.tries = sum.hits+of(t.final).hits, sum.tries+of(t.final).tries
+			sum.hits += of(t.final).hits
+			sum.tries += of(t.final).tries
 		}
 		if sum.tries == 0 {
 			return nil
@@ -82,7 +87,8 @@ func poolFinals(questions question.Questions, traces []trace) Final {
 		recall := map[string]float64{}
 		for c, class := range q.Classes {
 			if wrong := pooled(func(f finalTallies) tally { return f.mistakes[q.ID][c] }); wrong != nil {
-				recall[class.Name], final.Recall[q.Name] = 1-*wrong, recall
+				recall[class.Name] = 1 - *wrong
+				final.Recall[q.Name] = recall
 			}
 		}
 	}

@@ -21,7 +21,7 @@ type densePredictor struct {
 
 // newDensePredictor returns nil unless there are landmarks and the model is auto's.
 func (s *simulation) newDensePredictor(options model.Options) *densePredictor {
-	asked := slices.ContainsFunc(s.Questions, func(q question.Question) bool { return q.Kind == question.Landmarks })
+	asked := slices.ContainsFunc(s.Questions, func(q question.Question) bool { return q.Traits().HasPoints })
 	if !asked || s.Frames == nil || cmp.Or(options.Model, options.Strategy) != model.Auto {
 		return nil
 	}

@@ -169,9 +169,10 @@ func (r *run) predict(rows []int) []question.Prediction {
 
 // score pairs the truth of rows with what an export would now say: a label where there is one, or else a prediction.
 func (r *run) score(rows []int) scored {
-	s := scored{truth: make([]question.Verdict, len(rows)), given: r.predict(rows)}
+	s := scored{truth: make([]question.Verdict, len(rows)), given: r.predict(rows), frame: r.Items[0].Image}
 	for i, row := range rows {
-		if s.truth[i] = r.Items[row].Truth; r.labelled[row] {
+		s.truth[i] = r.Items[row].Truth
+		if r.labelled[row] {
 			s.given[i] = question.Prediction{Unnameable: s.truth[i].Unnameable}
 			for _, answer := range s.truth[i].Answers {
 				s.given[i].Guesses = append(s.given[i].Guesses, question.Guess{Answer: answer})

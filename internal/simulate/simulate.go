@@ -95,7 +95,7 @@ func (s *simulation) prepare() ([]split, error) {
 		return nil, question.Invalidf("labels", "there are %d labelled images outside the test split, which leaves none to query", len(splits[0].askable))
 	}
 	s.pool = model.NewPool(len(s.Items), s.Views, nil)
-	s.metrics = metricsFor(s.Set, s.ByClass)
+	s.metrics = metricsFor(s.Questions, s.ByClass)
 	return splits, nil
 }
 

@@ -105,7 +105,8 @@ func (o Outcome) medianFoundAll() float64 {
 			queries[i] = math.Inf(1)
 		}
 	}
-	return median(queries)
+	slices.Sort(queries)
+	return (queries[(len(queries)-1)/2] + queries[len(queries)/2]) / 2
 }
 
 func count(n float64) string {

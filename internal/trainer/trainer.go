@@ -82,7 +82,7 @@ func (t *Trainer) Choose(request queue.Request) []int {
 	rows := t.online.Pool().Len()
 	held := slices.DeleteFunc(slices.Clone(request.Held), func(row int) bool { return row >= rows })
 	return t.online.Choose(request.Count, held, func(q question.QuestionID, row int) bool {
-		return request.Selectable[row] && !t.online.Covers(row, q)
+		return request.Selectable[row] && t.online.Lacks(row, q)
 	})
 }
 
