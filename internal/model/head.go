@@ -20,6 +20,8 @@ type head interface {
 	nameable(o outputs) float32
 	// chanceOf is the chance of a label's answer, or 1 where an answer has none.
 	chanceOf(label leftOutLabel) float64
+	// valid reports whether the exported fields, as read from a file, are fit to predict with.
+	valid() bool
 	// clone returns a copy that later calls of width leave alone.
 	clone() head
 }

@@ -103,6 +103,11 @@ func (h *classesHead) chanceOf(label leftOutLabel) float64 {
 	return float64(h.Curve.chances(h.means(label.outputs), label.labels())[given])
 }
 
+func (h *classesHead) valid() bool {
+	unknown := func(class question.ClassID) bool { return h.question.Resolve(class) == 0 }
+	return !slices.ContainsFunc(h.Classes, unknown) && finite(h.Curve[:]...)
+}
+
 func (h *classesHead) clone() head { return new(*h) }
 
 func (h *classesHead) means(o outputs) []float32 {

@@ -79,4 +79,6 @@ func (*landmarksHead) nameable(o outputs) float32 { return o.notUnnameable() }
 
 func (*landmarksHead) chanceOf(leftOutLabel) float64 { return 1 }
 
+func (*landmarksHead) valid() bool { return true }
+
 func (h *landmarksHead) clone() head { return h }

@@ -90,6 +90,8 @@ func (*sliderHead) nameable(o outputs) float32 { return o.notUnnameable() }
 
 func (*sliderHead) chanceOf(leftOutLabel) float64 { return 1 }
 
+func (h *sliderHead) valid() bool { return len(h.Scales) == len(h.questions) && finite(h.Scales...) }
+
 func (h *sliderHead) clone() head { return new(*h) }
 
 // spread is √(v+s).

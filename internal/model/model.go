@@ -31,6 +31,8 @@ type Model struct {
 	// tasks are those that have a label.
 	tasks     []*task
 	landmarks *landmark.Model
+	// familiar may be nil, and then no item is unfamiliar.
+	familiar *familiarity
 }
 
 // Shape names a view, and gives its length.
@@ -45,6 +47,13 @@ type Item struct {
 	Views map[string][]float32
 	// Picture is needed for landmarks alone. Without it, none are placed.
 	Picture *imagefile.Picture
+}
+
+// Prediction is what a Model makes of an item.
+type Prediction struct {
+	question.Prediction
+	// Unfamiliar says that the item is unlike all of the pool, so that the guesses are not to be trusted.
+	Unfamiliar bool
 }
 
 // Questions returns the questions that the model was fitted for, which must not be changed.
@@ -64,14 +73,16 @@ func (m *Model) WithLandmarks(landmarks *landmark.Model) *Model {
 }
 
 // Predict returns a prediction for each item. The encoder serves landmarks, and may be nil if no item has a picture.
-func (m *Model) Predict(ctx context.Context, enc *encoder.Model, items []Item) ([]question.Prediction, error) {
+func (m *Model) Predict(ctx context.Context, enc *encoder.Model, items []Item) ([]Prediction, error) {
 	described, err := m.describe(items)
 	if err != nil {
 		return nil, err
 	}
-	predictions := m.predict(described, len(items))
+	guessed := m.predict(described, len(items))
+	unfamiliar := m.familiar.unfamiliar(described, len(items))
+	predictions := make([]Prediction, len(items))
 	for i, item := range items {
-		predictions[i] = WithoutPoints(predictions[i])
+		predictions[i] = Prediction{WithoutPoints(guessed[i]), unfamiliar[i]}
 		if item.Picture == nil {
 			continue
 		}

@@ -17,9 +17,13 @@ func (w *world) items(rows []int) []Item {
 
 func (w *world) predict(t testing.TB, m *Model, rows []int) []question.Prediction {
 	t.Helper()
-	predictions, err := m.Predict(t.Context(), nil, w.items(rows))
+	all, err := m.Predict(t.Context(), nil, w.items(rows))
 	if err != nil {
 		t.Fatal(err)
+	}
+	var predictions []question.Prediction
+	for _, p := range all {
+		predictions = append(predictions, p.Prediction)
 	}
 	return predictions
 }

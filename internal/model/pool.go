@@ -29,6 +29,8 @@ type Pool struct {
 	views []al.View
 	// sample is the sorted rows whose blocks are kept in memory.
 	sample []int
+	// familiarity is worked out at first use.
+	familiarity func() *familiarity
 
 	mu     sync.Mutex
 	blocks map[blockID]func() fittedBlock
@@ -46,7 +48,9 @@ func NewPool(rows int, views []al.View, previous *Pool) *Pool {
 	if previous != nil && previous.rows == rows && previous.HasViews(views) {
 		return previous
 	}
-	return &Pool{rows: rows, views: views, sample: al.Sample(rows, graphRows, 0), blocks: map[blockID]func() fittedBlock{}}
+	p := &Pool{rows: rows, views: views, sample: al.Sample(rows, graphRows, 0), blocks: map[blockID]func() fittedBlock{}}
+	p.familiarity = sync.OnceValue(p.fitFamiliarity)
+	return p
 }
 
 // Len returns the number of rows.

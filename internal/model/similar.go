@@ -24,3 +24,23 @@ func cosineRank(query, x []float32) float32 {
 	dot := simd.Dot(query, x)
 	return dot * max(dot, -dot) / (simd.Dot(x, x) + 1e-30)
 }
+
+// NearestExamples returns the n taught rows that look most like an item, the closest first.
+func (s *Snapshot) NearestExamples(item Item, n int) []int {
+	view := s.pool.view(tokenView)
+	query := item.Views[view.Name]
+	if len(query) != view.Width {
+		return nil
+	}
+	var rows []int
+	var cosines []float32
+	for e := range s.Examples() {
+		rows = append(rows, e.Row)
+		cosines = append(cosines, cosineRank(query, view.Row(e.Row)))
+	}
+	nearest := al.Best(cosines, n, 0, al.Any)
+	for i, at := range nearest {
+		nearest[i] = rows[at]
+	}
+	return nearest
+}

@@ -47,16 +47,24 @@ func (m *Online) model() *Model {
 			model.blocks = m.pool.withInputs(model.blocks, weighted.ID)
 		}
 	}
-	for _, view := range m.pool.views {
-		if slices.ContainsFunc(model.blocks, func(b *block) bool { return b.ID.View == view.Name }) {
-			model.views = append(model.views, Shape{view.Name, view.Width})
-		}
-	}
 	return model
 }
 
-// Model returns the part that stands without the pool.
-func (s *Snapshot) Model() *Model { return s.model }
+// Model returns the part that stands without the pool, with what it needs to tell unfamiliar items.
+func (s *Snapshot) Model() *Model {
+	m := *s.model
+	m.familiar = s.pool.familiarity()
+	m.blocks = s.pool.withInputs(slices.Clip(m.blocks), m.familiar.Block)
+	for _, view := range s.pool.views {
+		if slices.ContainsFunc(m.blocks, func(b *block) bool { return b.ID.View == view.Name }) {
+			m.views = append(m.views, Shape{view.Name, view.Width})
+		}
+	}
+	return &m
+}
+
+// Questions returns the questions that it was fitted for.
+func (s *Snapshot) Questions() question.Questions { return s.model.questions }
 
 // Pool returns the items that it was fitted on.
 func (s *Snapshot) Pool() *Pool { return s.pool }

@@ -34,7 +34,7 @@ func (m *Model) questions() question.Questions {
 	if m.snapshot == nil {
 		return nil
 	}
-	return m.snapshot.Model().Questions()
+	return m.snapshot.Questions()
 }
 
 // Images returns how many images the model knows.

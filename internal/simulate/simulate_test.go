@@ -132,7 +132,9 @@ func TestSparseScoringKeepsTheScoredPoints(t *testing.T) {
 }
 
 func TestMetrics(t *testing.T) {
-	q := &question.Question{ID: 1, Classes: make([]question.Class, 3)}
+	as := func(kind question.Kind) *question.Question {
+		return &question.Question{ID: 1, Kind: kind, Classes: make([]question.Class, 3), Points: make([]string, 2)}
+	}
 	var s scored
 	for i, given := range []question.ClassID{1, 1, 1, 1} {
 		truth := question.Answer{Question: 1, Class: question.ClassID(1 + i/3), Value: 2, Points: []question.Point{{X: 3 * float64(i), Y: 4 * float64(i)}, {Hidden: true}}}
@@ -140,8 +142,11 @@ func TestMetrics(t *testing.T) {
 		s.given = append(s.given, question.Prediction{Guesses: []question.Guess{{Answer: question.Answer{Question: 1, Class: given, Points: make([]question.Point, 2)}}}})
 	}
 	s.truth, s.given = append(s.truth, question.Verdict{Unnameable: true}), append(s.given, s.given[0])
-	got := []float64{errorRate(q, s), meanErrorByClass(q, s), rootMeanSquare(q, s), distance(question.Image{}, median)(q, s)}
-	if want := []float64{0.25, 0.5, 2, 7.5}; !slices.Equal(got, want) {
+	got := []float64{
+		usualError(as(question.Classes), s), meanErrorByClass(as(question.Classes), s), usualError(as(question.Slider), s),
+		usualError(as(question.Landmarks), s), meanMiss(as(question.Landmarks), s),
+	}
+	if want := []float64{0.25, 0.5, 2, 5, 7.5}; !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
 	}
 }

@@ -1,0 +1,65 @@
+package model
+
+import (
+	"slices"
+	"sync"
+
+	"labeler/internal/al"
+	"labeler/internal/simd"
+)
+
+const (
+	// falseAlarms is the share of items like the pool's that may be called unfamiliar.
+	falseAlarms = 0.05
+	// sameSubject is how many of a pool item's nearest are taken for other shots of the same
+	// subject. A new item has no such twins in the pool, so they are left out of the threshold.
+	sameSubject = 4
+	// thresholdRows is the number of pool items from which the threshold is found.
+	thresholdRows = 2048
+)
+
+// familiarity tells items that are unlike all of a pool, by their highest cosine to any of it.
+type familiarity struct {
+	Block blockID `json:"block"`
+	// Known has the block's values at a sample of the pool.
+	Known     al.Matrix `json:"known"`
+	Threshold float32   `json:"threshold"`
+
+	indexOnce sync.Once
+	index     *al.Neighbours
+}
+
+func (p *Pool) fitFamiliarity() *familiarity {
+	f := &familiarity{Block: p.token(centred)}
+	f.Known = p.values(f.Block, p.sample)
+	// Each of the pool's items finds itself first.
+	cosines := f.cosines(f.Known.Gather(al.Sample(f.Known.Rows, thresholdRows, 0)), 1+sameSubject+1)
+	slices.Sort(cosines)
+	if len(cosines) > 0 {
+		f.Threshold = cosines[int(falseAlarms*float64(len(cosines)))]
+	}
+	return f
+}
+
+// cosines returns each row's cosine to its rank-th nearest known item, or to the farthest if there are fewer.
+func (f *familiarity) cosines(x al.Matrix, rank int) []float32 {
+	f.indexOnce.Do(func() { f.index = al.NewNeighbours(f.Known) })
+	cosines := make([]float32, x.Rows)
+	for i, nearest := range f.index.Nearest(x, rank) {
+		if len(nearest) > 0 {
+			cosines[i] = simd.Dot(x.Row(i), f.Known.Row(nearest[len(nearest)-1]))
+		}
+	}
+	return cosines
+}
+
+func (f *familiarity) unfamiliar(items batch, count int) []bool {
+	flags := make([]bool, count)
+	if f == nil {
+		return flags
+	}
+	for i, cosine := range f.cosines(items.block(f.Block), 1) {
+		flags[i] = cosine < f.Threshold
+	}
+	return flags
+}
