@@ -1,9 +1,11 @@
 package landmark
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"image"
 	"slices"
 	"sync"
 
@@ -32,7 +34,7 @@ type Source interface {
 // Frames computes dense features on demand, and keeps the latest. It is safe for concurrent use.
 type Frames struct {
 	source  Source
-	cache   *lru.Cache[question.ImageID, *frame]
+	cache   *lru.Cache[question.ImageID, *sight]
 	flights singleflight.Group
 
 	loading sync.Mutex
@@ -41,12 +43,12 @@ type Frames struct {
 
 // NewFrames loads nothing until a frame is needed.
 func NewFrames(source Source) *Frames {
-	cache, _ := lru.New[question.ImageID, *frame](cachedFrames) // It fails only for a size below 1.
+	cache, _ := lru.New[question.ImageID, *sight](cachedFrames) // It fails only for a size below 1.
 	return &Frames{source: source, cache: cache}
 }
 
 // Prepare computes an image's features ahead of need. A failure shows when they are used.
-func (fs *Frames) Prepare(ctx context.Context, id question.ImageID) { _, _ = fs.get(ctx, id) }
+func (fs *Frames) Prepare(ctx context.Context, id question.ImageID) { _, _ = fs.whole(ctx, id) }
 
 // Place puts the model's guesses into each image's prediction, in place of any others at the same questions.
 // An unreadable image gets none.
@@ -54,15 +56,21 @@ func (fs *Frames) Place(ctx context.Context, m *Model, ids []question.ImageID, p
 	if m.Empty() {
 		return nil
 	}
-	return fs.each(ctx, ids, func(i int, f *frame) {
-		for _, p := range m.predictors {
-			replaced := func(g question.Guess) bool { return g.Question == p.question }
-			predictions[i].Guesses = append(slices.DeleteFunc(predictions[i].Guesses, replaced), p.place(f))
+	return fs.each(ctx, len(ids), func(enc *encoder.Model, i int) error {
+		whole, err := fs.whole(ctx, ids[i])
+		if err != nil {
+			return err
 		}
+		guesses, err := m.place(ctx, enc, whole, func() (*imagefile.Picture, error) { return fs.source.Picture(ctx, ids[i]) })
+		for _, guess := range guesses {
+			replaced := func(g question.Guess) bool { return g.Question == guess.Question }
+			predictions[i].Guesses = append(slices.DeleteFunc(predictions[i].Guesses, replaced), guess)
+		}
+		return unreadable(err)
 	})
 }
 
-func (fs *Frames) get(ctx context.Context, id question.ImageID) (*frame, error) {
+func (fs *Frames) whole(ctx context.Context, id question.ImageID) (*sight, error) {
 	if f, ok := fs.cache.Get(id); ok {
 		return f, nil
 	}
@@ -73,51 +81,70 @@ func (fs *Frames) get(ctx context.Context, id question.ImageID) (*frame, error) 
 	flight := fs.flights.DoChan(fmt.Sprint(id), func() (any, error) { return fs.compute(context.WithoutCancel(ctx), id) })
 	select {
 	case result := <-flight:
-		return result.Val.(*frame), result.Err
+		return result.Val.(*sight), result.Err
 	case <-ctx.Done():
 		return nil, ctx.Err()
 	}
 }
 
-func (fs *Frames) compute(ctx context.Context, id question.ImageID) (f *frame, err error) {
-	model, err := fs.encoder(ctx)
+func (fs *Frames) compute(ctx context.Context, id question.ImageID) (*sight, error) {
+	enc, err := fs.Encoder(ctx)
 	if err != nil {
-		return nil, fmt.Errorf("placing landmarks needs the encoder: %w", err)
+		return nil, err
 	}
-	picture, err := fs.source.Picture(ctx, id)
+	picture, err := fs.picture(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	whole, err := seeWhole(ctx, enc, picture, image.Pt(picture.Width, picture.Height))
 	if err == nil {
-		f, err = describe(ctx, model, picture)
+		fs.cache.Add(id, whole)
 	}
-	if err != nil {
-		return nil, errors.Join(errUnreadable, err)
-	}
-	fs.cache.Add(id, f)
-	return f, nil
+	return whole, unreadable(err)
 }
 
-func (fs *Frames) encoder(ctx context.Context) (_ *encoder.Model, err error) {
+func (fs *Frames) picture(ctx context.Context, id question.ImageID) (*imagefile.Picture, error) {
+	picture, err := fs.source.Picture(ctx, id)
+	return picture, unreadable(err)
+}
+
+func unreadable(err error) error {
+	if err == nil {
+		return nil
+	}
+	return errors.Join(errUnreadable, err)
+}
+
+// Encoder loads the encoder the first time that it is needed.
+func (fs *Frames) Encoder(ctx context.Context) (_ *encoder.Model, err error) {
 	fs.loading.Lock()
 	defer fs.loading.Unlock()
 	if fs.model == nil {
-		fs.model, err = fs.source.LoadEncoder(ctx)
+		if fs.model, err = fs.source.LoadEncoder(ctx); err != nil {
+			return nil, fmt.Errorf("placing landmarks needs the encoder: %w", err)
+		}
 	}
-	return fs.model, err
+	return fs.model, nil
 }
 
-// each calls use with the frame of every readable image, on all cores.
-func (fs *Frames) each(ctx context.Context, ids []question.ImageID, use func(i int, f *frame)) error {
-	group, ctx := errgroup.WithContext(ctx)
+// each works on count images, on all cores. It passes over those that cannot be read.
+func (fs *Frames) each(ctx context.Context, count int, work func(enc *encoder.Model, i int) error) error {
+	if count == 0 {
+		return nil
+	}
+	enc, err := fs.Encoder(ctx)
+	if err != nil {
+		return err
+	}
+	group, working := errgroup.WithContext(ctx)
 	group.SetLimit(cores.Count())
-	for i, id := range ids {
+	for i := 0; i < count && working.Err() == nil; i++ {
 		group.Go(func() error {
-			f, err := fs.get(ctx, id)
-			if err == nil {
-				use(i, f)
-			} else if errors.Is(err, errUnreadable) {
-				return nil
+			if err := work(enc, i); !errors.Is(err, errUnreadable) {
+				return err
 			}
-			return err
+			return nil
 		})
 	}
-	return group.Wait()
+	return cmp.Or(group.Wait(), ctx.Err())
 }

@@ -1,11 +1,9 @@
 package landmark
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"image"
-	"image/png"
 	"math"
 	"math/cmplx"
 	"math/rand/v2"
@@ -20,28 +18,35 @@ import (
 	"labeler/internal/question"
 )
 
-var pose = question.Questions{{ID: 1, Name: "pose", Kind: question.Landmarks, Points: []string{"head", "tail", "spot"}}}
+var asked = question.Questions{{ID: 1, Name: "pose", Kind: question.Landmarks, Points: []string{"head", "tail", "spot"}}}
 
-const unreadable question.ImageID = 99
+const gone question.ImageID = 99
 
 // tadpoles draws a dark head and a white tail tip on a grey body, anywhere and at any angle.
 // Every other one has a ring on its back.
 type tadpoles struct{ modelDir string }
 
+func tadpole(centre, half complex128) []question.Point {
+	point := func(p complex128) question.Point { return question.Point{X: real(p), Y: imag(p)} }
+	return []question.Point{point(centre + half), point(centre - half), point(centre)}
+}
+
 func truth(id question.ImageID) question.Verdict {
 	random := rand.New(rand.NewPCG(uint64(id), 7))
 	centre, half := complex(150+300*random.Float64(), 120+160*random.Float64()), cmplx.Rect(70, 2*math.Pi*random.Float64())
-	point := func(p complex128) question.Point { return question.Point{X: real(p), Y: imag(p)} }
-	points := []question.Point{point(centre + half), point(centre - half), point(centre)}
+	points := tadpole(centre, half)
 	points[2].Hidden = id%2 == 0
 	return question.Verdict{Answers: question.Answers{{Question: 1, Points: points}}}
 }
 
 func (tadpoles) Picture(_ context.Context, id question.ImageID) (*imagefile.Picture, error) {
-	if id == unreadable {
+	if id == gone {
 		return nil, errors.New("gone")
 	}
-	points := truth(id).Answers[0].Points
+	return imagefile.FromPixels(draw(truth(id).Answers[0].Points)), nil
+}
+
+func draw(points []question.Point) *image.NRGBA {
 	head, tail := complex(points[0].X, points[0].Y), complex(points[1].X, points[1].Y)
 	picture := image.NewGray(image.Rect(0, 0, 600, 400))
 	for i := range picture.Pix {
@@ -59,11 +64,11 @@ func (tadpoles) Picture(_ context.Context, id question.ImageID) (*imagefile.Pict
 			picture.Pix[i] = 160
 		}
 	}
-	var file bytes.Buffer
-	if err := (&png.Encoder{CompressionLevel: png.NoCompression}).Encode(&file, picture); err != nil {
-		return nil, err
+	coloured := image.NewNRGBA(picture.Rect)
+	for i, level := range picture.Pix {
+		copy(coloured.Pix[4*i:], []uint8{level, level, level, 255})
 	}
-	return imagefile.Parse(file.Bytes())
+	return coloured
 }
 
 func (s tadpoles) LoadEncoder(context.Context) (*encoder.Model, error) {
@@ -78,10 +83,10 @@ func labelled(ids ...question.ImageID) Labels {
 	return labels
 }
 
-func place(t *testing.T, l *Learner, labels Labels, limit int, ids ...question.ImageID) []question.Prediction {
+func placeAll(t *testing.T, l *Learner, labels Labels, limit int, ids ...question.ImageID) []question.Prediction {
 	t.Helper()
 	predictions := make([]question.Prediction, len(ids))
-	model, err := l.Fit(t.Context(), pose, labels, limit)
+	model, err := l.Fit(t.Context(), asked, labels, limit)
 	if err == nil {
 		err = l.frames.Place(t.Context(), model, ids, predictions)
 	}
@@ -93,17 +98,121 @@ func place(t *testing.T, l *Learner, labels Labels, limit int, ids ...question.I
 
 func distance(a, b question.Point) float64 { return math.Hypot(a.X-b.X, a.Y-b.Y) }
 
-func TestPointsArePlacedWithinPixelsAndHiddenOnesLeftOut(t *testing.T) {
+// One fit with the real encoder serves several checks.
+func TestTurningAnimals(t *testing.T) {
 	dir, err := encoder.Locate(t.Context(), "", nil)
 	if err != nil && os.Getenv("CI") == "" {
 		t.Skip(err)
 	}
-	ids := []question.ImageID{11, 12, 13, 14}
-	for i, prediction := range place(t, NewLearner(NewFrames(tadpoles{dir})), labelled(1, 2, 3, 4, 5, 6), MaxExamples, ids...) {
-		for k, want := range truth(ids[i]).Answers[0].Points {
-			if got := prediction.Guesses[0].Points[k]; got.Hidden != want.Hidden || !want.Hidden && distance(got, want) > 3 {
-				t.Errorf("image %d, %s: got %+v, want %+v", ids[i], pose[0].Points[k], got, want)
+	learner, labels := NewLearner(NewFrames(tadpoles{dir})), labelled(1, 2, 3, 4, 5, 6)
+	check := func(t *testing.T, name any, guess question.Guess, truth []question.Point) {
+		for k, want := range truth {
+			got, chance := guess.Points[k], guess.PointConfidence[k]
+			if got.Hidden != want.Hidden || !want.Hidden && distance(got, want) > 3 || (chance > 0.6) == want.Hidden {
+				t.Errorf("%v, %s: got %+v with chance %.2f, want %+v", name, asked[0].Points[k], got, chance, want)
 			}
+		}
+	}
+	t.Run("points are placed within pixels, and hidden ones get a low chance", func(t *testing.T) {
+		ids := []question.ImageID{11, 12, 13, 14}
+		for i, prediction := range placeAll(t, learner, labels, MaxExamples, ids...) {
+			check(t, ids[i], prediction.Guesses[0], truth(ids[i]).Answers[0].Points)
+		}
+	})
+	t.Run("a track survives a cut, an empty scene and a damaged frame", func(t *testing.T) {
+		var poses [][]question.Point
+		for n := range 30 {
+			centre, half := complex(150+4*float64(n), 200), cmplx.Rect(70, 0.12*float64(n))
+			if n >= 10 {
+				centre += 180
+			}
+			if n >= 16 && n < 20 {
+				centre += 1000
+			}
+			poses = append(poses, tadpole(centre, half))
+		}
+		const damaged = 25
+		frames := func(yield func(*image.NRGBA, error) bool) {
+			for n, points := range poses {
+				if frame := draw(points); n == damaged && !yield(nil, nil) || n != damaged && !yield(frame, nil) {
+					return
+				}
+			}
+		}
+		model, _ := learner.Fit(t.Context(), asked, labels, MaxExamples)
+		enc, _ := learner.frames.Encoder(t.Context())
+		n := 0
+		for guesses, err := range model.Track(t.Context(), enc, image.Pt(600, 400), frames) {
+			switch {
+			case err != nil || (len(guesses) == 0) != (n == damaged):
+				t.Fatalf("frame %d: %v, %v", n, guesses, err)
+			case n >= 16 && n < 20 && slices.Max(guesses[0].PointConfidence) > 0.1:
+				t.Errorf("frame %d is empty, but the chances are %.2f", n, guesses[0].PointConfidence)
+			case n != damaged && (n < 16 || n >= 20):
+				check(t, n, guesses[0], poses[n])
+			}
+			n++
+		}
+		if n != len(poses) {
+			t.Errorf("%d frames of %d", n, len(poses))
+		}
+	})
+}
+
+func TestAPointAddedLaterIsNotLearntAsHidden(t *testing.T) {
+	labels := labelled(1, 3, 5, 7, 9)
+	for _, id := range []question.ImageID{1, 3, 5} {
+		labels[id].Answers[0].Points = labels[id].Answers[0].Points[:2]
+	}
+	frames := NewFrames(tadpoles{encodertest.Tiny(t, 1)})
+	model, err := NewLearner(frames).Fit(t.Context(), asked, labels, MaxExamples)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if spot := model.predictors[0].Placer.Layout.Places[2]; spot.Hidden != 0 || math.Abs(spot.Seen-2) > 1e-9 {
+		t.Errorf("the added point was learnt as %+v", spot)
+	}
+}
+
+func TestTimeOverrulesOneFramesWrongPeak(t *testing.T) {
+	looks := make([]look, 9)
+	for i := range looks {
+		b := belief{[]peak{{complex(float64(i), 0), 1}, {complex(100+30*float64(i%3), 50), 1}}, []float64{0.8, 0.19, 0.01}}
+		if i == 4 {
+			b.chances = []float64{0.1, 0.89, 0.01}
+		}
+		looks[i] = look{view: view{0, 1, 1i}, beliefs: []belief{b}, pose: pose{[]complex128{b.estimate().at}, []float64{1}}}
+	}
+	for i, l := range alongTime(looks) {
+		if e := l.beliefs[0].estimate(); cmplx.Abs(e.at-complex(float64(i), 0)) > 0.5 {
+			t.Errorf("frame %d: %+v", i, e)
+		}
+	}
+}
+
+func TestCalibrationFindsTheTrueChances(t *testing.T) {
+	random, want := rand.New(rand.NewPCG(1, 1)), calibration{-0.5, 0.8, 1, 1, -1}
+	var trials []trial
+	for i := range 4000 {
+		e := estimate{chance: random.Float64(), height: 0.2 + random.Float64()}
+		trials = append(trials, trial{i % 2, e, random.Float64() < want.chance(i%2, e)})
+	}
+	got := calibrate(trials, 2)
+	for _, trial := range trials[:100] {
+		if a, b := got.chance(trial.point, trial.estimate), want.chance(trial.point, trial.estimate); math.Abs(a-b) > 0.06 {
+			t.Fatalf("%+v: %.2f, want %.2f", trial, a, b)
+		}
+	}
+}
+
+func TestAnAnimalIsMirroredOnlyIfSeenFromTheSide(t *testing.T) {
+	shape := pose{[]complex128{0, 10 + 8i, 100, 20 + 50i, 90 + 50i}, []float64{1, 1, 1, 1, 1}}
+	for name, turn := range map[string]func(complex128) complex128{"side": mirror, "above": func(p complex128) complex128 { return -p }} {
+		size, turned := image.Pt(640, 480), shape.moved(turn)
+		f := frameFor([]outline{{shape, size}, {turned, size}})
+		crop := f.over(turned, size)
+		if f.Upright != (name == "side") || crop.mirrored() != f.Upright || cmplx.Abs(crop.fromImage(turned.At[3])-f.Shape.At[3]) > 0.01 {
+			t.Errorf("from %s: %+v, %+v", name, f, crop)
 		}
 	}
 }
@@ -112,10 +221,10 @@ func TestUpdatesAndUndosEqualAFreshFit(t *testing.T) {
 	frames := NewFrames(tadpoles{encodertest.Tiny(t, 1)})
 	updated, wrong := NewLearner(frames), labelled(1, 2, 3, 7)
 	wrong[2] = truth(9)
-	misled := place(t, updated, wrong, MaxExamples, 11)[0].Guesses[0]
+	misled := placeAll(t, updated, wrong, MaxExamples, 11)[0].Guesses[0]
 	for _, limit := range []int{MaxExamples, 2} {
-		got := place(t, updated, labelled(1, 2, 3, 4), limit, 11)[0].Guesses[0]
-		want := place(t, NewLearner(frames), labelled(1, 2, 3, 4), limit, 11)[0].Guesses[0]
+		got := placeAll(t, updated, labelled(1, 2, 3, 4), limit, 11)[0].Guesses[0]
+		want := placeAll(t, NewLearner(frames), labelled(1, 2, 3, 4), limit, 11)[0].Guesses[0]
 		same := func(a, b question.Point) bool { return distance(a, b) < 0.05 }
 		if !slices.EqualFunc(got.Points, want.Points, same) || slices.EqualFunc(misled.Points, want.Points, same) {
 			t.Errorf("with at most %d labels: updated %v, afresh %v, before %v", limit, got.Points, want.Points, misled.Points)
@@ -132,18 +241,18 @@ func TestOddLabelsGiveValidGuesses(t *testing.T) {
 		"one label":            labelled(1),
 		"all hidden":           {1: says(question.Point{Hidden: true})},
 		"corners, one too few": {1: says(question.Point{}, question.Point{X: 600, Y: 400})},
-		"an unreadable image":  labelled(1, unreadable),
+		"an unreadable image":  labelled(1, gone),
 	} {
-		predictions := place(t, NewLearner(frames), labels, MaxExamples, 2, unreadable)
+		predictions := placeAll(t, NewLearner(frames), labels, MaxExamples, 2, gone)
 		guess := predictions[0].Guesses[0]
-		if err := pose[0].Check(guess.Answer, question.Image{Width: 600, Height: 400}); err != nil || len(predictions[1].Guesses) != 0 {
+		if err := asked[0].Check(guess.Answer, question.Image{Width: 600, Height: 400}); err != nil || len(predictions[1].Guesses) != 0 {
 			t.Errorf("%s: %v, %+v", name, err, predictions)
 		}
 		if slices.ContainsFunc(guess.PointConfidence, func(c float64) bool { return math.IsNaN(c) || c < 0 || c > 1 }) {
 			t.Errorf("%s: confidences %v", name, guess.PointConfidence)
 		}
 	}
-	if got := place(t, NewLearner(frames), Labels{1: {Unnameable: true}}, MaxExamples, 2); len(got[0].Guesses) != 0 {
+	if got := placeAll(t, NewLearner(frames), Labels{1: {Unnameable: true}}, MaxExamples, 2); len(got[0].Guesses) != 0 {
 		t.Errorf("guessed %+v from no points", got)
 	}
 }
@@ -151,8 +260,8 @@ func TestOddLabelsGiveValidGuesses(t *testing.T) {
 func TestASavedModelPredictsTheSame(t *testing.T) {
 	source := tadpoles{encodertest.Tiny(t, 1)}
 	learner := NewLearner(NewFrames(source))
-	want := place(t, learner, labelled(1, 2, 3), MaxExamples, 11)[0].Guesses
-	model, _ := learner.Fit(t.Context(), pose, labelled(1, 2, 3), MaxExamples)
+	want := placeAll(t, learner, labelled(1, 2, 3), MaxExamples, 11)[0].Guesses
+	model, _ := learner.Fit(t.Context(), asked, labelled(1, 2, 3), MaxExamples)
 	data, err := model.MarshalBinary()
 	if err != nil {
 		t.Fatal(err)

@@ -10,7 +10,7 @@ import (
 
 const (
 	// maxPeaks leaves room for every look-alike, such as four paws seen twice.
-	maxPeaks = 10
+	maxPeaks = 8
 	// A peak's centre is the mean of what stands above this share of its height, within peakRadius.
 	peakFloor  = 0.3
 	peakRadius = 2

@@ -29,31 +29,26 @@ var (
 	wobbles = []float64{-0.35, 0, 0.35}
 )
 
-// likeness is an example seen from the image at hand.
+// template is a labelled image as a stage saw it.
+type template struct {
+	Grey greyImage
+	Pose pose
+}
+
+// likeness is a template seen from the image at hand.
 type likeness struct {
-	example
-	// turn is the unit rotation that takes the image's pose to the example's, and misfit what then remains.
+	template
+	// turn is the unit rotation that takes the image's pose to the template's, and misfit what then remains.
 	turn   complex128
 	misfit float64
 }
 
-// rankByPose orders the examples by how well their points, moved and turned, cover those of pose.
-func rankByPose(examples []example, pose example) []likeness {
-	ranked := make([]likeness, len(examples))
-	for i, e := range examples {
-		var n, energy float64
-		var ours, theirs, product complex128
-		for k, p := range pose.points {
-			if q := e.points[k]; pose.visible[k] && e.visible[k] {
-				n, ours, theirs, product, energy = n+1, ours+p, theirs+q, product+q*cmplx.Conj(p), energy+squared(p)+squared(q)
-			}
-		}
-		ranked[i] = likeness{example: e, turn: 1, misfit: math.Inf(1)}
-		if n > 1 {
-			product -= theirs * cmplx.Conj(ours) / complex(n, 0)
-			ranked[i].turn = cmplx.Rect(1, cmplx.Phase(product))
-			ranked[i].misfit = (energy - (squared(ours)+squared(theirs))/n - 2*cmplx.Abs(product)) / n
-		}
+// rankByPose orders the templates by how well their points, moved and turned, cover those of a pose.
+func rankByPose(templates []template, p pose) []likeness {
+	ranked := make([]likeness, len(templates))
+	for i, t := range templates {
+		m := matchPoses(p, t.Pose)
+		ranked[i] = likeness{t, m.turn, m.misfit(math.Pi)}
 	}
 	slices.SortStableFunc(ranked, func(a, b likeness) int { return cmp.Compare(a.misfit, b.misfit) })
 	return ranked
@@ -88,9 +83,9 @@ func offset(i, radius int) complex128 {
 }
 
 // sample fills a square around a centre. step both spaces and turns the samples.
-func sample(dst []float32, f *frame, centre, step complex128, radius int) {
+func sample(dst []float32, grey greyImage, centre, step complex128, radius int) {
 	for i := range dst {
-		dst[i] = f.at(centre + step*offset(i, radius))
+		dst[i] = grey.at(centre + step*offset(i, radius))
 	}
 }
 
@@ -103,21 +98,24 @@ func (m *matcher) normalise(patch []float32) {
 }
 
 // refine moves point k towards where the image looks as the examples do around theirs.
-func (m *matcher) refine(f *frame, k int, guess complex128, step float64, ranked []likeness) complex128 {
+func (m *matcher) refine(grey greyImage, k int, guess complex128, step float64, ranked []likeness) complex128 {
 	templates := 0
 	for _, e := range ranked {
-		if !e.visible[k] || templates == m.templates.Rows {
+		if !e.Pose.has(k) || templates == m.templates.Rows {
 			continue
 		}
 		for _, wobble := range wobbles {
-			sample(m.templates.Row(templates), e.frame, e.points[k], e.turn*cmplx.Rect(step, wobble), patchRadius)
+			sample(m.templates.Row(templates), e.Grey, e.Pose.At[k], e.turn*cmplx.Rect(step, wobble), patchRadius)
 			m.normalise(m.templates.Row(templates))
 			templates++
 		}
 	}
+	if templates == 0 {
+		return guess
+	}
 	side, tried, wide := 2*patchRadius+1, 2*reach+1, 2*(patchRadius+reach)+1
 	region := make([]float32, wide*wide)
-	sample(region, f, guess, complex(step, 0), patchRadius+reach)
+	sample(region, grey, guess, complex(step, 0), patchRadius+reach)
 	for i := range m.patches.Rows {
 		for y := range side {
 			copy(m.patches.Row(i)[y*side:][:side], region[(i/tried+y)*wide+i%tried:])

@@ -1,0 +1,238 @@
+package landmark
+
+import (
+	"context"
+	"image"
+	"math"
+	"math/cmplx"
+	"slices"
+
+	"labeler/internal/simd"
+)
+
+const (
+	folds = 3
+	// mostTrials is how many labelled images are placed again without their labels, for the calibration.
+	mostTrials = 45
+	// firstHeight stands in for the usual height of a peak until there are two labels.
+	firstHeight = 0.35
+)
+
+// stage places points on one kind of view. It never changes, and is safe for concurrent use.
+type stage struct {
+	Head *head
+	// Usual is the height of each point's true peak on images that were not learnt from.
+	Usual  []float64
+	Layout layout
+	// A stage that only finds the animal has no templates or calibration.
+	Templates   []template
+	Calibration calibration
+}
+
+// study is one labelled image as a stage sees it. sight is the view of its first lesson.
+type study struct {
+	lessons []*lesson
+	sight   *sight
+}
+
+func lessonsOf(studies []study) (lessons []*lesson) {
+	for _, s := range studies {
+		lessons = append(lessons, s.lessons...)
+	}
+	return lessons
+}
+
+// regression holds what the heads of all the folds are solved from.
+type regression struct {
+	kernel *kernel
+	among  simd.Matrix
+	groups []group
+	points int
+}
+
+func newRegression(studies []study, centres, folds int) regression {
+	k := newKernel(lessonsOf(studies), centres)
+	r := regression{kernel: k, among: k.of(k.Centres), points: len(studies[0].lessons[0].pose.At)}
+	for fold := range folds {
+		for answered := 1; answered <= r.points; answered++ {
+			var lessons []*lesson
+			for i, s := range studies {
+				if i%folds == fold && s.lessons[0].answered == answered {
+					lessons = append(lessons, s.lessons...)
+				}
+			}
+			if len(lessons) > 0 {
+				r.groups = append(r.groups, group{fold, answered, k.moments(lessons)})
+			}
+		}
+	}
+	return r
+}
+
+// without returns the head that has learnt all but one fold, or all for -1.
+func (r regression) without(fold int) (*head, error) {
+	return r.kernel.solve(slices.DeleteFunc(slices.Clone(r.groups), func(g group) bool { return g.fold == fold }), r.among, r.points)
+}
+
+// fitFinder returns a stage that places points roughly, however the animal is turned.
+func fitFinder(studies []study, centres int) (*stage, error) {
+	r := newRegression(studies, centres, 1)
+	head, err := r.without(-1)
+	var turned []*lesson
+	for _, s := range studies {
+		l := s.lessons[0]
+		for _, turn := range []complex128{1, 1.15i, -1, -0.85i} {
+			about := func(p complex128) complex128 { return middle(l.grid) + (p-middle(l.grid))*turn }
+			turned = append(turned, &lesson{pose: l.pose.moved(about), answered: l.answered})
+		}
+	}
+	layout := newLayout(turned, len(studies))
+	for k := range layout.Places {
+		// The animal may be anywhere.
+		layout.Places[k].X.Variance = math.Inf(1)
+		layout.Places[k].Y.Variance = math.Inf(1)
+	}
+	return &stage{Head: head, Usual: slices.Repeat([]float64{firstHeight}, r.points), Layout: layout}, err
+}
+
+// fitPlacer returns a stage that gives the final points. Cross-validation tells how far they can be trusted.
+func fitPlacer(ctx context.Context, studies []study, centres int) (*stage, error) {
+	folds := min(folds, len(studies))
+	r := newRegression(studies, centres, folds)
+	s, err := newPlacer(r, studies, -1)
+	if err != nil {
+		return nil, err
+	}
+	var tests []heldOut
+	for fold := 0; fold < folds && folds > 1; fold++ {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		rest, err := newPlacer(r, studies, fold)
+		if err != nil {
+			return nil, err
+		}
+		for i := fold; i < min(len(studies), mostTrials); i += folds {
+			tests = append(tests, heldOut{studies[i], rest, rest.Head.peaks(studies[i].sight)})
+		}
+	}
+	s.Usual = usualHeights(tests, r.points)
+	var trials []trial
+	for _, test := range tests {
+		test.stage.Usual = s.Usual
+		trials = append(trials, test.trials()...)
+	}
+	s.Calibration = calibrate(trials, r.points)
+	return s, nil
+}
+
+func newPlacer(r regression, studies []study, without int) (*stage, error) {
+	var s stage
+	var kept []study
+	for i, study := range studies {
+		if i%min(folds, len(studies)) != without {
+			kept = append(kept, study)
+			s.Templates = append(s.Templates, template{study.sight.grey, study.lessons[0].pose})
+		}
+	}
+	s.Layout = newLayout(lessonsOf(kept), len(kept))
+	var err error
+	s.Head, err = r.without(without)
+	return &s, err
+}
+
+// heldOut is a labelled image with a stage that has not learnt it, and the peaks that this finds.
+type heldOut struct {
+	study
+	stage *stage
+	peaks [][]peak
+}
+
+func usualHeights(tests []heldOut, points int) []float64 {
+	heights, all := make([][]float64, points), []float64{firstHeight}
+	for _, test := range tests {
+		truth := test.lessons[0].pose
+		for k, peaks := range test.peaks {
+			if i := slices.IndexFunc(peaks, func(p peak) bool { return cmplx.Abs(p.at-truth.At[k]) < together }); i >= 0 && truth.has(k) {
+				heights[k] = append(heights[k], peaks[i].height)
+				all = append(all, peaks[i].height)
+			}
+		}
+	}
+	usual, overall := make([]float64, points), median(all)
+	for k := range usual {
+		// A point with few labels is taken to be like the others.
+		usual[k] = median(append(heights[k], overall, overall))
+	}
+	return usual
+}
+
+func (h heldOut) trials() (trials []trial) {
+	truth := h.lessons[0]
+	near := nearLimit * diagonal(h.sight.size) / h.sight.view.step()
+	if low, high := truth.pose.bounds(); high != low {
+		near = min(near, nearShare*cmplx.Abs(high-low))
+	}
+	for k, e := range h.stage.settle(newMatcher(), h.sight.grey, h.stage.weigh(h.peaks))[:truth.answered] {
+		if h.stage.Layout.Places[k].Seen > 0 {
+			trials = append(trials, trial{k, e, truth.pose.has(k) && cmplx.Abs(e.at-truth.pose.At[k]) < near})
+		}
+	}
+	return trials
+}
+
+func (s *stage) weigh(peaks [][]peak) []belief {
+	for k := range peaks {
+		for i := range peaks[k] {
+			peaks[k][i].height /= s.Usual[k]
+		}
+	}
+	return s.Layout.believe(peaks)
+}
+
+// look is what a stage made of one view.
+type look struct {
+	view    view
+	size    image.Point
+	grey    greyImage
+	beliefs []belief
+	// pose is in pixels of the image. score is about 1 where the animal looks as it usually does.
+	pose  pose
+	score float64
+}
+
+func (s *stage) look(at *sight) look {
+	l := look{view: at.view, size: at.size, grey: at.grey, beliefs: s.weigh(s.Head.peaks(at)), pose: newPose(len(s.Usual))}
+	expected := 1e-9
+	for k, b := range l.beliefs {
+		if e, place := b.estimate(), s.Layout.Places[k]; place.Seen > 0 {
+			l.pose.At[k] = at.view.toImage(e.at)
+			l.pose.Weight[k] = e.chance*min(e.height, 1) + 1e-6
+			l.score += e.chance * min(e.height, 1.3)
+			expected += place.Seen / (place.Seen + place.Hidden)
+		}
+	}
+	l.score /= expected
+	return l
+}
+
+// settle returns the final estimates, in pixels of the view.
+func (s *stage) settle(m *matcher, grey greyImage, beliefs []belief) []estimate {
+	estimates, p := make([]estimate, len(beliefs)), newPose(len(beliefs))
+	for k, b := range beliefs {
+		estimates[k] = b.estimate()
+		if p.At[k] = estimates[k].at; !estimates[k].hidden {
+			p.Weight[k] = 1
+		}
+	}
+	for _, step := range refineSteps {
+		ranked := rankByPose(s.Templates, p)
+		for k := range estimates {
+			if p.has(k) {
+				p.At[k] = m.refine(grey, k, p.At[k], step, ranked)
+				estimates[k].at = p.At[k]
+			}
+		}
+	}
+	return estimates
+}
