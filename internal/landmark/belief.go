@@ -146,6 +146,8 @@ type estimate struct {
 	// chance is that of the peaks there, and height theirs.
 	chance, height float64
 	hidden         bool
+	// score is that of all the points together.
+	score float64
 }
 
 // estimate returns the position with the least expected distance from the truth, by Weiszfeld's algorithm.

@@ -13,11 +13,14 @@ const nearShare, nearLimit = 0.1, 0.02
 
 // Before any label, the weights of an estimate's signs and their standard deviations, and that of a point's own offset.
 var (
-	priorWeights    = []float64{0.3, 0.5, 1.5}
-	priorDeviations = []float64{1, 0.2, 0.4}
+	priorWeights    = []float64{0.3, 0.5, 1.5, 4}
+	priorDeviations = []float64{1, 0.2, 0.4, 0.5}
 )
 
 const offsetDeviation = 0.6
+
+// Below a score of wholeAnimal, even a clear peak may not be on the animal.
+const wholeAnimal = 0.6
 
 // calibration turns an estimate into the chance that it is near the truth, by logistic regression.
 // It holds the weights of the signs, and then an offset for each point.
@@ -32,7 +35,7 @@ type trial struct {
 
 func (e estimate) signs() []float64 {
 	chance := clamp(e.chance, 0.005, 0.995)
-	return []float64{1, math.Log(chance / (1 - chance)), math.Log(clamp(e.height, 0.01, 1.3))}
+	return []float64{1, math.Log(chance / (1 - chance)), math.Log(clamp(e.height, 0.01, 1.3)), math.Log(clamp(e.score/wholeAnimal, 0.01, 1))}
 }
 
 func (c calibration) logistic(point int, e estimate) float64 {
@@ -68,7 +71,7 @@ func calibrate(trials []trial, points int) calibration {
 			if t.near {
 				miss++
 			}
-			values, columns := append(t.estimate.signs(), 1), []int{0, 1, 2, signs + t.point}
+			values, columns := append(t.estimate.signs(), 1), []int{0, 1, 2, 3, signs + t.point}
 			for a, i := range columns {
 				gradient.SetVec(i, gradient.AtVec(i)+miss*values[a])
 				for b, j := range columns[:a+1] {

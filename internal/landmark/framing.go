@@ -56,7 +56,7 @@ func frameFor(outlines []outline) *framing {
 	if median(areas) > fillsImage {
 		return nil
 	}
-	fullest := slices.MaxFunc(outlines, func(a, b outline) int { return matchPoses(a.pose, a.pose).shared - matchPoses(b.pose, b.pose).shared })
+	fullest := slices.MaxFunc(outlines, func(a, b outline) int { return byPoints(a.pose, b.pose) })
 	f := &framing{Shape: fullest.pose, Upright: upright(fullest.pose, outlines)}
 	for range 3 {
 		f.Shape = f.meanShape(outlines)

@@ -191,10 +191,10 @@ func TestTimeOverrulesOneFramesWrongPeak(t *testing.T) {
 }
 
 func TestCalibrationFindsTheTrueChances(t *testing.T) {
-	random, want := rand.New(rand.NewPCG(1, 1)), calibration{-0.5, 0.8, 1, 1, -1}
+	random, want := rand.New(rand.NewPCG(1, 1)), calibration{-0.5, 0.8, 1, 4, 1, -1}
 	var trials []trial
 	for i := range 4000 {
-		e := estimate{chance: random.Float64(), height: 0.2 + random.Float64()}
+		e := estimate{chance: random.Float64(), height: 0.2 + random.Float64(), score: 1}
 		trials = append(trials, trial{i % 2, e, random.Float64() < want.chance(i%2, e)})
 	}
 	got := calibrate(trials, 2)

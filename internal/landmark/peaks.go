@@ -70,7 +70,8 @@ func (h heatMap) peaks() []peak {
 		var sum, mass complex128
 		h.around(tops[i].X, tops[i].Y, peakRadius, func(x, y int, value float32) {
 			weight := complex(float64(max(value-peakFloor*height, 0)), 0)
-			sum, mass = sum+weight*mapPosition(x, y), mass+weight
+			sum += weight * mapPosition(x, y)
+			mass += weight
 		})
 		peaks[i] = peak{sum / mass, float64(height)}
 	}

@@ -1,9 +1,12 @@
 package landmark
 
 import (
+	"cmp"
 	"math"
 	"math/cmplx"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"labeler/internal/question"
 )
@@ -28,6 +31,9 @@ func poseOf(answer question.Answer, points int) pose {
 }
 
 func (p pose) has(k int) bool { return p.Weight[k] > 0 }
+
+// byPoints orders poses by how many points they have.
+func byPoints(a, b pose) int { return cmp.Compare(floats.Sum(a.Weight), floats.Sum(b.Weight)) }
 
 func (p pose) moved(by func(complex128) complex128) pose {
 	moved := pose{make([]complex128, len(p.At)), p.Weight}

@@ -1,10 +1,10 @@
 package landmark
 
 import (
-	"cmp"
 	"math"
 	"math/cmplx"
-	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"labeler/internal/simd"
 )
@@ -20,6 +20,8 @@ const (
 	// flatness, in grey levels, keeps noise on an even surface from looking like a pattern.
 	flatness     = 4.0
 	maxTemplates = 12
+	// patchGain fills a byte with the values of a normalised patch.
+	patchGain = 400
 )
 
 var (
@@ -29,28 +31,43 @@ var (
 	wobbles = []float64{-0.35, 0, 0.35}
 )
 
-// template is a labelled image as a stage saw it.
+// template is how a labelled image looks close to each of its points. It holds no picture of the whole.
 type template struct {
-	Grey greyImage
 	Pose pose
+	// Patches has, for each point that was placed, a normalised patch for each step and wobble.
+	Patches []features
 }
 
-// likeness is a template seen from the image at hand.
-type likeness struct {
-	template
-	// turn is the unit rotation that takes the image's pose to the template's, and misfit what then remains.
-	turn   complex128
-	misfit float64
+const patchValues = (2*patchRadius + 1) * (2*patchRadius + 1)
+
+// newTemplate samples the patches as if the animal were turned like the reference.
+func (m *matcher) newTemplate(grey greyImage, p, reference pose) template {
+	t := template{Pose: p, Patches: make([]features, len(p.At))}
+	turn, patch := matchPoses(reference, p).turn, make([]float32, patchValues)
+	for k, at := range p.At {
+		t.Patches[k].Width = patchValues
+		for i := 0; p.has(k) && i < len(refineSteps)*len(wobbles); i++ {
+			sample(patch, grey, at, turn*cmplx.Rect(refineSteps[i/len(wobbles)], wobbles[i%len(wobbles)]), patchRadius)
+			m.normalise(patch)
+			for _, v := range patch {
+				t.Patches[k].Values = append(t.Patches[k].Values, int8(clamp(math.Round(float64(v)*patchGain), -math.MaxInt8, math.MaxInt8)))
+			}
+		}
+	}
+	return t
 }
 
 // rankByPose orders the templates by how well their points, moved and turned, cover those of a pose.
-func rankByPose(templates []template, p pose) []likeness {
-	ranked := make([]likeness, len(templates))
+func rankByPose(templates []template, p pose) []template {
+	misfits, order := make([]float64, len(templates)), make([]int, len(templates))
 	for i, t := range templates {
-		m := matchPoses(p, t.Pose)
-		ranked[i] = likeness{t, m.turn, m.misfit(math.Pi)}
+		misfits[i] = matchPoses(p, t.Pose).misfit(math.Pi)
 	}
-	slices.SortStableFunc(ranked, func(a, b likeness) int { return cmp.Compare(a.misfit, b.misfit) })
+	floats.ArgsortStable(misfits, order)
+	ranked := make([]template, len(templates))
+	for i, at := range order {
+		ranked[i] = templates[at]
+	}
 	return ranked
 }
 
@@ -72,7 +89,8 @@ func newMatcher() *matcher {
 		total += weight(i)
 	}
 	for i := range side * side {
-		m.window, m.rootWindow = append(m.window, float32(weight(i)/total)), append(m.rootWindow, float32(math.Sqrt(weight(i)/total)))
+		m.window = append(m.window, float32(weight(i)/total))
+		m.rootWindow = append(m.rootWindow, float32(math.Sqrt(weight(i)/total)))
 	}
 	return m
 }
@@ -98,24 +116,25 @@ func (m *matcher) normalise(patch []float32) {
 }
 
 // refine moves point k towards where the image looks as the examples do around theirs.
-func (m *matcher) refine(grey greyImage, k int, guess complex128, step float64, ranked []likeness) complex128 {
+// The level is an index of refineSteps, and turn takes the reference to the pose at hand.
+func (m *matcher) refine(grey greyImage, k int, guess, turn complex128, level int, ranked []template) complex128 {
 	templates := 0
-	for _, e := range ranked {
-		if !e.Pose.has(k) || templates == m.templates.Rows {
-			continue
-		}
-		for _, wobble := range wobbles {
-			sample(m.templates.Row(templates), e.Grey, e.Pose.At[k], e.turn*cmplx.Rect(step, wobble), patchRadius)
-			m.normalise(m.templates.Row(templates))
+	for _, t := range ranked {
+		for wobble := 0; t.Pose.has(k) && wobble < len(wobbles) && templates < m.templates.Rows; wobble++ {
+			row := m.templates.Row(templates)
+			for i, v := range t.Patches[k].row(level*len(wobbles) + wobble) {
+				row[i] = float32(v) * (1.0 / patchGain)
+			}
 			templates++
 		}
 	}
+	step := scaled(turn, refineSteps[level])
 	if templates == 0 {
 		return guess
 	}
 	side, tried, wide := 2*patchRadius+1, 2*reach+1, 2*(patchRadius+reach)+1
 	region := make([]float32, wide*wide)
-	sample(region, grey, guess, complex(step, 0), patchRadius+reach)
+	sample(region, grey, guess, step, patchRadius+reach)
 	for i := range m.patches.Rows {
 		for y := range side {
 			copy(m.patches.Row(i)[y*side:][:side], region[(i/tried+y)*wide+i%tried:])
@@ -128,14 +147,16 @@ func (m *matcher) refine(grey greyImage, k int, guess complex128, step float64, 
 	simd.Scale(correlations.Data, float32(1/temperature), correlations.Data)
 	simd.Exp(correlations.Data)
 
-	var sum, mass complex128
+	var sum complex128
+	var mass float64
 	for i := range correlations.Rows {
 		var weight float64
 		for _, match := range correlations.Row(i) {
 			weight += float64(match)
 		}
 		weight *= math.Exp(-squared(offset(i, reach)) / (2 * drift * drift))
-		sum, mass = sum+offset(i, reach)*complex(step*weight, 0), mass+complex(weight, 0)
+		sum += scaled(offset(i, reach), weight)
+		mass += weight
 	}
-	return guess + sum/mass
+	return guess + step*scaled(sum, 1/mass)
 }

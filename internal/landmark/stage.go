@@ -26,6 +26,7 @@ type stage struct {
 	Layout layout
 	// A stage that only finds the animal has no templates or calibration.
 	Templates   []template
+	Reference   pose
 	Calibration calibration
 }
 
@@ -99,7 +100,15 @@ func fitFinder(studies []study, centres int) (*stage, error) {
 func fitPlacer(ctx context.Context, studies []study, centres int) (*stage, error) {
 	folds := min(folds, len(studies))
 	r := newRegression(studies, centres, folds)
-	s, err := newPlacer(r, studies, -1)
+	var poses []pose
+	for _, s := range studies {
+		poses = append(poses, s.lessons[0].pose)
+	}
+	all, m := stage{Reference: slices.MaxFunc(poses, byPoints)}, newMatcher()
+	for i, s := range studies {
+		all.Templates = append(all.Templates, m.newTemplate(s.sight.grey, poses[i], all.Reference))
+	}
+	s, err := all.placer(r, studies, -1)
 	if err != nil {
 		return nil, err
 	}
@@ -108,7 +117,7 @@ func fitPlacer(ctx context.Context, studies []study, centres int) (*stage, error
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		rest, err := newPlacer(r, studies, fold)
+		rest, err := all.placer(r, studies, fold)
 		if err != nil {
 			return nil, err
 		}
@@ -126,19 +135,20 @@ func fitPlacer(ctx context.Context, studies []study, centres int) (*stage, error
 	return s, nil
 }
 
-func newPlacer(r regression, studies []study, without int) (*stage, error) {
-	var s stage
+// placer returns a stage that has learnt all but one fold. The receiver holds the template of every study.
+func (s *stage) placer(r regression, studies []study, without int) (*stage, error) {
+	rest := &stage{Reference: s.Reference}
 	var kept []study
 	for i, study := range studies {
 		if i%min(folds, len(studies)) != without {
 			kept = append(kept, study)
-			s.Templates = append(s.Templates, template{study.sight.grey, study.lessons[0].pose})
+			rest.Templates = append(rest.Templates, s.Templates[i])
 		}
 	}
-	s.Layout = newLayout(lessonsOf(kept), len(kept))
+	rest.Layout = newLayout(lessonsOf(kept), len(kept))
 	var err error
-	s.Head, err = r.without(without)
-	return &s, err
+	rest.Head, err = r.without(without)
+	return rest, err
 }
 
 // heldOut is a labelled image with a stage that has not learnt it, and the peaks that this finds.
@@ -203,33 +213,46 @@ type look struct {
 
 func (s *stage) look(at *sight) look {
 	l := look{view: at.view, size: at.size, grey: at.grey, beliefs: s.weigh(s.Head.peaks(at)), pose: newPose(len(s.Usual))}
-	expected := 1e-9
-	for k, b := range l.beliefs {
-		if e, place := b.estimate(), s.Layout.Places[k]; place.Seen > 0 {
+	estimates := s.estimates(l.beliefs)
+	for k, e := range estimates {
+		if s.Layout.Places[k].Seen > 0 {
 			l.pose.At[k] = at.view.toImage(e.at)
 			l.pose.Weight[k] = e.chance*min(e.height, 1) + 1e-6
-			l.score += e.chance * min(e.height, 1.3)
+		}
+	}
+	l.score = estimates[0].score
+	return l
+}
+
+func (s *stage) estimates(beliefs []belief) []estimate {
+	estimates := make([]estimate, len(beliefs))
+	found, expected := 0.0, 1e-9
+	for k, b := range beliefs {
+		estimates[k] = b.estimate()
+		if place := s.Layout.Places[k]; place.Seen > 0 {
+			found += estimates[k].chance * min(estimates[k].height, 1.3)
 			expected += place.Seen / (place.Seen + place.Hidden)
 		}
 	}
-	l.score /= expected
-	return l
+	for k := range estimates {
+		estimates[k].score = found / expected
+	}
+	return estimates
 }
 
 // settle returns the final estimates, in pixels of the view.
 func (s *stage) settle(m *matcher, grey greyImage, beliefs []belief) []estimate {
-	estimates, p := make([]estimate, len(beliefs)), newPose(len(beliefs))
-	for k, b := range beliefs {
-		estimates[k] = b.estimate()
-		if p.At[k] = estimates[k].at; !estimates[k].hidden {
+	estimates, p := s.estimates(beliefs), newPose(len(beliefs))
+	for k, e := range estimates {
+		if p.At[k] = e.at; !e.hidden {
 			p.Weight[k] = 1
 		}
 	}
-	for _, step := range refineSteps {
-		ranked := rankByPose(s.Templates, p)
+	for level := range refineSteps {
+		ranked, turn := rankByPose(s.Templates, p), matchPoses(s.Reference, p).turn
 		for k := range estimates {
 			if p.has(k) {
-				p.At[k] = m.refine(grey, k, p.At[k], step, ranked)
+				p.At[k] = m.refine(grey, k, p.At[k], turn, level, ranked)
 				estimates[k].at = p.At[k]
 			}
 		}

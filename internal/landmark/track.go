@@ -15,12 +15,6 @@ const (
 	Context = 6
 	// window is how many frames are decided at a time.
 	window = 64
-	// The animal is looked for afresh when its score falls below this share of what is usual for the film.
-	lostBelow = 0.6
-	// After a search that finds nothing better, the next waits twice as many frames, up to longestWait.
-	longestWait = 16
-	// Every checkEvery frames a look that does not convince is compared with the animal facing the other way.
-	checkEvery = 12
 )
 
 // FrameSize returns the size at which Track needs the frames of a film.
@@ -113,56 +107,4 @@ func (t *tracker) emit(hold int, yield func([]question.Guess, error) bool) bool 
 		}
 	}
 	return true
-}
-
-// follower keeps a crop on the animal from one frame to the next.
-type follower struct {
-	predictor *predictor
-	looks     []look
-	// usual is a running mean of the scores of frames in which the animal was not lost.
-	usual float64
-	// wait is the frames until another search is allowed, and waited how many that was last time.
-	wait, waited int
-	unchecked    int
-}
-
-// follow looks where the animal was. If that will not do, the whole frame must be searched.
-func (f *follower) follow(s search) (l look, found bool) {
-	if s.Framing == nil || len(f.looks) == 0 {
-		return look{}, false
-	}
-	last := f.looks[len(f.looks)-1]
-	l = s.through(s.Framing.over(last.pose, last.size))
-	if next := s.Framing.over(l.pose, l.size); f.wait == 0 && s.Framing.apart(l.view, next) > 3*settled {
-		l = s.through(next)
-	}
-	if f.unchecked++; f.unchecked >= checkEvery && l.score < convincing {
-		f.unchecked = 0
-		if other := s.through(s.reversed(l.view)); s.beats(other, l) {
-			l = s.converge(other)
-		}
-	}
-	if l.score >= lostBelow*f.usual {
-		f.wait = 0
-		f.waited = 0
-		return l, true
-	}
-	f.wait--
-	return l, f.wait >= 0
-}
-
-func (f *follower) recover(s search, whole *sight, followed look) look {
-	found := s.find(whole)
-	f.waited = min(2*f.waited+1, longestWait)
-	f.wait = f.waited
-	if followed.beliefs == nil || s.beats(found, followed) {
-		return found
-	}
-	return followed
-}
-
-func (f *follower) keep(l look) {
-	f.looks = append(f.looks, l)
-	// The mean has a floor, so that an empty scene never becomes what is usual.
-	f.usual = max(0.5, f.usual+(min(l.score, 1)-f.usual)/30)
 }

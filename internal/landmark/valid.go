@@ -8,7 +8,7 @@ func (p *predictor) valid() bool {
 		return false
 	}
 	points := len(p.Placer.Usual)
-	if !p.Placer.valid(points) || len(p.Placer.Calibration) != len(priorWeights)+points {
+	if !p.Placer.valid(points) || !p.Placer.Reference.valid(points) || len(p.Placer.Calibration) != len(priorWeights)+points {
 		return false
 	}
 	f := p.Framing
@@ -26,7 +26,7 @@ func (s *stage) valid(points int) bool {
 		return false
 	}
 	return len(s.Head.Weights) == points*subcells*centres.count() && s.Layout.valid(points) &&
-		!slices.ContainsFunc(s.Templates, func(t template) bool { return !t.Pose.valid(points) || !t.Grey.valid() })
+		!slices.ContainsFunc(s.Templates, func(t template) bool { return !t.valid(points) })
 }
 
 func (l layout) valid(points int) bool {
@@ -38,6 +38,14 @@ func (l layout) valid(points int) bool {
 
 func (p pose) valid(points int) bool { return len(p.At) == points && len(p.Weight) == points }
 
-func (g greyImage) valid() bool {
-	return min(g.Size.X, g.Size.Y) > 1 && max(g.Size.X, g.Size.Y) <= len(g.Levels) && len(g.Levels) == g.Size.X*g.Size.Y
+func (t template) valid(points int) bool {
+	if !t.Pose.valid(points) || len(t.Patches) != points {
+		return false
+	}
+	for k, patches := range t.Patches {
+		if t.Pose.has(k) && (patches.Width != patchValues || patches.count() != len(refineSteps)*len(wobbles)) {
+			return false
+		}
+	}
+	return true
 }
