@@ -30,15 +30,16 @@ func (s *Server) listQuestions(context.Context, *struct{}) (*reply[questionList]
 
 // QuestionChange holds what may change in a question. Fields that are left out stay as they are.
 type QuestionChange struct {
-	Instructions  *string   `json:"instructions,omitempty"`
-	NoSuggestions *bool     `json:"no_suggestions,omitempty" doc:"Keep the model's answer from annotators."`
-	Classes       []string  `json:"classes,omitempty" maxItems:"10000" doc:"Classes or tags to add."`
-	Min           *float64  `json:"min,omitempty"`
-	Max           *float64  `json:"max,omitempty"`
-	Step          *float64  `json:"step,omitempty" doc:"0 for a continuous slider."`
-	Unit          *string   `json:"unit,omitempty" maxLength:"40"`
-	Points        *[]string `json:"points,omitempty" doc:"All of the points. Once there are labels, new ones go last."`
-	Skeleton      *[][2]int `json:"skeleton,omitempty" doc:"Pairs of positions in points, from 0."`
+	Instructions  *string             `json:"instructions,omitempty"`
+	NoSuggestions *bool               `json:"no_suggestions,omitempty" doc:"Keep the model's answer from annotators."`
+	OnlyIf        *question.Condition `json:"only_if,omitempty" doc:"Ask it only of some images. An empty object has it asked of all."`
+	Classes       []string            `json:"classes,omitempty" maxItems:"10000" doc:"Classes or tags to add."`
+	Min           *float64            `json:"min,omitempty"`
+	Max           *float64            `json:"max,omitempty"`
+	Step          *float64            `json:"step,omitempty" doc:"0 for a continuous slider."`
+	Unit          *string             `json:"unit,omitempty" maxLength:"40"`
+	Points        *[]string           `json:"points,omitempty" doc:"All of the points. Once there are labels, new ones go last."`
+	Skeleton      *[][2]int           `json:"skeleton,omitempty" doc:"Pairs of positions in points, from 0."`
 }
 
 func (c QuestionChange) apply(q *question.Question) error {
@@ -53,6 +54,12 @@ func (c QuestionChange) apply(q *question.Question) error {
 	}
 	setIfGiven(&q.Instructions, c.Instructions)
 	setIfGiven(&q.NoSuggestions, c.NoSuggestions)
+	if c.OnlyIf != nil {
+		q.OnlyIf = c.OnlyIf
+		if c.OnlyIf.Question == 0 && len(c.OnlyIf.Classes) == 0 {
+			q.OnlyIf = nil
+		}
+	}
 	setIfGiven(&q.Min, c.Min)
 	setIfGiven(&q.Max, c.Max)
 	setIfGiven(&q.Step, c.Step)

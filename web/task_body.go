@@ -45,7 +45,7 @@ func (s *Server) taskJSON(task *project.Task) *taskBody {
 		return body
 	}
 	body.SuggestsUnnameable = task.Suggestion.Unnameable
-	for _, guess := range task.Suggestion.Guesses {
+	for _, guess := range questions.Applicable(*task.Suggestion, task.Saved.Answers).Guesses {
 		if q := questions.ByID(guess.Question); q != nil {
 			body.Suggestion[q.Name], body.Certainty[q.Name] = q.Format(guess.Answer), certaintyOf(q, guess)
 		}

@@ -24,6 +24,7 @@ type serveCommand struct {
 	Images string `arg:"" help:"The folder of images, or an S3 bucket's URL. It is only ever read."`
 	addressFlags
 	questionFlags
+	conditionFlag
 	Strategy string `default:"auto" help:"How images are chosen: ${strategies}."`
 	projectFlag
 	featureFlags
@@ -39,6 +40,7 @@ Examples:
 
 	labeler serve photos
 	labeler serve photos --classes species=deer,fox,empty --slider age=0:20
+	labeler serve photos --classes species=deer,fox,empty --slider count=1:20:1 --only-if 'count:species!=empty'
 	labeler serve photos --addr 0.0.0.0:8080`
 }
 
@@ -110,7 +112,7 @@ func (c serveCommand) open(ctx context.Context, dir string, asked question.Quest
 	}
 	if _, err := os.Stat(dir); err != nil {
 		// A typing mistake should leave no empty project behind.
-		if err := errors.Join(catalog.CheckFolder(c.Images), asked.Validate(), c.validateItems()); err != nil {
+		if err := errors.Join(catalog.CheckFolder(c.Images), asked.Validate(), c.applyConditions(asked.Clone()), c.validateItems()); err != nil {
 			return nil, err
 		}
 		if err := os.MkdirAll(dir, 0o755); err != nil {
@@ -127,7 +129,7 @@ func (c serveCommand) open(ctx context.Context, dir string, asked question.Quest
 				return err
 			}
 		}
-		return nil
+		return c.applyConditions(*questions)
 	})
 	if err != nil {
 		return nil, errors.Join(err, project.Close())

@@ -211,7 +211,7 @@ func (x *Export) newEntry(path string, image question.Image, label question.Labe
 	}
 	// Someone who answered any question found the image nameable.
 	prediction.Unnameable = prediction.Unnameable && label.Empty()
-	e.AddPrediction(prediction, x.wants)
+	e.AddPrediction(x.ledger.Questions().Applicable(prediction, label.Answers), x.wants)
 	e.Extra = x.extraCells(&e)
 	return e
 }

@@ -108,7 +108,12 @@ func (c *comparison) take(row placedRow) {
 	earlier := c.ledger.StatementsBy(row.image, c.ids[name])
 	consensus := c.ledger.Consensus(row.image)
 	var parts [overruling + 1]question.Verdict
+	ruledOut := c.file.Questions.RuledOut(row.Answers)
 	for _, part := range partsOf(row.Verdict) {
+		if q := subjectOf(part); slices.Contains(ruledOut, q) {
+			c.file.Notes.Addf("%s is left out of the rows that it does not apply to.", c.file.Questions.ByID(q).Name)
+			continue
+		}
 		result, exported := c.judgeExported(row, part)
 		if !exported {
 			result = judge(row, part, c.ids[name], earlier, consensus)

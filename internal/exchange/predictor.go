@@ -81,7 +81,7 @@ func (x *Export) usePredictor(model predictor) error {
 
 func (x *Export) needsPrediction(id question.ImageID) bool {
 	image, _ := x.images.Image(id)
-	return !image.Missing && !x.ledger.Consensus(id).Complete(x.content.Questions)
+	return !image.Missing && x.ledger.Questions().Wanting(x.content.Questions, x.ledger.Consensus(id).Verdict)
 }
 
 // predict asks the model about the images that people have not fully answered.

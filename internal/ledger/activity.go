@@ -25,7 +25,7 @@ func ActivityByPerson(log []question.Label) map[question.PersonID]Activity {
 	l := &Ledger{log: log}
 	l.index()
 	for id := range l.images {
-		for _, v := range fold(l.standing(question.ImageID(id), l.counted)) {
+		for _, v := range l.fold(l.standing(question.ImageID(id), l.counted)) {
 			sum := activity[v.person]
 			sum.Labels++
 			if v.statements[0].Unnameable() {

@@ -24,13 +24,17 @@ type Consensus struct {
 	// Shared says that Person did not give all its answers. See SourceOf.
 	Shared bool
 
-	// sources holds one for each answer, or the one for "unnameable".
+	// sources holds one for each answer, or the one for "unnameable". It is nil if all comes from the label sole.
 	sources []Source
+	sole    question.LabelID
 }
 
 // SourceOf says who gave the answer to a question, or found the image unnameable. Where answers
 // were blended into one that nobody gave, such as a median, it names one of those who took part.
 func (c Consensus) SourceOf(q question.QuestionID) (Source, bool) {
+	if c.sole != 0 && c.Covers(q) {
+		return Source{Person: c.Person, At: c.At, Label: c.sole, Ruling: c.Settled}, true
+	}
 	if c.Unnameable {
 		return c.sources[0], true
 	}
@@ -74,8 +78,12 @@ type decision struct {
 //
 // An admin's latest ruling on a question wins. Otherwise an image is unnameable if more than half
 // say so, and each question combines its answers as its kind does. "Can't tell" stands only if nobody could.
+// A question that the outcome rules out has no answer, whoever gave one.
 func (l *Ledger) agree(labels []question.Label) Consensus {
-	voices := fold(labels)
+	if len(labels) == 1 && !labels[0].Empty() && len(l.questions.RuledOut(labels[0].Answers)) == 0 {
+		return soleConsensus(labels[0])
+	}
+	voices := l.fold(labels)
 	if len(voices) == 0 {
 		return Consensus{}
 	}
@@ -86,6 +94,7 @@ func (l *Ledger) agree(labels []question.Label) Consensus {
 			decisions = overrule(l.questions, decisions, s)
 		}
 	}
+	decisions = applicable(l.questions, decisions)
 	slices.SortFunc(decisions, func(a, b decision) int { return cmp.Compare(a.Question, b.Question) })
 
 	c := Consensus{Labels: len(voices), Opinions: opinions, Purpose: question.Training}
@@ -104,6 +113,14 @@ func (l *Ledger) agree(labels []question.Label) Consensus {
 		c.attributeAsVersion1(voices)
 	}
 	return c
+}
+
+// soleConsensus is that of most images. It shares the label's answers, so that they are held once.
+func soleConsensus(label question.Label) Consensus {
+	return Consensus{
+		Verdict: label.Verdict, Labels: 1, Opinions: 1, Purpose: label.Purpose,
+		Settled: label.Settles, Person: label.Person, At: label.At, sole: label.ID,
+	}
 }
 
 // vote decides without regard to rulings. It also returns the most people who spoke on any one question.
@@ -142,6 +159,18 @@ func decide(q *question.Question, said []Statement) decision {
 		return decision{combined, exact}
 	}
 	return decision{combined, slices.DeleteFunc(said, func(s Statement) bool { return s.CantTell })}
+}
+
+func applicable(questions question.Questions, decisions []decision) []decision {
+	if !questions.Conditional() {
+		return decisions
+	}
+	answers := make(question.Answers, len(decisions))
+	for i, d := range decisions {
+		answers[i] = d.Answer
+	}
+	ruledOut := questions.RuledOut(answers)
+	return slices.DeleteFunc(decisions, func(d decision) bool { return slices.Contains(ruledOut, d.Question) })
 }
 
 // overrule puts a ruling in the place of what it contradicts.

@@ -97,7 +97,7 @@ func (v *voice) label(image question.ImageID, statements []Statement) question.L
 
 // fold returns the voices of those who still say something after an image's labels, which come oldest first.
 // The person whose newest statement is the oldest comes first.
-func fold(labels []question.Label) []voice {
+func (l *Ledger) fold(labels []question.Label) []voice {
 	var voices []voice
 	positions := map[question.PersonID]int{}
 	for _, label := range labels {
@@ -107,7 +107,12 @@ func fold(labels []question.Label) []voice {
 			positions[label.Person] = at
 			voices = append(voices, voice{person: label.Person})
 		}
-		voices[at].hear(label)
+		v := &voices[at]
+		v.hear(label)
+		// To find a frame empty is to take back its count.
+		if ruledOut := l.questions.RuledOut(label.Answers); len(ruledOut) > 0 {
+			v.statements = slices.DeleteFunc(v.statements, func(s Statement) bool { return slices.Contains(ruledOut, s.Question) })
+		}
 	}
 	voices = slices.DeleteFunc(voices, func(v voice) bool { return len(v.statements) == 0 })
 	slices.SortFunc(voices, func(a, b voice) int { return cmp.Compare(a.newest().Label, b.newest().Label) })
@@ -139,7 +144,7 @@ func verdictOf(statements []Statement) (verdict question.Verdict) {
 // Statements returns the answers that count for an image, oldest first: those that
 // have not been replaced, withdrawn or undone, of the people who are not excluded.
 func (l *Ledger) Statements(id question.ImageID) []Statement {
-	return statementsOf(fold(l.standing(id, l.counted)))
+	return statementsOf(l.fold(l.standing(id, l.counted)))
 }
 
 // StatementsBy returns a person's standing answers for an image, oldest first, even if they are excluded.
@@ -157,12 +162,12 @@ func (l *Ledger) LabelBy(id question.ImageID, person question.PersonID) question
 
 // voiceOf returns one voice, or none.
 func (l *Ledger) voiceOf(id question.ImageID, person question.PersonID) []voice {
-	return fold(l.standing(id, func(label *question.Label) bool { return label.Person == person }))
+	return l.fold(l.standing(id, func(label *question.Label) bool { return label.Person == person }))
 }
 
 // Current returns Statements as labels, oldest first: one for each person's own answers, and one for their rulings.
 func (l *Ledger) Current(id question.ImageID) (labels []question.Label) {
-	for _, v := range fold(l.standing(id, l.counted)) {
+	for _, v := range l.fold(l.standing(id, l.counted)) {
 		for _, ruling := range []bool{false, true} {
 			if part := slices.DeleteFunc(slices.Clone(v.statements), func(s Statement) bool { return s.Ruling != ruling }); len(part) > 0 {
 				labels = append(labels, v.label(id, part))
@@ -177,5 +182,5 @@ func (l *Ledger) Current(id question.ImageID) (labels []question.Label) {
 // Rulings are left out, since they are made with the others' answers in view.
 func (l *Ledger) Opinions(id question.ImageID, q question.QuestionID) []Statement {
 	unruled := l.standing(id, func(label *question.Label) bool { return l.counted(label) && !label.Settles })
-	return slices.DeleteFunc(statementsOf(fold(unruled)), func(s Statement) bool { return s.Question != q && !s.Unnameable() })
+	return slices.DeleteFunc(statementsOf(l.fold(unruled)), func(s Statement) bool { return s.Question != q && !s.Unnameable() })
 }

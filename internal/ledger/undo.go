@@ -21,7 +21,8 @@ func (l *Ledger) replaced(label question.Label) bool {
 		open = append(open, answer.Question)
 	}
 	for _, later := range l.standing(label.Image, func(other *question.Label) bool { return other.Person == label.Person && other.Action > label.Action }) {
-		open = slices.DeleteFunc(open, func(q question.QuestionID) bool { return later.Covers(q) || slices.Contains(later.Withdraws, q) })
+		dropped := slices.Concat(later.Withdraws, l.questions.RuledOut(later.Answers))
+		open = slices.DeleteFunc(open, func(q question.QuestionID) bool { return later.Covers(q) || slices.Contains(dropped, q) })
 		if len(open) == 0 || later.ReplacesAll {
 			return true
 		}

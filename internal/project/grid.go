@@ -84,7 +84,7 @@ func (p *Project) leaseScreen(person question.PersonID, q *question.Question, on
 	model, guesses := p.Model(), &p.gridGuesses
 	guesses.Lock()
 	defer guesses.Unlock()
-	free, labelled := p.freeImages(q.ID, guesses.tiles[q.ID], among)
+	free, labelled := p.freeImages(q, guesses.tiles[q.ID], among)
 	guesses.renew(model, q, free, min(maxTiles, max(leastRenewed, renewalWork/(labelled+1))))
 	tiles := guesses.ranked(q)
 	class, least := only, 0.0
@@ -105,7 +105,7 @@ func (p *Project) leaseScreen(person question.PersonID, q *question.Question, on
 
 // freeImages returns images that could go on a screen for a question: all that have a
 // guess, and up to maxTiles others from all over the pool. It also counts the labelled images.
-func (p *Project) freeImages(q question.QuestionID, guessed map[question.ImageID]tile, among fields.Filter) (ids []question.ImageID, labelled int) {
+func (p *Project) freeImages(q *question.Question, guessed map[question.ImageID]tile, among fields.Filter) (ids []question.ImageID, labelled int) {
 	p.mu.RLock()
 	defer p.mu.RUnlock()
 	free := func(row int) bool {
@@ -114,7 +114,11 @@ func (p *Project) freeImages(q question.QuestionID, guessed map[question.ImageID
 				return false
 			}
 		}
-		return p.queue.Selectable(row) && !p.ledger.Consensus(p.features.Image(row)).Covers(q)
+		if !p.queue.Selectable(row) {
+			return false
+		}
+		consensus := p.ledger.Consensus(p.features.Image(row))
+		return consensus.Lacks(q) && p.ledger.Questions().Applies(q, consensus.Answers)
 	}
 	for _, row := range al.Tour(p.queue.Len(), rand.Int()) {
 		if len(ids) == maxTiles {

@@ -109,7 +109,9 @@ func (m *Model) LeaveOneOut(q question.QuestionID) (entries []LeftOut) {
 		return nil
 	}
 	for _, entry := range m.snapshot.LeaveOneOut(q) {
-		entries = append(entries, LeftOut{m.features.Image(entry.Row), entry})
+		if m.snapshot.Verdict(entry.Row).Covers(q) {
+			entries = append(entries, LeftOut{m.features.Image(entry.Row), entry})
+		}
 	}
 	return entries
 }

@@ -105,14 +105,17 @@ func (v Verdict) Lacks(q *Question) bool {
 	return !v.Unnameable && (!answered || !q.Whole(answer))
 }
 
-// Complete reports whether the verdict lacks nothing for the questions, of which there must be one.
-func (v Verdict) Complete(qs Questions) bool {
-	for i := range qs {
-		if v.Lacks(&qs[i]) {
-			return false
+// Complete reports whether the verdict lacks nothing for those of the questions that apply, of which there must be one.
+func (v Verdict) Complete(qs Questions) bool { return len(qs) > 0 && !qs.Wanting(qs, v) }
+
+// Wanting reports whether a verdict lacks an answer to one of some of the questions, and has not ruled it out.
+func (qs Questions) Wanting(some Questions, v Verdict) bool {
+	for i := range some {
+		if v.Lacks(&some[i]) && !qs.RulesOut(&some[i], v.Answers) {
+			return true
 		}
 	}
-	return len(qs) > 0
+	return false
 }
 
 // Equal reports whether two verdicts say the same.

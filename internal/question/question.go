@@ -15,6 +15,8 @@ type Question struct {
 	Kind          Kind       `json:"kind"`
 	Instructions  string     `json:"instructions,omitempty"`
 	NoSuggestions bool       `json:"no_suggestions,omitempty"`
+	// OnlyIf, if set, has the question asked only of some images. It is replaced, and never changed in place.
+	OnlyIf *Condition `json:"only_if,omitempty"`
 
 	// Classes holds class i+1 at index i, merged classes included.
 	Classes []Class `json:"classes,omitempty"`

@@ -20,13 +20,13 @@ func (q *Question) equal(other *Question) bool {
 }
 
 // Revert returns qs without the change from before to after. A question stays as it is
-// if it has been edited since, or if one of the answers that remain needs the change.
+// if it has been edited since, or if a condition or one of the answers that remain needs the change.
 func (qs Questions) Revert(before, after Questions, remaining func(QuestionID) []Answer) Questions {
 	var reverted Questions
 	for _, q := range qs.Clone() {
 		old := before.ByID(q.ID)
 		switch {
-		case !q.equal(after.ByID(q.ID)) || q.equal(old):
+		case !q.equal(after.ByID(q.ID)) || q.equal(old) || qs.dependOnMore(q.ID, old):
 		case old == nil && len(remaining(q.ID)) == 0:
 			continue
 		case old != nil && old.allows(remaining(q.ID)):
@@ -35,6 +35,13 @@ func (qs Questions) Revert(before, after Questions, remaining func(QuestionID) [
 		reverted = append(reverted, q)
 	}
 	return reverted
+}
+
+// dependOnMore reports whether a condition on a question needs more of it than old, which may be nil, has.
+func (qs Questions) dependOnMore(id QuestionID, old *Question) bool {
+	return slices.ContainsFunc(qs, func(q Question) bool {
+		return q.OnlyIf != nil && q.OnlyIf.Question == id && (old == nil || int(slices.Max(q.OnlyIf.Classes)) > len(old.Classes))
+	})
 }
 
 func (q *Question) allows(answers []Answer) bool {

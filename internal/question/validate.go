@@ -35,6 +35,9 @@ func (qs Questions) Validate() error {
 		if err := q.validate(); err != nil {
 			return err
 		}
+		if err := qs.validateCondition(q); err != nil {
+			return err
+		}
 		for _, column := range q.claimedColumns() {
 			column = strings.ToLower(column)
 			// Hugging Face loads a column that ends in _file_name or _file_names as images.

@@ -50,7 +50,7 @@ func (t *Tracker) Gallery(filter Filter, from int) Page {
 				batch = append(batch, t.unpredicted(image))
 			}
 		}
-		addPredictions(model, batch)
+		t.addPredictions(model, batch)
 		page.Items = append(page.Items, slices.DeleteFunc(batch, func(item Item) bool { return !filter.passesPrediction(item) })...)
 	}
 	return page
@@ -91,7 +91,7 @@ func (t *Tracker) WithPoints(ctx context.Context, item Item) (Item, error) {
 	}
 	placed := []question.Prediction{item.Prediction}
 	err := model.Place(ctx, []question.ImageID{item.Image.ID}, placed)
-	item.Prediction = placed[0]
+	item.Prediction = t.project.Questions().Applicable(placed[0], item.Label.Answers)
 	return item, err
 }
 
@@ -101,7 +101,7 @@ func (t *Tracker) items(ids []question.ImageID) []Item {
 		image, _ := t.project.Catalog.Image(id)
 		items[i] = t.unpredicted(image)
 	}
-	addPredictions(t.project.Model(), items)
+	t.addPredictions(t.project.Model(), items)
 	return items
 }
 
@@ -116,7 +116,7 @@ func (item *Item) showsPrediction(model *project.Model) bool {
 	return !item.Reserved && !model.HasLearnt(item.Image.ID)
 }
 
-func addPredictions(model *project.Model, items []Item) {
+func (t *Tracker) addPredictions(model *project.Model, items []Item) {
 	var ids []question.ImageID
 	var shown []*Item
 	for i := range items {
@@ -124,7 +124,8 @@ func addPredictions(model *project.Model, items []Item) {
 			ids, shown = append(ids, item.Image.ID), append(shown, item)
 		}
 	}
+	questions := t.project.Questions()
 	for i, prediction := range model.Predict(ids) {
-		shown[i].Prediction = prediction
+		shown[i].Prediction = questions.Applicable(prediction, shown[i].Label.Answers)
 	}
 }

@@ -1,0 +1,79 @@
+package e2e
+
+import (
+	"encoding/csv"
+	"fmt"
+	"strings"
+	"testing"
+)
+
+// In these tests a hare stands for an empty frame.
+const ageUnlessHare = "--only-if=age:species!=hare"
+
+func TestAQuestionIsAskedLearntAndPredictedOnlyWhereItApplies(t *testing.T) {
+	s := serve(t, 90, speciesFlag, ageFlag, ageUnlessHare).withoutAudits()
+	for range 30 {
+		var next *task
+		s.Admin.Post("/next?fresh=true", nil, &next)
+		if _, guessed := next.Suggestion["age"]; guessed && next.Suggestion["species"] == "hare" {
+			t.Errorf("the suggestion is %v", next.Suggestion)
+		}
+		answers := s.Answers(next.Image.FileName, "species", "age")
+		if answers["species"] == "hare" {
+			answers["age"] = 0
+		}
+		s.Admin.Say(next, answers)
+	}
+	table, err := csv.NewReader(strings.NewReader(s.Run("export", "--predictions"))).ReadAll()
+	check(t, err)
+	hares := map[string]int{}
+	for _, row := range table[1:] {
+		species, age, source := row[1], row[2], row[4]
+		if (species == "hare") != (age == "") || source == "mixed" {
+			t.Errorf("got the row %v", row)
+		}
+		if species == "hare" {
+			hares[source]++
+		}
+	}
+	if hares["human"] == 0 || hares["model"] == 0 {
+		t.Errorf("the hares are %v", hares)
+	}
+}
+
+func TestAConditionFollowsTheConsensus(t *testing.T) {
+	s := serve(t, 1, speciesFlag, ageFlag, ageUnlessHare)
+	a, b := s.Client("A"), s.Client("B")
+	a.Say(a.Next(), object{"species": "fox", "age": 5})
+	mistake := a.Act("correction", 1, object{"species": "hare"})
+	s.Admin.ExpectCells("labels", "annotator species age", "A hare")
+	if b.Next() != nil {
+		t.Error("the age of a hare was asked")
+	}
+	a.TakeBack(mistake)
+	s.Admin.ExpectCells("csv", "species age", "fox 5")
+
+	a.TakeBack(a.TakeBack(a.Act("correction", 1, object{"species": "hare"})))
+	s.Admin.Act("settle", 1, object{"species": "deer"})
+	a.Say(a.Next(), object{"species": "deer", "age": 5})
+	s.Admin.ExpectCells("csv", "species age", "deer 5")
+	s.Admin.Act("settle", 1, object{"species": "hare"})
+	s.Admin.ExpectCells("csv", "species age", "hare")
+
+	s.Admin.Call("PATCH", "/questions/2", object{"only_if": object{}}, nil)
+	s.Admin.ExpectCells("csv", "species age", "hare 5")
+}
+
+func TestATableMayFillTheCellsThatDoNotApply(t *testing.T) {
+	s := serve(t, 1, speciesFlag, ageFlag, ageUnlessHare)
+	s.Write("old.csv", fmt.Appendf(nil, "file_name,species,age\n%s,hare,0\n", s.Admin.Next().Image.FileName))
+	if said := s.Run("import", "old.csv"); !strings.Contains(said, "age is left out") {
+		t.Errorf("the import said %s", said)
+	}
+	if said := s.Run("import", "old.csv"); !strings.Contains(said, "Imported 0") {
+		t.Errorf("the second import said %s", said)
+	}
+	if said, err := s.Try("serve", "photos", "--project=new.labeler", speciesFlag, ageFlag, "--only-if=age:species!=wolf"); err == nil || !strings.Contains(said+err.Error(), `no class "wolf"`) {
+		t.Errorf("an unknown class gave %v: %s", err, said)
+	}
+}
