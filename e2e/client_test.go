@@ -87,7 +87,10 @@ func (c *client) Post(path string, body, result any) {
 	c.Call("POST", path, body, result)
 }
 
-type status struct{ Images, Embedded, Unreadable, Labels int }
+type status struct {
+	Images, Embedded, Unreadable, Labels, Pending int
+	Embedding                                     bool
+}
 
 func (c *client) Status() (s status) {
 	c.t.Helper()

@@ -26,9 +26,10 @@ func (r *run) printAcceptance(ctx context.Context) error {
 				return err
 			}
 			rest := r.unlearnt(model)
-			predictions := model.Predict(rest)
+			audited := model.Audit(l, r.project.Sampling(), r.project.Catalog)
+			predictions := audited.Predict(rest)
 			for p, precision := range precisions {
-				thresholds, err := model.Thresholds(l, precision)
+				thresholds, err := audited.Thresholds(precision)
 				if err != nil {
 					return err
 				}
@@ -51,7 +52,7 @@ func (r *run) printAcceptance(ctx context.Context) error {
 
 func (r *run) accepted(thresholds project.Thresholds, ids []question.ImageID, predictions []question.Prediction) (accepted, right float64) {
 	for i, prediction := range predictions {
-		if guess, ok := prediction.For(r.question.ID); ok && !prediction.Unnameable && thresholds.Accepts(guess) {
+		if guess, ok := prediction.For(r.question.ID); ok && !prediction.Unnameable && thresholds.Accepts(ids[i], guess) {
 			accepted++
 			if answer, _ := r.answer(ids[i]); answer.Class == guess.Class {
 				right++

@@ -46,5 +46,7 @@ func (c statusCommand) read(ctx context.Context) (status project.Status, err err
 	progress := images.Progress()
 	// Only a server knows what it is doing, but what is left to do shows from here.
 	progress.Busy = progress.Embedded < progress.Images
-	return project.StatusOf(labels, progress), nil
+	status = project.StatusOf(labels, progress)
+	status.Pending = project.PendingIn(labels, images)
+	return status, nil
 }

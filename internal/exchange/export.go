@@ -13,7 +13,9 @@ import (
 	"labeler/internal/labelfile"
 	"labeler/internal/ledger"
 	"labeler/internal/phrase"
+	"labeler/internal/project"
 	"labeler/internal/question"
+	"labeler/internal/sampling"
 )
 
 // predictionBlock is how many images are predicted at once: enough for the model's products, few enough to stream.
@@ -51,6 +53,8 @@ type Export struct {
 	Progress func(done, total int)
 
 	predictor predictor
+	db        *db.DB
+	batches   sampling.Batches
 	ctx       context.Context
 	ledger    *ledger.Ledger
 	people    map[question.PersonID]string
@@ -77,7 +81,7 @@ func NewExport(ctx context.Context, d *db.DB, images Images, options ExportOptio
 	if err := images.Refresh(ctx); err != nil {
 		return nil, err
 	}
-	x := &Export{ExportOptions: options, ctx: ctx, ledger: l, people: people, images: images}
+	x := &Export{ExportOptions: options, ctx: ctx, db: d, ledger: l, people: people, images: images}
 	questions, err := options.Format.Choose(l.Questions(), options.Question)
 	if err := cmp.Or(err, x.checkPredictions()); err != nil {
 		return nil, err
@@ -88,6 +92,9 @@ func NewExport(ctx context.Context, d *db.DB, images Images, options ExportOptio
 		Location:    images.Location(),
 		Entries:     x.each,
 		ReadImage:   func(e *labelfile.Entry) ([]byte, error) { return images.ReadFile(ctx, e.Image.ID) },
+	}
+	if x.batches, err = project.StoredBatches(ctx, d); err != nil {
+		return nil, err
 	}
 	x.survey()
 	return x, x.listFiles()

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"labeler/internal/catalog"
+	"labeler/internal/phrase"
 	"labeler/internal/project"
 	"labeler/internal/question"
 	"labeler/internal/stats"
@@ -15,27 +16,29 @@ type predictor struct {
 	Knows func(question.ImageID) bool
 	// Predict returns a prediction for each image.
 	Predict func(ctx context.Context, ids []question.ImageID) ([]question.Prediction, error)
-	// Accept, if set, says which guesses are exported.
-	Accept func(question.Guess) bool
 }
 
 // Fit learns from the export's labels, and has that model give its predictions.
 func (x *Export) Fit(images *catalog.Catalog) error {
-	model, err := project.FitAll(x.ctx, x.ledger, images)
+	model, err := project.FitAudited(x.ctx, x.db, x.ledger, images)
 	if err != nil {
 		return err
 	}
 	var thresholds project.Thresholds
 	if x.Precision != 0 {
-		if thresholds, err = model.Thresholds(x.ledger, x.Precision); err != nil {
+		if thresholds, err = model.Thresholds(x.Precision); err != nil {
 			return err
 		}
 	}
 	predict := func(ctx context.Context, ids []question.ImageID) ([]question.Prediction, error) {
 		predictions := model.Predict(ids)
+		for i, id := range ids {
+			thresholds.Trim(id, &predictions[i])
+		}
 		return predictions, model.Place(ctx, ids, predictions)
 	}
-	return x.usePredictor(predictor{model.Knows, predict, thresholds.Accepts})
+	x.batches = model.Design.Batches
+	return x.usePredictor(predictor{model.Knows, predict})
 }
 
 // checkPredictions refuses options that cannot be met, before anything is embedded or fitted.
@@ -53,13 +56,33 @@ func (x *Export) checkPredictions() error {
 	return nil
 }
 
-// noteAudits says so if there are too few audits for any class to be accepted.
+// noteAudits names the batches with too few audits for any class to be accepted.
 func (x *Export) noteAudits() {
 	if x.Precision == 0 {
 		return
 	}
-	if audits, needed := x.ledger.Counts().Audits, stats.TrialsNeeded(x.Precision); audits < needed {
-		x.Notes.Addf("No predicted class is kept: a precision of %v takes at least %d audits, and there are %d.", x.Precision, needed, audits)
+	audits := make([]int, x.batches.Len())
+	for id, consensus := range x.ledger.Labelled() {
+		if consensus.Purpose == question.Audit {
+			audits[x.batches.Of(id)]++
+		}
+	}
+	predicted := make([]int, x.batches.Len())
+	for _, file := range x.files {
+		if x.needsPrediction(file.Image) {
+			predicted[x.batches.Of(file.Image)]++
+		}
+	}
+	needed := stats.TrialsNeeded(x.Precision)
+	for index := range audits {
+		switch {
+		case audits[index] >= needed:
+		case len(audits) == 1:
+			x.Notes.Addf("No predicted class is kept: a precision of %v takes at least %d audits, and there are %d.", x.Precision, needed, audits[index])
+		case predicted[index] > 0:
+			x.Notes.Addf("No predicted class is kept for the %s of batch %d: a precision of %v takes at least %d audits of its own, and it has %d.",
+				phrase.Count(predicted[index], "unlabelled file"), index+1, x.Precision, needed, audits[index])
+		}
 	}
 }
 
@@ -104,5 +127,5 @@ func (x *Export) predict(files []question.File) (map[question.ImageID]question.P
 }
 
 func (x *Export) wants(guess question.Guess) bool {
-	return x.content.Questions.ByID(guess.Question) != nil && (x.predictor.Accept == nil || x.predictor.Accept(guess))
+	return x.content.Questions.ByID(guess.Question) != nil
 }

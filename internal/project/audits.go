@@ -22,7 +22,7 @@ func (p *Project) reserved(image question.Image) bool {
 	if row, embedded := p.features.Row(image.ID); embedded {
 		return p.queue.Reserved(row)
 	}
-	return p.queue.WouldReserve(0, image.Draw)
+	return p.queue.WouldReserve(p.sampling.Batches.Of(image.ID), image.Draw)
 }
 
 const releaseDocument = "audit_release"
@@ -31,27 +31,44 @@ const releaseDocument = "audit_release"
 type release struct {
 	UpTo question.ImageID `json:"up_to"`
 	From float64          `json:"from"`
+	// Before is an earlier release that went deeper, when there were fewer images.
+	Before *release `json:"before,omitempty"`
 }
 
 // drawOf keeps a released image out of the reserve after a restart.
-func (r release) drawOf(image question.Image) float64 {
-	if image.ID <= r.UpTo && image.Draw >= r.From {
-		return 1
+func (r *release) drawOf(image question.Image) float64 {
+	for ; r != nil; r = r.Before {
+		if image.ID <= r.UpTo && image.Draw >= r.From {
+			return 1
+		}
 	}
 	return image.Draw
+}
+
+// then returns the record of a further release.
+func (r *release) then(upTo question.ImageID, from float64) *release {
+	for r != nil && (r.From >= from || r.UpTo == 0) {
+		r = r.Before
+	}
+	return &release{UpTo: upTo, From: from, Before: r}
 }
 
 // storeRelease is called by the goroutine that calls syncImages.
 func (p *Project) storeRelease(ctx context.Context) error {
 	p.mu.RLock()
-	now := release{question.ImageID(p.Catalog.Count()), p.queue.Released()}
+	releases := p.queue.Releases()
+	now := p.release.then(p.sampling.Batches.Seen, p.queue.Released())
 	p.mu.RUnlock()
-	if now.From == 0 || now.From == p.release.From {
+	if releases == p.storedReleases {
 		return nil
 	}
-	_, err := db.ChangeDocument(ctx, p.DB, releaseDocument, func(stored *release) error { *stored = now; return nil })
+	_, err := db.ChangeDocument(ctx, p.DB, releaseDocument, func(stored **release) error {
+		*stored = now
+		return nil
+	})
 	if err == nil {
 		p.release = now
+		p.storedReleases = releases
 	}
 	return err
 }

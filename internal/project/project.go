@@ -14,6 +14,7 @@ import (
 	"log/slog"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -27,6 +28,7 @@ import (
 	"labeler/internal/model"
 	"labeler/internal/question"
 	"labeler/internal/queue"
+	"labeler/internal/sampling"
 )
 
 // pollInterval is how soon labels stored by another process are noticed.
@@ -56,7 +58,11 @@ type Project struct {
 
 	options Options
 	lock    *flock.Flock
-	release release
+	// These are what the database has of the sampling. Only the goroutine that calls syncImages uses them.
+	release        *release
+	storedReleases int
+	storedBatches  sampling.Batches
+	calibrations   atomic.Pointer[Calibrations]
 
 	*state
 	training    *training
@@ -96,11 +102,14 @@ func Open(ctx context.Context, options Options) (_ *Project, err error) {
 	if p.leaseSigner, err = newLeaseSigner(ctx, p.DB); err != nil {
 		return nil, err
 	}
-	if p.release, err = db.Document[release](ctx, p.DB, releaseDocument); err != nil {
+	if p.release, err = db.Document[*release](ctx, p.DB, releaseDocument); err != nil {
 		return nil, err
 	}
 	options.Catalog.CacheDir = CacheDir(options.Dir)
 	if p.Catalog, err = catalog.Open(ctx, p.DB, options.Catalog); err != nil {
+		return nil, err
+	}
+	if p.sampling, err = loadSampling(ctx, p.DB, p.Catalog, func() (*ledger.Ledger, error) { return ledger.Load(ctx, p.DB) }); err != nil {
 		return nil, err
 	}
 	p.points = newPointSuggester(landmark.NewFrames(p.Catalog))
@@ -136,11 +145,13 @@ func (p *Project) follow(ctx context.Context) {
 	for {
 		select {
 		case <-ctx.Done():
+			// A run too brief for a poll still records where its batch ends. The next start mends a failure.
+			_ = p.storeBatches(context.WithoutCancel(ctx))
 			return
 		case <-p.Catalog.Changed():
 			p.syncImages()
 		case <-poll.C:
-			if err := errors.Join(p.Refresh(ctx), p.storeRelease(ctx)); err != nil && ctx.Err() == nil {
+			if err := errors.Join(p.Refresh(ctx), p.storeRelease(ctx), p.storeBatches(ctx)); err != nil && ctx.Err() == nil {
 				slog.Error("keeping up with the database", "error", err)
 			}
 		}

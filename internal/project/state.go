@@ -20,8 +20,9 @@ type state struct {
 	features catalog.Features
 	// progress is the catalog's, as of features. Only syncImages changes it and missing.
 	progress catalog.Progress
-	// missing lists the images whose files are gone.
-	missing []question.ImageID
+	// missing lists the images that are not on offer.
+	missing  []question.ImageID
+	sampling Sampling
 }
 
 // ReadLedger calls read with the labels held still. Labelling waits meanwhile,

@@ -14,6 +14,7 @@ type Status struct {
 	Missing    int `json:"missing" doc:"Images whose files are gone"`
 	Labels     int `json:"labels" doc:"Current labels; replaced, undone and excluded ones are not counted"`
 	Labelled   int `json:"labelled" doc:"Images that have a label"`
+	Pending    int `json:"pending" doc:"Images that still need an answer to some question"`
 	Unnameable int `json:"unnameable"`
 	Audits     int `json:"audits"`
 	Tests      int `json:"tests" doc:"Images of an imported test set"`
@@ -35,6 +36,17 @@ func StatusOf(l *ledger.Ledger, progress catalog.Progress) Status {
 	}
 }
 
+// PendingIn counts the images that need an answer in a project that need not be running.
+func PendingIn(l *ledger.Ledger, images *catalog.Catalog) int {
+	pending := images.Progress().Images
+	for id, consensus := range l.Labelled() {
+		if image, _ := images.Image(id); !image.Missing && needsNothing(consensus, l.Questions()) {
+			pending--
+		}
+	}
+	return pending
+}
+
 // Status sums up the project.
 func (p *Project) Status() Status {
 	progress := p.Catalog.Progress()
@@ -43,6 +55,10 @@ func (p *Project) Status() Status {
 	status := StatusOf(p.ledger, progress)
 	// Someone who waits for these figures expects the queue to agree with them.
 	status.Embedded, status.Missing, status.Embedding = p.progress.Embedded, p.progress.Missing, progress.Busy || p.progress.Busy
+	status.Pending = p.queue.Open()
+	if status.Embedding {
+		status.Pending += max(0, status.Images-status.Embedded)
+	}
 	return status
 }
 

@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"labeler/internal/catalog"
+	"labeler/internal/ledger"
 	"labeler/internal/question"
 	"labeler/internal/queue"
 )
@@ -60,18 +60,22 @@ func (p *Project) namesUnknownImage(labels []question.Label) bool {
 // syncImages gives the queue the newly embedded images, and takes away those whose files are gone.
 func (p *Project) syncImages() {
 	progress, features := p.Catalog.Progress(), p.Catalog.Features()
+	folder := folderOf(p.Catalog, progress)
 	missing := p.missing
-	if progress.Missing != len(missing) || !progress.Busy {
-		missing = p.missingImages()
+	if progress.Missing != p.progress.Missing || !progress.Busy {
+		missing = p.Catalog.Missing()
 	}
 	p.mu.Lock()
 	known := p.queue.Len()
 	p.features, p.progress = features, progress
-	p.queue.Reserve(max(progress.Images, features.Len()), progress.Busy)
+	p.extendBatches(folder)
 	for row := known; row < features.Len(); row++ {
 		image, _ := p.Catalog.Image(features.Image(row))
-		p.queue.Add(p.release.drawOf(image))
+		p.queue.AddTo(p.sampling.Batches.Of(image.ID), p.release.drawOf(image))
 		p.syncRow(row)
+	}
+	if features.Len() > known {
+		p.queueExtraAudits()
 	}
 	if !slices.Equal(missing, p.missing) {
 		for _, id := range slices.Concat(missing, p.missing) {
@@ -85,24 +89,16 @@ func (p *Project) syncImages() {
 	p.changed()
 }
 
-func (p *Project) missingImages() (missing []question.ImageID) {
-	for _, problem := range p.Catalog.Problems() {
-		if problem.Kind == catalog.Missing || problem.Kind == catalog.Changed {
-			missing = append(missing, problem.Image)
-		}
-	}
-	return missing
-}
-
 // syncRow tells the queue what one image still needs.
 func (p *Project) syncRow(row int) {
 	image, _ := p.Catalog.Image(p.features.Image(row))
 	consensus := p.ledger.Consensus(image.ID)
 	state := queue.Open
-	if image.Missing || consensus.Purpose == question.Test || consensus.Complete(p.ledger.Questions()) {
+	if image.Missing || needsNothing(consensus, p.ledger.Questions()) {
 		state = queue.Done
 	}
 	p.queue.SetState(row, state)
+	p.queue.SetAudited(row, consensus.Purpose == question.Audit)
 
 	alone := state == queue.Done && consensus.Opinions == 1 && !consensus.Settled && consensus.Purpose != question.Test
 	if alone && !image.Missing && secondOpinionDraw(image.ID) < p.ledger.Settings().SecondOpinionShare {
@@ -110,6 +106,11 @@ func (p *Project) syncRow(row int) {
 	} else {
 		p.queue.DropSecond(row)
 	}
+}
+
+// needsNothing reports whether an image is not to be asked. A test image never is.
+func needsNothing(consensus ledger.Consensus, questions question.Questions) bool {
+	return consensus.Purpose == question.Test || consensus.Complete(questions)
 }
 
 // secondOpinionDraw is uniform in [0, 1), the same after a restart, and independent of the audit draw.

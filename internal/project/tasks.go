@@ -84,6 +84,7 @@ func (p *Project) lease(person question.PersonID, take func(question.PersonID, t
 // suggest returns the model's guesses at the questions that allow suggestions, or nil.
 func (p *Project) suggest(ctx context.Context, id question.ImageID) *question.Prediction {
 	prediction, questions := p.Model().Predict([]question.ImageID{id})[0], p.Questions()
+	p.Calibrate(id, &prediction)
 	if slices.ContainsFunc(questions, suggestsLandmarks) {
 		p.points.suggest(ctx, id, &prediction)
 	}
@@ -140,8 +141,9 @@ func (p *Project) withRow(id question.ImageID, change func(row int)) {
 	}
 }
 
-// Prefer has these images handed out before the model's picks, in place of those preferred so far.
-func (p *Project) Prefer(ids []question.ImageID) {
+// Prefer has the first of these images that are free handed out before the model's picks,
+// in place of those preferred so far. It returns how many that are, at most limit.
+func (p *Project) Prefer(ids []question.ImageID, limit int) int {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	var rows []int
@@ -150,5 +152,5 @@ func (p *Project) Prefer(ids []question.ImageID) {
 			rows = append(rows, row)
 		}
 	}
-	p.queue.Prefer(rows)
+	return p.queue.Prefer(rows, limit)
 }

@@ -1,9 +1,12 @@
 package project
 
 import (
+	"slices"
+
 	"labeler/internal/al"
-	"labeler/internal/ledger"
 	"labeler/internal/question"
+	"labeler/internal/queue"
+	"labeler/internal/sampling"
 	"labeler/internal/stats"
 )
 
@@ -13,10 +16,11 @@ const (
 	maxPrecision = 0.999
 )
 
-// A sample of the unlabelled images has up to restSample, found in restProbes random rows.
+// The batches share a sample of restSample unlabelled images. Each has at least minRestSample, found among restProbes.
 const (
-	restSample = 1000
-	restProbes = 20_000
+	restSample    = 1000
+	minRestSample = 250
+	restProbes    = 20_000
 )
 
 // CheckPrecision reports why accepted predictions cannot be promised a precision.
@@ -27,58 +31,82 @@ func CheckPrecision(precision float64) error {
 	return nil
 }
 
-// Thresholds say, for each class question, from which confidence a guess can be accepted unseen.
-type Thresholds map[question.QuestionID]stats.Thresholds[question.ClassID]
-
-// Accepts reports whether a guess reaches its threshold. Sliders and landmarks have none, and always do.
-func (t Thresholds) Accepts(guess question.Guess) bool {
-	thresholds, limited := t[guess.Question]
-	return !limited || guess.Confidence >= thresholds.For(guess.Class)
+// Thresholds say from which confidence a guess can be accepted unseen. Each batch has its own,
+// from its own audits, so that one batch never vouches for another. The zero value accepts all.
+type Thresholds struct {
+	batches sampling.Batches
+	// audits counts those of each batch, for the question that has most.
+	audits     []int
+	byQuestion map[question.QuestionID][]stats.Thresholds[question.ClassID]
 }
 
-// Thresholds finds the thresholds at which the accepted classes of a model from FitAll reach
-// a precision. That model has learnt the audits in l, so each is predicted with its own label left out.
-func (m *Model) Thresholds(l *ledger.Ledger, precision float64) (Thresholds, error) {
-	if err := CheckPrecision(precision); err != nil {
-		return nil, err
+// Accepts reports whether a guess reaches its threshold. Sliders and landmarks have none, and always do.
+func (t Thresholds) Accepts(id question.ImageID, guess question.Guess) bool {
+	byBatch, limited := t.byQuestion[guess.Question]
+	return !limited || id <= t.batches.Seen && guess.Confidence >= byBatch[t.batches.Of(id)].For(guess.Class)
+}
+
+// Trim takes out of an image's prediction what cannot be accepted. "Unnameable" needs a batch that has been checked.
+func (t Thresholds) Trim(id question.ImageID, prediction *question.Prediction) {
+	if t.byQuestion == nil {
+		return
 	}
-	thresholds := Thresholds{}
-	rest := m.SampleRest(func(id question.ImageID) bool { return l.Consensus(id).Complete(l.Questions()) })
-	for _, q := range l.Questions() {
-		if !q.Traits().HasClasses {
-			continue
-		}
-		var trials []stats.Trial[question.ClassID]
-		for _, left := range m.LeaveOneOut(q.ID) {
-			guess, guessed := left.For(q.ID)
-			if label := l.Consensus(left.Image); label.Purpose == question.Audit && guessed && !left.Unnameable {
-				answer, answered := label.Answers.For(q.ID)
-				right := answered && q.Right(guess.Answer, answer)
-				trials = append(trials, stats.Trial[question.ClassID]{Guess: classGuess(guess), Right: right})
+	prediction.Guesses = slices.DeleteFunc(prediction.Guesses, func(guess question.Guess) bool { return !t.Accepts(id, guess) })
+	if index := t.batches.Of(id); prediction.Unnameable && index > 0 && t.audits[index] < queue.MinAudits {
+		*prediction = question.Prediction{}
+	}
+}
+
+// Thresholds finds the thresholds at which the accepted classes reach a precision.
+func (a *AuditedModel) Thresholds(precision float64) (Thresholds, error) {
+	if err := CheckPrecision(precision); err != nil {
+		return Thresholds{}, err
+	}
+	thresholds := Thresholds{batches: a.Design.Batches, byQuestion: map[question.QuestionID][]stats.Thresholds[question.ClassID]{}}
+	thresholds.audits = make([]int, a.Design.Batches.Len())
+	rests := a.sampleRest()
+	for _, q := range a.ledger.Questions() {
+		for index, audits := range a.uniformAudits(q.ID) {
+			thresholds.audits[index] = max(thresholds.audits[index], len(audits))
+			if !q.Traits().HasClasses {
+				continue
 			}
+			evidence := stats.Evidence[question.ClassID]{Trials: a.trials(&q, audits, false), Rest: rests[index].Guesses(q.ID)}
+			evidence = evidence.Calibrated(a.calibrations.ByQuestion[q.ID][index])
+			thresholds.byQuestion[q.ID] = append(thresholds.byQuestion[q.ID], evidence.Thresholds(precision))
 		}
-		thresholds[q.ID] = stats.Accept(trials, rest.Guesses(q.ID), precision)
 	}
 	return thresholds, nil
 }
 
-// Rest is the predictions for a uniform sample of the images that people have yet to answer.
+func (a *AuditedModel) sampleRest() []Rest {
+	return a.SampleRest(a.Design.Batches, func(id question.ImageID) bool {
+		image, _ := a.images.Image(id)
+		return image.Missing || a.ledger.Consensus(id).Complete(a.ledger.Questions())
+	})
+}
+
+// Rest is the uncalibrated predictions for a uniform sample of a batch's images that people have yet to answer.
 type Rest []question.Prediction
 
-// SampleRest predicts a sample of the images that are not done.
-func (m *Model) SampleRest(done func(question.ImageID) bool) Rest {
-	var ids []question.ImageID
-	for _, row := range al.Sample(m.Images(), restProbes, 0) {
-		if id := m.features.Image(row); !done(id) {
-			ids = append(ids, id)
+// SampleRest predicts, for each batch, a sample of the images that are not done.
+func (m *Model) SampleRest(batches sampling.Batches, done func(question.ImageID) bool) []Rest {
+	rests := make([]Rest, batches.Len())
+	for index := range rests {
+		var ids []question.ImageID
+		for _, offset := range al.Sample(batches.Size(index), restProbes, 0) {
+			if id := batches.At(index).First + question.ImageID(offset); m.Knows(id) && !done(id) {
+				ids = append(ids, id)
+			}
 		}
+		kept := al.Sample(len(ids), max(restSample/len(rests), minRestSample), 0)
+		sample := make([]question.ImageID, len(kept))
+		for i, position := range kept {
+			sample[i] = ids[position]
+		}
+		rests[index] = m.Predict(sample)
 	}
-	kept := al.Sample(len(ids), restSample, 0)
-	sample := make([]question.ImageID, len(kept))
-	for i, position := range kept {
-		sample[i] = ids[position]
-	}
-	return m.Predict(sample)
+	return rests
 }
 
 // Guesses returns the classes guessed for a question, where the image is not thought unnameable.

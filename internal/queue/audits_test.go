@@ -92,3 +92,18 @@ func TestExtraAuditsComeFirstAndReturnToSelectionWhenDropped(t *testing.T) {
 		t.Error("a dropped audit is still kept back")
 	}
 }
+
+func TestEveryPreferredRowThatIsCountedIsAskedNext(t *testing.T) {
+	q := newQueue(20, false)
+	held, _ := take(q, 2, start)
+	q.Offer(q.Request(start, 0), []int{7})
+	q.SetState(9, Done)
+	queued := q.Prefer([]int{held.Row, 9, 12, 7, 15, 16}, 3)
+	var asked []int
+	for _, lease := range work(q, queued) {
+		asked = append(asked, lease.Row)
+	}
+	if !slices.Equal(asked, []int{12, 7, 15}) {
+		t.Errorf("got %v", asked)
+	}
+}

@@ -94,12 +94,20 @@ func (q *Queue) Offer(request Request, rows []int) {
 	q.exhausted = len(rows) < request.Count
 }
 
-// Prefer has rows handed out before the model's picks, in place of those preferred so far.
-func (q *Queue) Prefer(rows []int) { q.preferred = slices.Clone(rows) }
+// Prefer has the first of these rows that can be asked handed out before the model's picks,
+// in place of those preferred so far. It returns how many that are, at most limit.
+func (q *Queue) Prefer(rows []int, limit int) int {
+	rows = slices.DeleteFunc(slices.Clone(rows), func(row int) bool { return !q.askable(row) })
+	q.preferred = rows[:min(len(rows), limit)]
+	return len(q.preferred)
+}
+
+// askable is true of a row that the model has picked, unlike selectable.
+func (q *Queue) askable(row int) bool { return q.free(row) && !q.Reserved(row) }
 
 func (q *Queue) nextPick() int {
 	for ; len(q.preferred) > 0; q.preferred = q.preferred[1:] {
-		if row := q.preferred[0]; q.selectable[row] {
+		if row := q.preferred[0]; q.askable(row) {
 			return row
 		}
 	}

@@ -80,6 +80,17 @@ func (q *Queue) countState(row int, state State) {
 	}
 }
 
+// Open counts the rows that need a label.
+func (q *Queue) Open() (rows int) {
+	for i := range q.batches {
+		rows += q.batches[i].open
+	}
+	return rows
+}
+
+// IsOpen reports whether a row needs a label.
+func (q *Queue) IsOpen(row int) bool { return q.states[row] == Open }
+
 // Threshold returns the draw below which the newest batch's images are reserved.
 func (q *Queue) Threshold() float64 {
 	if len(q.batches) == 0 {

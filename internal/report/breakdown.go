@@ -82,36 +82,48 @@ func (b *Breakdown) breakDown(q *question.Question, latest db.Checkpoint, labell
 
 // classResults scores each class against all the others.
 func classResults(q *question.Question, latest db.Checkpoint, labels map[question.ClassID]int, truths []truth) (results []ClassResult) {
-	type tally struct{ given, guessed, both int }
+	// Each list has a miss of 1 where the class is both given and guessed.
+	type tally struct {
+		given, guessed []stats.Sample
+		wrong          float64
+	}
 	tallies := make([]tally, len(q.Classes)+1)
-	scored := 0
+	var scored int
+	var weights, squaredWeights float64
 	for _, truth := range truths {
 		guess, ok := guessFor(q, latest, truth.id)
 		if !ok || !q.Whole(truth.answer) {
 			continue
 		}
 		scored++
-		for _, class := range truth.answer.Classes() {
-			tallies[q.Resolve(class)].given++
-			if guess.Has(class) {
-				tallies[q.Resolve(class)].both++
+		weights += truth.weight
+		squaredWeights += truth.weight * truth.weight
+		count := func(t *tally, samples *[]stats.Sample, both bool) {
+			*samples = append(*samples, stats.Sample{Misses: missIf(both), Weight: truth.weight, Event: truth.event})
+			if !both {
+				t.wrong += truth.weight
 			}
 		}
+		for _, class := range truth.answer.Classes() {
+			t := &tallies[q.Resolve(class)]
+			count(t, &t.given, guess.Has(class))
+		}
 		for _, class := range guess.Classes() {
-			tallies[q.Resolve(class)].guessed++
+			t := &tallies[q.Resolve(class)]
+			count(t, &t.guessed, truth.answer.Has(class))
 		}
 	}
 	for _, class := range q.LiveClasses() {
 		t := tallies[class.ID]
-		result := ClassResult{ID: class.ID, Name: class.Name, Labels: labels[class.ID], Measured: t.given}
-		if t.given >= minMeasuredInClass {
-			result.Recall = new(stats.Proportion(t.both, t.given))
+		result := ClassResult{ID: class.ID, Name: class.Name, Labels: labels[class.ID], Measured: len(t.given)}
+		if len(t.given) >= minMeasuredInClass {
+			result.Recall = new(stats.ErrorRate.SampleBand(t.given))
 		}
-		if t.guessed >= minMeasuredInClass {
-			result.Precision = new(stats.Proportion(t.both, t.guessed))
+		if len(t.guessed) >= minMeasuredInClass {
+			result.Precision = new(stats.ErrorRate.SampleBand(t.guessed))
 		}
 		if scored >= minMeasured {
-			result.Error = new(stats.Proportion(t.given+t.guessed-2*t.both, scored))
+			result.Error = new(stats.Wilson(min(1, t.wrong/weights), weights*weights/squaredWeights))
 		}
 		results = append(results, result)
 	}
@@ -171,16 +183,16 @@ func pairsOf(q *question.Question, latest db.Checkpoint, truths []truth) (pairs 
 func pointErrors(q *question.Question, latest db.Checkpoint, truths []truth) []PointResult {
 	results := make([]PointResult, len(q.Points))
 	for i, name := range q.Points {
-		var misses []stats.Misses
+		var misses []stats.Sample
 		for _, truth := range truths {
 			guess, _ := guessFor(q, latest, truth.id)
 			if d, ok := guess.Point(i).Distance(truth.answer.Point(i)); ok {
-				misses = append(misses, stats.Misses{d})
+				misses = append(misses, stats.Sample{Misses: stats.Misses{d}, Weight: truth.weight, Event: truth.event})
 			}
 		}
 		results[i] = PointResult{Name: name, Measured: len(misses)}
 		if len(misses) >= minMeasured {
-			results[i].Error = new(stats.MedianDistance.Band(misses))
+			results[i].Error = new(stats.MedianDistance.SampleBand(misses))
 		}
 	}
 	return results

@@ -57,7 +57,8 @@ func (t *Tracker) sample(model *project.Model, questions question.Questions, lab
 	return ids
 }
 
-// lowestDraws thins images to a uniform sample that stays the same from one checkpoint to the next.
+// lowestDraws thins images to a uniform sample of each batch, which stays the same from one checkpoint to the next.
+// The batches take turns, so that a large one cannot crowd out a small one.
 func (t *Tracker) lowestDraws(ids []question.ImageID, limit int) []question.ImageID {
 	if len(ids) <= limit {
 		return ids
@@ -68,6 +69,14 @@ func (t *Tracker) lowestDraws(ids []question.ImageID, limit int) []question.Imag
 		draws[id] = image.Draw
 	}
 	slices.SortFunc(ids, func(a, b question.ImageID) int { return cmp.Compare(draws[a], draws[b]) })
+	batches := t.project.Sampling().Batches
+	taken := make([]int, batches.Len())
+	turns := make(map[question.ImageID]int, len(ids))
+	for _, id := range ids {
+		taken[batches.Of(id)]++
+		turns[id] = taken[batches.Of(id)]
+	}
+	slices.SortStableFunc(ids, func(a, b question.ImageID) int { return cmp.Compare(turns[a], turns[b]) })
 	return ids[:limit]
 }
 

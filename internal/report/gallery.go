@@ -126,6 +126,7 @@ func (t *Tracker) addPredictions(model *project.Model, items []Item) {
 	}
 	questions := t.project.Questions()
 	for i, prediction := range model.Predict(ids) {
+		t.project.Calibrate(ids[i], &prediction)
 		shown[i].Prediction = questions.Applicable(prediction, shown[i].Label.Answers)
 	}
 }

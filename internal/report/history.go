@@ -91,10 +91,15 @@ func guessFor(q *question.Question, c db.Checkpoint, id question.ImageID) (quest
 
 func metricOf(q *question.Question) stats.Metric { return stats.Metric(q.Traits().Metric) }
 
+func hasGuess(c db.Checkpoint, id question.ImageID) bool {
+	_, found := slices.BinarySearch(c.Images, uint32(id))
+	return found
+}
+
 // predicted counts the images that a checkpoint has a guess for.
 func predicted(c db.Checkpoint, ids []question.ImageID) (n int) {
 	for _, id := range ids {
-		if _, ok := slices.BinarySearch(c.Images, uint32(id)); ok {
+		if hasGuess(c, id) {
 			n++
 		}
 	}

@@ -102,7 +102,10 @@ func (r *recorder) record(ctx context.Context, model *project.Model) error {
 }
 
 func (r *recorder) sampleRest(model *project.Model, questions question.Questions) {
-	rest := model.SampleRest(func(id question.ImageID) bool { return r.consensus(id).Complete(questions) })
+	rest := model.SampleRest(r.project.Sampling().Batches, func(id question.ImageID) bool {
+		image, _ := r.project.Catalog.Image(id)
+		return image.Missing || r.consensus(id).Complete(questions)
+	})
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.rest = rest

@@ -27,6 +27,8 @@ const (
 type gap struct {
 	question question.QuestionID
 	step     int
+	// batches counts those with enough audits to score it on, since each new one opens the gap again.
+	batches int
 }
 
 // keepReplaying fills the gaps in the curves, by fitting a model to the labels that there were then.
@@ -51,21 +53,26 @@ func (t *Tracker) keepReplaying(ctx context.Context) {
 // gaps returns each gap with the number of images that it could be scored on.
 func (t *Tracker) gaps(labelled []labelledImage, tried map[gap]int) map[gap]int {
 	model, gaps := t.project.Model(), map[gap]int{}
-	var kept []question.ImageID
+	batches := t.project.Sampling().Batches
+	kept := make([][]question.ImageID, batches.Len())
 	for i := range labelled {
-		if labelled[i].Purpose != question.Training {
-			kept = append(kept, labelled[i].id)
+		if id := labelled[i].id; labelled[i].Purpose != question.Training {
+			kept[batches.Of(id)] = append(kept[batches.Of(id)], id)
 		}
 	}
 	for _, q := range t.project.Questions() {
 		h := t.historyOf(q.ID)
-		images := predicted(h.latest, kept)
+		scored := slices.DeleteFunc(slices.Clone(kept), func(ids []question.ImageID) bool { return predicted(h.latest, ids) < minMeasured })
+		images := predicted(h.latest, slices.Concat(scored...))
+		fills := func(near int) bool {
+			return !slices.ContainsFunc(scored, func(ids []question.ImageID) bool { return 2*predicted(h.steps[near], ids) <= predicted(h.latest, ids) })
+		}
 		if images < minMeasured || model.Learnt(q.ID) < h.latest.Labels {
 			continue
 		}
 		for step := stepOf(minReplayLabels); step <= min(h.latest.Step-2, stepOf(maxReplayLabels)); step += replayStride {
-			filled := slices.ContainsFunc([]int{step, step - 1, step + 1}, func(near int) bool { return 2*predicted(h.steps[near], kept) > images })
-			if g := (gap{q.ID, step}); !filled && 2*tried[g] <= images {
+			filled := slices.ContainsFunc([]int{step, step - 1, step + 1}, fills)
+			if g := (gap{q.ID, step, len(scored)}); !filled && 2*tried[g] <= images {
 				gaps[g] = images
 			}
 		}
@@ -93,7 +100,7 @@ func (t *Tracker) replay(ctx context.Context, labelled []labelledImage, gaps, tr
 	if err != nil {
 		return err
 	}
-	checkpoints, err := checkpointsOf(ctx, past, questions, images, func(c db.Checkpoint) bool { return gaps[gap{c.Question, first.step}] > 0 })
+	checkpoints, err := checkpointsOf(ctx, past, questions, images, func(c db.Checkpoint) bool { return gaps[gap{c.Question, first.step, first.batches}] > 0 })
 	for _, c := range checkpoints {
 		if c.Fingerprint = replayed; err == nil && c.Step >= first.step-1 && c.Step <= first.step+1 {
 			err = t.store(ctx, c)

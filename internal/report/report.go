@@ -35,7 +35,8 @@ type Summary struct {
 	Source       question.Purpose    `json:"source" enum:"audit,test" doc:"The images that the error is measured on."`
 	Measured     int                 `json:"measured" doc:"How many of them there are."`
 	Needed       int                 `json:"needed" doc:"How many it takes for an error to be given."`
-	Error        *stats.Band         `json:"error,omitempty"`
+	Error        *stats.Band         `json:"error,omitempty" doc:"Over the batches, by their unlabelled images. Absent while one that matters has too few audits."`
+	Batches      []BatchResult       `json:"batches,omitempty" doc:"Absent while there is only one."`
 	Target       float64             `json:"target,omitempty"`
 	Forecast     *stats.Forecast     `json:"forecast,omitempty"`
 	Verification *Verification       `json:"verification,omitempty"`
@@ -46,6 +47,7 @@ type Detail struct {
 	Summary
 	Breakdown
 	Acceptance *Acceptance `json:"acceptance,omitempty"`
+	EmptyLoss  *EmptyLoss  `json:"empty_loss,omitempty" doc:"Only for a question with a class such as empty."`
 }
 
 // Overview returns the present counts and the latest measurements.
@@ -76,7 +78,11 @@ func (t *Tracker) Question(id question.QuestionID) (Detail, error) {
 	t.mu.Unlock()
 	detail := Detail{Summary: summarise(q, m, goals), Breakdown: m.Breakdown}
 	if q.Traits().HasClasses {
-		detail.Acceptance, detail.Classes = m.accept(id, rest, cmp.Or(goals.Precision, defaultPrecision))
+		evidence := m.evidence(id, rest)
+		detail.addAcceptance(m, evidence, cmp.Or(goals.Precision, defaultPrecision))
+		if m.emptyLoss != nil {
+			detail.EmptyLoss = m.emptyLoss.withDiscards(m.batches, evidence)
+		}
 	}
 	return detail, nil
 }
@@ -93,11 +99,14 @@ func summarise(q *question.Question, m measurement, g goals) Summary {
 		}
 		s.Forecast = new(s.Metric.Extrapolate(steps, s.Target))
 	}
+	if m.unchecked && s.Target > 0 {
+		s.Forecast = &stats.Forecast{Outlook: stats.Unchecked}
+	}
+	if len(m.batches) > 1 {
+		s.Batches = m.batches
+	}
 	if run, ok := g.Verifications[q.ID]; ok {
-		if m.running.State == Running && run.continuedBy(m.running) {
-			run = m.running
-		}
-		s.Verification = &run
+		s.Verification = run.asMeasured(m.verification)
 	}
 	return s
 }

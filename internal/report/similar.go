@@ -51,10 +51,9 @@ func (t *Tracker) FindMore(id question.QuestionID, class question.ClassID) (queu
 		return 0, false, question.Errorf(question.Conflict, "another search is still running; try again in a moment")
 	}
 	go func() {
-		found := t.search(id, class)
-		t.project.Prefer(found)
+		found := t.project.Prefer(t.search(id, class), searchQueued)
 		<-t.searching
-		result <- len(found)
+		result <- found
 	}()
 	select {
 	case queued = <-result:
@@ -82,11 +81,10 @@ func (t *Tracker) search(q question.QuestionID, class question.ClassID) []questi
 	for _, item := range t.items(slices.Collect(maps.Keys(near))) {
 		guess, _ := item.Prediction.For(q)
 		for _, ranked := range guess.Ranked {
-			if ranked.Class == class && item.Label.Labels == 0 && !item.Prediction.Unnameable && !item.Image.Missing {
+			if ranked.Class == class && !item.Label.Covers(q) && !item.Prediction.Unnameable && !item.Image.Missing {
 				chance[item.Image.ID] = ranked.Chance
 			}
 		}
 	}
-	found := slices.SortedFunc(maps.Keys(chance), func(a, b question.ImageID) int { return cmp.Compare(chance[b], chance[a]) })
-	return found[:min(len(found), searchQueued)]
+	return slices.SortedFunc(maps.Keys(chance), func(a, b question.ImageID) int { return cmp.Compare(chance[b], chance[a]) })
 }

@@ -46,7 +46,7 @@ type Tracker struct {
 	goals    goals
 	history  map[question.QuestionID]history
 	measured *measurements
-	rest     project.Rest
+	rest     []project.Rest
 	// revision counts the changes to goals, measured and rest.
 	revision int
 	// faults holds the last failure of each loop that has not succeeded since.

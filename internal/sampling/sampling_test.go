@@ -85,7 +85,7 @@ func TestWeightsEstimateATotalWithoutBiasAfterARound(t *testing.T) {
 			}
 			candidates = append(candidates, pick)
 			if pick.Draw < 0.05 {
-				audits = append(audits, Audit{id, pick.Draw})
+				audits = append(audits, Audit{Image: id, Draw: pick.Draw})
 			}
 		}
 		ordinary := len(audits)
@@ -93,7 +93,7 @@ func TestWeightsEstimateATotalWithoutBiasAfterARound(t *testing.T) {
 		round := before.NewRound(candidates, 60)
 		for _, pick := range round.Picks {
 			if before.Weight(pick.Image) == 0 && len(audits) < ordinary+40 {
-				audits = append(audits, Audit{pick.Image, pick.Draw})
+				audits = append(audits, Audit{Image: pick.Image, Draw: pick.Draw})
 			}
 		}
 		design := NewDesign(Batches{}, []Round{round}, audits)

@@ -33,6 +33,18 @@ type Evidence[C comparable] struct {
 	Rest []Guess[C] `json:"rest"`
 }
 
+// Calibrated returns a copy with its confidences corrected.
+func (e Evidence[C]) Calibrated(k Calibration) Evidence[C] {
+	e = Evidence[C]{Trials: slices.Clone(e.Trials), Rest: slices.Clone(e.Rest)}
+	for i := range e.Trials {
+		e.Trials[i].Confidence = k.Confidence(e.Trials[i].Confidence)
+	}
+	for i := range e.Rest {
+		e.Rest[i].Confidence = k.Confidence(e.Rest[i].Confidence)
+	}
+	return e
+}
+
 // Thresholds is Accept on the evidence.
 func (e Evidence[C]) Thresholds(precision float64) Thresholds[C] {
 	return Accept(e.Trials, e.Rest, precision)

@@ -75,9 +75,10 @@ func (m Metric) SampleBand(samples []Sample) Band {
 }
 
 // Proportion is Wilson's score interval for k events in n > 0 trials.
-func Proportion(k, n int) Band { return wilson(float64(k)/float64(n), float64(n)) }
+func Proportion(k, n int) Band { return Wilson(float64(k)/float64(n), float64(n)) }
 
-func wilson(p, n float64) Band {
+// Wilson is the score interval for a share p of a sample that is worth n trials.
+func Wilson(p, n float64) Band {
 	shrink := z95 * z95 / n
 	centre := (p + shrink/2) / (1 + shrink)
 	half := math.Sqrt(shrink*p*(1-p)+shrink*shrink/4) / (1 + shrink)
@@ -89,9 +90,9 @@ func wilson(p, n float64) Band {
 func rate(samples []Sample) Band {
 	m := clusteredMean(samples, func(miss float64) float64 { return miss })
 	if m.mean <= 0 || m.mean >= 1 {
-		return wilson(m.mean, m.effectiveEvents)
+		return Wilson(m.mean, m.effectiveEvents)
 	}
-	return wilson(m.mean, min(m.effectiveMisses, m.mean*(1-m.mean)/m.spread))
+	return Wilson(m.mean, min(m.effectiveMisses, m.mean*(1-m.mean)/m.spread))
 }
 
 // rootMeanSquare models the mean square as a gamma variable with the sample's

@@ -25,6 +25,8 @@ const (
 	MoreLabels Outlook = "more_labels"
 	// Flattened means that the curve has stopped falling, clearly short of the target.
 	Flattened Outlook = "flattened"
+	// Unchecked means that a batch has too few audits for any advice.
+	Unchecked Outlook = "unchecked"
 	// Unclear means that the curve is too short, noisy or far off to extrapolate.
 	Unclear Outlook = "unclear"
 )

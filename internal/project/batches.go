@@ -1,0 +1,147 @@
+package project
+
+import (
+	"context"
+	"time"
+
+	"labeler/internal/catalog"
+	"labeler/internal/db"
+	"labeler/internal/ledger"
+	"labeler/internal/question"
+	"labeler/internal/sampling"
+)
+
+const (
+	batchesDocument = "batches"
+	// minHandedOut is how many labels show that a project which recorded no batches has been served.
+	minHandedOut = 10
+)
+
+// StoredBatches returns the batches as a server last recorded them.
+func StoredBatches(ctx context.Context, d *db.DB) (sampling.Batches, error) {
+	return db.Document[sampling.Batches](ctx, d, batchesDocument)
+}
+
+// loadBatches returns the stored batches, extended to the images that have been read since.
+// It calls for the labels only if there are such images, and stores nothing.
+func loadBatches(ctx context.Context, d *db.DB, images *catalog.Catalog, labels func() (*ledger.Ledger, error)) (sampling.Batches, error) {
+	batches, err := StoredBatches(ctx, d)
+	folder := folderOf(images, images.Progress())
+	if err != nil || batches.Seen >= folder.Last {
+		return batches, err
+	}
+	l, err := labels()
+	if err != nil {
+		return batches, err
+	}
+	if batches.Seen > 0 {
+		return batches.Extend(folder, labelledIn(l), time.Now()), nil
+	}
+	ids := handedOut(l.Log())
+	batches = sampling.Infer(ids, folder.Last, func(id question.ImageID) string {
+		image, _ := images.Image(id)
+		return image.Path
+	})
+	batches.Complete = len(ids) >= minHandedOut
+	return batches, nil
+}
+
+// handedOut lists the images that were labelled one at a time, which leaves out imports.
+func handedOut(log []question.Label) (ids []question.ImageID) {
+	seen := map[question.ImageID]bool{}
+	for i, label := range log {
+		alone := (i == 0 || log[i-1].Action != label.Action) && (i+1 == len(log) || log[i+1].Action != label.Action)
+		if alone && !seen[label.Image] {
+			seen[label.Image] = true
+			ids = append(ids, label.Image)
+		}
+	}
+	return ids
+}
+
+// folderOf takes the progress as it was before the call, so that no image is mistaken for a later arrival.
+func folderOf(images *catalog.Catalog, progress catalog.Progress) sampling.Folder {
+	folder := sampling.Folder{Last: question.ImageID(images.Count()), Busy: progress.Busy}
+	if progress.Busy {
+		folder.Unread = progress.Images - progress.Embedded
+	}
+	return folder
+}
+
+func labelledIn(l *ledger.Ledger) func(first, last question.ImageID) int {
+	return func(first, last question.ImageID) (labelled int) {
+		for id := first; id <= last; id++ {
+			if l.Consensus(id).Labels > 0 {
+				labelled++
+			}
+		}
+		return labelled
+	}
+}
+
+// extendBatches gives new images a batch, and each batch its reserve. It needs the lock.
+func (p *Project) extendBatches(folder sampling.Folder) {
+	p.sampling.Batches = p.sampling.Batches.Extend(folder, labelledIn(p.ledger), p.Now())
+	batches := p.sampling.Batches
+	for index := range batches.Len() {
+		size := batches.Size(index)
+		if batches.Len() == 1 && !batches.Complete {
+			size = max(p.progress.Images, p.features.Len())
+		} else if index == batches.Len()-1 && !batches.Complete {
+			size += folder.Unread
+		}
+		p.queue.ReserveBatch(index, size, folder.Busy)
+	}
+}
+
+// storeBatches is called by the goroutine that calls syncImages. While a batch is being read, its growth need not be stored.
+func (p *Project) storeBatches(ctx context.Context) error {
+	now := p.Sampling().Batches
+	stored := p.storedBatches
+	if now.Len() == stored.Len() && now.Complete == stored.Complete && (now.Seen == stored.Seen || !now.Complete && stored.Seen > 0) {
+		return nil
+	}
+	_, err := db.ChangeDocument(ctx, p.DB, batchesDocument, func(batches *sampling.Batches) error {
+		*batches = now
+		return nil
+	})
+	if err == nil {
+		p.storedBatches = now
+	}
+	return err
+}
+
+// Batch is the images that joined the project together, and how far they have been checked.
+type Batch struct {
+	Number     int       `json:"number" doc:"From 1, in the order of joining."`
+	Added      time.Time `json:"added,omitzero"`
+	Images     int       `json:"images"`
+	Unlabelled int       `json:"unlabelled" doc:"Images that still need an answer."`
+	Audits     int       `json:"audits"`
+	Needed     int       `json:"needed" doc:"How many more audits it takes to check the batch."`
+	Waiting    int       `json:"waiting" doc:"Audit images that have yet to be asked."`
+}
+
+// Batches counts each batch.
+func (p *Project) Batches() []Batch {
+	p.mu.RLock()
+	defer p.mu.RUnlock()
+	batches := make([]Batch, p.sampling.Batches.Len())
+	for index := range batches {
+		counts := p.queue.BatchCounts(index)
+		batches[index] = Batch{
+			Number: index + 1, Added: p.sampling.Batches.At(index).Added,
+			Images: counts.Rows, Unlabelled: counts.Open, Audits: counts.Audited, Needed: counts.Needed, Waiting: counts.Waiting,
+		}
+	}
+	for _, id := range p.missing {
+		if _, embedded := p.features.Row(id); embedded {
+			batches[p.sampling.Batches.Of(id)].Images--
+		}
+	}
+	if last := &batches[len(batches)-1]; p.progress.Busy && !p.sampling.Batches.Complete {
+		last.Images += p.progress.Images - p.progress.Embedded
+		last.Unlabelled += p.progress.Images - p.progress.Embedded
+	}
+	return batches
+}
