@@ -98,7 +98,9 @@ func (s *Survey) Add(o Observation) {
 	s.items = append(s.items, it)
 }
 
-func (s *Survey) outcomeOf(class question.ClassID) int32 { return s.outcomes[s.question.Resolve(class)] }
+func (s *Survey) outcomeOf(class question.ClassID) int32 {
+	return s.outcomes[s.question.Resolve(class)]
+}
 
 func (s *Survey) addPrediction(it *item, prediction question.Prediction) {
 	guess, guessed := prediction.For(s.question.ID)
