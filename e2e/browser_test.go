@@ -132,8 +132,8 @@ func (b *browser) Press(keys string, options ...chromedp.KeyOption) {
 // If SCREENSHOTS names a directory, it saves NAME-dark.png and NAME-light.png there.
 func (b *browser) Inspect(name string) {
 	b.t.Helper()
-	axe, err := os.ReadFile("../node_modules/axe-core/axe.min.js")
-	need(b.t, "axe-core, from npm ci", err)
+	axe, err := os.ReadFile("testdata/axe-core/axe.min.js")
+	check(b.t, err)
 	evaluate[bool](b, string(axe)+";true")
 	for _, scheme := range []string{"dark", "light"} {
 		_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{

@@ -87,7 +87,7 @@ func testSliders(t *testing.T, open opener) {
 	p.Fill(".amount", "1,250"+kb.Enter)
 	p.Expect("#problem", "mass: Write 1,250 as 1250 or 1.250.")
 	p.ExpectColumn("mass", map[string]string{})
-	p.Press(kb.Home + kb.Enter)
+	p.Press(kb.Escape + kb.Home + kb.Enter)
 
 	comma := p.Answer("12,5" + kb.Enter)
 	stepped := p.Answer(kb.End + kb.ArrowLeft + kb.Enter)

@@ -1,13 +1,12 @@
 // Questions as the API gives them.
 
 /** @typedef {{id: number, name: string, description?: string, merged_into?: number}} Class */
-/** @typedef {"classes" | "slider" | "landmarks"} Kind */
 
 /**
  * @typedef {object} Question
  * @property {number} id
  * @property {string} name
- * @property {Kind} kind
+ * @property {string} kind one of those in kinds/kinds.js
  * @property {string} [instructions]
  * @property {boolean} [no_suggestions]
  * @property {Class[]} [classes]
@@ -25,4 +24,30 @@
  */
 export function liveClasses(question) {
   return (question?.classes ?? []).filter((option) => !option.merged_into);
+}
+
+/**
+ * @param {Question | undefined} question
+ * @returns {Class[]}
+ */
+export function classesByName(question) {
+  return liveClasses(question).sort((a, b) => a.name.localeCompare(b.name));
+}
+
+/**
+ * The live class that an id means today, after any merge.
+ * @param {Question} question
+ * @param {number} id
+ */
+export function liveClass(question, id) {
+  const found = question.classes?.[id - 1];
+  return found?.merged_into ? question.classes?.[found.merged_into - 1] : found;
+}
+
+/**
+ * @param {Question} question
+ * @param {string} name
+ */
+export function classNamed(question, name) {
+  return question.classes?.find((known) => known.name === name && !known.merged_into);
 }

@@ -2,6 +2,7 @@
 
 import { call, post } from "../api.js";
 import { confirmAction, el } from "../dom.js";
+import { kindOf } from "../kinds/kinds.js";
 import { liveClasses } from "../questions.js";
 import { button, field, onSubmit, openDialog } from "./forms.js";
 
@@ -22,6 +23,7 @@ function oneFieldForm(control, action) {
  * @param {() => unknown} changed
  */
 export function openClassDialog(question, chosen, changed) {
+  const [noun] = kindOf(question).classNoun ?? [];
   const path = `/questions/${question.id}/classes/${chosen.id}`;
   const others = liveClasses(question).filter(({ id }) => id !== chosen.id);
   const name = el("input", { name: "class", required: true, value: chosen.name, autocomplete: "off" });
@@ -38,10 +40,10 @@ export function openClassDialog(question, chosen, changed) {
   const into = el(
     "select",
     { name: "into", required: true },
-    el("option", { value: "" }, "Choose a class"),
+    el("option", { value: "" }, `Choose a ${noun}`),
     others.map((other) => el("option", { value: other.id }, other.name)),
   );
-  openDialog(`The class “${chosen.name}”`, (close) => {
+  openDialog(`The ${noun} “${chosen.name}”`, (close) => {
     const rename = onSubmit(naming, async () => {
       await call("PATCH", path, { name: name.value, description: description.value });
       close();

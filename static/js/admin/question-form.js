@@ -2,11 +2,11 @@
 
 import { call, post } from "../api.js";
 import { confirmAction, el, fill, report } from "../dom.js";
+import { kindOf, kinds } from "../kinds/kinds.js";
 import { button, field, onSubmit } from "./forms.js";
-import { kinds } from "./question-fields.js";
 
 /** @import { Question } from "../questions.js" */
-/** @import { Fields } from "./question-fields.js" */
+/** @import { Fields } from "../kinds/kinds.js" */
 
 /**
  * @param {Partial<Question>} question
@@ -80,7 +80,8 @@ export function newQuestionForm(added, cancel) {
  * @returns {HTMLFormElement}
  */
 export function editQuestionForm(question, saved, cancel) {
-  const [own, common] = [kinds[question.kind].fields(question), commonFields(question)];
+  const own = kindOf(question).fields(question);
+  const common = commonFields(question);
   return onSubmit(el("form", { class: "stack" }, own.element, common.element, footer("Save", cancel)), async () => {
     await call("PATCH", `/questions/${question.id}`, { ...own.read(), ...common.read() });
     await saved();

@@ -2,10 +2,10 @@
 
 import { call, get } from "../api.js";
 import { el, fill, find, report, toast } from "../dom.js";
+import { kindOf } from "../kinds/kinds.js";
 import { liveClasses } from "../questions.js";
 import { openClassDialog } from "./class-dialog.js";
 import { button, onSubmit, openDialog } from "./forms.js";
-import { kinds } from "./question-fields.js";
 import { editQuestionForm, newQuestionForm, removeButton } from "./question-form.js";
 
 /** @import { Question } from "../questions.js" */
@@ -23,7 +23,7 @@ function openForm(title, form) {
  * @returns {HTMLElement}
  */
 function card(question) {
-  const kind = kinds[question.kind];
+  const kind = kindOf(question);
   const edit = () => openForm(question.name, (saved, cancel) => editQuestionForm(question, saved, cancel));
   const title = el(
     "div",

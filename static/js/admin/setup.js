@@ -3,7 +3,7 @@
 import { get } from "../api.js";
 import { el, fill, find, report } from "../dom.js";
 import { count } from "../format.js";
-import { kinds } from "./question-fields.js";
+import { kindOf } from "../kinds/kinds.js";
 import { newQuestionForm, removeButton } from "./question-form.js";
 
 /** @import { Question } from "../questions.js" */
@@ -16,7 +16,7 @@ async function showQuestions() {
       "li",
       { class: "row" },
       el("strong", {}, question.name),
-      el("span", { class: "muted" }, kinds[question.kind].summary(question)),
+      el("span", { class: "muted" }, kindOf(question).summary(question)),
       removeButton(question, showQuestions),
     ),
   );

@@ -28,13 +28,13 @@ export function showAdvice(question, secondsPerLabel) {
 
 /** @param {Detail} question */
 function showTarget(question) {
-  const scale = question.kind === "classes" ? 100 : 1;
+  const scale = question.metric === "error_rate" ? 100 : 1;
   // Only a change is written, so that live updates leave typing alone.
   if (shownTarget !== `${question.id} ${question.target}`) {
     shownTarget = `${question.id} ${question.target}`;
     input.value = question.target ? String(Number((question.target * scale).toPrecision(12))) : "";
   }
-  find("#target-unit").textContent = question.kind === "classes" ? "% wrong" : unitOf(question);
+  find("#target-unit").textContent = question.metric === "error_rate" ? "% wrong" : unitOf(question);
   find("#target-form").onsubmit = (event) => {
     event.preventDefault();
     call("PUT", `/progress/questions/${question.id}/target`, { target: Number(input.value) / scale }).catch(report);
@@ -46,7 +46,7 @@ function showTarget(question) {
  * @param {number} [secondsPerLabel]
  * @returns {[tone: string, title: string, text: string]}
  */
-function advice({ kind, target, forecast, source }, secondsPerLabel) {
+function advice({ metric, target, forecast, source }, secondsPerLabel) {
   if (!target) return ["", "How good is good enough?", "Set a target to see how many more labels it will take."];
   switch (forecast?.outlook) {
     case "looks_met":
@@ -59,7 +59,7 @@ function advice({ kind, target, forecast, source }, secondsPerLabel) {
       return [
         "warn",
         "The curve has flattened short of the target",
-        `More labels are unlikely to reach it. Look for mistakes under Review${kind === "classes" ? ", or accept only the confident predictions" : ""}.`,
+        `More labels are unlikely to reach it. Look for mistakes under Review${metric === "error_rate" ? ", or accept only the confident predictions" : ""}.`,
       ];
     case "unclear":
       return [

@@ -2,6 +2,7 @@
 import { call } from "../api.js";
 import { el, find, report } from "../dom.js";
 import { count, percent } from "../format.js";
+import { kindOf } from "../kinds/kinds.js";
 import { table } from "../table.js";
 import { aside, bar } from "./cells.js";
 import { axis, Chart, colour, fromZero, steps } from "./chart.js";
@@ -9,7 +10,7 @@ import { showConfusion } from "./confusion.js";
 import { findMoreOf } from "./find-more.js";
 import { refill } from "./refill.js";
 
-/** @import { ClassRow, Detail } from "./types.js" */
+/** @import { Band, ClassRow, Detail } from "./types.js" */
 
 const MAX_ROWS = 500;
 const discoveryChart = new Chart(find("#discovery"));
@@ -23,7 +24,8 @@ export function showClasses(question) {
   if (find("#class-cards").hidden) return;
   showTable(question, classes);
   showAcceptance(question);
-  showDiscovery(question);
+  if (kindOf(question).oneClass) showDiscovery(question);
+  else find("#discovery-card").hidden = true;
   showConfusion(question);
 }
 
@@ -32,7 +34,10 @@ export function showClasses(question) {
  * @param {ClassRow[]} classes most labelled first
  */
 function showTable(question, classes) {
-  const accepting = Boolean(question.acceptance?.share);
+  const { oneClass, classNoun: [noun, nouns] = ["class", "classes"] } = kindOf(question);
+  // Where several classes may apply, whole answers are accepted, and each class has an error of its own.
+  const accepting = oneClass && Boolean(question.acceptance?.share);
+  const share = (/** @type {Band | undefined} */ band) => (band ? percent(band.value) : aside("too few to say"));
   const rows = classes
     .slice(0, MAX_ROWS)
     .map((c) => [
@@ -43,15 +48,29 @@ function showTable(question, classes) {
       ),
       bar(count(c.labels), c.labels / classes[0].labels),
       c.recall ? [percent(c.recall.value), aside(` of ${count(c.measured)}`)] : aside("too few to say"),
+      ...(oneClass ? [] : [share(c.precision), share(c.error)]),
       ...(accepting ? [c.accepted === undefined ? aside("none predicted") : percent(c.accepted)] : []),
       c.labels > 0 && findMore(question, c),
     ]);
-  const headings = ["Class", "Labels", "Recognised", ...(accepting ? ["Can be accepted"] : [])];
+  const headings = [
+    capitalised(noun),
+    "Labels",
+    "Recognised",
+    ...(oneClass ? [] : ["Right when given", "Error"]),
+    ...(accepting ? ["Can be accepted"] : []),
+  ];
   find("#classes-card").hidden = false;
+  find("#classes-card h2").textContent = capitalised(nouns);
   find("#classes-hint").textContent =
-    `“Recognised” is recall: the share of a class's ${question.source} images that the model gets right.` +
+    `“Recognised” is recall: the share of a ${noun}'s ${question.source} images that the model gets right.` +
+    (oneClass ? "" : ` “Error” is the share of all ${question.source} images where it is missed or wrongly given.`) +
     (classes.length > MAX_ROWS ? ` These are the ${MAX_ROWS} most labelled of ${count(classes.length)}.` : "");
   refill(find("#classes"), table([...headings, el("span", { class: "visually-hidden" }, "Actions")], rows));
+}
+
+/** @param {string} word */
+function capitalised(word) {
+  return word.replace(/^./, (letter) => letter.toUpperCase());
 }
 
 /**
@@ -69,7 +88,7 @@ function findMore(question, c) {
 }
 
 /** @param {Detail} question */
-function showAcceptance({ acceptance, classes = [] }) {
+function showAcceptance({ kind, acceptance, classes = [] }) {
   if (!acceptance) return;
   const value = String(acceptance.precision);
   if (![...precision.options].some((option) => Number(option.value) === acceptance.precision)) {
@@ -79,7 +98,7 @@ function showAcceptance({ acceptance, classes = [] }) {
   if (!acceptance.share) {
     const why =
       acceptance.audits < acceptance.needed
-        ? `That promise takes at least ${count(acceptance.needed, "audit")} with a class, and there are ${acceptance.audits}.`
+        ? `That promise takes at least ${count(acceptance.needed, "audit")} with an answer, and there are ${acceptance.audits}.`
         : `The ${count(acceptance.audits, "audit")} so far do not back that promise. More labels, or a lower bar, may.`;
     refill(find("#acceptance"), el("p", { class: "muted" }, `None yet. ${why}`));
     return;
@@ -92,7 +111,7 @@ function showAcceptance({ acceptance, classes = [] }) {
   refill(
     find("#acceptance"),
     el("p", {}, el("strong", {}, `About ${percent(acceptance.share)} of the remaining images`), " can be accepted."),
-    el("p", { class: "hint" }, scope),
+    el("p", { class: "hint" }, kindOf({ kind }).oneClass ? scope : "The promise is that the whole answer is right."),
     el(
       "div",
       {},

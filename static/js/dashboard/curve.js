@@ -32,11 +32,12 @@ export function showError(question) {
 }
 
 /** @param {Detail} question */
-function tooFew({ kind, labels, measured, needed }) {
+function tooFew({ metric, labels, measured, needed }) {
   const start = el("a", { class: "button primary", href: "/label" }, labels ? "Keep labelling" : "Start labelling");
   const how = "Random audit images are mixed in as people label. The model is scored on those alone.";
   if (!labels) return [el("p", {}, `The model has nothing to learn from yet. ${how}`), start];
-  const lag = kind === "landmarks" ? " Placing points is slow, so the latest audits take a while to count." : "";
+  const lag =
+    metric === "median_distance" ? " Placing points is slow, so the latest audits take a while to count." : "";
   return [
     el("p", {}, `Too few audits for an honest number: ${measured} of the ${needed} needed. ${how}${lag}`),
     el("progress", { value: measured, max: needed, "aria-label": "Audits so far" }),
@@ -58,7 +59,7 @@ function ceiling({ curves, target = 0 }) {
 /** @param {Detail} question */
 function drawCurves(question) {
   const { curves, target } = question;
-  const scale = question.kind === "classes" ? 100 : 1;
+  const scale = question.metric === "error_rate" ? 100 : 1;
   const labels = [...new Set(curves.flatMap((c) => c.points.map((p) => p.labels)))].sort((a, b) => a - b);
   const pointAt = (/** @type {Curve} */ curve, /** @type {number} */ n) => curve.points.find((p) => p.labels === n);
   const column = (/** @type {Curve} */ curve, /** @type {keyof Band} */ end) =>

@@ -1,5 +1,5 @@
-// The dashboard: follows the server's events, and shows one question at a time.
-import { get } from "../api.js";
+// The dashboard: follows the project's progress, and shows one question at a time.
+import { ApiError, get } from "../api.js";
 import { el, find } from "../dom.js";
 import { showAdvice } from "./advice.js";
 import { showClasses } from "./classes.js";
@@ -11,12 +11,11 @@ import { quality } from "./words.js";
 
 /** @import { Detail, Overview, Summary } from "./types.js" */
 
-const RECONNECT_MS = 3000;
+const POLL_MS = 400;
+const RETRY_MS = 2000;
 
 /** @type {Overview} */
 let overview;
-/** @type {EventSource | undefined} */
-let events;
 let shown = "";
 let loading = false;
 
@@ -73,25 +72,37 @@ function warn(message) {
   find("#connection").textContent = message;
 }
 
-/** A hidden tab lets go of its stream, since a browser allows a server only six connections. */
-function follow() {
-  events?.close();
-  if (document.hidden && overview) return;
-  const source = new EventSource("/api/v1/progress/events");
-  events = source;
-  source.onmessage = (event) => {
-    overview = JSON.parse(event.data);
-    warn("");
-    show();
-  };
-  source.onerror = () => {
-    const refused = source.readyState === EventSource.CLOSED;
-    warn(
-      `Not live: ${refused ? "the server refused, perhaps as your sign-in has ended" : "the server cannot be reached"}. Trying again…`,
-    );
-    if (refused) setTimeout(follow, RECONNECT_MS);
-  };
+/** @param {number} milliseconds */
+async function pause(milliseconds) {
+  await new Promise((resolve) => setTimeout(resolve, milliseconds));
+  while (document.hidden) {
+    await new Promise((resolve) => document.addEventListener("visibilitychange", resolve, { once: true }));
+  }
 }
 
-document.addEventListener("visibilitychange", follow);
+/**
+ * Asks again and again, and holds no stream open: a browser allows a server only six connections,
+ * so six dashboards with streams would leave none for labelling.
+ */
+async function follow() {
+  for (;;) {
+    try {
+      const latest = await get("/progress");
+      const lost = find("#connection").textContent !== "";
+      if (lost || JSON.stringify(latest) !== JSON.stringify(overview)) {
+        overview = latest;
+        warn("");
+        show();
+      }
+      await pause(POLL_MS);
+    } catch (error) {
+      if (!(error instanceof ApiError)) throw error;
+      const refused = error.status === 401 || error.status === 403;
+      const why = refused ? "the server refused, perhaps as your sign-in has ended" : "the server cannot be reached";
+      warn(`Not live: ${why}. Trying again…`);
+      await pause(RETRY_MS);
+    }
+  }
+}
+
 follow();

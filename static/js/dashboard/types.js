@@ -17,7 +17,8 @@
  * @typedef {object} Summary
  * @property {number} id
  * @property {string} name
- * @property {"classes" | "slider" | "landmarks"} kind
+ * @property {string} kind
+ * @property {"error_rate" | "rmse" | "median_distance"} metric
  * @property {string} [unit]
  * @property {number} labels
  * @property {"audit" | "test"} source
@@ -36,6 +37,8 @@
  * @property {number} labels
  * @property {number} measured
  * @property {Band} [recall]
+ * @property {Band} [precision]
+ * @property {Band} [error]
  * @property {number} [accepted]
  * @property {boolean} [own_threshold]
  */

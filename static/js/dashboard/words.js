@@ -8,7 +8,7 @@ import { figure, percent } from "../format.js";
  * @returns {string} the unit of its error
  */
 export function unitOf(question) {
-  return { classes: "%", slider: question.unit ?? "", landmarks: "px" }[question.kind];
+  return { error_rate: "%", rmse: question.unit ?? "", median_distance: "px" }[question.metric];
 }
 
 /**
@@ -16,7 +16,9 @@ export function unitOf(question) {
  * @returns {string} the name of its error, for an axis
  */
 export function errorName(question) {
-  const name = { classes: "Wrong answers", slider: "Typical miss, RMSE", landmarks: "Median distance" }[question.kind];
+  const name = { error_rate: "Wrong answers", rmse: "Typical miss, RMSE", median_distance: "Median distance" }[
+    question.metric
+  ];
   return unitOf(question) ? `${name} (${unitOf(question)})` : name;
 }
 
@@ -26,7 +28,7 @@ export function errorName(question) {
  * @returns {string} such as "6%" or "12.3 g"
  */
 export function amount(question, error) {
-  return question.kind === "classes" ? percent(error) : `${figure(error)} ${unitOf(question)}`.trim();
+  return question.metric === "error_rate" ? percent(error) : `${figure(error)} ${unitOf(question)}`.trim();
 }
 
 /**
@@ -35,7 +37,7 @@ export function amount(question, error) {
  * @returns {string} such as "about 94% right"
  */
 export function quality(question, error) {
-  if (question.kind === "classes") {
+  if (question.metric === "error_rate") {
     return error.value === 0 ? "no mistakes seen" : `about ${percent(1 - error.value)} right`;
   }
   return `typically off by ${amount(question, error.value)}`;
@@ -47,7 +49,7 @@ export function quality(question, error) {
  * @returns {string} the band in the terms of `quality`
  */
 export function qualityRange(question, { low, high }) {
-  return question.kind === "classes"
+  return question.metric === "error_rate"
     ? `${percent(1 - high)} to ${percent(1 - low)} right`
     : `off by ${figure(low)} to ${amount(question, high)}`;
 }
@@ -58,7 +60,7 @@ export function qualityRange(question, { low, high }) {
  * @param {number} target
  */
 export function targetWords(question, target) {
-  return question.kind === "classes"
+  return question.metric === "error_rate"
     ? `at most ${figure(100 * target)}% wrong`
     : `a typical miss of at most ${amount(question, target)}`;
 }

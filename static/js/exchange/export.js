@@ -1,7 +1,9 @@
 // The export page: the formats that suit the questions, their options, and a link that is checked before it is offered.
+
 import { ApiError, get } from "../api.js";
 import { el, fill, find, report } from "../dom.js";
 import { count } from "../format.js";
+import { kindOf } from "../kinds/kinds.js";
 
 /**
  * @typedef {{name: string, title: string, description: string, file_name: string, holds?: string,
@@ -40,7 +42,7 @@ function offerOptions(format, questions) {
   offer("question", questions.length > 1);
   offer("predictions", format.predictions);
   const predicting = format.predictions && predictions.checked;
-  offer("precision", predicting && questions.some(({ kind }) => kind === "classes"));
+  offer("precision", predicting && questions.some((question) => kindOf(question).classNoun));
   if (!predicting) offer("partial", false);
 }
 

@@ -1,6 +1,7 @@
 // An image in doubt, with a button for each answer that might be right.
 import { get, post } from "../api.js";
 import { el, fill, report } from "../dom.js";
+import { kindOf } from "../kinds/kinds.js";
 import { answerTo, inWords, picture } from "./item.js";
 import { rule, view } from "./viewer.js";
 
@@ -35,7 +36,7 @@ export function caseEntry(item, questions, question, choices) {
     return el(
       "button",
       { onclick: () => rule(item, ruling).then(ruled).catch(report) },
-      question.kind === "landmarks" && picture({ ...item, label: { ...verdict, purpose: "" } }, question, "screen"),
+      kindOf(question).hasPoints && picture({ ...item, label: { ...verdict, purpose: "" } }, question, "screen"),
       `${keeps ? "Keep: " : ""}${inWords(question, verdict)}`,
       el("span", { class: "small muted" }, from),
     );

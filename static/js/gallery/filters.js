@@ -1,6 +1,7 @@
 // The gallery's filters, which live in the page's URL.
 import { el, fill, find } from "../dom.js";
-import { classesByName } from "./item.js";
+import { kindOf } from "../kinds/kinds.js";
+import { classesByName } from "../questions.js";
 
 /** @import { Question } from "../questions.js" */
 
@@ -39,8 +40,9 @@ export function showFilters(search, questions, question, people) {
   }
   for (const input of form.querySelectorAll("input")) input.value = search.get(input.name) ?? "";
   find("#question-field").hidden = questions.length < 2;
-  find("#confidence-field").hidden = question?.kind !== "classes";
-  find("#min_value-field").hidden = find("#max_value-field").hidden = question?.kind !== "slider";
+  const kind = question && kindOf(question);
+  find("#confidence-field").hidden = !kind?.classNoun;
+  for (const id of ["#min_value-field", "#max_value-field"]) find(id).hidden = !kind?.hasRange;
 }
 
 /** @param {(search: URLSearchParams) => void} changed */

@@ -2,9 +2,9 @@
 import { get, imageURL } from "../api.js";
 import { el } from "../dom.js";
 import { count, figure, isDoubtful, percent } from "../format.js";
-import { liveClasses } from "../questions.js";
+import { kindOf } from "../kinds/kinds.js";
 
-/** @import { Class, Question } from "../questions.js" */
+/** @import { Question } from "../questions.js" */
 
 /** @typedef {{answers?: Record<string, any>, unnameable?: boolean}} Verdict */
 
@@ -16,14 +16,6 @@ import { liveClasses } from "../questions.js";
  * @property {boolean} [reserved]
  * @property {(Verdict & {annotator: string, at: string, ruling?: boolean, counts: boolean})[]} [history]
  */
-
-/**
- * @param {Question | undefined} question
- * @returns {Class[]}
- */
-export function classesByName(question) {
-  return liveClasses(question).sort((a, b) => a.name.localeCompare(b.name));
-}
 
 /**
  * @param {Question} question
@@ -44,10 +36,7 @@ export function inWords(question, verdict) {
   const answer = question && answerTo(question, verdict);
   if (!question || answer === undefined) return "";
   if (answer === null) return "Can't tell";
-  if (question.kind === "landmarks") return count(Object.values(answer).filter(Boolean).length, "point");
-  if (question.kind === "classes") return answer;
-  const exact = !("certainty" in (verdict ?? {}));
-  return `${exact ? answer.toLocaleString("en", { maximumSignificantDigits: 10 }) : figure(answer)} ${question.unit ?? ""}`.trim();
+  return kindOf(question).inWords(question, answer, !("certainty" in (verdict ?? {})));
 }
 
 /**
@@ -73,7 +62,7 @@ export function picture({ image, label, prediction }, question, size) {
   const img = el("img", { src: imageURL(image.id, size), alt: image.file_name, loading: "lazy" });
   const frame = el("span", { class: "picture" }, img);
   const labelled = Boolean(inWords(question, label));
-  const points = question?.kind === "landmarks" && answerTo(question, labelled ? label : prediction);
+  const points = question && kindOf(question).hasPoints && answerTo(question, labelled ? label : prediction);
   if (!points) return frame;
   const shape = (/** @type {string} */ tag, /** @type {Record<string, string | number>} */ attributes) => {
     const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
@@ -103,7 +92,7 @@ export function tile(item, question, open) {
     lines = [
       line("", labelled),
       disputed
-        ? line(`muted ${question?.kind === "classes" ? "disputed" : ""}`, `model: ${predicted}`)
+        ? line(`muted ${question && kindOf(question).classNoun ? "disputed" : ""}`, `model: ${predicted}`)
         : line("muted", kind),
     ];
   } else if (predicted) {

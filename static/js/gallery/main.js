@@ -3,8 +3,9 @@ import { get } from "../api.js";
 import { findMoreOf } from "../dashboard/find-more.js";
 import { el, fill, find } from "../dom.js";
 import { count, percent } from "../format.js";
+import { classesByName } from "../questions.js";
 import { onFilter, queryOf, showFilters } from "./filters.js";
-import { classesByName, finished } from "./item.js";
+import { finished } from "./item.js";
 import { tileEntry } from "./viewer.js";
 
 /** @import { Question } from "../questions.js" */
@@ -52,7 +53,7 @@ function showContext(search, question) {
     fill(context, el("h2", {}, "The images that look most alike"), el("a", { href: "/gallery" }, "Back to all images"));
   } else if (question && wanted) {
     const onclick = () => findMoreOf(question.id, wanted);
-    fill(context, el("h2", {}, wanted.name), el("button", { onclick }, "Find more of this class to label"));
+    fill(context, el("h2", {}, wanted.name), el("button", { onclick }, "Find more of these to label"));
   }
 }
 

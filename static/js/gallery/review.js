@@ -2,6 +2,7 @@
 import { get } from "../api.js";
 import { el, fill, find, report } from "../dom.js";
 import { count, figure } from "../format.js";
+import { kindOf } from "../kinds/kinds.js";
 import { caseEntry } from "./case.js";
 import { finished, howSure, inWords } from "./item.js";
 import { tileEntry } from "./viewer.js";
@@ -84,16 +85,16 @@ async function showMistakes(question, signal) {
       .map((entry) => entry.annotator);
     const kept = { verdict: label, keeps: true, from: `as labelled by ${people.join(", ") || "consensus"}` };
     // A predicted value is too rough to be stored as someone's measurement.
-    if (question.kind === "slider" && !prediction?.unnameable) {
+    if (kindOf(question).hasRange && !prediction?.unnameable) {
       return [{ ...kept, from: `${kept.from}; the model expects about ${inWords(question, prediction)}` }];
     }
     return [kept, { verdict: prediction ?? {}, from: howSure(question, prediction) }];
   };
-  const none =
-    question.kind === "landmarks"
-      ? "Landmarks are checked by second opinions only."
-      : "The model doubts none of the labels.";
-  const rare = question.kind === "classes" ? " It also disputes right labels in classes that have few others." : "";
+  const none = kindOf(question).hasPoints
+    ? "Landmarks are checked by second opinions only."
+    : "The model doubts none of the labels.";
+  const [, classes] = kindOf(question).classNoun ?? [];
+  const rare = classes ? ` It also disputes right labels in ${classes} that have few others.` : "";
   const some = `Going by all the other labels, the model disputes ${count(total, "label")}. The likeliest mistakes come first, so stop when they thin out.${rare}`;
   showCases("mistakes", total ? some : none, question, items, choices, () => showMistakes(question, signal));
 }

@@ -2,7 +2,8 @@
 import { get, post } from "../api.js";
 import { el, fill, report, toast } from "../dom.js";
 import { ago } from "../format.js";
-import { answerTo, classesByName, howSure, inWords, picture, tile } from "./item.js";
+import { kindOf } from "../kinds/kinds.js";
+import { answerTo, howSure, inWords, picture, tile } from "./item.js";
 import { placeWhenSeen } from "./placing.js";
 
 /** @import { Question } from "../questions.js" */
@@ -42,7 +43,7 @@ export function tileEntry(item, questions, question) {
   };
   show(item);
   const bare = !item.reserved && !inWords(question, item.label) && !item.prediction?.unnameable;
-  if (question?.kind === "landmarks" && bare) placeWhenSeen(entry, id, show);
+  if (question && kindOf(question).hasPoints && bare) placeWhenSeen(entry, id, show);
   return entry;
 }
 
@@ -54,7 +55,7 @@ export function tileEntry(item, questions, question) {
  */
 export async function view(id, questions, question, onRuled) {
   /** @type {Item | undefined} */
-  const item = await get(`/gallery/${id}`, { points: question?.kind === "landmarks" })
+  const item = await get(`/gallery/${id}`, { points: question && kindOf(question).hasPoints })
     // Without an encoder there are no points, and the image can still be shown.
     .catch(() => get(`/gallery/${id}`))
     .catch(report);
@@ -88,7 +89,7 @@ export async function view(id, questions, question, onRuled) {
   const side = el(
     "div",
     { class: "stack" },
-    item.reserved ? el("p", { class: "notice" }, blind) : questions.length > 0 && form(item, questions, save),
+    item.reserved ? el("p", { class: "notice" }, blind) : questions.length > 0 && form(item, questions, question, save),
     fault,
     history(item, questions),
   );
@@ -102,16 +103,21 @@ export async function view(id, questions, question, onRuled) {
 /**
  * @param {Item} item
  * @param {Question[]} questions
+ * @param {Question | undefined} shown the question that the person came to look at
  * @param {(verdict: Verdict) => unknown} save
  */
-function form(item, questions, save) {
-  const fields = questions.map((question) => ({ question, input: input(question, answerTo(question, item.label)) }));
+function form(item, questions, shown, save) {
+  const fields = questions.map((question) => {
+    const input = kindOf(question).correction?.(question, answerTo(question, item.label));
+    return { question, input, before: JSON.stringify(input?.read()) };
+  });
+  // A ruling names only what was changed, so that other people's answers are not stored as the admin's.
   const onsubmit = (/** @type {SubmitEvent} */ event) => {
     event.preventDefault();
-    const answers = fields.flatMap(({ question, input }) =>
-      input?.value ? [[question.name, question.kind === "slider" ? Number(input.value) : input.value]] : [],
-    );
-    save({ answers: Object.fromEntries(answers) });
+    const answered = fields.filter(({ input }) => input?.read() !== undefined);
+    const changed = answered.filter(({ input, before }) => JSON.stringify(input?.read()) !== before);
+    const named = changed.length ? changed : answered.filter(({ question }) => question.id === shown?.id);
+    save({ answers: Object.fromEntries(named.map(({ question, input }) => [question.name, input?.read()])) });
   };
   return el(
     "form",
@@ -120,10 +126,10 @@ function form(item, questions, save) {
     fields.map(({ question, input }) => {
       const predicted = inWords(question, item.prediction);
       return el(
-        input ? "label" : "div",
+        "div",
         { class: "field" },
         el("span", {}, question.name, question.unit && ` (${question.unit})`),
-        input ?? el("a", { href: `/label?image=${item.image.id}` }, "Place the points on the labelling page"),
+        input?.element ?? el("a", { href: `/label?image=${item.image.id}` }, "Place the points on the labelling page"),
         predicted && el("span", { class: "hint" }, `${predicted} (${howSure(question, item.prediction)})`),
       );
     }),
@@ -134,23 +140,6 @@ function form(item, questions, save) {
       el("button", { type: "button", onclick: () => save({ unnameable: true }) }, "Unnameable"),
     ),
   );
-}
-
-/**
- * @param {Question} question
- * @param {any} answer
- */
-function input(question, answer) {
-  if (question.kind === "landmarks") return undefined;
-  const blank = answer === null ? "Can't tell" : "Not answered";
-  if (question.kind === "slider") {
-    const { min = 0, max = 0 } = question;
-    return el("input", { type: "number", step: "any", min, max, value: answer, placeholder: blank });
-  }
-  const options = classesByName(question).map(({ name }) =>
-    el("option", { value: name, selected: name === answer }, name),
-  );
-  return el("select", {}, !answer && el("option", { value: "" }, blank), options);
 }
 
 /**

@@ -5,8 +5,9 @@ import { el, fill, report } from "../dom.js";
 import { liveClasses } from "../questions.js";
 import { searchClasses } from "./class-search.js";
 import { thumbnail } from "./examples.js";
+import { digitOf } from "./keys.js";
 
-/** @import {Example, Image, Question} from "./types.js" */
+/** @import {Class, Example, Image, Question} from "./types.js" */
 
 /** Further classes are reached by typing. */
 const maxRows = 200;
@@ -22,13 +23,17 @@ export class ClassList {
   /** @type {Map<number, HTMLElement>} */
   #rows = new Map();
   highlighted = 0;
+  /** @type {((row: HTMLElement, id: number) => void) | undefined} adds to each row what its owner has to say */
+  decorate;
 
   /**
    * @param {Question} question
    * @param {(id: number) => void} picked
    * @param {(id: number) => void} moved the highlight was moved with the arrow keys or by typing
+   * @param {[one: string, many: string]} [noun] what the classes are called
    */
-  constructor(question, picked, moved) {
+  constructor(question, picked, moved, noun = ["class", "classes"]) {
+    this.noun = noun;
     this.question = question;
     this.picked = picked;
     this.moved = moved;
@@ -38,11 +43,11 @@ export class ClassList {
       class: "search",
       role: "combobox",
       tabindex: -1,
-      placeholder: "Type to find or add a class",
+      placeholder: `Type to find or add a ${noun[0]}`,
       autocomplete: "off",
       autocapitalize: "off",
       spellcheck: "false",
-      "aria-label": `Find or add a class of ${question.name}`,
+      "aria-label": `Find or add a ${noun[0]} of ${question.name}`,
       "aria-controls": id,
       "aria-expanded": true,
       oninput: () => this.#filter(),
@@ -78,14 +83,18 @@ export class ClassList {
   /** @type {(key: string, event: KeyboardEvent) => boolean} */
   press(key, event) {
     const inSearch = document.activeElement === this.search;
-    if (/^\p{L}$/u.test(key)) {
+    const digit = digitOf(key, event);
+    if (digit === undefined && /^\p{L}$/u.test(key)) {
       // The letter lands in the field.
       this.search.focus();
       return true;
     }
-    if (/^\d$/.test(key)) {
-      const id = Number(key) || 10;
-      if (!event.repeat && liveClasses(this.question).some((live) => live.id === id)) this.#pick(id);
+    if (digit !== undefined) {
+      const id = this.#keys().get(digit);
+      const startsName = liveClasses(this.question).some(({ name }) => name.startsWith(digit) && name !== digit);
+      // A digit picks its class at once, unless it could be the start of a name.
+      if (!id || startsName) return this.#searchFrom(digit, event);
+      if (!event.repeat) this.#pick(id);
     } else if (key === "/") this.search.focus();
     else if (key === "ArrowDown" || key === "ArrowUp") this.#step(key === "ArrowDown" ? 1 : -1);
     else if (key === "Escape" && inSearch) this.#cancel();
@@ -94,6 +103,33 @@ export class ClassList {
     else return false;
     event.preventDefault();
     return true;
+  }
+
+  /** @type {(digit: string, event: KeyboardEvent) => true} */
+  #searchFrom(digit, event) {
+    this.search.focus();
+    // The key lands in the field, unless the layout puts another character on it.
+    if (event.key === digit) return true;
+    event.preventDefault();
+    this.search.value = digit;
+    this.#filter();
+    return true;
+  }
+
+  /** The class of each digit: the one that has it for a name, or else the one at that place in the list. */
+  #keys() {
+    const classes = liveClasses(this.question);
+    const isDigit = (/** @type {Class} */ { name }) => /^\d$/.test(name);
+    /** @type {Map<string, number>} */
+    const keys = new Map();
+    for (const { id } of classes.filter((one) => one.id <= 10 && !isDigit(one))) keys.set(String(id % 10), id);
+    for (const { id, name } of classes.filter(isDigit)) keys.set(name, id);
+    return keys;
+  }
+
+  /** Lets the owner decorate the rows anew. */
+  redecorate() {
+    for (const [id, row] of this.#rows) this.decorate?.(row, id);
   }
 
   /**
@@ -122,13 +158,18 @@ export class ClassList {
   /** Rebuilds the rows from the question and the search. */
   render() {
     const typed = this.search.value.trim();
-    const classes = typed ? searchClasses(liveClasses(this.question), typed, this.likely) : liveClasses(this.question);
+    const keys = this.#keys();
+    const digits = new Map([...keys].map(([digit, id]) => [id, digit]));
+    const found = typed ? searchClasses(liveClasses(this.question), typed, this.likely) : liveClasses(this.question);
+    // A digit that began a search still leads to its own class, with Enter.
+    const keyed = liveClasses(this.question).filter(({ id }) => id === keys.get(typed));
+    const classes = [...new Set([...keyed, ...found])];
     this.#rows.clear();
     for (const { id, name } of classes.slice(0, maxRows)) {
-      this.#addRow(id, name, id <= 10 && !typed && el("kbd", {}, id % 10));
+      this.#addRow(id, name, digits.has(id) && !typed && el("kbd", {}, digits.get(id)));
     }
     if (typed && !classes.some(({ name }) => name.toLowerCase() === typed.toLowerCase())) {
-      this.#addRow(newClass, `New class “${typed}”`, el("kbd", {}, "⇧ Enter"));
+      this.#addRow(newClass, `New ${this.noun[0]} “${typed}”`, el("kbd", {}, "⇧ Enter"));
     }
     // The list keeps its height during a search, so that the questions below stay still.
     this.list.style.setProperty("--rows", String(Math.min(assuredRows, liveClasses(this.question).length)));
@@ -136,7 +177,7 @@ export class ClassList {
     fill(this.list, [...this.#rows.values()]);
     this.description.hidden = !liveClasses(this.question).some((live) => live.description);
     const more = classes.length > maxRows ? `Type to reach ${classes.length - maxRows} more.` : "";
-    this.note.textContent = this.#rows.size ? more : "No classes yet. Type a name to add the first.";
+    this.note.textContent = this.#rows.size ? more : `No ${this.noun[1]} yet. Type a name to add the first.`;
     this.highlight(this.highlighted);
   }
 
@@ -147,6 +188,7 @@ export class ClassList {
     const aside = description !== "" && el("span", { class: "aside", title: description }, description);
     const row = el("div", attributes, this.#picture(id), el("span", { class: "name" }, name, aside), key);
     row.addEventListener("click", () => this.#pick(id));
+    this.decorate?.(row, id);
     this.#rows.set(id, row);
   }
 

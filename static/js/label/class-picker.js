@@ -1,10 +1,10 @@
 // Answers a classes question: the answer so far, its examples, the model's runners-up and the list.
 
 import { el, fill } from "../dom.js";
+import { liveClass } from "../questions.js";
 import { ClassList } from "./class-list.js";
 import { exampleButton } from "./examples.js";
 import { keyCap } from "./keys.js";
-import { describeAnswer, liveClass } from "./words.js";
 
 /** @import {Answer, ClassAnswer, Example, Guess, Question} from "./types.js" */
 
@@ -99,14 +99,15 @@ export class ClassPicker {
     const { question, answer } = this;
     const id = (answer && liveClass(question, answer.id)?.id) ?? 0;
     const chance = this.#ranked.find((guess) => guess.id === id)?.chance;
-    const name = answer === undefined ? "Choose a class" : el("strong", {}, describeAnswer(question, answer));
+    const name =
+      answer === undefined ? "Choose a class" : el("strong", {}, answer ? liveClass(question, id)?.name : "can't tell");
     fill(this.chosen, name, chance !== undefined && el("span", { class: "chance" }, percent(chance)));
     const others = this.#ranked.filter((guess) => guess.id !== id).slice(0, runnersUp);
     const buttons = others.map((guess) =>
       el(
         "button",
         { class: "small", tabindex: -1, onclick: () => this.#choose({ id: guess.id }, true) },
-        el("span", { class: "name" }, describeAnswer(question, guess)),
+        el("span", { class: "name" }, liveClass(question, guess.id)?.name),
         el("span", { class: "chance" }, percent(guess.chance)),
       ),
     );
@@ -128,6 +129,6 @@ export class ClassPicker {
 }
 
 /** @param {number} chance */
-function percent(chance) {
+export function percent(chance) {
   return `${Math.min(99, Math.round(chance * 100))}%`;
 }

@@ -1,9 +1,8 @@
 // The questions beside a single image: a control for each, one of which has the keys.
 
 import { el, fill, find } from "../dom.js";
-import { ClassPicker } from "./class-picker.js";
+import { kindOf } from "../kinds/kinds.js";
 import { LandmarkEditor } from "./landmark-editor.js";
-import { Slider } from "./slider.js";
 import { showProblem } from "./status.js";
 
 /** @import {Control, Guess, Image, Question, Verdict, Work} from "./types.js" */
@@ -26,7 +25,7 @@ const origins = {
 
 /** @param {Guess | undefined} guess */
 function sureness(guess) {
-  return (guess?.ranked?.[0]?.chance ?? 1) < 0.5 ? "unsure" : "sure";
+  return (guess?.confidence ?? 1) < 0.5 ? "unsure" : "sure";
 }
 
 /**
@@ -86,7 +85,7 @@ export class Form {
     this.#setUnnameable(Boolean(draft ? draft.unnameable : answers.size === 0 && suggestion?.unnameable));
     for (const { question, control, badge } of this.parts) {
       const guess = guesses.get(question.name);
-      const suggested = this.unnameable && question.kind === "classes" ? undefined : guess?.answer;
+      const suggested = this.unnameable && kindOf(question).classNoun ? undefined : guess?.answer;
       const open = !draft && !answers.has(question.name);
       control.show(open ? suggested : answers.get(question.name), guess, image);
       showOrigin(badge, open && (blind ? "blind" : suggested !== undefined && sureness(guess)));
@@ -151,7 +150,11 @@ export class Form {
     this.#builtFor = wanted;
     find("#marks", SVGSVGElement).replaceChildren();
     this.parts = questions.map((question, index) => {
-      const control = this.#control(question, index);
+      const control = kindOf(question).control(
+        question,
+        (settled = false) => this.#edited(index, settled),
+        this.viewer,
+      );
       const badge = el("span", {});
       const section = el(
         "section",
@@ -169,20 +172,8 @@ export class Form {
   }
 
   /**
-   * @param {Question} question
-   * @param {number} index
-   * @returns {Control}
-   */
-  #control(question, index) {
-    const changed = (settled = false) => this.#edited(index, settled);
-    if (question.kind === "classes") return new ClassPicker(question, changed);
-    if (question.kind === "slider") return new Slider(question, changed);
-    return new LandmarkEditor(question, this.viewer, changed);
-  }
-
-  /**
    * Choosing a class moves on to the next question. It saves only where every question is one of classes,
-   * so that with a slider or points the last key is always Enter.
+   * so that with any other kind the last key is always Enter.
    * @param {number} index
    * @param {boolean} settled
    */
@@ -192,7 +183,7 @@ export class Form {
     const last = index === this.parts.length - 1;
     if (settled && !last) this.#activate(index + 1);
     else if (index !== this.#active) this.#activate(index);
-    this.changed(settled && last && this.parts.every(({ question }) => question.kind === "classes"));
+    this.changed(settled && last && this.parts.every(({ question }) => kindOf(question).oneClass));
   }
 
   #showExamples() {

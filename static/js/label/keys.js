@@ -5,6 +5,8 @@ import { el, fill, find } from "../dom.js";
 
 const onApple = /Mac|iPad|iPhone/.test(navigator.userAgent);
 
+const composingKeyCode = 229;
+
 /** Each command's keys, the first of which is shown on its control. */
 const commandKeys = {
   save: ["Enter"],
@@ -63,11 +65,32 @@ const symbols = {
  */
 function keyName(event) {
   const key = event.key === " " ? "Space" : event.key;
-  // Windows reports AltGr, which many layouts need for brackets, as Ctrl and Alt.
   const mod = (event.ctrlKey || event.metaKey) && !event.altKey;
-  if (key.length === 1 && !mod) return key;
-  const base = key.length === 1 ? key.toLowerCase() : key;
-  return [mod && "Mod", event.altKey && "Alt", event.shiftKey && "Shift", base].filter(Boolean).join("+");
+  if (key.length > 1) return withModifiers(key, mod, event);
+  // Many layouts need AltGr for brackets. Windows reports it as Ctrl and Alt, and on a Mac it is Option.
+  const thirdLevel = (onApple || event.ctrlKey || event.getModifierState("AltGraph")) && !/[a-z\d]/i.test(key);
+  if (event.altKey ? thirdLevel && !event.metaKey : !mod) return key;
+  // On a layout without Latin letters, shortcuts go by the key's place.
+  const place = /[ -~]/.test(key) ? undefined : event.code.match(/^Key(\w)$/)?.[1];
+  return withModifiers((place ?? key).toLowerCase(), mod, event);
+}
+
+/** @type {(key: string, mod: boolean, event: KeyboardEvent) => string} */
+function withModifiers(key, mod, { altKey, shiftKey }) {
+  return [mod && "Mod", altKey && "Alt", shiftKey && "Shift", key].filter(Boolean).join("+");
+}
+
+/**
+ * The digit on a key, also on layouts such as AZERTY that need Shift to type it.
+ * @param {string} key
+ * @param {KeyboardEvent} event
+ * @returns {string | undefined}
+ */
+export function digitOf(key, event) {
+  if (/^\d$/.test(key)) return key;
+  const modified =
+    event.shiftKey || event.altKey || event.ctrlKey || event.metaKey || event.getModifierState("AltGraph");
+  return modified ? undefined : event.code.match(/^Digit(\d)$/)?.[1];
 }
 
 /**
@@ -95,13 +118,15 @@ export function keyCap(command) {
 /**
  * Whether the browser should have the key, because it presses the focused button or edits the focused field.
  * @param {string} key
- * @param {Element} target
+ * @param {KeyboardEvent} event
  */
-function belongsToFocus(key, target) {
+function belongsToFocus(key, event) {
+  const target = /** @type {Element} */ (event.target);
   if (target.matches("select")) return key !== "Escape";
   if (target.matches("button, a, summary")) return key === "Enter" || key === "Space";
-  if (target.matches(".search")) return /^(.|Space|Shift\+Space|Backspace|Delete|.*Left|.*Right|Mod\+a)$/.test(key);
-  if (target.matches(".amount")) return /^([\d.,eE+-]|Space|Backspace|Delete|.*Left|.*Right)$/.test(key);
+  const editing = /^(Space|Backspace|Delete|.*Left|.*Right|.*Home|.*End|Mod\+(a|Backspace))$/.test(key);
+  if (target.matches(".search")) return editing || /^(.|Shift\+Space)$/u.test(key);
+  if (target.matches(".amount")) return editing || (/^[\d.,eE+-]$/.test(key) && (digitOf(key, event) ?? key) === key);
   return target.matches(".adjust input") && key.startsWith("Arrow");
 }
 
@@ -121,10 +146,11 @@ export function listen(commands, press, refocus) {
 
   document.addEventListener("keydown", (event) => {
     const key = keyName(event);
-    if (event.isComposing || !(event.target instanceof Element)) return;
+    // Safari ends a composition before it reports the key that ended it, which then has only this code to show for it.
+    if (event.isComposing || event.keyCode === composingKeyCode || !(event.target instanceof Element)) return;
     if (help.open) return void (key === "?" && !event.repeat && help.close());
     if (event.repeat && key.endsWith("Enter")) return event.preventDefault();
-    if (belongsToFocus(key, event.target) || press(key, event)) return;
+    if (belongsToFocus(key, event) || press(key, event)) return;
     const [name = ""] = Object.entries(commandKeys).find(([, keys]) => keys.includes(key)) ?? [];
     const run = lookUp(name);
     if (run) event.preventDefault();

@@ -3,13 +3,19 @@
 import { el, fill } from "../dom.js";
 import { isDoubtful } from "../format.js";
 import { clamp, distance } from "./geometry.js";
-import { arrow, keyCap } from "./keys.js";
+import { arrow, digitOf, keyCap } from "./keys.js";
 import { showLoupe } from "./loupe.js";
 import { Marks } from "./marks.js";
 import { PointRow } from "./point-row.js";
 
 /** @import {Answer, Guess, Image, Points, Position, Question} from "./types.js" */
 /** @import {Viewer} from "./viewer.js" */
+
+/**
+ * How much of a point's reach a click has for selecting it, by what happened last. Once a point has been
+ * chosen, a click always places it. Once one has been placed, only a click on another's very dot selects that.
+ */
+const selectingReach = { shown: 1, chosen: 0, placed: 1 / 3 };
 
 export class LandmarkEditor {
   /** @type {([number, number] | null | undefined)[]} null is not visible, and undefined not yet placed */
@@ -26,6 +32,9 @@ export class LandmarkEditor {
   #pointer;
   #reach = 0;
   #magnifying = false;
+  /** @type {keyof typeof selectingReach} */
+  #last = "shown";
+  #focusing = false;
 
   /**
    * @param {Question} question
@@ -40,7 +49,7 @@ export class LandmarkEditor {
     this.rows = this.names.map(
       (name, index) =>
         new PointRow(name, index, {
-          select: () => index !== this.#selected && this.#select(index),
+          select: () => this.#focusing || this.#select(index),
           move: (to) => this.#place(index, to),
           toggleHidden: () => this.#toggleHidden(index),
         }),
@@ -79,6 +88,7 @@ export class LandmarkEditor {
     const [firstDoubtful = 0] = this.#doubtful;
     this.#selected = this.#nudged = this.#nextUnplaced(0) ?? firstDoubtful;
     this.#magnifying = false;
+    this.#last = "shown";
     this.#render();
   }
 
@@ -92,7 +102,9 @@ export class LandmarkEditor {
   }
 
   focus() {
+    this.#focusing = true;
     this.rows[this.#selected]?.element.focus();
+    this.#focusing = false;
   }
 
   showExamples() {}
@@ -104,6 +116,7 @@ export class LandmarkEditor {
   /** @type {(key: string, event: KeyboardEvent) => boolean} */
   press(key, event) {
     const step = arrow(key);
+    const digit = digitOf(key, event);
     if (step) {
       const from = this.#position(this.#nudged);
       // One press moves one image pixel, or more where that could not be seen.
@@ -111,8 +124,8 @@ export class LandmarkEditor {
       const to = from ? { x: from.x + step.x * unit, y: from.y + step.y * unit } : this.viewer.centre;
       this.#place(this.#nudged, to);
       this.viewer.reveal(to);
-    } else if (/^\d$/.test(key) && (Number(key) || 10) <= this.names.length) {
-      this.#select((Number(key) || 10) - 1);
+    } else if (digit && (Number(digit) || 10) <= this.names.length) {
+      this.#select((Number(digit) || 10) - 1);
     } else if (key === "/") {
       const doubtful = [...this.#doubtful];
       this.#select(doubtful.find((index) => index > this.#selected) ?? doubtful[0] ?? this.#selected);
@@ -177,9 +190,11 @@ export class LandmarkEditor {
   /** @param {number} index */
   #select(index) {
     this.#selected = this.#nudged = index;
+    this.#last = "chosen";
     this.#magnifying = true;
     this.#pointer = undefined;
-    this.focus();
+    // A slider or the button in the point's row keeps the focus.
+    if (!this.rows[index]?.element.contains(document.activeElement)) this.focus();
     const position = this.#position(index);
     if (position) this.viewer.reveal(position);
     this.#render();
@@ -211,6 +226,7 @@ export class LandmarkEditor {
    */
   #set(index, point) {
     this.#points[index] = point;
+    this.#last = "placed";
     this.#doubtful.delete(index);
     this.#render();
     this.changed();
@@ -223,6 +239,7 @@ export class LandmarkEditor {
     }
     const next = el("strong", {}, this.names[this.#selected]);
     if (this.#points[this.#selected] === undefined) fill(this.hint, "Click", next);
+    else if (this.#last === "chosen") fill(this.hint, "Click to move", next);
     else if (this.#doubtful.size) fill(this.hint, `${this.#doubtful.size} to check`, el("kbd", {}, "/"));
     else fill(this.hint, "Drag to adjust");
     this.draw();
@@ -251,7 +268,8 @@ export class LandmarkEditor {
    * @param {number} reach
    */
   #target(at, reach) {
-    return this.#points[this.#selected] === undefined ? this.#selected : (this.#near(at, reach) ?? this.#selected);
+    const share = this.#points[this.#selected] === undefined ? 0 : selectingReach[this.#last];
+    return share ? (this.#near(at, share * reach) ?? this.#selected) : this.#selected;
   }
 
   /**

@@ -19,6 +19,8 @@ export class PointRow {
       el("input", { type: "range", step: "any", tabindex: -1, "aria-label": `${name} ${axis}`, oninput: move });
     this.x = slider("x");
     this.y = slider("y");
+    // The focus also arrives, from nowhere, when the person comes back to the window.
+    const focused = (/** @type {FocusEvent} */ { relatedTarget }) => relatedTarget && on.select();
     this.state = el("span", { class: "state" });
     const swatch = el("span", { class: "swatch" });
     swatch.style.background = pointColour(index);
@@ -29,7 +31,7 @@ export class PointRow {
     );
     this.element = el(
       "li",
-      { class: "point", tabindex: 0, onfocusin: on.select },
+      { class: "point", tabindex: 0, onfocusin: focused, onpointerdown: on.select },
       swatch,
       el("span", { class: "name", title: name }, name),
       this.state,

@@ -1,4 +1,5 @@
 import { el, fill, find } from "../dom.js";
+import { kindOf } from "../kinds/kinds.js";
 import { liveClasses } from "../questions.js";
 
 /** @import {Source} from "./source.js" */
@@ -12,7 +13,7 @@ export function offerScreens(source, chosen) {
   const select = find("#screen-choice", HTMLSelectElement);
   const list = () => {
     const groups = source.workspace.questions
-      .filter((question) => question.kind === "classes" && !question.no_suggestions)
+      .filter((question) => kindOf(question).choose && !question.no_suggestions)
       .map((question) => {
         const { id, name } = question;
         const options = liveClasses(question).map((one) => el("option", { value: `${id} ${one.id}` }, one.name));

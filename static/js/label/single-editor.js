@@ -1,6 +1,7 @@
 // Labels one image, and with it, if the person asks, the rest of its burst.
 
 import { fill, find } from "../dom.js";
+import { kindOf } from "../kinds/kinds.js";
 import { thumbnail } from "./examples.js";
 import { Form } from "./form.js";
 import { Frames } from "./frames.js";
@@ -74,7 +75,7 @@ export class SingleEditor {
     const [image] = this.#work?.images ?? [];
     if (!image || !(verdict.unnameable || this.form.check())) return undefined;
     // Points belong to one frame.
-    const shared = this.form.parts.filter(({ question }) => question.kind !== "landmarks");
+    const shared = this.form.parts.filter(({ question }) => !kindOf(question).hasPoints);
     const answers = Object.fromEntries(shared.map(({ question, control }) => [question.name, control.answer ?? null]));
     const rest = this.#others().map((other) => ({ image: other, verdict: verdict.unnameable ? verdict : { answers } }));
     return [{ image, verdict }, ...rest];
@@ -100,7 +101,7 @@ export class SingleEditor {
 
   /** The other frames that a new label could be given to. */
   #burst() {
-    const shareable = this.form.parts.some(({ question }) => question.kind !== "landmarks");
+    const shareable = this.form.parts.some(({ question }) => !kindOf(question).hasPoints);
     return (shareable && this.#work?.leases.length && !this.#work.blind && this.#work.sequence?.burst) || [];
   }
 

@@ -3,25 +3,39 @@
 import { el, fill } from "../dom.js";
 import { exampleButton } from "./examples.js";
 import { clamp } from "./geometry.js";
-import { arrow, keyCap } from "./keys.js";
-import { amount } from "./words.js";
+import { arrow, digitOf, keyCap } from "./keys.js";
 
 /** @import {Answer, Example, Guess, Question} from "./types.js" */
+/** @import {Viewer} from "./viewer.js" */
 
 /** Half the width of a 90% interval, in standard deviations. */
 const interval90 = 1.645;
-const pointMilliseconds = 700;
+/** A sign or a point that a digit follows this soon was the start of a number, and not a command. */
+const prefixMilliseconds = 700;
+
+/**
+ * A slider's value with its unit, to three figures unless it is someone's own answer.
+ * @param {Question} question
+ * @param {number} value
+ * @param {number} [figures]
+ */
+export function amount(question, value, figures = 3) {
+  const rounded = Math.abs(value) >= 10 ** figures ? Math.round(value) : Number(value.toPrecision(figures));
+  return `${rounded} ${question.unit ?? ""}`.trim();
+}
 
 export class Slider {
   /** @type {number | null | undefined} */
   answer;
-  #pointAt = Number.NEGATIVE_INFINITY;
+  #prefix = { text: "", at: 0 };
 
   /**
    * @param {Question} question
    * @param {() => void} changed
+   * @param {Viewer} viewer
    */
-  constructor(question, changed) {
+  constructor(question, changed, viewer) {
+    this.viewer = viewer;
     const { name, min = 0, max = 0, step, unit } = question;
     this.question = question;
     this.changed = changed;
@@ -78,6 +92,12 @@ export class Slider {
     if (this.answer !== undefined) return "";
     const typed = this.field.value.trim();
     if (this.#ambiguous(typed)) return `Write ${typed} as ${typed.replace(",", "")} or ${typed.replace(",", ".")}.`;
+    const value = this.#number(typed);
+    if (value >= this.min && value <= this.max) {
+      const nearest = this.#snap(value);
+      const other = this.#snap(nearest + Math.sign(value - nearest) * this.step);
+      return `The step is ${this.step}: give ${Math.min(nearest, other)} or ${Math.max(nearest, other)}.`;
+    }
     return `Give a number from ${this.min} to ${this.max}.`;
   }
 
@@ -100,23 +120,40 @@ export class Slider {
 
   /** @type {(key: string, event: KeyboardEvent) => boolean} */
   press(key, event) {
-    if (/^\d$/.test(key) || (key === "-" && this.min < 0)) {
-      // The digit lands in the field.
+    const inField = document.activeElement === this.field;
+    const fresh = !inField || this.field.selectionStart === 0;
+    // Where there is nothing to zoom out of, a minus is a sign even if the range has no negative numbers.
+    const sign = key === "-" && fresh && (inField || this.min < 0 || this.viewer.zoom <= 1);
+    const digit = key === "-" && fresh ? undefined : digitOf(key, event);
+    const prefix = event.timeStamp - this.#prefix.at < prefixMilliseconds ? this.#prefix.text : "";
+    this.#prefix = { text: "", at: event.timeStamp };
+    if (sign || digit !== undefined) {
       this.field.focus();
-      // The point of ".5" was taken for the key that flips frames.
-      if (event.timeStamp - this.#pointAt < pointMilliseconds) this.field.value = "0.";
+      if (prefix && !sign) this.field.value = prefix;
+      // The key lands in the field, unless the layout puts another character on it.
+      if (!sign && digit !== key) this.#typeInstead(String(digit), event);
       return true;
     }
-    if (key === "." || key === ",") this.#pointAt = event.timeStamp;
+    // These keys also zoom out and flip frames.
+    if (key === "-") this.#prefix.text = "-";
+    if (key === "." || key === ",") this.#prefix.text = prefix === "-" ? "-0." : "0.";
     const way = arrow(key);
     if (way) {
       const from = this.answer ?? (this.min + this.max) / 2;
       this.#set(this.#snap(from + (way.x - way.y) * this.step));
     } else if (key === "Home" || key === "End") this.#set(key === "Home" ? this.min : this.max);
-    else if (key === "Escape" && document.activeElement === this.field) this.range.focus();
+    else if (key === "Escape" && inField) this.range.focus();
     else return false;
     event.preventDefault();
     return true;
+  }
+
+  /** @type {(text: string, event: KeyboardEvent) => void} */
+  #typeInstead(text, event) {
+    const { field } = this;
+    event.preventDefault();
+    field.setRangeText(text, field.selectionStart ?? 0, field.selectionEnd ?? 0, "end");
+    this.#read();
   }
 
   /** @param {number} value */
@@ -136,10 +173,16 @@ export class Slider {
     return /^-?[1-9]\d{0,2},\d{3}$/.test(typed) && whole >= this.min && whole <= this.max;
   }
 
+  /** @param {string} typed */
+  #number(typed) {
+    return typed && !this.#ambiguous(typed) ? Number(typed.replace(",", ".")) : Number.NaN;
+  }
+
   #read() {
     const typed = this.field.value.trim();
-    const value = typed && !this.#ambiguous(typed) ? Number(typed.replace(",", ".")) : Number.NaN;
-    this.answer = value >= this.min && value <= this.max ? value : undefined;
+    const value = this.#number(typed);
+    const onStep = !this.question.step || value === this.max || value === this.#snap(value);
+    this.answer = value >= this.min && value <= this.max && onStep ? value : undefined;
     this.#render(typed);
     this.changed();
   }

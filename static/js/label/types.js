@@ -7,13 +7,14 @@
 
 /** @typedef {{id: number}} ClassAnswer */
 /** @typedef {Record<string, [number, number] | null>} Points a point that is not visible is null */
-/** @typedef {ClassAnswer | number | Points | null} Answer "can't tell" is null */
+/** @typedef {ClassAnswer | ClassAnswer[] | number | Points | null} Answer "can't tell" is null */
 /** @typedef {{answers?: Record<string, Answer>, unnameable?: boolean, withdraw?: string[]}} Verdict */
 /** @typedef {{image: Image, verdict: Verdict, saved?: Verdict["answers"]}} Label saved is shown beside the verdict, and not sent */
 
 /**
  * @typedef {object} Guess
  * @property {Answer} answer
+ * @property {number} [confidence] the chance that the whole answer is right
  * @property {{id: number, chance: number}[]} [ranked]
  * @property {number} [sd]
  * @property {Record<string, number>} [points] the confidence in each

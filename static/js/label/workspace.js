@@ -1,6 +1,7 @@
 // What the page knows of the project: its questions, instructions and example images.
 
 import { get } from "../api.js";
+import { kindOf } from "../kinds/kinds.js";
 
 /** @import {Answer, Example, Question} from "./types.js" */
 
@@ -39,9 +40,7 @@ export class Workspace extends EventTarget {
     const convert = () =>
       Object.entries(answers).map(([name, answer]) => {
         const question = this.questions.find((known) => known.name === name);
-        if (typeof answer !== "string") return [name, question && answer];
-        const id = question?.classes?.find((known) => known.name === answer && !known.merged_into)?.id;
-        return [name, id && { id }];
+        return [name, question && (answer === null ? null : kindOf(question).withIDs(question, answer))];
       });
     if (convert().some(([, answer]) => answer === undefined)) await this.refresh();
     return Object.fromEntries(convert().filter(([, answer]) => answer !== undefined));
