@@ -70,6 +70,9 @@ func Open(ctx context.Context, database *db.DB, options Options) (*Catalog, erro
 	case c.noFeatures == nil:
 		c.index.table = table
 		c.index.admitAll()
+		if mendable, ok := table.(features.Mendable); ok {
+			mendable.Mend(c.mendWith(c.poolEmbedder()))
+		}
 	case given:
 		return nil, c.noFeatures
 	}

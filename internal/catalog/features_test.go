@@ -151,3 +151,42 @@ func TestDrawsAreUniform(t *testing.T) {
 		t.Errorf("got %v", tenths)
 	}
 }
+
+func TestFeaturesThatRotWhileInUseAreMadeAgain(t *testing.T) {
+	p := newProject(t)
+	p.writePhotos(4)
+	c := p.synced()
+	want := map[question.ImageID][]float32{}
+	for _, id := range ids(c) {
+		want[id] = classToken(c, id)
+	}
+	class := must(filepath.Glob(filepath.Join(p.options.CacheDir, "*/*/class.f32")))[0]
+	for name, damage := range map[string]func() error{
+		"zeroed":    func() error { return os.WriteFile(class, make([]byte, must(os.Stat(class)).Size()), 0o644) },
+		"cut short": func() error { return os.Truncate(class, 7) },
+		"deleted, and filled by another process": func() error {
+			defer p.synced()
+			return os.RemoveAll(p.options.CacheDir)
+		},
+	} {
+		check(damage())
+		p.write(name+".jpg", photo(len(name)+10))
+		check(c.Sync(t.Context(), nil, nil))
+		for id, values := range want {
+			if !slices.Equal(classToken(c, id), values) || c.Unmended() != nil {
+				t.Errorf("%s: image %d has other features (%v)", name, id, c.Unmended())
+			}
+		}
+	}
+}
+
+func TestFeaturesThatCannotBeMadeAgainAreReported(t *testing.T) {
+	p := newProject(t)
+	p.writePhotos(1)
+	c := p.synced()
+	check(os.Truncate(must(filepath.Glob(filepath.Join(p.options.CacheDir, "*/*/class.f32")))[0], 0))
+	check(os.RemoveAll(p.options.Model))
+	if classToken(c, 1); c.Unmended() == nil || !strings.Contains(c.Progress().Trouble, "0.jpg are damaged") {
+		t.Errorf("got %+v", c.Progress())
+	}
+}

@@ -24,7 +24,8 @@ type Layer struct {
 
 // OpenLayer reads the rows that the project's cache has of that origin.
 func (c *Catalog) OpenLayer(origin features.Origin, embed EmbedFunc) (*Layer, error) {
-	cache, err := features.OpenCache(filepath.Join(c.options.CacheDir, "features", origin.Model+"-"+origin.Precision), origin)
+	cache, err := c.options.openCache(filepath.Join(c.options.CacheDir, "features", origin.Model+"-"+origin.Precision), origin)
+	cache.Mend(c.mendWith(func(features.Origin) EmbedFunc { return embed }))
 	return &Layer{catalog: c, cache: cache, embed: embed}, err
 }
 

@@ -41,6 +41,8 @@ type Options struct {
 	Precision string
 	// ShardDir, if set, takes the features in place of CacheDir.
 	ShardDir string
+	// MayNotStore lets new features stay in memory if the cache cannot take them.
+	MayNotStore bool
 	// Items says what is known of the images besides their pixels.
 	Items ItemOptions
 	// Seed decides the draws of a new project. By default it is random.
@@ -194,6 +196,17 @@ func (c *Catalog) openFeatures() (features.Table, error) {
 			precision = Float32
 		}
 	}
-	c.cache, err = features.OpenCache(dir(precision), features.Origin{Model: model, Precision: precision})
+	c.cache, err = o.openCache(dir(precision), features.Origin{Model: model, Precision: precision})
 	return c.cache, err
+}
+
+func (o Options) openCache(dir string, origin features.Origin) (*features.Cache, error) {
+	if o.ShardDir != "" {
+		return features.OpenCacheThoroughly(dir, origin) // whoever reads a shard cannot store a mended row
+	}
+	cache, err := features.OpenCache(dir, origin)
+	if o.MayNotStore {
+		cache.Spill()
+	}
+	return cache, err
 }

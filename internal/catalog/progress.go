@@ -1,6 +1,9 @@
 package catalog
 
-import "time"
+import (
+	"cmp"
+	"time"
+)
 
 // Progress counts the folder as it is now.
 type Progress struct {
@@ -24,7 +27,8 @@ type Progress struct {
 // workState is what the present or last pass has done.
 type workState struct {
 	settled, scanning, unreachable bool
-	trouble                        error
+	// trouble stopped the last pass. unmended says that damaged features have been used.
+	trouble, unmended error
 	// started is when the first batch was stored, which leaves the model's loading out of the rate.
 	started           time.Time
 	done, doneAtStart int
@@ -69,8 +73,8 @@ func (c *Catalog) Progress() Progress {
 		Unreadable: x.inState[unreadable] + len(w.failures), Missing: x.lost,
 		Busy: !w.settled, Scanning: w.scanning, Done: w.done, Waiting: c.queue.len() + int(c.queue.reading.Load()), Unreachable: w.unreachable,
 	}
-	if w.trouble != nil {
-		p.Trouble = w.trouble.Error()
+	if trouble := cmp.Or(w.trouble, w.unmended); trouble != nil {
+		p.Trouble = trouble.Error()
 	}
 	if timed := w.done - w.doneAtStart; timed > 0 && !w.started.IsZero() {
 		p.Remaining = time.Since(w.started) / time.Duration(timed) * time.Duration(p.Waiting)

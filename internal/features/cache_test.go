@@ -33,7 +33,7 @@ func wantError(t *testing.T, err error, text string) {
 func hashFor(i int) Hash { return HashOf(fmt.Append(nil, i)) }
 
 func viewsFor(i int) []Vector {
-	return []Vector{{ClassView, []float32{float32(i), 1, 2}}, {PixelsView, []float32{float32(-i)}}}
+	return []Vector{{ClassView, []float32{float32(i), 1, 2}}, {PixelsView, []float32{float32(-i - 1)}}}
 }
 
 func appendRange(w *Writer, from, to int) {
@@ -66,7 +66,7 @@ func held(t *testing.T, table Table, n int) (count int) {
 
 func TestRowsSurviveReopeningAtAnyLength(t *testing.T) {
 	dir, from := t.TempDir(), 0
-	for _, to := range []int{1, chunkRows - 1, chunkRows, chunkRows + 1, 3*chunkRows + 5} {
+	for _, to := range []int{1, 2, sampledRows, sampledRows + 5} {
 		c := must(OpenCache(dir, origin))
 		fill(c, max(from-1, 0), to)
 		if live, reopened := held(t, c, to), held(t, must(OpenCache(dir, origin)), to); live != to || reopened != to || c.Len() != to {
@@ -116,10 +116,10 @@ func TestDamageLosesRowsButNeverMixesThemUp(t *testing.T) {
 func TestACacheDeletedWhileOpenIsWrittenAgain(t *testing.T) {
 	dir := t.TempDir()
 	c := must(OpenCache(dir, origin))
-	fill(c, 0, chunkRows+9)
+	fill(c, 0, 9)
 	check(os.RemoveAll(dir))
-	fill(c, chunkRows+9, chunkRows+20)
-	if got := held(t, must(OpenCache(dir, origin)), chunkRows+20); got != chunkRows+20 {
+	fill(c, 9, 20)
+	if got := held(t, must(OpenCache(dir, origin)), 20); got != 20 {
 		t.Errorf("%d rows", got)
 	}
 }

@@ -1,14 +1,12 @@
 package features
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
-
-	"github.com/natefinch/atomic"
 )
 
 // formatVersion changes with the layout of a cache, or with the meaning of any view.
@@ -49,9 +47,14 @@ func (m manifest) write(dir string) error {
 	if err != nil {
 		return err
 	}
+	// One writer at a time uses the name, and the next takes over what a killed one left.
 	path := filepath.Join(dir, manifestName)
-	if err := atomic.WriteFile(path, bytes.NewReader(data)); err != nil {
+	err = writeSynced(path+".partial", func(w io.Writer) error {
+		_, err := w.Write(data)
+		return err
+	})
+	if err != nil {
 		return err
 	}
-	return os.Chmod(path, 0o644) // shards are read by other accounts
+	return os.Rename(path+".partial", path)
 }

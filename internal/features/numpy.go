@@ -10,13 +10,13 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
+	"unsafe"
 
 	"codeberg.org/sbinet/npyio/npy"
+	"github.com/edsrzf/mmap-go"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 	"golang.org/x/text/unicode/norm"
-
-	"labeler/internal/simd"
 )
 
 // PathList returns the name of the text file that lists the path of each row of a NumPy file.
@@ -63,15 +63,12 @@ func openNumPy(name string) (Table, error) {
 		if m.rows[pathKey(p)] = int32(row); len(m.rows) == row {
 			return nil, fmt.Errorf("%s, line %d: %s is listed twice", list, row+1, p)
 		}
-		if !finite(m.Row(0, row)) {
-			return nil, fmt.Errorf("%s: the row of %s (line %d of %s) holds NaN or infinity", name, p, row+1, list)
-		}
+	}
+	if err := m.checkRows(paths, list); err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
 	}
 	return m, nil
 }
-
-// finite also refuses values so large that their squares are not.
-func finite(values []float32) bool { return simd.Dot(values, values) <= math.MaxFloat32 }
 
 func readLines(name string) ([]string, error) {
 	data, err := os.ReadFile(name)
@@ -84,7 +81,7 @@ func readLines(name string) ([]string, error) {
 	return strings.FieldsFunc(string(data), func(r rune) bool { return r == '\n' || r == '\r' }), nil
 }
 
-// readMatrix maps float32 rows, and converts doubles or column order into memory.
+// readMatrix copies the rows into memory, where rewriting the file cannot reach them.
 func readMatrix(name string) (m *matrix, err error) {
 	file, err := os.Open(name)
 	if err != nil {
@@ -117,11 +114,13 @@ func readMatrix(name string) (m *matrix, err error) {
 		return nil, fmt.Errorf("it is cut short of its %d rows", rows)
 	}
 	m = &matrix{width: width}
-	if size == 4 && !header.Fortran && start%4 == 0 {
-		m.values, err = mapFloats(file, start, rows*width)
+	if m.values, err = lastingFloats(rows * width); err != nil {
+		return nil, err
+	}
+	if size == floatSize && !header.Fortran {
+		_, err = io.ReadFull(file, bytesOf(m.values))
 		return m, err
 	}
-	m.values = make([]float32, rows*width)
 	in, item := bufio.NewReader(file), make([]byte, size)
 	for i := range m.values {
 		if _, err := io.ReadFull(in, item); err != nil {
@@ -138,4 +137,13 @@ func readMatrix(name string) (m *matrix, err error) {
 		}
 	}
 	return m, nil
+}
+
+// lastingFloats allocates outside the heap, whose size decides how much garbage is left uncollected. They are never freed.
+func lastingFloats(count int) ([]float32, error) {
+	memory, err := mmap.MapRegion(nil, floatSize*count, mmap.COPY, mmap.ANON, 0)
+	if err != nil {
+		return nil, fmt.Errorf("there is no memory for it: %w", err)
+	}
+	return unsafe.Slice((*float32)(unsafe.Pointer(&memory[0])), count), nil
 }

@@ -33,7 +33,7 @@ func TestFeaturesAsOtherToolsSaveThem(t *testing.T) {
 	var doubles bytes.Buffer
 	check(npyio.Write(&doubles, mat.NewDense(2, 3, []float64{1, 2, 3, 4, 5, 6})))
 	byColumn := bytes.Replace(numPyHeader(2, 3), []byte("False, "), []byte("True, "), 1)
-	byColumn = slices.Concat(byColumn[:126], []byte(" \n"), floatBytes([]float32{1, 4, 2, 5, 3, 6}))
+	byColumn = slices.Concat(byColumn[:126], []byte(" \n"), bytesOf([]float32{1, 4, 2, 5, 3, 6}))
 	for kind, c := range map[string]struct {
 		matrix []byte
 		list   string
@@ -61,10 +61,10 @@ func TestBadFeaturesSayWhy(t *testing.T) {
 	header := numPyHeader(2, 3)
 	for want, content := range map[string][]byte{
 		"numpy.save":    []byte("1,2,3\n4,5,6\n"),
-		"cut short":     slices.Concat(header, floatBytes(twoRows[:5])),
-		"line 2":        slices.Concat(header, floatBytes([]float32{1, 2, 3, 4, float32(math.NaN()), 6})),
-		"infinity":      slices.Concat(header, floatBytes([]float32{float32(math.Inf(-1)), 2, 3, 4, 5, 6})),
-		"lists 2 paths": slices.Concat(numPyHeader(3, 2), floatBytes(twoRows)),
+		"cut short":     slices.Concat(header, bytesOf(twoRows[:5])),
+		"line 2":        slices.Concat(header, bytesOf([]float32{1, 2, 3, 4, float32(math.NaN()), 6})),
+		"infinity":      slices.Concat(header, bytesOf([]float32{float32(math.Inf(-1)), 2, 3, 4, 5, 6})),
+		"lists 2 paths": slices.Concat(numPyHeader(3, 2), bytesOf(twoRows)),
 		"astype":        bytes.Replace(header, []byte("<f4"), []byte("<i4"), 1),
 		"shape":         bytes.Replace(header, []byte("(2, 3)"), []byte("(6,  )"), 1),
 	} {
@@ -80,4 +80,26 @@ func TestBadFeaturesSayWhy(t *testing.T) {
 	check(os.Remove(PathList(name)))
 	_, err = Open(name)
 	wantError(t, err, "f.txt")
+}
+
+func TestBadRowsAreRefusedByName(t *testing.T) {
+	name := filepath.Join(t.TempDir(), "f.npy")
+	for fault, value := range map[string]float32{"is 4e+15 long": 1e15, "is all zeros": 0, "holds NaN or infinity": 1e30} {
+		check(WriteNumPy(name, []string{"a.jpg", "b.jpg", "c.jpg"}, 16, func(i int) []float32 {
+			return slices.Repeat([]float32{[]float32{1, value, 2}[i]}, 16)
+		}))
+		_, err := Open(name)
+		wantError(t, err, "the row of b.jpg (line 2")
+		wantError(t, err, fault)
+	}
+}
+
+func TestRewritingTheFileChangesNoOpenTable(t *testing.T) {
+	name := filepath.Join(t.TempDir(), "f.npy")
+	check(WriteNumPy(name, []string{"a.jpg"}, 2, func(int) []float32 { return []float32{3, 4} }))
+	table := must(Open(name))
+	check(os.Truncate(name, 0))
+	if got := table.Row(0, 0); !slices.Equal(got, []float32{3, 4}) {
+		t.Errorf("got %v", got)
+	}
 }

@@ -22,7 +22,7 @@ func WriteNumPy(name string, paths []string, width int, row func(i int) []float3
 	err := writeSynced(name+unfinished, func(w io.Writer) error {
 		_, err := w.Write(numPyHeader(len(paths), width))
 		for i := 0; i < len(paths) && err == nil; i++ {
-			_, err = w.Write(floatBytes(row(i)))
+			_, err = w.Write(bytesOf(row(i)))
 		}
 		return err
 	})

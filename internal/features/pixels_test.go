@@ -26,7 +26,7 @@ func TestTheMedianFilterMatchesSorting(t *testing.T) {
 func TestStatisticsAreFiniteForAnyImage(t *testing.T) {
 	for _, size := range []image.Point{{1, 1}, {2, 90}, {90, 1}, {40, 40}} {
 		for _, img := range []*image.NRGBA{image.NewNRGBA(image.Rectangle{Max: size}), (*image.NRGBA)(imagetest.Scene(size.X, size.Y, 1))} {
-			if stats := statisticsOf(img); len(stats) != 100 || !finite(stats) {
+			if stats := statisticsOf(img); len(stats) != 100 || !plausible(stats) {
 				t.Errorf("%v: %v", size, stats)
 			}
 		}

@@ -16,6 +16,9 @@ import (
 // MaxShards is the most pieces into which a run can be split.
 const MaxShards = 10_000
 
+// shardsHeldOpen is the most shards whose files fit within the usual limit on open files.
+const shardsHeldOpen = 128
+
 const shardDirFormat = "shard-%d-of-%d"
 
 // Shard is one of Count pieces of a folder. Index runs from 0.
@@ -71,15 +74,19 @@ func openShards(root string) (Table, error) {
 		m, err := readManifest(dir)
 		var piece *Cache
 		if err == nil {
-			piece, err = OpenCache(dir, m.Origin)
+			piece = newCache(dir, m.Origin)
+			piece.sampled = max(sampledRows/count, sampleRuns)
+			piece.opensEachTime = count > shardsHeldOpen
+			piece.isShard = true
+			err = piece.Reload()
 		}
 		switch {
 		case errors.Is(err, os.ErrNotExist):
 			missing = append(missing, Shard{index, count}.String()+" is missing")
 		case err != nil:
 			return nil, err
-		case m.FinishedRows == nil || *m.FinishedRows != piece.Len():
-			missing = append(missing, Shard{index, count}.String()+" is unfinished")
+		case m.FinishedRows == nil || *m.FinishedRows > piece.Len():
+			missing = append(missing, Shard{index, count}.String()+" is unfinished or damaged")
 		case len(pieces) > 0 && m.Origin != pieces[0].origin:
 			return nil, fmt.Errorf("%s and %s were made with different models or precisions: embed all shards with the same --model and --precision",
 				pieces[0].dir, piece.dir)
@@ -95,7 +102,7 @@ func openShards(root string) (Table, error) {
 		for hash, row := range piece.rows {
 			s.rows[hash] = int(row)*len(s.pieces) + i
 		}
-		piece.rows = nil
+		piece.rows = map[Hash]int32{} // one map for all is enough
 	}
 	return s, nil
 }
@@ -136,4 +143,10 @@ func (s shards) Find(hash Hash, _ string) (int, bool) {
 
 func (s shards) Row(view, row int) []float32 {
 	return s.pieces[row%len(s.pieces)].Row(view, row/len(s.pieces))
+}
+
+func (s shards) Mend(remake MendFunc) {
+	for _, piece := range s.pieces {
+		piece.Mend(remake)
+	}
 }

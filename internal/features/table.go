@@ -32,7 +32,7 @@ type Table interface {
 	Shapes() []Shape
 	// Find returns the row of the image that has this content and lies at this path.
 	Find(hash Hash, path string) (row int, ok bool)
-	// Row returns one view of a row. The slice is read-only, and valid for the life of the process.
+	// Row returns one view of a row. The slice is read-only, and stays valid.
 	Row(view, row int) []float32
 }
 
