@@ -22,7 +22,7 @@ Example:
 }
 
 func (c backupCommand) Run(ctx context.Context, streams console) error {
-	database, err := c.openDB(ctx)
+	database, err := c.readDB(ctx)
 	if err != nil {
 		return err
 	}

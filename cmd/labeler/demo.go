@@ -4,10 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 
 	"labeler/internal/demo"
+	"labeler/internal/scratch"
 )
 
 type demoCommand struct {
@@ -34,18 +33,18 @@ func (c demoCommand) Validate() error {
 }
 
 func (c demoCommand) Run(ctx context.Context, streams console) (err error) {
-	scratch, err := os.MkdirTemp("", "labeler-demo-")
+	temporary, err := scratch.New()
 	if err != nil {
 		return err
 	}
-	defer func() { err = errors.Join(err, os.RemoveAll(scratch)) }()
+	defer func() { err = errors.Join(err, temporary.Close()) }()
 	server := serveCommand{
-		Images: filepath.Join(scratch, "images"), Strategy: "auto", addressFlags: c.addressFlags, featureFlags: featureFlags{Model: c.Model},
+		Images: temporary.Path("images"), Strategy: "auto", addressFlags: c.addressFlags, featureFlags: featureFlags{Model: c.Model},
 	}
 	fmt.Fprintf(streams.err, "Drawing %d images of reef fish.\n", c.Images)
 	truth, err := demo.Draw(ctx, server.Images, int(c.Images))
 	if err != nil {
 		return err
 	}
-	return server.serve(ctx, filepath.Join(scratch, "demo"+projectSuffix), demo.Questions(), truth, streams)
+	return server.serve(ctx, temporary.Path("demo"+projectSuffix), demo.Questions(), truth, streams)
 }

@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -54,13 +53,4 @@ func (f projectFlag) existingDir() (string, error) {
 		return dirs[0], nil
 	}
 	return "", fmt.Errorf("there are several projects here (%s): name one with --project", strings.Join(dirs, ", "))
-}
-
-// openDB opens the database of an existing project, whether or not it is being served.
-func (f projectFlag) openDB(ctx context.Context) (*db.DB, error) {
-	dir, err := f.existingDir()
-	if err != nil {
-		return nil, err
-	}
-	return db.Open(ctx, filepath.Join(dir, db.FileName))
 }

@@ -34,11 +34,15 @@ func (c statusCommand) Run(ctx context.Context, streams console) error {
 }
 
 func (c statusCommand) read(ctx context.Context) (status project.Status, err error) {
-	database, images, err := c.openCatalog(ctx, featureFlags{}, nil)
+	database, err := c.readDB(ctx)
 	if err != nil {
 		return status, err
 	}
 	defer database.Close()
+	images, err := c.catalogOf(ctx, database, featureFlags{}, nil)
+	if err != nil {
+		return status, err
+	}
 	labels, err := ledger.Load(ctx, database)
 	if err != nil {
 		return status, err

@@ -46,9 +46,10 @@ func (c *Catalog) askedParts(s sighting) (source features.Hash, asked []question
 	source = s.content.Hash
 	parts := slices.Clone(s.parts)
 	if id := x.match(s.file, s.content, nil); id != 0 {
-		source = x.revised(id, s.file, s.content).Hash
-		for _, id := range x.partsOf[id] {
-			parts = append(parts, x.partOf(id))
+		revised := x.revised(id, s.file, s.content)
+		source = revised.Hash
+		for _, partID := range x.partsOf[id] {
+			parts = append(parts, x.turnedPart(partID, revised))
 		}
 	}
 	if len(parts) == 0 {

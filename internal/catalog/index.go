@@ -62,6 +62,8 @@ type index struct {
 	folders    map[string]*folder
 	problems   map[int32]string
 	lastRecord int64
+	// lastSizes has, for sources that a file has ceased to hold, the size of that file.
+	lastSizes map[int32]int64
 
 	table features.Table
 	// pool and slots give each row's item and its row in the table. They only grow.
@@ -81,7 +83,7 @@ func newIndex(known db.Sightings) *index {
 		byHash: make(map[features.Hash]int32, sources), byPicture: make(map[uint64]int32, sources),
 		aliases: map[int32]features.Hash{}, warnings: map[int32]string{}, cameras: []string{""}, byCamera: map[string]int32{"": 0},
 		files: make([]file, 0, len(known.Files)), byPath: make(map[features.Hash]int32, len(known.Files)),
-		folders: map[string]*folder{}, problems: map[int32]string{}, outdated: map[int32]bool{},
+		folders: map[string]*folder{}, problems: map[int32]string{}, lastSizes: map[int32]int64{}, outdated: map[int32]bool{},
 	}
 	x.apply(known)
 	return x
@@ -139,8 +141,11 @@ func (x *index) applyFile(r db.FileRow) {
 	if f.state == holding {
 		x.unlink(n)
 		x.restand(f.image)
+		if int32(r.Image) != f.image || stateOf(r) != holding {
+			x.lastSizes[f.image] = f.stamp.Size
+		}
 	}
-	f.stamp = imagefile.Stamp{Size: r.Size, Modified: r.Modified}
+	f.stamp = imagefile.Stamp{Size: r.Size, Modified: r.Modified, Changed: r.Changed}
 	f.record = r.ID
 	f.stale = false
 	f.image = int32(r.Image)

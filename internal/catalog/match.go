@@ -5,6 +5,7 @@ import (
 
 	"labeler/internal/db"
 	"labeler/internal/features"
+	"labeler/internal/question"
 )
 
 // samePictureLimit bounds the search among sources with one picture, such as a broken camera's black frames.
@@ -90,4 +91,21 @@ func (x *index) revised(id, n int32, seen db.ImageRow) db.ImageRow {
 		row.Alias = seen.Hash
 	}
 	return row
+}
+
+// turnOf returns the turn that takes an item to the orientation of its source's new row.
+func (x *index) turnOf(id int32, source db.ImageRow) question.Turn {
+	return question.Turn{
+		Image: question.ImageID(id), From: int(x.sourceOf(id).orientation), To: int(source.Orientation),
+		Width: int(x.item(id).width), Height: int(x.item(id).height),
+	}
+}
+
+// turnedPart returns a part as it lies in the picture of its source's new row.
+func (x *index) turnedPart(id int32, source db.ImageRow) db.PartRow {
+	part := x.partOf(id)
+	if part.IsBox() && x.isTurned(int32(part.Source), source) {
+		part.Box = x.turnOf(int32(part.Source), source).Box(part.Box)
+	}
+	return part
 }

@@ -48,14 +48,14 @@ func (p *pass) needs(n int32) bool {
 	if f.state == unread || f.stale {
 		return true
 	}
-	if f.state != holding || !p.embed {
+	if f.state != holding {
 		return false
 	}
 	if c.index.item(f.image).picture == (features.Hash{}) {
 		return true // format 1 knew it by its bytes alone
 	}
 	for id := range c.index.family(f.image) {
-		if c.cache != nil && c.index.lacksFeatures(id) {
+		if p.embed && c.cache != nil && c.index.lacksFeatures(id) {
 			return true
 		}
 	}
@@ -109,17 +109,14 @@ func (p *pass) list(ctx context.Context) error {
 	if len(goneSizes) > 0 && !isBucket(c.options.Images) {
 		p.hurryMoved(ctx, goneSizes)
 	}
-	return nil
+	return p.hurryUpgrade(ctx)
 }
 
 // hurryMoved puts first the new files that are the size of one that went, so that a move is soon known for one.
 func (p *pass) hurryMoved(ctx context.Context, goneSizes map[int64]bool) {
 	for _, n := range p.queue.waiting() {
-		if file, stamp, err := p.catalog.source.Open(ctx, p.catalog.file(n).path); err == nil {
-			file.Close()
-			if goneSizes[stamp.Size] {
-				p.queue.addUrgent(n)
-			}
+		if goneSizes[p.catalog.sizeNow(ctx, n)] {
+			p.queue.addUrgent(n)
 		}
 		if ctx.Err() != nil {
 			return

@@ -64,7 +64,7 @@ func (m *rowMaker) add(s sighting) {
 	}
 	m.rows.Files = append(m.rows.Files, db.FileRow{
 		ID: x.lastRecord + int64(len(m.rows.Files)) + 1, Path: f.path,
-		Size: s.stamp.Size, Modified: s.stamp.Modified, Image: question.ImageID(id), Problem: s.problem,
+		Size: s.stamp.Size, Modified: s.stamp.Modified, Changed: s.stamp.Changed, Image: question.ImageID(id), Problem: s.problem,
 	})
 }
 
@@ -85,11 +85,30 @@ func (m *rowMaker) addSource(s sighting) int32 {
 		id = int32(source.ID)
 	} else if source = x.revised(id, s.file, s.content); source != x.imageRow(id) {
 		m.rows.Images = append(m.rows.Images, source)
+		if x.isTurned(id, source) {
+			m.turn(id, source)
+			s.parts = nil // addParts would not know them in their new places
+		}
 	}
 	m.shots[shotOf(s.content)] = id
 	m.sources[id] = true
 	m.addParts(source, path, s.parts)
 	return id
+}
+
+// turn carries a source's parts along to its new orientation, and has the points on each of them turned.
+func (m *rowMaker) turn(id int32, source db.ImageRow) {
+	x := m.index
+	m.rows.Turns = append(m.rows.Turns, x.turnOf(id, source))
+	for _, partID := range x.partsOf[id] {
+		part := x.turnedPart(partID, source)
+		row := partImage(source, part.Part)
+		row.ID = part.Image
+		row.Draw = x.item(partID).draw
+		m.rows.Images = append(m.rows.Images, row)
+		m.rows.Parts = append(m.rows.Parts, part)
+		m.rows.Turns = append(m.rows.Turns, x.turnOf(partID, source))
+	}
 }
 
 func (m *rowMaker) addImage(row db.ImageRow, name string) db.ImageRow {

@@ -96,20 +96,6 @@ func (c *Catalog) Sync(ctx context.Context, report func(Progress), only func(pat
 	}
 }
 
-// Identify gives ids to those of the paths that Scan found new or changed, without the encoder.
-// Files then shows them. Paths that Scan did not find are ignored.
-func (c *Catalog) Identify(ctx context.Context, paths []string) error {
-	p := &pass{catalog: c, queue: &queue{}}
-	c.mu.RLock()
-	for _, path := range paths {
-		if n, ok := c.index.byPath[features.HashOf([]byte(path))]; ok && p.needs(n) {
-			p.queue.add(n)
-		}
-	}
-	c.mu.RUnlock()
-	return p.read(ctx, func(context.Context) error { return nil })
-}
-
 // FinishShard records, after Sync, that Options.ShardDir is whole.
 func (c *Catalog) FinishShard() error {
 	writer, err := c.cache.Write()

@@ -49,6 +49,7 @@ func BenchmarkNewProject(b *testing.B) {
 // BenchmarkRestart times Open on a project whose files are all known, with 384 features each.
 func BenchmarkRestart(b *testing.B) {
 	p, paths, row := newProject(b), benchPaths(), make([]float32, 384)
+	row[0] = 1
 	p.useFeatures("")
 	check(features.WriteNumPy(p.options.Features, paths, len(row), func(int) []float32 { return row }))
 	var known db.Sightings

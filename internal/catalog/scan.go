@@ -58,14 +58,22 @@ func (c *Catalog) scan(ctx context.Context, found func(file int32)) (goneSizes m
 		return nil, question.Errorf(question.Unavailable, "cannot reach the images in %s (%s): %s Nothing is forgotten.", c.options.Images, reason(err), hint)
 	}
 	c.setWork(func(w *workState) { w.listedBefore = 0 })
-	_, err = db.ChangeDocument(ctx, c.db, documentName, func(r *remembered) error {
-		r.Listed = listed
-		return nil
-	})
-	if err != nil {
+	if err := c.rememberListed(ctx, listed); err != nil {
 		return nil, err
 	}
 	return c.markGone(ctx, seen, unlisted)
+}
+
+// rememberListed writes only if it must, so that a command need not wait behind an import.
+func (c *Catalog) rememberListed(ctx context.Context, listed int) error {
+	if r, err := db.Document[remembered](ctx, c.db, documentName); err != nil || r.Listed == listed {
+		return err
+	}
+	_, err := db.ChangeDocument(ctx, c.db, documentName, func(r *remembered) error {
+		r.Listed = listed
+		return nil
+	})
+	return err
 }
 
 // note adds an entry to the index, or compares it with what the index has.
@@ -80,7 +88,7 @@ func (c *Catalog) note(entry imagefile.Entry) int32 {
 	if f.state == unread {
 		return n
 	}
-	if stamp, err := entry.Stamp(); err != nil || stamp != f.stamp {
+	if stamp, err := entry.Stamp(); err != nil || !f.stamp.Matches(stamp) {
 		c.mu.Lock()
 		c.index.files[n].stale = true
 		c.mu.Unlock()

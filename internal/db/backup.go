@@ -4,10 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net/url"
 	"os"
 	"path/filepath"
 
 	"labeler/internal/question"
+	"labeler/internal/scratch"
 )
 
 // Backup copies the database, as of one moment, to a new file that only its owner can read.
@@ -20,13 +22,17 @@ func (d *DB) Backup(ctx context.Context, path string) error {
 	if err != nil {
 		return err
 	}
-	partial, err := os.CreateTemp(filepath.Dir(path), ".backup-*")
+	temporary, err := scratch.Beside(path)
+	if err != nil {
+		return fmt.Errorf("writing %s: %w", path, err)
+	}
+	defer temporary.Close()
+	partial, err := os.OpenFile(temporary.Path(FileName), os.O_CREATE|os.O_WRONLY, 0o600)
 	if err != nil {
 		return fmt.Errorf("writing %s: %w", path, errors.Unwrap(err))
 	}
-	defer os.Remove(partial.Name())
-	// This only reads the database, but a read-only connection refuses it.
-	_, err = d.writer.ExecContext(ctx, `VACUUM INTO ?`, partial.Name())
+	// This only reads the database, but a read-only connection refuses it. A copy in memory would write to memory.
+	_, err = d.writer.ExecContext(ctx, `VACUUM INTO ?`, fileURL(partial.Name(), url.Values{"vfs": {diskVFS()}}))
 	if err := errors.Join(err, partial.Sync(), partial.Close()); err != nil {
 		return fmt.Errorf("writing %s: %w", path, err)
 	}

@@ -20,6 +20,7 @@ const labelsPerQuery = 4096
 // Position marks how much of a project's labels, questions and settings a reader has seen.
 type Position struct {
 	Label    question.LabelID
+	Turn     int64
 	Revision int64
 }
 
@@ -27,6 +28,8 @@ type Position struct {
 type Changes struct {
 	Position Position
 	Labels   []question.Label
+	// Turns apply to these labels and to those read before, as far as their LastLabel.
+	Turns []question.Turn
 	// Revised says that the questions or the settings changed. Only then are they filled in.
 	Revised   bool
 	Questions question.Questions
@@ -61,8 +64,12 @@ func (d *DB) changesWithoutLabels(ctx context.Context, since Position) (changes 
 		return changes, err
 	}
 	defer func() { _ = tx.Rollback() }()
-	err = tx.QueryRowContext(ctx, `SELECT (SELECT COALESCE(MAX(id), 0) FROM labels), COALESCE(SUM(revision), 0) FROM documents WHERE name IN (?, ?)`,
-		questionsDocument, settingsDocument).Scan(&changes.Position.Label, &changes.Position.Revision)
+	err = tx.QueryRowContext(ctx, `SELECT (SELECT COALESCE(MAX(id), 0) FROM labels), (SELECT COALESCE(MAX(id), 0) FROM turns),
+		COALESCE(SUM(revision), 0) FROM documents WHERE name IN (?, ?)`,
+		questionsDocument, settingsDocument).Scan(&changes.Position.Label, &changes.Position.Turn, &changes.Position.Revision)
+	if err == nil && changes.Position.Turn > since.Turn {
+		changes.Turns, err = readTurns(ctx, tx, since.Turn)
+	}
 	if changes.Revised = changes.Position.Revision != since.Revision; err != nil || !changes.Revised {
 		return changes, err
 	}

@@ -6,6 +6,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"maps"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -32,6 +33,8 @@ type DB struct {
 	readers *sql.DB
 	// writer has one connection, so that this process's writes queue in Go and not by polling a lock.
 	writer *sql.DB
+	// wasFormat1 says that Open upgraded it from the first release's schema.
+	wasFormat1 bool
 }
 
 // Open opens or creates the database at path and brings its schema up to date.
@@ -73,10 +76,20 @@ func connectWriter(path string) (*sql.DB, error) {
 }
 
 func connect(path string, pragmas ...string) (*sql.DB, error) {
+	return connectWith(path, nil, pragmas...)
+}
+
+// connectWith adds parameters of SQLite's own to the database's URL.
+func connectWith(path string, parameters url.Values, pragmas ...string) (*sql.DB, error) {
 	query := url.Values{"_pragma": append([]string{"busy_timeout(" + busyTimeoutMillis + ")"}, pragmas...), "_txlock": {"immediate"}}
+	maps.Copy(query, parameters)
+	return sql.Open("sqlite", fileURL(path, query))
+}
+
+func fileURL(path string, query url.Values) string {
 	// SQLite wants a slash before a Windows drive letter too.
 	path = "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")
-	return sql.Open("sqlite", (&url.URL{Scheme: "file", Path: path, RawQuery: query.Encode()}).String())
+	return (&url.URL{Scheme: "file", Path: path, RawQuery: query.Encode()}).String()
 }
 
 func (d *DB) migrate(ctx context.Context) (err error) {
@@ -86,7 +99,16 @@ func (d *DB) migrate(ctx context.Context) (err error) {
 		return err
 	}
 	defer func() { err = errors.Join(err, lock.Close()) }()
+	return d.upgrade(ctx)
+}
 
+// lastMigrationOfFormat1 is the number of the first release's last migration.
+const lastMigrationOfFormat1 = 4
+
+// WasFormat1 says that opening the database upgraded it from the first release's format.
+func (d *DB) WasFormat1() bool { return d.wasFormat1 }
+
+func (d *DB) upgrade(ctx context.Context) error {
 	provider, err := goose.NewProvider(goose.DialectSQLite3, d.writer, migrations.Files)
 	if err != nil {
 		return err
@@ -99,6 +121,7 @@ func (d *DB) migrate(ctx context.Context) (err error) {
 		return question.Errorf(question.Conflict,
 			"this project was saved by a newer labeler (format %d, and this one reads up to %d); upgrade to open it", stored, known)
 	}
+	d.wasFormat1 = stored == lastMigrationOfFormat1
 	_, err = provider.Up(ctx)
 	return err
 }

@@ -33,11 +33,11 @@ type PartRow struct {
 
 // FileRow is a row of the files table.
 type FileRow struct {
-	ID             int64
-	Path           string
-	Size, Modified int64
-	Image          question.ImageID
-	Problem        string
+	ID                      int64
+	Path                    string
+	Size, Modified, Changed int64
+	Image                   question.ImageID
+	Problem                 string
 }
 
 // Sightings are new or changed rows for the images, parts and files tables. New rows come in the order of their ids.
@@ -45,6 +45,8 @@ type Sightings struct {
 	Images []ImageRow
 	Parts  []PartRow
 	Files  []FileRow
+	// Turns are only stored here. They are read with the labels.
+	Turns []question.Turn
 }
 
 // ErrBehind says that another process has added files since the caller last read them.
@@ -87,10 +89,13 @@ func (d *DB) AddSightings(ctx context.Context, s Sightings, replaced []int64) er
 		if err != nil {
 			return err
 		}
-		err = execEach(ctx, tx, `INSERT INTO files VALUES (?, ?, ?, ?, ?, ?)`, s.Files, func(r *FileRow) []any {
-			return []any{r.ID, r.Path, r.Size, r.Modified, int64(r.Image), r.Problem}
+		err = execEach(ctx, tx, `INSERT INTO files VALUES (?, ?, ?, ?, ?, ?, ?)`, s.Files, func(r *FileRow) []any {
+			return []any{r.ID, r.Path, r.Size, r.Modified, int64(r.Image), r.Problem, r.Changed}
 		})
 		if err != nil {
+			return err
+		}
+		if err := addTurns(ctx, tx, s.Turns); err != nil {
 			return err
 		}
 		return execEach(ctx, tx, `DELETE FROM files WHERE id = ?`, replaced, func(id *int64) []any { return []any{*id} })
@@ -157,7 +162,7 @@ func (d *DB) SightingsSince(ctx context.Context, image question.ImageID, file in
 	all.Go(func() error {
 		var r FileRow
 		return eachRow(ctx, d.readers, func(rows *sql.Rows) error {
-			err := rows.Scan(&r.ID, &r.Path, &r.Size, &r.Modified, (*int64)(&r.Image), &r.Problem)
+			err := rows.Scan(&r.ID, &r.Path, &r.Size, &r.Modified, (*int64)(&r.Image), &r.Problem, &r.Changed)
 			s.Files = append(s.Files, r)
 			return err
 		}, `SELECT * FROM files WHERE id > ? AND id <= ? ORDER BY id`, file, lastFile)
@@ -191,4 +196,15 @@ func (d *DB) readParts(ctx context.Context, into *[]PartRow, where string, args 
 		*into = append(*into, r)
 		return err
 	}, `SELECT `+partColumns+` FROM parts `+where, args...)
+}
+
+// LabelledImages lists the items that have ever been given a label.
+func (d *DB) LabelledImages(ctx context.Context) (ids []question.ImageID, err error) {
+	var id int64
+	err = eachRow(ctx, d.readers, func(rows *sql.Rows) error {
+		err := rows.Scan(&id)
+		ids = append(ids, question.ImageID(id))
+		return err
+	}, `SELECT DISTINCT image_id FROM labels`)
+	return ids, err
 }

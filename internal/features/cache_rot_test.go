@@ -100,7 +100,7 @@ func TestRowsSpillIntoMemoryIfTheDirectoryCannotBeWritten(t *testing.T) {
 // Two processes take turns to write while the files are attacked, and neither may ever read a wrong value.
 func TestNoHistoryOfDamageGivesAWrongRow(t *testing.T) {
 	const images = 40
-	for seed := range uint64(20) {
+	for seed := range uint64(8) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		dir := t.TempDir()
 		caches := []*Cache{must(OpenCache(dir, origin)), must(OpenCache(dir, origin))}

@@ -10,16 +10,19 @@ import (
 	"strings"
 
 	"codeberg.org/sbinet/npyio/npy"
+
+	"labeler/internal/scratch"
 )
 
 // WriteNumPy writes row(i) for each path as a float32 matrix, and the paths to PathList(name).
 // Rows are streamed, and neither file appears until both are whole.
 func WriteNumPy(name string, paths []string, width int, row func(i int) []float32) error {
-	const unfinished = ".partial"
-	list := PathList(name)
-	defer os.Remove(name + unfinished)
-	defer os.Remove(list + unfinished)
-	err := writeSynced(name+unfinished, func(w io.Writer) error {
+	temporary, err := scratch.Beside(name)
+	if err != nil {
+		return err
+	}
+	defer temporary.Close()
+	err = writeSynced(temporary.Path("rows"), func(w io.Writer) error {
 		_, err := w.Write(numPyHeader(len(paths), width))
 		for i := 0; i < len(paths) && err == nil; i++ {
 			_, err = w.Write(bytesOf(row(i)))
@@ -29,17 +32,17 @@ func WriteNumPy(name string, paths []string, width int, row func(i int) []float3
 	if err != nil {
 		return err
 	}
-	err = writeSynced(list+unfinished, func(w io.Writer) error {
+	err = writeSynced(temporary.Path("paths"), func(w io.Writer) error {
 		_, err := io.WriteString(w, strings.Join(paths, "\n")+"\n")
 		return err
 	})
 	if err != nil {
 		return err
 	}
-	if err := os.Rename(name+unfinished, name); err != nil {
+	if err := os.Rename(temporary.Path("rows"), name); err != nil {
 		return err
 	}
-	return os.Rename(list+unfinished, list)
+	return os.Rename(temporary.Path("paths"), PathList(name))
 }
 
 // numPyHeader is version 1.0 of the format, padded so that the rows start at byte 128.

@@ -8,6 +8,8 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+
+	"github.com/djherbis/times"
 )
 
 // Folder is the Source for a directory on this machine.
@@ -36,7 +38,11 @@ func stampOf(info fs.FileInfo, err error) (Stamp, error) {
 	if err != nil {
 		return Stamp{}, err
 	}
-	return Stamp{info.Size(), info.ModTime().UnixNano()}, nil
+	stamp := Stamp{Size: info.Size(), Modified: info.ModTime().UnixNano()}
+	if all := times.Get(info); all.HasChangeTime() {
+		stamp.Changed = all.ChangeTime().UnixNano()
+	}
+	return stamp, nil
 }
 
 // Walk visits each directory once. Links are followed after all real directories, so that files keep

@@ -15,6 +15,14 @@ type Stamp struct {
 	Size int64
 	// Modified is in Unix nanoseconds.
 	Modified int64
+	// Changed is when the file system last changed the entry, or 0 if it does not say. It shows
+	// a rename, and an edit that keeps the size and restores Modified.
+	Changed int64
+}
+
+// Matches says whether a file with the stamp now is as it was when it had s.
+func (s Stamp) Matches(now Stamp) bool {
+	return s.Size == now.Size && s.Modified == now.Modified && (s.Changed == 0 || s.Changed == now.Changed)
 }
 
 // Entry is a file that a Source found, or a folder that it could not list.

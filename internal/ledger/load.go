@@ -27,5 +27,5 @@ func (l *Ledger) Apply(changes db.Changes) (touched []question.ImageID) {
 	for _, label := range changes.Labels {
 		touched = append(touched, label.Image)
 	}
-	return touched
+	return append(touched, l.turn(changes.Turns)...)
 }
