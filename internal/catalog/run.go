@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"time"
 
-	"labeler/internal/features"
 	"labeler/internal/imagefile"
 	"labeler/internal/question"
 )
