@@ -9,25 +9,21 @@ import (
 // Undone reports whether a label is switched off.
 func (l *Ledger) Undone(id question.LabelID) bool { return l.undone[id-1] }
 
-// Replaced reports whether later labels of the same people have taken the place
-// of all that an action said, so that switching it off or on would change nothing.
+// Replaced reports whether an action's people have answered again for each
+// of its images, so that switching it off or on would change nothing.
 func (l *Ledger) Replaced(action question.ActionID) bool {
 	return !slices.ContainsFunc(l.OfAction(action), func(label question.Label) bool { return !l.replaced(label) })
 }
 
 func (l *Ledger) replaced(label question.Label) bool {
-	open := slices.Clone(label.Withdraws)
-	for _, answer := range label.Answers {
-		open = append(open, answer.Question)
+	without := l.standing(label.Image, func(other *question.Label) bool { return other.Person == label.Person && other.ID != label.ID })
+	later := slices.IndexFunc(without, func(other question.Label) bool { return other.ID > label.ID })
+	if later < 0 {
+		return false
 	}
-	for _, later := range l.standing(label.Image, func(other *question.Label) bool { return other.Person == label.Person && other.Action > label.Action }) {
-		dropped := slices.Concat(later.Withdraws, l.questions.RuledOut(later.Answers))
-		open = slices.DeleteFunc(open, func(q question.QuestionID) bool { return later.Covers(q) || slices.Contains(dropped, q) })
-		if len(open) == 0 || later.ReplacesAll {
-			return true
-		}
-	}
-	return false
+	label.Verdict = l.questions.Resolve(label.Verdict)
+	with := slices.Insert(slices.Clone(without), later, label)
+	return verdictOf(statementsOf(l.fold(with))).Equal(verdictOf(statementsOf(l.fold(without))))
 }
 
 // Repeated returns the action that the labels would only say again, or 0.
