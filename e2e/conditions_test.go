@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"github.com/chromedp/chromedp/kb"
 )
 
 // In these tests a hare stands for an empty frame.
@@ -76,4 +78,46 @@ func TestATableMayFillTheCellsThatDoNotApply(t *testing.T) {
 	if said, err := s.Try("serve", "photos", "--project=new.labeler", speciesFlag, ageFlag, "--only-if=age:species!=wolf"); err == nil || !strings.Contains(said+err.Error(), `no class "wolf"`) {
 		t.Errorf("an unknown class gave %v: %s", err, said)
 	}
+}
+
+func TestAConditionIsSetAndFollowedOnThePages(t *testing.T) {
+	s := serve(t, 3, speciesFlag).withoutAudits()
+	p := openLabelPage(t, newBrowser(t), s, "/questions")
+	p.Click("#add")
+	p.Click("[value=slider]")
+	p.Fill("[name=name]", "age")
+	p.Wait(`(select => (select.focus(), document.activeElement === select))(document.querySelector("[name=only_if]"))`)
+	p.Press(kb.ArrowDown)
+	p.Click("dialog .primary")
+	p.WaitText("needs at least one class of species")
+	p.Click(`dialog [type=checkbox][value="3"]`)
+	p.Inspect("question-condition")
+	p.Click("dialog .primary")
+	p.WaitText("Only if species is not hare")
+
+	p.Open("/label")
+	hare := p.Answer("3")
+	p.Wait(fmt.Sprintf(`document.querySelector("#file-name").textContent !== %q`, hare))
+	fox := p.Answer("2")
+	p.Press("7" + kb.Enter)
+	p.ExpectColumn("age", map[string]string{hare: "", fox: "7"})
+
+	// The answer is reopened, and its age then no longer applies.
+	p.Ready()
+	p.Press("<")
+	p.Shows(fox)
+	p.Press("3")
+	p.ExpectColumn("age", map[string]string{hare: "", fox: ""})
+	p.Ready()
+	p.Press("<")
+	p.Shows(fox)
+	p.Wait(`document.querySelector(".slider-question").inert`)
+	p.Inspect("label-condition")
+
+	// An emptied slider would leave the old answer, so the gallery does not save it.
+	s.Admin.Act("correction", 1, object{"species": "fox", "age": 9})
+	p.Open("/gallery?question=2&label=present")
+	p.Click(".tile")
+	p.Fill(".viewer [type=number]", kb.Backspace)
+	p.Wait(`!document.querySelector(".viewer form").checkValidity()`)
 }

@@ -9,6 +9,7 @@
  * @property {string} kind one of those in kinds/kinds.js
  * @property {string} [instructions]
  * @property {boolean} [no_suggestions]
+ * @property {{question: number, classes: number[], not?: boolean}} [only_if] see conditions.js
  * @property {Class[]} [classes]
  * @property {number} [min]
  * @property {number} [max]

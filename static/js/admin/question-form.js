@@ -3,6 +3,7 @@
 import { call, post } from "../api.js";
 import { confirmAction, el, fill, report } from "../dom.js";
 import { kindOf, kinds } from "../kinds/kinds.js";
+import { conditionFields } from "./condition-fields.js";
 import { button, field, onSubmit } from "./forms.js";
 
 /** @import { Question } from "../questions.js" */
@@ -12,13 +13,15 @@ import { button, field, onSubmit } from "./forms.js";
  * @param {Partial<Question>} question
  * @returns {Fields}
  */
-function commonFields({ instructions = "", no_suggestions }) {
+function commonFields(question) {
+  const { instructions = "", no_suggestions } = question;
+  const condition = conditionFields(question);
   const text = el("textarea", { name: "instructions", rows: 2 }, instructions);
   const suggest = el("input", { type: "checkbox", name: "suggest", checked: !no_suggestions });
   const choice = el("label", { class: "check" }, suggest, "Show annotators the model’s suggestion");
   return {
-    element: el("div", { class: "stack" }, field("Instructions (optional)", text), choice),
-    read: () => ({ instructions: text.value.trim(), no_suggestions: !suggest.checked }),
+    element: el("div", { class: "stack" }, condition.element, field("Instructions (optional)", text), choice),
+    read: () => ({ instructions: text.value.trim(), no_suggestions: !suggest.checked, ...condition.read() }),
   };
 }
 

@@ -1,6 +1,7 @@
 // The questions page: a card a question, and the settings that they share.
 
 import { call, get } from "../api.js";
+import { conditionInWords } from "../conditions.js";
 import { el, fill, find, report, toast } from "../dom.js";
 import { kindOf } from "../kinds/kinds.js";
 import { liveClasses } from "../questions.js";
@@ -20,9 +21,10 @@ function openForm(title, form) {
 
 /**
  * @param {Question} question
+ * @param {Question[]} questions
  * @returns {HTMLElement}
  */
-function card(question) {
+function card(question, questions) {
   const kind = kindOf(question);
   const edit = () => openForm(question.name, (saved, cancel) => editQuestionForm(question, saved, cancel));
   const title = el(
@@ -30,6 +32,7 @@ function card(question) {
     { class: "row" },
     el("h2", {}, question.name),
     el("span", { class: "badge accent" }, kind.title),
+    question.only_if && el("span", { class: "muted" }, conditionInWords(questions, question)),
     question.no_suggestions && el("span", { class: "badge" }, "No suggestions"),
   );
   const actions = el("div", { class: "row" }, removeButton(question, showQuestions), button("Edit", edit, "small"));
@@ -55,7 +58,7 @@ async function showQuestions() {
   /** @type {{questions: Question[]}} */
   const { questions } = await get("/questions");
   const none = el("p", { class: "card empty" }, "There are no questions yet. Labelling starts once there is one.");
-  fill(find("#questions"), questions.length ? questions.map(card) : none);
+  fill(find("#questions"), questions.length ? questions.map((question) => card(question, questions)) : none);
 }
 
 async function showSettings() {

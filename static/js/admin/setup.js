@@ -1,6 +1,7 @@
 // The set-up page: add questions, then start.
 
 import { get } from "../api.js";
+import { conditionInWords } from "../conditions.js";
 import { el, fill, find, report } from "../dom.js";
 import { count } from "../format.js";
 import { kindOf } from "../kinds/kinds.js";
@@ -17,6 +18,7 @@ async function showQuestions() {
       { class: "row" },
       el("strong", {}, question.name),
       el("span", { class: "muted" }, kindOf(question).summary(question)),
+      question.only_if && el("span", { class: "muted" }, conditionInWords(questions, question)),
       removeButton(question, showQuestions),
     ),
   );

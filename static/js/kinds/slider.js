@@ -50,6 +50,8 @@ function fields(question) {
 function correction({ name, min = 0, max = 0, step }, given) {
   const placeholder = given === null ? "Can't tell" : "Not answered";
   const element = el("input", { type: "number", step: "any", min, max, value: given, placeholder, "aria-label": name });
+  // An answer can be changed here, but emptying the field would not take it away.
+  element.required = typeof given === "number";
   // A median or an imported value need not lie on a step, but a typed one must.
   element.addEventListener("input", () => {
     element.step = step && element.valueAsNumber !== max ? String(step) : "any";

@@ -1,5 +1,6 @@
 // The questions beside a single image: a control for each, one of which has the keys.
 
+import { conditionInWords, ruledOut } from "../conditions.js";
 import { el, fill, find } from "../dom.js";
 import { kindOf } from "../kinds/kinds.js";
 import { LandmarkEditor } from "./landmark-editor.js";
@@ -67,9 +68,14 @@ export class Form {
     return this.parts[this.#active];
   }
 
+  /** The parts that the answers so far leave to be asked. The others stay in place, greyed out. */
+  get asked() {
+    return this.parts.filter(({ section }) => !section.inert);
+  }
+
   /** The landmarks that pointing at the image edits: those with the keys, or else the first. */
   get landmarks() {
-    const controls = [this.active, ...this.parts].map((part) => part?.control);
+    const controls = [this.active, ...this.asked].map((part) => part?.control);
     return controls.find((control) => control instanceof LandmarkEditor);
   }
 
@@ -91,12 +97,10 @@ export class Form {
       showOrigin(badge, open && (blind ? "blind" : suggested !== undefined && sureness(guess)));
     }
     this.#showExamples();
-    this.#activate(
-      Math.max(
-        0,
-        this.parts.findIndex(({ question }) => !answers.has(question.name)),
-      ),
-    );
+    this.#applyConditions();
+    const { asked } = this;
+    const first = asked.find(({ question, control }) => !answers.has(question.name) || control.problem()) ?? asked[0];
+    this.#activate(first ? this.parts.indexOf(first) : 0);
   }
 
   /**
@@ -105,7 +109,7 @@ export class Form {
    */
   get verdict() {
     if (this.unnameable) return { unnameable: true };
-    const given = this.parts.flatMap(({ question, control: { answer } }) =>
+    const given = this.asked.flatMap(({ question, control: { answer } }) =>
       answer === undefined ? [] : [[question.name, answer]],
     );
     return { answers: Object.fromEntries(given) };
@@ -113,7 +117,9 @@ export class Form {
 
   /** Reports whether the answers can be saved, and otherwise goes to the first that cannot. */
   check() {
-    const index = this.unnameable ? -1 : this.parts.findIndex(({ control }) => control.problem());
+    const index = this.unnameable
+      ? -1
+      : this.parts.findIndex(({ control, section }) => !section.inert && control.problem());
     const part = this.parts[index];
     if (!part) return true;
     // Enter also just moves on, from an answered question to an open one.
@@ -121,6 +127,12 @@ export class Form {
     part.control.seekProblem?.();
     this.#activate(index);
     return false;
+  }
+
+  #applyConditions() {
+    const questions = this.parts.map(({ question }) => question);
+    const answerTo = (/** @type {Question} */ question) => this.parts[questions.indexOf(question)]?.control.answer;
+    for (const { question, section } of this.parts) section.inert = ruledOut(questions, question, answerTo);
   }
 
   /** @param {boolean} unnameable */
@@ -156,10 +168,11 @@ export class Form {
         this.viewer,
       );
       const badge = el("span", {});
+      const condition = conditionInWords(questions, question);
       const section = el(
         "section",
         { class: `question ${question.kind}-question`, onfocusin: () => this.#mark(index) },
-        el("h2", {}, question.name, badge),
+        el("h2", {}, question.name, badge, condition && el("span", { class: "condition" }, condition)),
         question.instructions && el("p", { class: "instructions" }, question.instructions),
         control.element,
       );
@@ -172,7 +185,7 @@ export class Form {
   }
 
   /**
-   * Choosing a class moves on to the next question. It saves only where every question is one of classes,
+   * Choosing a class moves on to the next question. It saves only where every question that is asked is one of classes,
    * so that with any other kind the last key is always Enter.
    * @param {number} index
    * @param {boolean} settled
@@ -180,10 +193,12 @@ export class Form {
   #edited(index, settled) {
     this.#setUnnameable(false);
     this.parts[index]?.badge.replaceChildren();
-    const last = index === this.parts.length - 1;
-    if (settled && !last) this.#activate(index + 1);
+    this.#applyConditions();
+    const next = this.parts.findIndex(({ section }, at) => at > index && !section.inert);
+    const last = next < 0;
+    if (settled && !last) this.#activate(next);
     else if (index !== this.#active) this.#activate(index);
-    this.changed(settled && last && this.parts.every(({ question }) => kindOf(question).oneClass));
+    this.changed(settled && last && this.asked.every(({ question }) => kindOf(question).oneClass));
   }
 
   #showExamples() {

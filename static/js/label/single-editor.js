@@ -75,7 +75,7 @@ export class SingleEditor {
     const [image] = this.#work?.images ?? [];
     if (!image || !(verdict.unnameable || this.form.check())) return undefined;
     // Points belong to one frame.
-    const shared = this.form.parts.filter(({ question }) => !kindOf(question).hasPoints);
+    const shared = this.form.asked.filter(({ question }) => !kindOf(question).hasPoints);
     const answers = Object.fromEntries(shared.map(({ question, control }) => [question.name, control.answer ?? null]));
     const rest = this.#others().map((other) => ({ image: other, verdict: verdict.unnameable ? verdict : { answers } }));
     return [{ image, verdict }, ...rest];
