@@ -54,6 +54,7 @@ require (
 	github.com/aws/smithy-go v1.28.5 // indirect
 	github.com/djherbis/times v1.6.0
 	github.com/x448/float16 v0.8.4 // indirect
+	go.yaml.in/yaml/v3 v3.0.6
 )
 
 require (

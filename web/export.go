@@ -2,9 +2,6 @@ package web
 
 import (
 	"context"
-	"log/slog"
-	"mime"
-	"net/http"
 
 	"github.com/danielgtaylor/huma/v2"
 
@@ -20,6 +17,7 @@ type exportQuery struct {
 	Predictions bool    `query:"predictions" doc:"Add the model's answers where people gave none."`
 	Precision   float64 `query:"precision" doc:"With predictions, keep only the classes that the audits show to be right this often, such as 0.95."`
 	Partial     bool    `query:"partial" doc:"With predictions, go ahead though images are still being embedded."`
+	Ticket      string  `query:"ticket" maxLength:"64" doc:"Any name for this download, by which to ask how it has ended."`
 }
 
 type exportPreview struct {
@@ -29,7 +27,15 @@ type exportPreview struct {
 
 func (s *Server) exportRoutes() {
 	s.page(admin, "/export", templates.Export)
-	route(s, admin, "GET /export", "Download the labels", s.download, produces("application/octet-stream"))
+	downloads := &downloadLog{outcomes: map[string]downloadOutcome{}}
+	route(s, admin, "GET /export", "Download the labels", func(ctx context.Context, in *exportQuery) (*huma.StreamResponse, error) {
+		return s.download(ctx, in, downloads.start(in.Ticket))
+	}, produces("application/octet-stream"))
+	route(s, admin, "GET /export/downloads/{ticket}", "Say how a download has ended", func(_ context.Context, in *struct {
+		Ticket string `path:"ticket"`
+	}) (*reply[downloadOutcome], error) {
+		return respond(downloads.outcome(in.Ticket), nil)
+	})
 	route(s, admin, "GET /export/preview", "Check an export, and say what it would leave out", s.previewExport)
 	route(s, admin, "GET /export/formats", "List the formats", func(context.Context, *struct{}) (*reply[[]labelfile.Format], error) {
 		return respond(labelfile.Formats(), nil)
@@ -57,23 +63,16 @@ func (s *Server) previewExport(ctx context.Context, in *exportQuery) (*reply[exp
 	return respond(exportPreview{export.Files(), export.Notes}, nil)
 }
 
-func (s *Server) download(ctx context.Context, in *exportQuery) (*huma.StreamResponse, error) {
+func (s *Server) download(ctx context.Context, in *exportQuery, ended func(error)) (*huma.StreamResponse, error) {
 	export, err := s.newExport(ctx, in)
 	if err == nil && in.Predictions {
 		err = export.Fit(s.project.Catalog)
 	}
 	if err != nil {
+		ended(err)
 		return nil, err
 	}
 	return &huma.StreamResponse{Body: func(stream huma.Context) {
-		stream.SetHeader("Content-Type", export.Format.ContentType)
-		stream.SetHeader("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": export.Format.FileName}))
-		if err := export.Write(stream.BodyWriter()); err != nil {
-			if ctx.Err() == nil {
-				slog.Error("an export failed", "error", err)
-			}
-			// Breaking the connection keeps a client from taking half a file for the whole.
-			panic(http.ErrAbortHandler)
-		}
+		ended(s.sendFile(stream, export.Format.FileName, export.Format.ContentType, export.Write))
 	}}, nil
 }

@@ -1,15 +1,19 @@
 package exchange
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
+	"image"
+	"image/png"
 	"io"
 	"iter"
 	"slices"
 
 	"labeler/internal/catalog"
 	"labeler/internal/db"
+	"labeler/internal/fields"
 	"labeler/internal/labelfile"
 	"labeler/internal/ledger"
 	"labeler/internal/phrase"
@@ -23,14 +27,14 @@ const predictionBlock = 256
 
 // Images is the image folder as import and export see it. A catalog is one.
 type Images interface {
-	Files() iter.Seq[question.File]
+	labelfile.Folder
 	FilesOf(wanted func(question.ImageID) bool) iter.Seq[question.File]
-	Image(id question.ImageID) (question.Image, bool)
-	Identify(ctx context.Context, paths []string) error
+	Items() iter.Seq[question.Image]
+	Open(ctx context.Context, id question.ImageID) (*image.NRGBA, error)
 	ReadFile(ctx context.Context, id question.ImageID) ([]byte, error)
 	Refresh(ctx context.Context) error
-	Location() string
 	CurrentFields() *catalog.Fields
+	SetFieldTable(ctx context.Context, table fields.Table) error
 }
 
 // ExportOptions say what to export.
@@ -91,7 +95,7 @@ func NewExport(ctx context.Context, d *db.DB, images Images, options ExportOptio
 		Predictions: options.Predictions,
 		Location:    images.Location(),
 		Entries:     x.each,
-		ReadImage:   func(e *labelfile.Entry) ([]byte, error) { return images.ReadFile(ctx, e.Image.ID) },
+		ReadImage:   x.readImage,
 	}
 	if x.batches, err = project.StoredBatches(ctx, d); err != nil {
 		return nil, err
@@ -153,6 +157,9 @@ func (x *Export) listFiles() error {
 	x.note("Left out, since the file is gone or now holds another image; the project keeps the labels", leftOut)
 	x.note(pick(x.Predictions, "Left out as not read yet", "Not read yet, so left out even if a copy of a labelled image"), unread)
 	x.noteAudits()
+	if x.Format.Note != "" {
+		x.Notes.Addf("%s", x.Format.Note)
+	}
 	x.fields = x.images.CurrentFields()
 	if x.Format.ByEvent {
 		x.orderByEvent()
@@ -207,6 +214,9 @@ func (x *Export) each(visit func(*labelfile.Entry) error) error {
 
 func (x *Export) newEntry(path string, image question.Image, label question.Label, prediction question.Prediction) labelfile.Entry {
 	e := labelfile.Entry{Path: path, Image: image, Verdict: label.Verdict, Event: x.events[image.ID]}
+	if image.IsBox() {
+		e.Whole, _ = x.images.Image(image.Source)
+	}
 	if len(x.content.Questions) < len(x.ledger.Questions()) {
 		e.Answers = slices.DeleteFunc(slices.Clone(e.Answers), func(a question.Answer) bool { return x.content.Questions.ByID(a.Question) == nil })
 	}
@@ -221,4 +231,17 @@ func (x *Export) newEntry(path string, image question.Image, label question.Labe
 	e.AddPrediction(x.ledger.Questions().Applicable(prediction, label.Answers), x.wants)
 	e.Extra = x.extraCells(&e)
 	return e
+}
+
+func (x *Export) readImage(e *labelfile.Entry) ([]byte, error) {
+	if !labelfile.IsCutOut(e.Image) {
+		return x.images.ReadFile(x.ctx, e.Image.ID)
+	}
+	pixels, err := x.images.Open(x.ctx, e.Image.ID)
+	if err != nil {
+		return nil, err
+	}
+	var encoded bytes.Buffer
+	err = png.Encode(&encoded, pixels)
+	return encoded.Bytes(), err
 }

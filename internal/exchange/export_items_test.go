@@ -19,7 +19,7 @@ func (m *memoryImages) CurrentFields() *catalog.Fields {
 		settings.Levels = []string{"site"}
 	}
 	timed := slices.ContainsFunc(m.images, func(item question.Image) bool { return !item.CapturedAt.IsZero() })
-	set := fields.NewSet(settings, nil, fields.Metadata{Time: timed})
+	set := fields.NewSet(settings, m.columns, fields.Metadata{Time: timed})
 	return &catalog.Fields{Set: set, Events: func() *fields.Events { return set.Events(slices.Values(m.images)) }}
 }
 

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"labeler/internal/db"
+	"labeler/internal/fields"
 	"labeler/internal/labelfile"
 	"labeler/internal/ledger"
 	"labeler/internal/phrase"
@@ -55,6 +56,10 @@ func Import(ctx context.Context, d *db.DB, images Images, read func(known questi
 	if options.DryRun {
 		return p.report, nil
 	}
+	// Fields go first, since storing them again is harmless if the labels fail.
+	if err := p.storeFields(ctx, images); err != nil {
+		return nil, err
+	}
 	p.report.Action, err = p.store(ctx, d, options.Person)
 	return p.report, err
 }
@@ -67,6 +72,7 @@ type plan struct {
 	now    time.Time
 
 	rows   []placedRow
+	fields fields.Table
 	labels []question.Label
 	// names lists the annotators. The Person of a label is a position in it.
 	names []string

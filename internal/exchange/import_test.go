@@ -30,7 +30,7 @@ func TestBadValueOnLine900ImportsNothing(t *testing.T) {
 		fmt.Fprintf(&text, "%d.jpg,%s,annotator-1\n", line, pick(line == 900, "BAD", "1,2,3"))
 	}
 	p := newProject(t, paths...)
-	for bad, want := range map[string]string{"1O,2,3": "line 900, column age", "1,2,5000": "line 900, column pose.nose"} {
+	for bad, want := range map[string]string{"1O,2,3": "line 900, column age", "1,2,": "line 900, column nose_y"} {
 		_, err := p.try(strings.Replace(text.String(), "BAD", bad, 1), ImportOptions{})
 		wantError(t, err, want)
 		p.wantUntouched()
@@ -82,7 +82,7 @@ func TestLaterFilesCompleteAndCorrect(t *testing.T) {
 func TestRepeatedRows(t *testing.T) {
 	p := newProject(t, "a.jpg", "copy.jpg")
 	_, err := p.try("file_name,species\na.jpg,deer\na.jpg,fox\n", ImportOptions{})
-	wantError(t, err, "lines 2 and 3 give different answers")
+	wantError(t, err, "line 2", "2 objects or answers")
 
 	p.images.files[1].Image = 1
 	report := p.load("file_name,species,age\na.jpg,deer,\na.jpg,,4\ncopy.jpg,fox,\n")

@@ -3,12 +3,14 @@ package exchange
 import (
 	"bytes"
 	"context"
+	"image"
 	"iter"
 	"path/filepath"
 	"slices"
 	"testing"
 
 	"labeler/internal/db"
+	"labeler/internal/fields"
 	"labeler/internal/labelfile"
 	"labeler/internal/ledger"
 	"labeler/internal/question"
@@ -19,6 +21,7 @@ type memoryImages struct {
 	files   []question.File
 	images  []question.Image
 	failure error
+	columns []fields.Column
 }
 
 func (m *memoryImages) Files() iter.Seq[question.File]           { return slices.Values(m.files) }
@@ -110,4 +113,19 @@ func constantModel(questions question.Questions) func(context.Context, []questio
 
 func (m *memoryImages) FilesOf(wanted func(question.ImageID) bool) iter.Seq[question.File] {
 	return slices.Values(slices.DeleteFunc(slices.Clone(m.files), func(f question.File) bool { return f.Image != 0 && !wanted(f.Image) }))
+}
+
+func (m *memoryImages) Parts(source question.ImageID) []question.Image {
+	return slices.DeleteFunc(slices.Clone(m.images), func(item question.Image) bool { return item.Source != source || item.ID == source })
+}
+
+func (m *memoryImages) Items() iter.Seq[question.Image] { return slices.Values(m.images) }
+
+func (m *memoryImages) Open(context.Context, question.ImageID) (*image.NRGBA, error) {
+	return image.NewNRGBA(image.Rect(0, 0, 1, 1)), m.failure
+}
+
+func (m *memoryImages) SetFieldTable(_ context.Context, table fields.Table) (err error) {
+	m.columns, err = m.CurrentFields().Join(table)
+	return err
 }

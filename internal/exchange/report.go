@@ -26,9 +26,15 @@ type Report struct {
 	Outdated   int `json:"outdated" doc:"Rows older than the person's label in the project, which stays."`
 	Repeated   int `json:"repeated" doc:"Rows for the image and annotator of an earlier row."`
 
+	Fields    []string           `json:"fields" doc:"The columns that become fields."`
+	Described int                `json:"described" doc:"The images that get values for them."`
+	Columns   []labelfile.Column `json:"columns" doc:"What each column of a table becomes."`
+	Problem   string             `json:"problem,omitempty" doc:"In a preview, why the file would be refused."`
+	Paths     string             `json:"paths,omitempty" doc:"How the file's paths are read, unless they are the image folder's own."`
+
 	Questions  []QuestionReport      `json:"questions"`
 	Annotators []string              `json:"annotators"`
-	Unmatched  []labelfile.Unmatched `json:"unmatched" doc:"Rows that are left out for want of their image."`
+	Unmatched  []labelfile.Unmatched `json:"unmatched" doc:"Rows that are left out, wholly or in part, and why."`
 	Notes      []string              `json:"notes"`
 	Summary    []string              `json:"summary" doc:"The counts in words."`
 	Action     question.ActionID     `json:"action,omitempty" doc:"The action that stored the labels, for an undo."`
@@ -62,15 +68,26 @@ func (r *Report) finish(known question.Questions, file *labelfile.File) {
 	for _, q := range file.Questions {
 		change := "new"
 		if before := known.ByID(q.ID); before != nil {
-			change = pick(detail(before) == detail(&q), "unchanged", "extended")
+			change = pick(before.Describe() == q.Describe(), "unchanged", "extended")
 		}
 		if answers[q.ID] > 0 || change != "unchanged" {
-			r.Questions = append(r.Questions, QuestionReport{q.Name, q.Kind, change, answers[q.ID], detail(&q)})
+			r.Questions = append(r.Questions, QuestionReport{q.Name, q.Kind, change, answers[q.ID], q.Describe()})
 		}
 	}
 	r.Notes = file.Notes
-	slices.SortStableFunc(r.Unmatched, func(a, b labelfile.Unmatched) int { return cmp.Compare(a.Line, b.Line) })
+	r.Columns = file.Columns
+	r.Paths = file.Mapping
+	r.Unmatched = slices.Concat(r.Unmatched, file.Unfound, file.LeftOut)
+	slices.SortStableFunc(r.Unmatched, func(a, b labelfile.Unmatched) int { return cmp.Or(a.Line-b.Line, cmp.Compare(a.Path, b.Path)) })
 	r.Summary = []string{fmt.Sprintf("%s %s.", pick(r.DryRun, "Would import", "Imported"), phrase.Count(r.Added+r.Changed+r.Overruling, "label"))}
+	// One object may be several rows.
+	r.Unmatched = slices.Compact(r.Unmatched)
+	if len(r.Fields) > 0 {
+		if len(answers)+unnameable == 0 {
+			r.Summary = nil
+		}
+		r.Summary = append(r.Summary, fmt.Sprintf("%s fields for %s: %s.", pick(r.DryRun, "Would import", "Imported"), phrase.Count(r.Described, "image"), phrase.List(r.Fields)))
+	}
 	for _, part := range []struct {
 		n    int
 		text string
@@ -90,21 +107,4 @@ func (r *Report) finish(known question.Questions, file *labelfile.File) {
 			r.Summary = append(r.Summary, fmt.Sprintf("%s: %d.", part.text, part.n))
 		}
 	}
-}
-
-func detail(q *question.Question) string {
-	names, noun := q.Points, "point"
-	switch q.Kind {
-	case question.Slider:
-		return fmt.Sprintf("a slider from %v to %v", q.Min, q.Max)
-	case question.Classes:
-		noun = "class"
-		for _, class := range q.LiveClasses() {
-			names = append(names, class.Name)
-		}
-	}
-	if len(names) == 0 {
-		return "no classes yet"
-	}
-	return fmt.Sprintf("%s (%s)", phrase.Count(len(names), noun), phrase.List(names))
 }

@@ -4,6 +4,7 @@ import (
 	"encoding/csv"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -48,12 +49,15 @@ func (p *fixture) held(format labelfile.Format) string {
 	return out.String()
 }
 
+// testedApart are the formats that hold less than Format.Holds can say.
+var testedApart = []string{"camtrap-dp", "timelapse", "cvat", "yolo-pose"}
+
 func TestEveryFormatRoundTrips(t *testing.T) {
 	original := newProject(t, awkwardPaths...)
 	original.load(awkwardLabels)
 	for _, format := range labelfile.Formats() {
 		for _, predictions := range []bool{false, true} {
-			if strings.HasSuffix(format.Name, "-config") || format.ByEvent || (predictions && !format.Predictions) {
+			if slices.Contains(testedApart, format.Name) || strings.HasSuffix(format.Name, "-config") || format.ByEvent || (predictions && !format.Predictions) {
 				continue
 			}
 			t.Run(fmt.Sprint(format.Name, " predictions=", predictions), func(t *testing.T) {

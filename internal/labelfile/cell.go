@@ -1,6 +1,10 @@
 package labelfile
 
-import "strconv"
+import (
+	"strconv"
+
+	"labeler/internal/question"
+)
 
 // Cell is a value in a written table. The zero Cell is empty.
 type Cell struct {
@@ -48,3 +52,5 @@ func (c Cell) inCSV(guard func(string) string) string {
 	}
 	return guard(c.text)
 }
+
+func cellOf(c question.Cell) Cell { return Cell{text: c.Text, number: c.Number, isNumber: c.IsNumber} }

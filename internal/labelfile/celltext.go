@@ -2,6 +2,7 @@ package labelfile
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"golang.org/x/text/unicode/norm"
@@ -58,4 +59,18 @@ var wordBreaks = strings.NewReplacer(" ", "_", "-", "_")
 // columnKey is equal for spellings of one column name, such as "File Name" and file_name.
 func columnKey(name string) string {
 	return wordBreaks.Replace(foldText(unguardText(name)))
+}
+
+// isNamed reports whether a name is one of these, in any spelling that columnKey folds.
+func isNamed(name string, names ...string) bool {
+	key := columnKey(name)
+	return slices.ContainsFunc(names, func(other string) bool { return columnKey(other) == key })
+}
+
+// guardFormula is guardText for a table that another program reads back, where only what could be run is worth altering.
+func guardFormula(text string) string {
+	if strings.IndexAny(text, formulaStarts) == 0 {
+		return guardText(text)
+	}
+	return text
 }

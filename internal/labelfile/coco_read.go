@@ -3,13 +3,13 @@ package labelfile
 import (
 	"slices"
 
-	"labeler/internal/phrase"
 	"labeler/internal/question"
 )
 
 const cocoClassesName = "category"
 
 type cocoFile struct {
+	Info        any                      `json:"info"`
 	Images      []cocoImage[scalar]      `json:"images"`
 	Annotations []cocoAnnotation[scalar] `json:"annotations"`
 	Categories  []cocoCategory[scalar]   `json:"categories"`
@@ -22,8 +22,13 @@ type cocoReading struct {
 }
 
 func readCOCO(b *builder, text []byte) error {
-	b.Format, b.Unit, b.exactCase = formatCOCO, "annotation", true
+	b.Format = formatCOCO
+	b.Unit = "annotation"
+	b.exactCase = true
 	return eachObject(text, func(_ int, file *cocoFile) error {
+		info, _ := file.Info.(map[string]any)
+		b.Exported = info["description"] == cocoDescription
+		nameKeypoints(b, file)
 		readings, err := readCategories(b, file.Categories)
 		if err != nil {
 			return err
@@ -35,43 +40,41 @@ func readCOCO(b *builder, text []byte) error {
 			}
 			images[image.ID] = &file.Images[i]
 		}
-		rows := make(map[scalar]int, len(file.Images))
-		crowded := map[string]bool{}
 		for i, annotation := range file.Annotations {
 			if annotation.Score != nil {
 				b.modelAnswers++
 				continue
 			}
 			row, err := readInstance(b, annotation, images[annotation.Image], readings[annotation.Category])
-			row.Line = i + 1
-			switch at, seen := rows[annotation.Image]; {
-			case err != nil || row.Empty():
-			case !seen:
-				rows[annotation.Image] = len(b.Rows)
+			if row.Line = i + 1; err == nil {
 				err = b.add(row)
-			case Contradicts(b.Rows[at].Verdict, row.Verdict):
-				crowded[row.Path] = true
-			default:
-				b.Rows[at].Verdict = row.Over(b.Rows[at].Verdict)
 			}
 			if err != nil {
 				return errorAt(b.Unit, i+1, err)
 			}
 		}
-		isCrowded := func(row Row) bool { return crowded[row.Path] }
-		if first := slices.IndexFunc(b.Rows, isCrowded); first >= 0 {
-			b.notef("Left out for showing several objects: %s, such as %q.", phrase.Count(len(crowded), "image"), b.Rows[first].Path)
-			b.Rows = slices.DeleteFunc(b.Rows, isCrowded)
-		}
 		return nil
 	})
+}
+
+// nameKeypoints names the points of categories that list none, though their annotations have some.
+func nameKeypoints(b *builder, file *cocoFile) {
+	counts := map[scalar]int{}
+	for _, annotation := range file.Annotations {
+		counts[annotation.Category] = max(counts[annotation.Category], min(len(annotation.Keypoints)/3, question.MaxPoints+1))
+	}
+	for i, category := range file.Categories {
+		if n := counts[category.ID]; n > 0 && len(category.Keypoints) == 0 {
+			file.Categories[i].Keypoints = b.nameUnnamedPoints(n)
+		}
+	}
 }
 
 // readCategories makes a landmarks question of each list of keypoints.
 // Categories that share one list, or have none as in COCO Camera Traps, are the classes of a further question.
 func readCategories(b *builder, categories []cocoCategory[scalar]) (map[scalar]*cocoReading, error) {
 	if len(categories) == 0 || len(categories) > question.MaxClasses {
-		return nil, invalid("a COCO file needs 1 to %d categories", question.MaxClasses)
+		return nil, invalid("this JSON has images or categories, as COCO does, but a COCO file needs 1 to %d categories", question.MaxClasses)
 	}
 	readings := map[scalar]*cocoReading{}
 	var lists []*cocoReading
@@ -118,7 +121,7 @@ func (r *cocoReading) sharesPoints(other *cocoReading) bool {
 // question finds or creates the question for the category's keypoints.
 func (r *cocoReading) question(b *builder, alone, shared bool) (d *draft, err error) {
 	if alone && b.lookup(r.Name) == nil {
-		d, err = b.only(question.Landmarks, pick(shared || r.Name == "", defaultLandmarksName, r.Name))
+		d, err = b.only(question.Landmarks, pick((shared && !b.Exported) || r.Name == "", defaultLandmarksName, r.Name))
 	} else {
 		d, err = b.named(r.Name, question.Landmarks)
 	}
@@ -149,7 +152,10 @@ func readInstance(b *builder, annotation cocoAnnotation[scalar], image *cocoImag
 	if image == nil || reading == nil {
 		return row, invalid("the file does not list both image_id %.80q and category_id %.80q", annotation.Image, annotation.Category)
 	}
-	row = Row{Path: image.FileName, Annotator: string(annotation.Annotator), Test: annotation.Split == splitTest}
+	row = Row{Path: image.FileName, Annotator: string(annotation.Annotator), Test: annotation.Split == splitTest, frame: image.Frame, object: true}
+	if area := annotation.Box; len(area) == 4 {
+		row.box = newBox(float64(area[0]), float64(area[1]), float64(area[2]), float64(area[3]))
+	}
 	b.HasSplit = b.HasSplit || annotation.Split != ""
 	if row.At, err = parseTime(annotation.LabelledAt); err != nil {
 		return row, question.Invalidf(columnLabelledAt, "%.80q %v", annotation.LabelledAt, err)
@@ -158,7 +164,7 @@ func readInstance(b *builder, annotation cocoAnnotation[scalar], image *cocoImag
 		if len(annotation.Keypoints) != 3*len(reading.Keypoints) {
 			return row, invalid("keypoints has %d numbers, but the category's %d points need three each", len(annotation.Keypoints), len(reading.Keypoints))
 		}
-		answer := d.landmarks()
+		answer := d.none(d.reach(reading.Keypoints))
 		for i, name := range reading.Keypoints {
 			x, y, visibility := annotation.Keypoints[3*i], annotation.Keypoints[3*i+1], annotation.Keypoints[3*i+2]
 			switch visibility {
@@ -171,9 +177,11 @@ func readInstance(b *builder, annotation cocoAnnotation[scalar], image *cocoImag
 				return row, invalid("the visibility of %s is %v, where a label has 0, 1 or 2", name, visibility)
 			}
 		}
-		row.Answers, row.size = question.Answers{answer}, newSize(image.Width, image.Height)
+		row.Answers = question.Answers{answer}
+		row.size = newSize(image.Width, image.Height)
 	}
-	if reading.classes != nil {
+	// An export's category for the points alone is no class.
+	if reading.classes != nil && (!b.Exported || reading.Name != reading.Supercategory || len(reading.Keypoints) == 0) {
 		answer, err := reading.classes.class(reading.Name)
 		row.Answers = append(row.Answers, answer)
 		return row, err

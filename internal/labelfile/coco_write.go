@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 
 	"github.com/go-json-experiment/json"
 
@@ -17,6 +18,8 @@ type (
 		FileName string `json:"file_name"`
 		Width    number `json:"width"`
 		Height   number `json:"height"`
+		// Frame is given for a frame of a video.
+		Frame *int `json:"frame,omitzero"`
 	}
 	cocoCategory[ID any] struct {
 		ID            ID       `json:"id"`
@@ -31,6 +34,7 @@ type (
 		Category ID `json:"category_id"`
 		// Keypoints holds an x, a y and a visibility for each point.
 		Keypoints []number `json:"keypoints"`
+		Box       []number `json:"bbox"`
 		// Score is given only for a model's answer.
 		Score      *float64 `json:"score,omitzero"`
 		Annotator  scalar   `json:"annotator,omitzero"`
@@ -38,6 +42,8 @@ type (
 		Split      string   `json:"split,omitzero"`
 	}
 )
+
+const cocoDescription = "Exported from labeler"
 
 // A point's visibility.
 const (
@@ -50,27 +56,32 @@ const (
 type cocoInstance struct {
 	ID int `json:"id"`
 	cocoAnnotation[int]
-	Placed  int        `json:"num_keypoints"`
-	Box     [4]float64 `json:"bbox"`
-	Area    float64    `json:"area"`
-	IsCrowd int        `json:"iscrowd"`
+	Placed  int     `json:"num_keypoints"`
+	Area    float64 `json:"area"`
+	IsCrowd int     `json:"iscrowd"`
 }
 
 // writeCOCO writes a category a question. Annotations come before images, so that predictions need not be held.
 func writeCOCO(c *Content, w io.Writer) error {
 	var categories []cocoCategory[int]
-	for i, q := range c.Questions {
-		category := cocoCategory[int]{ID: i + 1, Name: q.Name, Supercategory: q.Name, Keypoints: q.Points}
+	for _, q := range c.Questions {
+		if !q.Traits().HasPoints {
+			continue
+		}
+		category := cocoCategory[int]{Supercategory: q.Name, Keypoints: q.Points}
 		for _, bone := range q.Skeleton {
 			category.Skeleton = append(category.Skeleton, []number{number(bone[0] + 1), number(bone[1] + 1)})
 		}
-		categories = append(categories, category)
+		for _, category.Name = range c.categories(&q).names {
+			category.ID = len(categories) + 1
+			categories = append(categories, category)
+		}
 	}
 	listed, err := json.Marshal(categories)
 	if err != nil {
 		return err
 	}
-	const head = `{"info":{"description":"Exported from labeler"},"licenses":[],` + "\n" + `"categories":%s,` + "\n" + `"annotations":`
+	const head = `{"info":{"description":"` + cocoDescription + `"},"licenses":[],` + "\n" + `"categories":%s,` + "\n" + `"annotations":`
 	if _, err := fmt.Fprintf(w, head, listed); err != nil {
 		return err
 	}
@@ -90,28 +101,44 @@ func writeCOCO(c *Content, w io.Writer) error {
 
 // writeInstances writes the list of annotations, and returns the images that have one.
 func writeInstances(c *Content, w io.Writer) (images []cocoImage[int], err error) {
-	instances, id := jsonList{w: w}, 0
+	instances := jsonList{w: w}
+	id := 0
+	lastPicture := ""
+	var kinds []categories
+	for i := range c.Questions {
+		if q := &c.Questions[i]; q.Traits().HasPoints {
+			kinds = append(kinds, c.categories(q))
+		}
+	}
 	err = c.Entries(func(e *Entry) error {
-		before := id
-		for i, q := range c.Questions {
+		first := 1 // the id of the question's first category
+		for i, kind := range kinds {
+			q := &c.Questions[i]
+			category := first + kind.of(e)
+			first += len(kind.names)
 			answer, source := e.answer(q.ID)
 			if source == "" || answer.CantTell {
 				continue
 			}
+			if name := e.pictureName(); name != lastPicture {
+				lastPicture = name
+				images = append(images, newCOCOImage(len(images)+1, e))
+			}
 			id++
-			instance := newInstance(answer.Answer, len(q.Points))
-			instance.ID, instance.Image, instance.Category = id, len(images)+1, i+1
+			instance := newEntryInstance(e, answer.Answer, len(q.Points))
+			instance.ID = id
+			instance.Image = len(images)
+			instance.Category = category
 			if source == sourceModel {
 				instance.Score = new(poseConfidence(answer))
 			} else {
-				instance.Annotator, instance.LabelledAt, instance.Split = scalar(e.Annotator), formatTime(e.At), pick(c.HasTest, e.split(), "")
+				instance.Annotator = scalar(e.Annotator)
+				instance.LabelledAt = formatTime(e.At)
+				instance.Split = pick(c.HasTest, e.split(), "")
 			}
 			if err := instances.add(&instance); err != nil {
 				return err
 			}
-		}
-		if id > before {
-			images = append(images, cocoImage[int]{len(images) + 1, e.Path, number(e.Image.Width), number(e.Image.Height)})
 		}
 		return nil
 	})
@@ -121,7 +148,33 @@ func writeInstances(c *Content, w io.Writer) (images []cocoImage[int], err error
 	return images, instances.end()
 }
 
+func newCOCOImage(id int, e *Entry) cocoImage[int] {
+	whole := e.whole()
+	image := cocoImage[int]{ID: id, FileName: e.Path, Width: number(whole.Width), Height: number(whole.Height)}
+	if e.Image.Kind == question.Frame {
+		image.Frame = new(e.Image.Frame)
+	}
+	return image
+}
+
+// newEntryInstance places the points of an item that is a box in the whole picture, and gives them that box.
+func newEntryInstance(e *Entry, answer question.Answer, points int) cocoInstance {
+	if !e.Image.IsBox() {
+		return newInstance(answer, points)
+	}
+	answer.Points = slices.Clone(answer.Points)
+	for i, p := range answer.Points {
+		answer.Points[i] = e.inWhole(p)
+	}
+	instance := newInstance(answer, points)
+	area := e.Image.Box
+	instance.Box = []number{number(area.Min.X), number(area.Min.Y), number(area.Dx()), number(area.Dy())}
+	instance.Area = float64(area.Dx() * area.Dy())
+	return instance
+}
+
 func newInstance(answer question.Answer, points int) (instance cocoInstance) {
+	instance.Box = make([]number, 4)
 	left, top, right, bottom := math.Inf(1), math.Inf(1), math.Inf(-1), math.Inf(-1)
 	for i := range points {
 		p := answer.Point(i)
@@ -136,7 +189,8 @@ func newInstance(answer question.Answer, points int) (instance cocoInstance) {
 	if instance.Placed > 0 {
 		// Trainers drop a box without area, as one around a single point would be.
 		width, height := max(1, roundTo(right-left, 6)), max(1, roundTo(bottom-top, 6))
-		instance.Box, instance.Area = [4]float64{left, top, width, height}, roundTo(width*height, 6)
+		instance.Box = []number{number(left), number(top), number(width), number(height)}
+		instance.Area = roundTo(width*height, 6)
 	}
 	return instance
 }

@@ -19,7 +19,7 @@ type Content struct {
 	Extra []string
 	// Entries visits each entry once. An entry need be valid only during its visit.
 	Entries func(visit func(*Entry) error) error
-	// ReadImage returns the file of an entry, for the formats that copy images.
+	// ReadImage returns the file of an entry or, for a frame or a box, a PNG of it. The formats that copy images need it.
 	ReadImage func(*Entry) ([]byte, error)
 	// Location is the image folder.
 	Location string
@@ -32,6 +32,7 @@ type Content struct {
 
 // Choose returns the questions that the format will hold: all that it can, or only the one named.
 func (f Format) Choose(all question.Questions, only string) (chosen question.Questions, err error) {
+	every := all
 	if only != "" {
 		named := all.ByName(only)
 		if named == nil {
@@ -41,7 +42,7 @@ func (f Format) Choose(all question.Questions, only string) (chosen question.Que
 	}
 	var names []string
 	for _, q := range all {
-		if f.Holds == "" || q.Kind == f.Holds {
+		if (f.Holds == "" || q.Kind == f.Holds) && (!f.NoPoints || !q.Traits().HasPoints) {
 			chosen = append(chosen, q)
 			names = append(names, q.Name)
 		}
@@ -49,8 +50,13 @@ func (f Format) Choose(all question.Questions, only string) (chosen question.Que
 	switch {
 	case len(chosen) == 0 && f.Holds != "":
 		return nil, question.Invalidf("format", "%s holds only %s, which is not what is asked", f.Name, f.Holds)
+	case len(chosen) == 0 && f.NoPoints:
+		return nil, question.Invalidf("format", "%s holds no landmarks, and nothing else is asked", f.Name)
 	case len(chosen) > 1 && f.OneQuestion:
 		return nil, question.Invalidf("question", "%s holds one question; choose among %s with --question", f.Name, phrase.List(names))
+	}
+	if category := every.ByName(cocoClassesName); f.hasCategories && category != nil && category.Traits().OneClass {
+		chosen = append(chosen, *category)
 	}
 	return chosen, nil
 }
@@ -68,7 +74,7 @@ func (f Format) Write(w io.Writer, c *Content) error {
 	buffered := bufio.NewWriterSize(w, 1<<16)
 	var err error
 	if f.writeFiles != nil {
-		err = writeArchive(buffered, c, f.writeFiles)
+		err = f.writeArchive(buffered, c)
 	} else {
 		err = f.write(c, buffered)
 	}
@@ -88,4 +94,30 @@ func (c *Content) extraNames(taken []string) []string {
 		names = append(names, name)
 	}
 	return names[len(taken):]
+}
+
+// extraColumn returns the position in Extra of the first of these names that it has, or -1.
+func (c *Content) extraColumn(names ...string) int {
+	for _, name := range names {
+		if at := slices.IndexFunc(c.Extra, func(extra string) bool { return isNamed(extra, name) }); at >= 0 {
+			return at
+		}
+	}
+	return -1
+}
+
+// extraReader returns a function that gives an entry's cell in the first of some extra columns, as text.
+func (c *Content) extraReader() func(e *Entry, names ...string) string {
+	positions := map[string]int{}
+	return func(e *Entry, names ...string) string {
+		at, known := positions[names[0]]
+		if !known {
+			at = c.extraColumn(names...)
+			positions[names[0]] = at
+		}
+		if at < 0 {
+			return ""
+		}
+		return e.Extra[at].inCSV(nil)
+	}
 }

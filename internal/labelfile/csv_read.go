@@ -1,12 +1,11 @@
 package labelfile
 
 import (
-	"encoding/csv"
-	"errors"
-	"fmt"
+	"cmp"
 	"slices"
 	"strings"
 
+	"labeler/internal/phrase"
 	"labeler/internal/question"
 )
 
@@ -22,73 +21,155 @@ const (
 // csvReader reads a table with a row an image and a column a question.
 type csvReader struct {
 	*builder
-	header    *header
-	rows      []record
-	bindings  []*binding
-	numbers   numberStyle
-	ownExport bool // the columns are those that labeler writes
+	table    *table
+	header   *header
+	rows     []record
+	bindings []*binding
+	numbers  numberStyle
+	// chosen holds the columns that the user made questions of.
+	chosen map[int]question.Kind
+	points []pointColumns
+	place  placeColumns
+	fields []int
+	// keys and period say what a row describes, in a table of fields that names no images.
+	keys, period []int
+	// confidence holds the columns in which a model says how sure it is of a whole row.
+	confidence []int
+	// modelColumn is a column set aside as a model's, and guessedModel one whose answers were, for their confidences.
+	modelColumn, guessedModel string
+	unreviewed                int
 
 	folder, unnameable, cantTell, source, annotator, labelledAt, split, settled int
 }
 
 func readCSV(b *builder, t *table) error {
-	h, rows, err := findHeader(t)
+	h, rows, err := findHeader(t, b.expectedColumns()...)
 	if err != nil {
 		return err
 	}
-	r := &csvReader{
-		builder: b, header: h, rows: rows, folder: -1,
-		unnameable: h.claim(question.UnnameableName), cantTell: h.claim(columnCantTell), source: h.claim(columnSource),
-		annotator: h.claim(columnAnnotator), labelledAt: h.claim(timeColumns...),
-		split: h.claim(columnSplit), settled: h.claim(columnSettled),
-	}
-	r.ownExport = h.claim(columnCapturedAt) >= 0 && r.unnameable >= 0
-	b.Format, b.HasSplit, b.exactCase = formatCSV, r.split >= 0, r.ownExport
-	b.Exported = r.ownExport
-	if r.ownExport {
-		h.claim(columnAudit)
-	} else {
-		r.findFolderColumn()
-	}
-	if err := r.bindQuestions(); err != nil {
+	b.Format = cmp.Or(t.format, formatCSV)
+	b.zeroMayBeMissing = !t.built
+	r := &csvReader{builder: b, table: t, header: h, rows: rows, chosen: map[int]question.Kind{}, folder: -1, annotator: -1}
+	err = r.planColumns()
+	r.describeColumns()
+	if err != nil {
 		return err
-	}
-	if len(r.bindings) == 0 && r.unnameable < 0 {
-		return invalid("line %d: no column holds answers; name one with --classes, --slider or --landmarks", h.line)
 	}
 	var numeric []int
 	for _, binding := range r.bindings {
-		if binding.Kind != question.Classes {
+		if !binding.Traits().HasClasses {
 			numeric = append(numeric, binding.columns...)
 		}
 	}
 	r.numbers = numberStyleOf(t, rows, numeric)
+	r.noticeRounding()
 	b.Rows = make([]Row, 0, len(rows))
 	for _, record := range rows {
 		if err := r.readRow(record); err != nil {
 			return errorAt(r.Unit, record.line, err)
 		}
 	}
+	if r.unreviewed > 0 {
+		r.notef("Left out as not looked at, since they hold only default values: %s.", phrase.Count(r.unreviewed, "row"))
+	}
+	if r.guessedModel != "" && !slices.ContainsFunc(b.Rows, func(row Row) bool { return !row.Empty() }) {
+		return errModelOutput(r.guessedModel)
+	}
 	return nil
 }
 
-func (r *csvReader) findFolderColumn() {
-	hasFolder := func(row record) bool { return strings.ContainsAny(row.cell(r.header.path), `/\`) }
-	isQuestion := func(d *draft) bool { return slices.Contains(folderColumns, d.key) }
-	if !slices.ContainsFunc(r.rows, hasFolder) && r.find(isQuestion) == nil {
-		r.folder = r.header.claim(folderColumns...)
+// planColumns gives each column its use.
+func (r *csvReader) planColumns() error {
+	h := r.header
+	if err := r.applyChoices(); err != nil {
+		return err
 	}
+	if r.options.AsFields {
+		return r.takeAllAsFields()
+	}
+	if err := r.findImageColumn(); err != nil {
+		return err
+	}
+	r.claimFixedColumns()
+	if err := r.bindQuestions(); err != nil {
+		return err
+	}
+	r.listFields()
+	switch {
+	case h.twice != "":
+		return invalid("line %d: two columns are named %s", h.line, h.twice)
+	case len(r.bindings) > 0 || r.unnameable >= 0 || len(r.fields) > 0 && r.modelColumn == "":
+		return nil
+	case r.modelColumn != "":
+		return errModelOutput(r.modelColumn)
+	}
+	return invalid("line %d: no column holds answers; name one with --classes, --slider or --landmarks", h.line)
+}
+
+func (r *csvReader) findImageColumn() error {
+	h := r.header
+	if h.path < 0 {
+		h.path = h.imageColumn(r.rows)
+	}
+	if h.path < 0 {
+		h.path = h.find(idColumns...)
+	}
+	if h.path < 0 {
+		h.path = h.find(h.name(0))
+	}
+	switch {
+	case h.path < 0:
+		return invalid("line %d: no column names the images; call it file_name", h.line)
+	case h.isFree(h.path):
+		h.use(h.path, Column{Use: UseImage})
+	}
+	hasFolder := func(row record) bool { return strings.ContainsAny(row.cell(h.path), `/\`) }
+	if column := h.find(folderColumns...); column >= 0 && !h.has(columnCapturedAt, question.UnnameableName) && !r.isWanted(column) && !slices.ContainsFunc(r.rows, hasFolder) {
+		r.folder = column
+		h.use(column, detail("the image's folder"))
+	}
+	return nil
+}
+
+// isWanted reports whether a column is named as a question is, or was chosen to be one.
+func (r *csvReader) isWanted(column int) bool {
+	return r.chosen[column] != "" || r.lookup(r.header.keys[column]) != nil
+}
+
+// claimDetail claims a column by its name, unless a question wants it.
+func (r *csvReader) claimDetail(use Column, names ...string) int {
+	column := r.header.find(names...)
+	if column < 0 || r.isWanted(column) {
+		return -1
+	}
+	r.header.use(column, use)
+	return column
+}
+
+func (r *csvReader) claimFixedColumns() {
+	h := r.header
+	r.unnameable = h.claim(detail("whether the image is unnameable"), question.UnnameableName)
+	r.Exported = h.claim(nothing("the image has its own time"), columnCapturedAt) >= 0 && r.unnameable >= 0
+	r.cantTell = h.claim(detail(`the questions answered "can't tell"`), columnCantTell)
+	r.source = h.claim(detail("whether a person or a model answered"), columnSource)
+	r.labelledAt = h.claim(detail("when it was labelled"), timeColumns...)
+	r.split = h.claim(detail("whether it is in the test set"), columnSplit)
+	r.settled = h.claim(detail("whether it is an admin's ruling"), columnSettled)
+	if r.annotator < 0 {
+		r.annotator = r.claimDetail(Column{Use: UseAnnotator}, columnAnnotator, "labelled_by", "labeled_by", "annotated_by", "identified_by", "analyst", "observer", "rater")
+	}
+	r.HasSplit = r.split >= 0
+	r.exactCase = r.exactCase || r.Exported
+	r.pointsInBox = r.Exported
 }
 
 func (r *csvReader) readRow(record record) error {
-	if len(record.cells) > len(r.header.cells) {
-		return invalid("there are %d cells, but the header has %d; a value with the separator in it needs quotes", len(record.cells), len(r.header.cells))
+	h := r.header
+	if len(record.cells) > len(h.cells) {
+		return invalid("there are %d cells, but the header has %d; a value with the separator in it needs quotes", len(record.cells), len(h.cells))
 	}
-	row := Row{
-		Line: record.line, Path: record.cell(r.header.path), Annotator: unguardText(record.cell(r.annotator)),
-		Test: strings.EqualFold(record.cell(r.split), splitTest),
-	}
-	if row.Path == r.header.cell(r.header.path) && slices.Equal(record.cells, r.header.cells) {
+	row := Row{Line: record.line, Path: record.cell(h.path), aliases: record.aliases, object: r.table.objects}
+	if slices.Equal(record.cells, h.cells) {
 		return nil // files joined end to end repeat the header
 	}
 	if slices.Contains([]string{"total", "totals", "sum", "average", "mean"}, strings.ToLower(strings.TrimSuffix(record.cell(0), ":"))) && !namesImage(row.Path) {
@@ -96,8 +177,17 @@ func (r *csvReader) readRow(record record) error {
 		return nil
 	}
 	if folder := record.cell(r.folder); folder != "" && row.Path != "" {
-		row.aliases, row.Path = []string{row.Path}, folder+"/"+row.Path
+		row.Path = unguardText(folder) + "/" + unguardText(row.Path)
 	}
+	if err := r.readPlace(record, &row); err != nil {
+		return err
+	}
+	row.Fields = r.fieldValues(record)
+	if r.options.AsFields {
+		return r.addDescription(record, row)
+	}
+	row.Annotator = unguardText(record.cell(r.annotator))
+	row.Test = strings.EqualFold(record.cell(r.split), splitTest)
 	var err error
 	if row.At, err = parseTime(record.cell(r.labelledAt)); err != nil {
 		return r.cellError(record, r.labelledAt, err)
@@ -105,106 +195,11 @@ func (r *csvReader) readRow(record record) error {
 	if row.Settles, err = r.flag(record, r.settled); err != nil {
 		return err
 	}
-	if row.Verdict, err = r.verdict(record); err != nil {
-		return err
+	if r.table.hasDefaults && r.holdsOnlyDefaults(record) {
+		r.unreviewed++
+		return r.add(row)
 	}
-	return r.add(row)
-}
-
-func (r *csvReader) verdict(record record) (verdict question.Verdict, err error) {
-	if verdict.Unnameable, err = r.flag(record, r.unnameable); err != nil {
-		return verdict, err
-	}
-	if verdict.Unnameable && strings.EqualFold(record.cell(r.source), sourceModel) {
-		verdict.Unnameable = false
-		r.modelAnswers++
-	}
-	cantTell := splitNames(record.cell(r.cantTell))
-	for _, b := range r.bindings {
-		first := record.cell(b.columns[0])
-		filled := slices.ContainsFunc(b.columns, func(column int) bool {
-			cell := record.cell(column)
-			return cell != "" && (b.Kind == question.Classes || !isMissing(cell))
-		})
-		if !filled {
-			if answer, ok := b.emptyAnswer(cantTell); ok {
-				verdict.Answers = append(verdict.Answers, answer)
-			}
-			continue
-		}
-		switch byModel, err := r.byModel(record, b); {
-		case err != nil:
-			return verdict, err
-		case byModel:
-			r.modelAnswers++
-		case strings.EqualFold(first, question.UnnameableName):
-			verdict.Unnameable = true
-		default:
-			answer, err := r.answer(record, b)
-			if err != nil {
-				return verdict, err
-			}
-			verdict.Answers = append(verdict.Answers, answer)
-		}
-	}
-	return verdict, nil
-}
-
-// emptyAnswer returns what the cant_tell column says of a question whose cells are empty.
-func (b *binding) emptyAnswer(cantTell []string) (question.Answer, bool) {
-	for _, name := range cantTell {
-		if strings.EqualFold(name, b.Name) {
-			return b.cantTell(), true
-		}
-		if point, ok := strings.CutSuffix(name, hiddenMark); ok && b.pointIndex(point) >= 0 {
-			return b.landmarks(), true
-		} else if b.pointIndex(name) >= 0 {
-			return b.cantTell(), true
-		}
-	}
-	return question.Answer{}, false
-}
-
-// byModel reports whether a model gave the row's answer to a question.
-func (r *csvReader) byModel(record record, b *binding) (bool, error) {
-	source := record.cell(b.source)
-	if source == "" {
-		source = record.cell(r.source)
-	}
-	hasDoubt := slices.ContainsFunc(b.doubt, func(column int) bool { return !isMissing(record.cell(column)) })
-	switch source = strings.ToLower(source); {
-	case source == sourceMixed:
-		return false, question.Invalidf(columnSource, "the row mixes a person's answers with a model's, and %s does not say which this is", b.Name+suffixSource)
-	case source == "" && hasDoubt && !r.ownExport && r.unnameable < 0:
-		r.notef("%s comes with confidences. Its answers are read as a person's; a source column with the value model leaves them out.", b.Name)
-		return false, nil
-	}
-	return source == sourceModel || (source == "" && hasDoubt), nil
-}
-
-func (r *csvReader) answer(record record, b *binding) (question.Answer, error) {
-	switch cell := record.cell(b.columns[0]); b.Kind {
-	case question.Classes:
-		return b.class(unguardText(cell))
-	case question.Slider:
-		value, err := r.numbers.parse(cell)
-		if err != nil {
-			if errors.Is(err, errNotNumber) && b.Min >= b.Max && !b.asked {
-				err = fmt.Errorf("%w; correct it, or name the column with --classes", err)
-			}
-			return question.Answer{}, r.cellError(record, b.columns[0], err)
-		}
-		return b.number(value)
-	}
-	answer := b.landmarks()
-	for i := range len(b.columns) / 2 {
-		point, column, err := r.numbers.parsePoint(record, b.columns[2*i], b.columns[2*i+1])
-		if err != nil {
-			return answer, question.Invalidf(b.Columns()[2*i+column], "%.80q %v", record.cell(b.columns[2*i+column]), err)
-		}
-		answer.Points[i] = point
-	}
-	return answer, nil
+	return r.readAnswers(record, row)
 }
 
 func (r *csvReader) flag(record record, column int) (bool, error) {
@@ -220,17 +215,3 @@ func (r *csvReader) flag(record record, column int) (bool, error) {
 func (r *csvReader) cellError(record record, column int, err error) error {
 	return question.Invalidf(r.header.name(column), "%.80q %v", record.cell(column), err)
 }
-
-// splitNames reads a cell that lists names, itself a line of CSV with spaces between them.
-func splitNames(cell string) []string {
-	if cell == "" {
-		return nil
-	}
-	reader := csv.NewReader(strings.NewReader(unguardText(cell)))
-	reader.Comma, reader.LazyQuotes = ' ', true
-	names, _ := reader.Read() // with lazy quotes, a line of text always reads
-	return names
-}
-
-// hiddenMark follows a point in the cant_tell column if the answer hides every point, which empty cells cannot show.
-const hiddenMark = ":hidden"

@@ -102,5 +102,5 @@ b.jpg,2,2.5,false,,annotator-1
 c.jpg,none,3,false,,
 `, ReadOptions{})
 	wantText(t, fmt.Sprintf("%d %s %s", len(file.Questions), file.Questions[0].Kind, file.Questions[1].Kind), "2 classes slider")
-	wantText(t, file.Notes[0], "Columns left out: checked by. Name one with --classes or --slider to read it.")
+	wantText(t, file.Columns[5].Name+": "+file.Columns[5].Use, "checked by: nothing")
 }

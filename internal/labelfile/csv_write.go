@@ -3,6 +3,7 @@ package labelfile
 import (
 	"encoding/csv"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -48,55 +49,73 @@ func (c *Content) columns() []column {
 			columns = append(columns, predictionColumns(&c.Questions[i])...)
 		}
 	}
+	var last []column
+	if c.Predictions {
+		for i := range c.Questions {
+			last = append(last, predictedColumn(&c.Questions[i]))
+		}
+	}
 	var taken []string
-	for _, column := range columns {
+	for _, column := range slices.Concat(columns, last) {
 		taken = append(taken, column.name)
 	}
 	for i, name := range c.extraNames(taken) {
 		columns = append(columns, column{name, func(e *Entry) Cell { return e.Extra[i] }, guardText})
 	}
+	return append(columns, last...)
+}
+
+// cellColumns makes a column of each name, whose cells are worked out together, once an entry.
+func cellColumns(names []string, cells func(*Entry) []question.Cell) []column {
+	var row []question.Cell
+	columns := make([]column, len(names))
+	for i, name := range names {
+		columns[i] = column{name: name, guard: guardText, value: func(e *Entry) Cell {
+			if i == 0 {
+				row = cells(e)
+			}
+			if row == nil {
+				return Cell{}
+			}
+			return cellOf(row[i])
+		}}
+	}
 	return columns
 }
 
 func answerColumns(q *question.Question) []column {
-	var columns []column
-	for i, name := range q.Columns() {
-		columns = append(columns, column{name: name, guard: guardText, value: func(e *Entry) Cell {
-			answer, source := e.answer(q.ID)
-			switch {
-			case source == "" || answer.CantTell:
-				return Cell{}
-			case q.Kind == question.Classes:
-				return Cell{text: q.ClassName(answer.Class)}
-			case q.Kind == question.Slider:
-				return numberCell(answer.Value, true)
-			}
-			point := answer.Point(i / 2)
-			return numberCell(pick(i%2 == 0, point.X, point.Y), !point.Hidden)
-		}})
-	}
-	return columns
+	return cellColumns(q.Columns(), func(e *Entry) []question.Cell {
+		if answer, source := e.answer(q.ID); source != "" {
+			return q.Cells(answer.Answer)
+		}
+		return nil
+	})
 }
 
-func predictionColumns(q *question.Question) []column {
-	var columns []column
-	add := func(name string, doubt func(question.Guess) float64) {
-		columns = append(columns, column{name: name, value: func(e *Entry) Cell {
-			guess, ok := e.Model.For(q.ID)
-			return numberCell(doubt(guess), ok)
-		}})
-	}
-	switch q.Kind {
-	case question.Classes:
-		add(q.Name+suffixConfidence, func(g question.Guess) float64 { return g.Confidence })
-	case question.Slider:
-		add(q.Name+suffixSD, func(g question.Guess) float64 { return g.SD })
-	case question.Landmarks:
-		for i, point := range q.Points {
-			add(point+suffixConfidence, func(g question.Guess) float64 { return pointConfidence(g, i) })
+// predictedColumn repeats the model's answer, so that an import can tell whether someone has changed it.
+func predictedColumn(q *question.Question) column {
+	return textColumn(q.Name+suffixPredicted, pick(q.Traits().HasClasses, guardText, guardNumbers), func(e *Entry) string {
+		if e.Model.Unnameable {
+			return question.UnnameableName
 		}
-	}
-	return append(columns, textColumn(q.Name+suffixSource, nil, func(e *Entry) string {
+		if guess, ok := e.Model.For(q.ID); ok {
+			return predictedText(q.Cells(guess.Answer))
+		}
+		return ""
+	})
+}
+
+// guardNumbers keeps a list of numbers that starts with a minus from being taken for a formula.
+func guardNumbers(text string) string { return pick(isNumber(text), text, guardFormula(text)) }
+
+func predictionColumns(q *question.Question) []column {
+	columns := cellColumns(q.DoubtColumns(), func(e *Entry) []question.Cell {
+		if guess, ok := e.Model.For(q.ID); ok {
+			return q.DoubtCells(guess)
+		}
+		return nil
+	})
+	return append(columns, textColumn(q.Name+question.SourceSuffix, nil, func(e *Entry) string {
 		if e.Unnameable || e.Model.Unnameable {
 			return e.source()
 		}
@@ -123,7 +142,7 @@ func (c *Content) cantTellNames(e *Entry) (names []string) {
 		if q == nil || !LeavesCellsEmpty(answer) {
 			continue
 		}
-		if q.Kind != question.Landmarks {
+		if !q.Traits().HasPoints {
 			names = append(names, q.Name)
 		}
 		for _, point := range q.Points {

@@ -20,17 +20,19 @@ const (
 	dlcCoords      = "coords"
 	dlcLikelihood  = "likelihood"
 	dlcFolder      = "labeled-data"
+	// dlcSingle is the individual of the parts that belong to no animal.
+	dlcSingle = "single"
 	// dlcTeam is the scorer of an export that holds several people's labels.
 	dlcTeam = "labeler"
 )
 
 // dlcHeaderRow returns the position of a header row, or -1.
 func dlcHeaderRow(t *table, name string) int {
-	return slices.IndexFunc(t.records[:min(len(t.records), maxTitleRows)], func(r record) bool { return columnKey(r.cell(0)) == name })
+	return slices.IndexFunc(t.top(), func(r record) bool { return columnKey(r.cell(0)) == name })
 }
 
 func isDeepLabCut(t *table) bool {
-	return slices.ContainsFunc(t.records[:min(len(t.records), maxTitleRows)], func(r record) bool {
+	return slices.ContainsFunc(t.top(), func(r record) bool {
 		last := r.cell(len(r.cells) - 1)
 		return len(r.cells) > 2 && (columnKey(r.cell(0)) == dlcCoords || columnKey(last) == dlcCoords) && slices.ContainsFunc(r.cells, func(cell string) bool { return columnKey(cell) == "y" })
 	})
@@ -41,6 +43,7 @@ type dlcLayout struct {
 	pathColumns, width int
 	points             map[int][2]int // the x and y columns, by position in the question
 	likelihoods        []int
+	reach              int // how many of the question's points the file has room for
 }
 
 func readDeepLabCut(b *builder, t *table) error {
@@ -52,6 +55,7 @@ func readDeepLabCut(b *builder, t *table) error {
 		return err
 	}
 	b.Format = formatDeepLabCut
+	b.pointsInBox = true
 	layout, err := readDLCHeader(t, d)
 	if err != nil {
 		return errorAt(b.Unit, t.records[dlcHeaderRow(t, dlcCoords)].line, err)
@@ -91,13 +95,13 @@ func readDLCHeader(t *table, d *draft) (dlcLayout, error) {
 	for layout.pathColumns < len(coords.cells) && coords.cell(layout.pathColumns) == "" {
 		layout.pathColumns++
 	}
-	// Each animal of several gets points of its own. "single" holds the parts that belong to none.
+	// Each animal of several gets points of its own.
 	var individuals record
+	several := false
 	if at := dlcHeaderRow(t, dlcIndividuals); at >= 0 {
-		animals := slices.DeleteFunc(slices.Clone(t.records[at].cells[1:]), func(name string) bool { return name == "" || name == "single" })
-		if len(slices.Compact(animals)) > 1 {
-			individuals = t.records[at]
-		}
+		individuals = t.records[at]
+		animals := slices.DeleteFunc(slices.Clone(individuals.cells[1:]), func(name string) bool { return name == "" || name == dlcSingle })
+		several = len(slices.Compact(animals)) > 1
 	}
 	for column := layout.pathColumns; column < layout.width; column++ {
 		coord := columnKey(coords.cell(column))
@@ -113,7 +117,8 @@ func readDLCHeader(t *table, d *draft) (dlcLayout, error) {
 		if coord != "x" || columnKey(coords.cell(column+1)) != "y" || !slices.Contains([]string{"", name}, unguardText(parts.cell(column+1))) {
 			return layout, invalid("column %d: each body part needs an x and then a y", column+1)
 		}
-		if animal := individuals.cell(column); animal != "" && animal != "single" {
+		animal := question.CleanName(unguardText(individuals.cell(column)))
+		if several && animal != "" && animal != dlcSingle {
 			name = animal + "_" + name
 		}
 		point, err := d.point(name)
@@ -124,6 +129,13 @@ func readDLCHeader(t *table, d *draft) (dlcLayout, error) {
 			return layout, invalid("the body part %q comes twice", name)
 		}
 		layout.points[point] = [2]int{column, column + 1}
+		layout.reach = max(layout.reach, point+1)
+		if animal != "" {
+			if d.Individuals == nil {
+				d.Individuals = map[string]string{}
+			}
+			d.Individuals[d.Points[point]] = animal
+		}
 		column++
 	}
 	return layout, nil
@@ -134,7 +146,7 @@ func (l dlcLayout) read(record record, d *draft, numbers numberStyle) (Row, erro
 		return Row{}, invalid("there are %d cells, but the header has %d", len(record.cells), l.width)
 	}
 	row := Row{Line: record.line, Path: strings.Join(record.cells[:min(l.pathColumns, len(record.cells))], "/")}
-	answer := d.landmarks()
+	answer := d.none(l.reach)
 	for i, name := range d.Points {
 		pair, ok := l.points[i]
 		if !ok {
@@ -157,13 +169,21 @@ func (l dlcLayout) read(record record, d *draft, numbers numberStyle) (Row, erro
 func writeDeepLabCut(c *Content, w io.Writer) error {
 	q := &c.Questions[0]
 	coords := []string{"x", "y", dlcLikelihood}[:pick(c.Predictions, 3, 2)]
-	header := [][]string{{dlcScorer}, {dlcBodyParts}, {dlcCoords}}
+	header := [][]string{{dlcScorer}, {dlcIndividuals}, {dlcBodyParts}, {dlcCoords}}
 	for _, point := range q.Points {
+		animal := cmp.Or(q.Individuals[point], dlcSingle)
+		if animal != dlcSingle {
+			point = strings.TrimPrefix(point, animal+"_")
+		}
 		for _, coord := range coords {
 			header[0] = append(header[0], guardText(cmp.Or(c.SoleAnnotator, dlcTeam)))
-			header[1] = append(header[1], guardText(point))
-			header[2] = append(header[2], coord)
+			header[1] = append(header[1], guardText(animal))
+			header[2] = append(header[2], guardText(point))
+			header[3] = append(header[3], coord)
 		}
+	}
+	if len(q.Individuals) == 0 {
+		header = slices.Delete(header, 1, 2)
 	}
 	writer := csv.NewWriter(w)
 	if err := writer.WriteAll(header); err != nil {
@@ -176,7 +196,7 @@ func writeDeepLabCut(c *Content, w io.Writer) error {
 		if source == "" || LeavesCellsEmpty(answer.Answer) {
 			return nil
 		}
-		row = append(row[:0], guardPath(prefix+e.Path))
+		row = append(row[:0], guardPath(prefix+e.Path+e.Image.Suffix()))
 		for i := range q.Points {
 			p := answer.Point(i)
 			row = append(row, pick(p.Hidden, "", formatNumber(p.X)), pick(p.Hidden, "", formatNumber(p.Y)))

@@ -11,8 +11,9 @@ import (
 
 // record is one row of a table, with the line on which it starts.
 type record struct {
-	line  int
-	cells []string
+	line    int
+	cells   []string
+	aliases []string // see Row
 }
 
 // cell returns the text in a column. Short rows and absent columns (-1) are empty.
@@ -28,7 +29,23 @@ type table struct {
 	records   []record
 	separator rune // zero for a worksheet
 	cellCount int
+
+	// The rest is what a tool's layout tells of its table.
+	format string
+	built  bool // by a sheet, so its first row is the header
+	// hints gives columns, by their keys, a use in place of a guess.
+	hints map[string]string
+	// objects says that the rows for one image are objects in it, and never corrections.
+	objects bool
+	// hasDefaults says that the rows of images that nobody has looked at are filled with 0 and false.
+	hasDefaults bool
+	// listsClasses says that a bar in a cell always separates classes.
+	listsClasses  bool
+	landmarksName string
 }
+
+// top returns the rows among which the header may be.
+func (t *table) top() []record { return t.records[:min(len(t.records), maxTitleRows)] }
 
 func (t *table) countCells(more int) error {
 	if t.cellCount += more; len(t.records) > MaxRows || t.cellCount > maxCells {
@@ -51,7 +68,7 @@ func (t *table) add(line int, cells []string) error {
 		return invalid("line %d has more than %d columns", line, maxColumns)
 	}
 	if used > 0 {
-		t.records = append(t.records, record{line, cells[:used]})
+		t.records = append(t.records, record{line: line, cells: cells[:used]})
 	}
 	return nil
 }
@@ -96,7 +113,7 @@ func newCSVReader(text []byte, separator rune) *csv.Reader {
 func findSeparator(text []byte) rune {
 	top := text[:min(len(text), 4*maxLineBytes)]
 	best, bestScore := ',', 0
-	for _, separator := range ",;\t|" {
+	for _, separator := range "\t;,|" {
 		reader := newCSVReader(top, separator)
 		reader.LazyQuotes = true
 		for range maxTitleRows {
@@ -104,12 +121,12 @@ func findSeparator(text []byte) rune {
 			if err != nil {
 				break
 			}
-			score := 0
+			score := min(len(cells)-1, 1)
 			if len(cells) > 1 && slices.ContainsFunc(cells, namesImage) {
-				score = 1
+				score = 2
 			}
 			if len(cells) > 1 && (slices.ContainsFunc(cells, namesPaths) || columnKey(cells[0]) == dlcBodyParts) {
-				score = 1 + len(cells)
+				score = 2 + len(cells)
 			}
 			if score > bestScore {
 				best, bestScore = separator, score

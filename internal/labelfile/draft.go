@@ -27,6 +27,12 @@ type draft struct {
 	fractional             bool
 }
 
+// The kind whose answers give any number of classes, and what a table has between them.
+const (
+	tagsKind      question.Kind = "tags"
+	tagsSeparator               = "|"
+)
+
 // shortName is the length up to which letter case tells classes apart, as with letters and genotypes.
 const shortName = 2
 
@@ -35,10 +41,48 @@ func (d *draft) cantTell() question.Answer {
 	return question.Answer{Question: d.ID, CantTell: true}
 }
 
-func (d *draft) class(name string) (question.Answer, error) {
+// class is the answer that gives one class, or one tag.
+func (d *draft) class(name string) (question.Answer, error) { return d.classes([]string{name}) }
+
+// classes takes one name, unless the question holds several.
+func (d *draft) classes(names []string) (question.Answer, error) {
 	d.answered = true
+	ids := make([]question.ClassID, len(names))
+	for i, name := range names {
+		var err error
+		if ids[i], err = d.classID(name); err != nil {
+			return question.Answer{}, err
+		}
+	}
+	if holdsSeveral(d.Kind) {
+		return withClasses(&d.Question, ids), nil
+	}
+	return question.Answer{Question: d.ID, Class: ids[0]}, nil
+}
+
+// fromCells reads an answer of any kind from the cells of a table.
+func (d *draft) fromCells(cells []question.Cell) (question.Answer, error) {
+	d.answered = true
+	answer, err := d.FromCells(cells, d.classID)
+	if err == nil && d.Traits().HasRange {
+		return d.number(answer.Value)
+	}
+	return answer, err
+}
+
+// none is the answer that gives no tag, or hides so many points.
+func (d *draft) none(points int) question.Answer {
+	d.answered = true
+	if holdsSeveral(d.Kind) {
+		return withClasses(&d.Question, nil)
+	}
+	return question.Answer{Question: d.ID, Points: padPoints(nil, points)}
+}
+
+func (d *draft) classID(name string) (question.ClassID, error) {
 	if d.bySpelling == nil {
-		d.bySpelling, d.byLikeness = map[string]question.ClassID{}, map[string]question.ClassID{}
+		d.bySpelling = map[string]question.ClassID{}
+		d.byLikeness = map[string]question.ClassID{}
 		d.knownClasses = len(d.Classes)
 		for _, class := range d.LiveClasses() {
 			d.byLikeness[likeness(class.Name)] = class.ID
@@ -48,11 +92,11 @@ func (d *draft) class(name string) (question.Answer, error) {
 	if !seen {
 		var err error
 		if id, err = d.findOrAddClass(question.CleanName(name)); err != nil {
-			return question.Answer{}, err
+			return 0, err
 		}
 		d.bySpelling[name] = id
 	}
-	return question.Answer{Question: d.ID, Class: id}, nil
+	return id, nil
 }
 
 func (d *draft) findOrAddClass(name string) (question.ClassID, error) {
@@ -133,11 +177,8 @@ func (d *draft) pointIndex(name string) int {
 	return slices.IndexFunc(d.Points, func(point string) bool { return strings.EqualFold(point, name) })
 }
 
-// landmarks returns an answer with every point hidden, for the reader to place them.
-func (d *draft) landmarks() question.Answer {
-	d.answered = true
-	return question.Answer{Question: d.ID, Points: padPoints(make([]question.Point, 0, len(d.Points)), len(d.Points))}
-}
+// landmarks returns an answer without points, for the reader to place them.
+func (d *draft) landmarks() question.Answer { return d.none(0) }
 
 // place sets a point of an answer by its name.
 func (d *draft) place(answer *question.Answer, name string, point question.Point) error {
@@ -149,7 +190,7 @@ func (d *draft) place(answer *question.Answer, name string, point question.Point
 		return question.Invalidf(d.Name, "the point %q lacks a coordinate", name)
 	}
 	if answer.CantTell || !answer.Point(i).Hidden {
-		return question.Invalidf(d.Name, "the point %q is placed twice; an image can show one object", name)
+		return question.Invalidf(d.Name, "the point %q is placed twice in one object", name)
 	}
 	answer.Points = padPoints(answer.Points, i+1)
 	answer.Points[i] = point
@@ -160,9 +201,11 @@ func (d *draft) place(answer *question.Answer, name string, point question.Point
 func (d *draft) question() question.Question {
 	q := d.Question
 	switch {
-	case q.Kind == "" || (q.Kind == question.Landmarks && len(q.Points) == 0 && !d.asked):
-		q.Kind, q.Open = question.Classes, true // no answer in the file shows what it asks
-	case q.Kind != question.Slider:
+	case q.Kind == "" || (q.Traits().HasPoints && len(q.Points) == 0 && !d.asked):
+		// No answer in the file shows what it asks.
+		q.Kind = question.Classes
+		q.Open = true
+	case !q.Traits().HasRange:
 	case q.Min >= q.Max:
 		q.Min, q.Max = roundRange(d.low, d.high)
 		if !d.fractional {
@@ -189,4 +232,12 @@ func roundRange(low, high float64) (float64, float64) {
 	}
 	unit := math.Pow10(exponent)
 	return math.Floor(low/unit) * unit, math.Ceil(high/unit) * unit
+}
+
+// reach returns how many of the question's points it takes to include all of these.
+func (d *draft) reach(points []string) (n int) {
+	for _, name := range points {
+		n = max(n, d.pointIndex(question.CleanName(name))+1)
+	}
+	return n
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"labeler/internal/question"
@@ -13,6 +14,8 @@ import (
 type Entry struct {
 	Path  string
 	Image question.Image
+	// Whole is the picture that Image is cut from, if it is a box.
+	Whole question.Image
 	// The people's part, which is empty where only a model has answered.
 	question.Verdict
 	Annotator     string
@@ -113,4 +116,39 @@ func pick[T any](condition bool, yes, no T) T {
 		return yes
 	}
 	return no
+}
+
+func (e *Entry) whole() question.Image { return pick(e.Image.IsBox(), e.Whole, e.Image) }
+
+// inWhole moves a point from the item to the picture that it is cut from.
+func (e *Entry) inWhole(p question.Point) question.Point {
+	if !p.Hidden {
+		p.X += float64(e.Image.Box.Min.X)
+		p.Y += float64(e.Image.Box.Min.Y)
+	}
+	return p
+}
+
+// pictureName is the same for the boxes of one photo or frame.
+func (e *Entry) pictureName() string {
+	return e.Path + pick(e.Image.Kind == question.Frame, e.Image.Unboxed().Suffix(), "")
+}
+
+// IsCutOut reports whether a copy of an item is a PNG of its own, and not its file.
+func IsCutOut(item question.Image) bool { return item.Kind == question.Frame || item.IsBox() }
+
+// copyName is the path of a copy of the item. See readPartName.
+func (e *Entry) copyName() string {
+	if !IsCutOut(e.Image) {
+		return e.Path
+	}
+	return e.Path + strings.ReplaceAll(e.Image.Suffix(), "#", "@") + ".png"
+}
+
+// classNames lists the classes that an answer gives.
+func classNames(q *question.Question, answer question.Answer) (names []string) {
+	for _, class := range answer.Classes() {
+		names = append(names, q.ClassName(class))
+	}
+	return names
 }

@@ -1,131 +1,59 @@
 package labelfile
 
 import (
-	"archive/zip"
-	"context"
-	"errors"
-	"io/fs"
-	"os"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
-	"labeler/internal/imagefile"
 	"labeler/internal/phrase"
 	"labeler/internal/question"
 )
 
 const defaultClassesName = "label"
 
-var splitFolders = []string{"train", "training", "val", "valid", "validation", splitTest}
+var (
+	splitFolder = regexp.MustCompile(`(?i)^(seg_)?(train|training|val|valid|validation|test|testing|pred)([_ -]?(set|images|data)|\d{4})?$`)
+	// A wrapping folder may have the classes below it; those below a camera's or DeepLabCut's folders are not classes.
+	wrappingFolder = regexp.MustCompile(`(?i)^(images?|imgs?|jpegimages|photos|pictures|frames|data|dataset|media|raw)$`)
+	// These are no class even beside folders that are.
+	otherFolder = regexp.MustCompile(`(?i)^(images|jpegimages|masks|annotations|labels|thumbnails|thumbs|dcim|labeled-data|\d{3}[a-z_]{5}|no[_ -]label|_?unlabell?ed|unsorted)$`)
+)
 
-func readDirectory(b *builder, dir string) error {
-	var paths []string
-	var unlisted error
-	err := imagefile.Folder(dir).Walk(context.Background(), func(entry imagefile.Entry) {
-		if unlisted = errors.Join(unlisted, entry.Err); namesImage(entry.Path) {
-			paths = append(paths, entry.Path)
-		}
-	})
-	if err := errors.Join(err, unlisted); err != nil {
-		return err
-	}
-	byModel, err := sortedByModel(os.DirFS(dir))
-	if err != nil {
-		return err
-	}
-	return readFolders(b, paths, byModel)
-}
-
-// readArchive reads only the names in a zip of class folders, which may lie within one outer folder.
-func readArchive(b *builder, archive *zip.Reader) error {
-	var paths []string
-	for _, member := range archive.File {
-		if name := cleanPath(member.Name); namesImage(name) && !imagefile.Clutter(name) {
-			paths = append(paths, name)
-		}
-	}
-	if len(paths) == 0 {
-		return invalid("the archive holds no class folders; unpack it, and import the label file inside")
-	}
-	outer, _, _ := strings.Cut(paths[0], "/")
-	if archive.Comment == archiveComment || slices.ContainsFunc(paths, func(p string) bool { return !strings.HasPrefix(p, outer+"/") || strings.Count(p, "/") < 2 }) {
-		outer = "."
-	}
-	for i, p := range paths {
-		paths[i] = strings.TrimPrefix(p, outer+"/")
-	}
-	root, err := fs.Sub(archive, outer)
-	if err != nil {
-		return invalid("the archive has a path that leads outside it")
-	}
-	byModel, err := sortedByModel(root)
-	if err != nil {
-		return err
-	}
-	return readFolders(b, paths, byModel)
-}
-
-// sortedByModel returns the paths that an export's manifest gives as predictions.
-// An image that someone has since moved to another folder is not among them: that is a person's answer.
-func sortedByModel(root fs.FS) (map[string]bool, error) {
-	t, err := readManifest(root)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	} else if err != nil {
-		return nil, invalid("%s: %v", manifestName, err)
-	}
-	paths := map[string]bool{}
-	// A table of that name without a header is somebody else's.
-	if h, rows, err := findHeader(t); err == nil {
-		source := h.claim(columnSource)
-		for _, row := range rows {
-			if strings.EqualFold(row.cell(source), sourceModel) {
-				paths[foldPath(cleanPath(row.cell(h.path)))] = true
-			}
-		}
-	}
-	return paths, nil
-}
-
-func readManifest(root fs.FS) (*table, error) {
-	if info, err := fs.Stat(root, manifestName); err == nil && info.Size() > MaxFileBytes {
-		return nil, errFileTooLarge
-	}
-	data, err := fs.ReadFile(root, manifestName)
-	if err != nil {
-		return nil, err
-	}
-	text, err := decodeText(data)
-	if err != nil {
-		return nil, err
-	}
-	return parseDelimited(text)
-}
-
-func readFolders(b *builder, paths []string, byModel map[string]bool) error {
-	b.Format, b.Unit = formatFolders, "image"
+// readFolders takes the names of folders for the classes of the images in them.
+func readFolders(b *builder, set dataset) error {
+	b.Format = formatFolders
+	b.Unit = "image"
+	b.exactCase = true
 	d, err := b.only(question.Classes, defaultClassesName)
 	if err != nil {
 		return err
 	}
-	b.exactCase = true
-	b.HasSplit = !slices.ContainsFunc(paths, func(p string) bool {
-		top, _, _ := strings.Cut(p, "/")
-		return !slices.Contains(splitFolders, strings.ToLower(top)) || strings.Count(p, "/") < 2
-	})
-	loose := 0
-	for i, p := range paths {
-		row := Row{Line: i + 1, Path: p}
-		folder, rest, inFolder := strings.Cut(p, "/")
-		if b.HasSplit {
-			row.Test = strings.EqualFold(folder, splitTest)
-			folder, rest, _ = strings.Cut(rest, "/")
+	byModel, err := sortedByModel(set)
+	if err != nil {
+		return err
+	}
+	isClass := func(folder string) bool { return set.exported || d.ClassByName(folder) != 0 }
+	depth := classDepth(set.images, isClass)
+	unsorted := 0
+	var notClasses []string
+	for i, p := range set.images {
+		parts := strings.SplitN(p, "/", depth+2)
+		if len(parts) < depth+2 {
+			unsorted++
+			continue
 		}
-		row.aliases = []string{rest}
+		folder := parts[depth]
+		row := Row{Line: i + 1, Path: p, aliases: []string{strings.Join(parts[depth:], "/"), parts[depth+1]}}
+		for _, above := range parts[:depth] {
+			b.HasSplit = b.HasSplit || splitFolder.MatchString(above)
+			row.Test = row.Test || isTestFolder(above)
+		}
 		switch {
-		case !inFolder:
-			loose++
+		case otherFolder.MatchString(folder) && !isClass(folder):
+			if unsorted++; !slices.Contains(notClasses, folder) {
+				notClasses = append(notClasses, folder)
+			}
 		case byModel[foldPath(p)]:
 			b.modelAnswers++
 		case strings.EqualFold(folder, question.UnnameableName):
@@ -141,12 +69,69 @@ func readFolders(b *builder, paths []string, byModel map[string]bool) error {
 			return err
 		}
 	}
-	if loose == len(paths) {
-		return invalid("there are no images in sub-folders, whose names would be the classes")
-	} else if loose > 0 {
-		b.notef("Left out for lying in no class folder: %s.", phrase.Count(loose, "image"))
+	switch files := set.labelFiles; {
+	case unsorted == len(set.images) && len(files()) > 0:
+		return invalid("no sub-folders are named for classes; if the labels are in a file such as %s, import that", files()[0])
+	case unsorted == len(set.images):
+		return invalid("there are no images in sub-folders whose names could be classes")
+	case len(notClasses) > 0:
+		b.notef("Folders that are not taken for classes: %s.", phrase.List(notClasses))
+	}
+	if unsorted > 0 {
+		b.notef("Left out for lying in no class folder: %s.", phrase.Count(unsorted, "image"))
 	}
 	return nil
+}
+
+func isTestFolder(name string) bool {
+	return splitFolder.MatchString(name) && strings.Contains(strings.ToLower(name), splitTest)
+}
+
+// classDepth counts the levels above the classes, at which every folder is a split or only wraps others.
+// A folder named train beside one named bus is a class.
+func classDepth(paths []string, isClass func(folder string) bool) int {
+	for depth := 0; ; depth++ {
+		folders := map[string]bool{}
+		for _, p := range paths {
+			if parts := strings.SplitN(p, "/", depth+2); len(parts) == depth+2 {
+				folders[parts[depth]] = true
+			}
+		}
+		above := false
+		for folder := range folders {
+			passes := splitFolder.MatchString(folder) || wrappingFolder.MatchString(folder)
+			if isClass(folder) || (!passes && !otherFolder.MatchString(folder)) {
+				return depth
+			}
+			above = above || passes
+		}
+		if !above {
+			return depth
+		}
+	}
+}
+
+// sortedByModel returns the paths that an export's manifest gives as predictions.
+// An image that someone has since moved to another folder is not among them: that is a person's answer.
+func sortedByModel(set dataset) (map[string]bool, error) {
+	paths := map[string]bool{}
+	if !set.has(manifestName) {
+		return paths, nil
+	}
+	t, err := set.table(manifestName)
+	if err != nil {
+		return nil, err
+	}
+	// A table of that name without a header is somebody else's.
+	if h, rows, err := findHeader(t); err == nil {
+		get := h.getter()
+		for _, row := range rows {
+			if strings.EqualFold(get(row, columnSource), sourceModel) {
+				paths[foldPath(cleanPath(get(row, columnPath)))] = true
+			}
+		}
+	}
+	return paths, nil
 }
 
 // className undoes folderName.

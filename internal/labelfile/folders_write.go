@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"regexp"
 	"strings"
+
+	"labeler/internal/question"
 )
 
 const (
@@ -17,15 +19,7 @@ const (
 // writeFolders stores a copy of each image at CLASS/PATH.
 func writeFolders(c *Content, store storeFile) error {
 	q := &c.Questions[0]
-	folders, taken := map[string]string{}, map[string]bool{}
-	for _, class := range q.LiveClasses() {
-		name := folderName(class.Name)
-		// Windows and macOS would take "a" and "A" for one folder.
-		if taken[strings.ToLower(name)] {
-			name = percentEncode(class.Name)
-		}
-		folders[class.Name], taken[strings.ToLower(name)] = name, true
-	}
+	folders := classFolders(q)
 	var manifest bytes.Buffer
 	table := newCSVTable(c.columns(), &manifest)
 	err := c.Entries(func(e *Entry) error {
@@ -33,14 +27,11 @@ func writeFolders(c *Content, store storeFile) error {
 		if source == "" || answer.CantTell {
 			return nil
 		}
-		content, err := c.ReadImage(e)
-		if err != nil {
-			return fmt.Errorf("copying %s: %w", e.Path, err)
-		}
-		e.Path = folders[q.ClassName(answer.Class)] + "/" + e.Path
-		if err := store(e.Path, content); err != nil || !c.Predictions {
+		folder := folders[q.ClassName(answer.Class)] + "/"
+		if err := c.copyImage(e, folder, store); err != nil || !c.Predictions {
 			return err
 		}
+		e.Path = folder + e.copyName()
 		return table.add(e)
 	})
 	if err != nil || !c.Predictions {
@@ -50,6 +41,30 @@ func writeFolders(c *Content, store storeFile) error {
 		return err
 	}
 	return store(manifestName, manifest.Bytes())
+}
+
+func (c *Content) copyImage(e *Entry, folder string, store storeFile) error {
+	content, err := c.ReadImage(e)
+	if err != nil {
+		return question.Errorf(question.Unavailable, "%s could not be copied: %v", e.Path, err)
+	}
+	return store(folder+e.copyName(), content)
+}
+
+// classFolders gives each class the name of a folder.
+func classFolders(q *question.Question) map[string]string {
+	folders := map[string]string{}
+	taken := map[string]bool{}
+	for _, class := range q.LiveClasses() {
+		name := folderName(class.Name)
+		// Windows and macOS would take "a" and "A" for one folder.
+		if taken[strings.ToLower(name)] {
+			name = percentEncode(class.Name)
+		}
+		folders[class.Name] = name
+		taken[strings.ToLower(name)] = true
+	}
+	return folders
 }
 
 var (

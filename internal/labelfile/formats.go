@@ -19,6 +19,11 @@ const (
 	formatCOCO        = "coco"
 	formatDeepLabCut  = "deeplabcut"
 	formatLabelStudio = "label-studio"
+	formatTimelapse   = "timelapse"
+	formatCamtrap     = "camtrap-dp"
+	formatCVAT        = "cvat"
+	formatYOLO        = "yolo"
+	formatYOLOPose    = "yolo-pose"
 )
 
 // Format is a kind of file that an export can write.
@@ -32,11 +37,15 @@ type Format struct {
 	Binary      bool   `json:"binary"`
 	// Holds is the only kind of question that the format holds, if it does not hold all.
 	Holds question.Kind `json:"holds,omitempty"`
+	// NoPoints says that it holds every kind but those that place points.
+	NoPoints bool `json:"no_points"`
 	// OneQuestion says that it holds a single question.
 	OneQuestion bool `json:"one_question"`
 	// Predictions says that it can hold a model's answers apart from people's.
 	Predictions bool `json:"predictions"`
 
+	// Note tells the user what to do before the export is used.
+	Note string `json:"-"`
 	// EachLabel says that it takes an entry for each person's label, in place of the consensus.
 	EachLabel bool `json:"-"`
 	// ByEvent says that it takes the entries of each event together, and each item once.
@@ -44,6 +53,7 @@ type Format struct {
 	// CopiesImages says that it needs Content.ReadImage.
 	CopiesImages bool `json:"-"`
 
+	hasCategories bool // see Content.categories
 	// A format is one file, or several.
 	write      func(*Content, io.Writer) error
 	writeFiles func(*Content, storeFile) error
@@ -53,6 +63,7 @@ type Format struct {
 const (
 	csvType  = "text/csv; charset=utf-8"
 	jsonType = "application/json"
+	zipType  = "application/zip"
 )
 
 // Formats lists the formats, the default first.
@@ -74,11 +85,11 @@ func Formats() []Format {
 		Name: formatJSONLines, Title: "JSON Lines", FileName: "labels.jsonl", ContentType: "application/jsonl", Predictions: true, write: writeJSONLines,
 		Description: "An object an image, with answers as in the API.",
 	}, {
-		Name: formatFolders, Title: "Class folders", FileName: "classes.zip", ContentType: "application/zip", Predictions: true, writeFiles: writeFolders, CopiesImages: true,
+		Name: formatFolders, Title: "Class folders", FileName: "classes.zip", ContentType: zipType, Predictions: true, writeFiles: writeFolders, CopiesImages: true,
 		Binary: true, Holds: question.Classes, OneQuestion: true,
 		Description: "Copies of the images in a folder a class, for torchvision and Keras.",
 	}, {
-		Name: formatCOCO, Title: "COCO keypoints", FileName: "keypoints.json", ContentType: jsonType, Predictions: true, write: writeCOCO,
+		Name: formatCOCO, Title: "COCO keypoints", FileName: "keypoints.json", ContentType: jsonType, Predictions: true, write: writeCOCO, hasCategories: true,
 		Holds:       question.Landmarks,
 		Description: "Landmarks for pycocotools, MMPose and Detectron2.",
 	}, {
@@ -91,6 +102,25 @@ func Formats() []Format {
 	}, {
 		Name: formatLabelStudio + "-config", Title: "Label Studio interface", FileName: "interface.xml", ContentType: "application/xml", write: writeLabelStudioConfig,
 		Description: "The labelling interface that goes with those tasks.",
+	}, {
+		Name: formatCamtrap, Title: "Camtrap DP", FileName: "camtrap-dp.zip", ContentType: zipType, Binary: true, Predictions: true, NoPoints: true,
+		writeFiles: writeCamtrap, check: checkCamtrap,
+		Description: "The standard package of camera-trap data, for GBIF and camtrapdp. Needs the fields latitude and longitude.",
+		Note:        "Before publishing, check the title, contributors, samplingDesign and captureMethod in datapackage.json, add licences, and make sure that the classes are scientific names.",
+	}, {
+		Name: formatTimelapse, Title: "Timelapse CSV", FileName: "TimelapseData.csv", ContentType: csvType, Predictions: true, NoPoints: true, write: writeTimelapse,
+		Description: "To import into Timelapse, whose template needs a field for each column.",
+	}, {
+		Name: formatCVAT, Title: "CVAT XML", FileName: "annotations.xml", ContentType: "application/xml", Predictions: true, write: writeCVAT,
+		Description: "Tags, boxes and skeletons, to upload to CVAT as CVAT 1.1.",
+	}, {
+		Name: formatYOLO, Title: "YOLO classification", FileName: "yolo-classes.zip", ContentType: zipType, Binary: true, CopiesImages: true,
+		Holds: question.Classes, OneQuestion: true, writeFiles: writeYOLOClasses,
+		Description: "Copies of the labelled images in train and val, a folder a class, for Ultralytics.",
+	}, {
+		Name: formatYOLOPose, Title: "YOLO pose", FileName: "yolo-pose.zip", ContentType: zipType, Binary: true, CopiesImages: true,
+		Holds: question.Landmarks, OneQuestion: true, hasCategories: true, writeFiles: writeYOLOPose,
+		Description: "Copies of the labelled images, with their points and a data.yaml, for Ultralytics.",
 	}}
 }
 

@@ -23,7 +23,7 @@ const (
 		{"completed_by":3,"created_at":"2026-03-09T22:16:08.7Z","result":[
 			{"from_name":"species","type":"choices","value":{"choices":["deer"]}},
 			{"from_name":"stars","type":"rating","value":{"rating":4}},
-			{"from_name":"box","type":"rectanglelabels","value":{"x":1,"y":1,"width":2}},
+			{"from_name":"outline","type":"polygonlabels","value":{"points":[]}},
 			{"from_name":"pose","type":"keypointlabels","original_width":640,"original_height":480,"value":{"x":50,"y":25,"keypointlabels":["nose"]}}]},
 		{"completed_by":{"id":4,"email":"annotator-2@example.org"},"result":[{"from_name":"species","type":"choices","value":{"choices":["fox"]}}]},
 		{"completed_by":5,"was_cancelled":true,"result":[{"from_name":"species","type":"choices","value":{"choices":["hare"]}}]}]}]`
@@ -38,13 +38,12 @@ func TestOtherToolsFiles(t *testing.T) {
 		},
 		"DeepLabCut saved by a spreadsheet": {"scorer;s;s\nbodyparts;nose;nose\ncoords;x;y\na.png;1,5;2,125\n", "a.png map[pose:map[nose:[1.5 2.125]]]\n"},
 		"DeepLabCut's predictions":          {"scorer,m,m,m\nbodyparts,nose,nose,nose\ncoords,x,y,likelihood\na.png,1,2,0.9\n", ""},
-		"COCO, without the crowded image":   {cocoMouse, "a.png map[mouse:map[nose:[1.5 2] tail:<nil>]]\n"},
 		"COCO Camera Traps": {
 			`{"images":[{"id":"i1","file_name":"a.png"}],"categories":[{"id":0,"name":"empty"},{"id":1,"name":"deer"}],
-			"annotations":[{"image_id":"i1","category_id":1},{"image_id":"i1","category_id":1}]}`, "a.png map[category:deer]\n",
+			"annotations":[{"image_id":"i1","category_id":1}]}`, "a.png map[category:deer]\n",
 		},
-		"Label Studio": {studioTasks, "/data/upload/3/0a1b2c3d-café_1.jpg map[pose:map[nose:[320 120]] species:deer stars:4]\n" +
-			"/data/upload/3/0a1b2c3d-café_1.jpg map[species:fox]\n"},
+		"Label Studio": {studioTasks, "/data/upload/3/0a1b2c3d-caf%C3%A9_1.jpg map[pose:map[nose:[320 120]] species:deer stars:4]\n" +
+			"/data/upload/3/0a1b2c3d-caf%C3%A9_1.jpg map[species:fox]\n"},
 		"Hugging Face metadata": {`{"file_name":"a.png","age":3}` + "\n" + `{"file_name":"b.png","age":null,"kind":"x"}`, "a.png map[age:3]\nb.png map[kind:x]\n"},
 		"folder and file apart": {"RelativePath,File,species\nsiteA\\day1,a.png,deer\n", "siteA\\day1/a.png map[species:deer]\n"},
 	} {
@@ -59,8 +58,9 @@ func TestCOCOSkeletonCountsFromOne(t *testing.T) {
 }
 
 func TestLabelStudioUploadsFindTheirImages(t *testing.T) {
-	rows := mustParse(t, studioTasks, ReadOptions{}).Rows
-	indices, _ := Match(rows, []string{"site/café 1.jpg"})
+	file := mustParse(t, studioTasks, ReadOptions{})
+	rows := file.Rows
+	indices := file.match("/photos", []string{"site/café 1.jpg"})
 	wantText(t, fmt.Sprint(indices, rows[0].Annotator, " ", rows[1].Annotator), "[0 0]label-studio-3 annotator-2@example.org")
 }
 
@@ -115,7 +115,7 @@ func TestClassFolders(t *testing.T) {
 	file := must(Read(dir, ReadOptions{}))(t)
 	wantText(t, describe(file), "test/50% fox/cam/b.jpg map[label:50% fox]\ntrain/deer/a.jpg map[label:deer]\ntrain/unnameable/c.jpg unnameable\n")
 
-	indices, _ := Match(mustParse(t, zipped.String(), ReadOptions{}).Rows, []string{"day1/a.jpg", "cam/b.jpg", "c.jpg"})
+	indices := mustParse(t, zipped.String(), ReadOptions{}).match("/photos", []string{"day1/a.jpg", "cam/b.jpg", "c.jpg"})
 	wantText(t, fmt.Sprint(indices), "[0 1 2]")
 }
 

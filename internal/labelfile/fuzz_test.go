@@ -15,7 +15,7 @@ func fuzzParse(f *testing.F, seeds ...string) {
 
 // checkParse requires a refusal in words for users, or else rows that fit their questions.
 func checkParse(t *testing.T, data []byte) {
-	file, err := Parse(data, ReadOptions{})
+	file, err := Parse(data, ReadOptions{KeepFields: true})
 	if err != nil {
 		if question.CodeOf(err) == "" {
 			t.Fatalf("an error not meant for users: %v", err)
@@ -33,7 +33,16 @@ func checkParse(t *testing.T, data []byte) {
 			}
 		}
 	}
-	Match(file.Rows, []string{"a.jpg", "site/a.png"})
+	folder := folderOf("a.jpg", "b.jpg", "site/a.png")
+	labels, _, err := file.Locate(t.Context(), folder)
+	if err != nil && question.CodeOf(err) == "" {
+		t.Fatalf("an error not meant for users: %v", err)
+	}
+	for _, label := range labels {
+		if err := file.Questions.Check(label.Verdict, folder.images[0]); err != nil {
+			t.Fatalf("%+v cannot be stored: %v", label.Row, err)
+		}
+	}
 }
 
 func FuzzTable(f *testing.F) {
@@ -50,3 +59,11 @@ func FuzzDeepLabCut(f *testing.F) {
 func FuzzJSON(f *testing.F) {
 	fuzzParse(f, cocoMouse, studioTasks, `{"file_name":"a.jpg","answers":{"s":"x","n":1,"pose":{"a":[1,2],"b":null},"t":null}}`, `[{"file":"a.jpg","x":1}]`)
 }
+
+func FuzzToolTables(f *testing.F) {
+	fuzzParse(f, viaCSV, studioCSV, "File,RelativePath,s,n\na.jpg,,x|y,0\n", "file,bodypart,x,y,score\na.jpg,n,1,2,\n",
+		"id,X1,Y1,v1,xmin,ymin,xmax,ymax,frame,site\na,0.5,0.5,1,1,2,3,4,0,x\n",
+		"file_name,w,unnameable,source,captured_at,w_sd,w_source,w_annotator,w_predicted\na.jpg,1,false,model,,1,model,A,1.2\n")
+}
+
+func FuzzXML(f *testing.F) { fuzzParse(f, cvatXML) }

@@ -1,7 +1,12 @@
 package labelfile
 
 import (
+	"context"
 	"fmt"
+	"iter"
+	"os"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -76,4 +81,79 @@ func rewrite(t testing.TB, file *File, name string) string {
 	var out strings.Builder
 	must(0, format.Write(&out, content))(t)
 	return out.String()
+}
+
+func writeTree(t *testing.T, files map[string]string) string {
+	dir := t.TempDir()
+	for name, content := range files {
+		must(0, os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o755))(t)
+		must(0, os.WriteFile(filepath.Join(dir, name), []byte(content), 0o644))(t)
+	}
+	return dir
+}
+
+// memoryFolder holds images of 640 by 480 pixels.
+type memoryFolder struct{ images []question.Image }
+
+func folderOf(paths ...string) *memoryFolder {
+	m := &memoryFolder{}
+	for i, path := range paths {
+		id := question.ImageID(i + 1)
+		m.images = append(m.images, question.Image{ID: id, Source: id, Path: path, Width: 640, Height: 480})
+	}
+	return m
+}
+
+// add makes a part of a source, which is then no longer labelled whole.
+func (m *memoryFolder) add(source question.ImageID, part question.Part) *memoryFolder {
+	item := m.images[source-1]
+	item.ID = question.ImageID(len(m.images) + 1)
+	item.Part = part
+	item.Missing = false
+	if part.IsBox() {
+		item.Width = part.Box.Dx()
+		item.Height = part.Box.Dy()
+	}
+	m.images[source-1].Missing = true
+	m.images = append(m.images, item)
+	return m
+}
+
+func (m *memoryFolder) Location() string                         { return "/photos" }
+func (m *memoryFolder) Identify(context.Context, []string) error { return nil }
+
+func (m *memoryFolder) Image(id question.ImageID) (question.Image, bool) { return m.images[id-1], true }
+
+func (m *memoryFolder) Parts(source question.ImageID) []question.Image {
+	return slices.DeleteFunc(slices.Clone(m.images), func(item question.Image) bool { return item.Source != source || item.ID == source })
+}
+
+func (m *memoryFolder) Files() iter.Seq[question.File] {
+	return func(yield func(question.File) bool) {
+		for _, item := range m.images {
+			if item.ID == item.Source && !yield(question.File{Path: item.Path, Image: item.ID}) {
+				return
+			}
+		}
+	}
+}
+
+// outcome says what a file gives each item of the folder, and then which paths it leaves out.
+func (m *memoryFolder) outcome(file *File, err error) string {
+	if err != nil {
+		return "refused: " + err.Error()
+	}
+	labels, _, err := file.Locate(context.Background(), m)
+	if err != nil {
+		return "refused: " + err.Error()
+	}
+	var lines []string
+	for _, label := range labels {
+		answers := fmt.Sprint(file.Questions.FormatAnswers(label.Answers))
+		lines = append(lines, m.images[label.Image-1].Name()+" "+pick(label.Unnameable, "unnameable", answers[len("map["):len(answers)-1]))
+	}
+	for _, row := range slices.Concat(file.Unfound, file.LeftOut) {
+		lines = append(lines, "not "+row.Path)
+	}
+	return strings.Join(lines, "; ")
 }

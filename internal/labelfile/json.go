@@ -4,19 +4,23 @@ import (
 	"bytes"
 	"cmp"
 	"errors"
+	"fmt"
 	"io"
 	"math"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"labeler/internal/phrase"
+	"labeler/internal/question"
 )
 
 var (
 	startsJSON = regexp.MustCompile(`^\s*(\{|\[\s*[\]{])`)
-	wrapsJSON  = regexp.MustCompile("^\\s*(```|//|/\\*|#).*\\s*(\\{|\\[\\s*\\{)")
 	lenient    = json.MatchCaseInsensitiveNames(true)
 )
 
@@ -24,15 +28,18 @@ var (
 func readJSON(b *builder, text []byte) error {
 	keys := firstKeys(text)
 	has := func(key string) bool { return slices.Contains(keys, key) }
+	if err := refuseJSON(has); err != nil {
+		return err
+	}
 	switch {
+	case has("_via_img_metadata") || startsVIA.Match(text[:min(len(text), maxLineBytes)]):
+		return readVIAJSON(b, text, has("_via_img_metadata"))
 	case has("images") || has("categories"):
 		return readCOCO(b, text)
 	case has("data"):
 		return readLabelStudio(b, text)
 	case has("answers"):
 		return readJSONLines(b, text)
-	case has("image_id") && has("category_id"):
-		return invalid("this is a list of a model's COCO results, which are not labels")
 	}
 	return readFlatObjects(b, text)
 }
@@ -185,30 +192,72 @@ func (l *jsonList) end() error {
 	return err
 }
 
-// readFlatObjects reads objects with a key a column, as pandas and Hugging Face write them.
+// readFlatObjects reads objects with a key a column, as pandas, Hugging Face and Label Studio's JSON-MIN have them.
 func readFlatObjects(b *builder, text []byte) error {
-	t, columns := &table{records: []record{{line: 1}}}, map[string]int{}
-	err := eachObject(text, func(n int, members *object[scalar]) error {
-		names := &t.records[0].cells
-		cells := make([]string, len(*names))
+	s := newSheet(formatJSONLines)
+	s.listsClasses = true
+	err := eachObject(text, func(n int, members *object[jsontext.Value]) error {
+		s.records = append(s.records, record{line: n})
 		for _, m := range *members {
-			column, known := columns[m.name]
-			if !known {
-				column, columns[m.name] = len(*names), len(*names)
-				*names, cells = append(*names, m.name), append(cells, "")
-			}
-			cells[column] = string(m.value)
+			s.column(m.name)
+			s.set(m.name, flatCell(m.value))
 		}
-		if len(columns) > maxColumns {
-			return invalid("the objects have more than %d keys", maxColumns)
-		}
-		return t.add(n, cells)
+		return s.err
 	})
+	if err == nil && len(s.records) > 1 && len(s.columns) > 0 && !slices.ContainsFunc(s.records[1].cells, func(cell string) bool { return !startsJSON.MatchString(cell) }) {
+		err = fmt.Errorf("this is JSON with the keys %s", phrase.List(s.records[0].cells))
+	}
 	if err != nil {
-		return invalid("%v. Labels are read from COCO, Label Studio's full JSON, labeler's JSON Lines, or objects with a plain value a key", err)
+		return invalid("%v. Labels are read from COCO, Label Studio's and VIA's JSON, labeler's JSON Lines, or objects with a plain value a key", err)
 	}
 	b.Unit = "object"
-	err = readCSV(b, t)
-	b.Format = formatJSONLines
-	return err
+	t, err := s.finish()
+	if err != nil {
+		return err
+	}
+	return readTable(b, t)
+}
+
+// flatCell is a plain value as text, a list of names with bars between them, and anything else as JSON.
+func flatCell(value jsontext.Value) string {
+	var one scalar
+	var several []string
+	switch {
+	case json.Unmarshal(value, &one) == nil:
+		return string(one)
+	case json.Unmarshal(value, &several) == nil:
+		return strings.Join(several, tagsSeparator)
+	}
+	_ = value.Compact() // it has been decoded already
+	return string(value)
+}
+
+// plainText gives a decoded string, number or boolean as text, and anything else as none.
+func plainText(value any) string {
+	switch v := value.(type) {
+	case string:
+		return v
+	case float64:
+		return formatNumber(v)
+	case bool:
+		return strconv.FormatBool(v)
+	}
+	return ""
+}
+
+// readExtras takes from the further keys of an exported object which frame and box it is about.
+func (r *Row) readExtras(value func(key string) string) {
+	if frame := parseFinite(value(columnFrame)); frame >= 0 && frame <= math.MaxInt32 {
+		r.frame = new(int(frame))
+	}
+	side := func(i int) float64 { return parseFinite(value(boxColumns[i])) }
+	r.box = newBox(side(0), side(1), side(2), side(3))
+}
+
+// authorsIn reads who gave each answer from the further keys of an exported object. See addByAuthor.
+func (b *builder) authorsIn(value func(key string) string) func(question.QuestionID) (name, when string) {
+	return func(id question.QuestionID) (string, string) {
+		q := b.find(func(d *draft) bool { return d.ID == id })
+		return value(q.Name + suffixAnnotator), value(q.Name + suffixLabelledAt)
+	}
 }

@@ -1,6 +1,7 @@
 package labelfile
 
 import (
+	"cmp"
 	"io"
 	"strings"
 
@@ -55,18 +56,16 @@ func writeJSONLines(c *Content, w io.Writer) error {
 func jsonAnswer(q *question.Question, answer question.Answer) any {
 	wire := q.Format(answer)
 	if points, ok := wire.(map[string]any); ok {
-		return byPoint(q, func(i int) any { return points[q.Points[i]] })
+		return byPoint(q, func(i int) any { return points[q.Points[i]] })[:len(points)]
 	}
 	return wire
 }
 
 func jsonGuess(q *question.Question, guess question.Guess) any {
-	doubt := member[any]{"confidence", guess.Confidence}
-	switch q.Kind {
-	case question.Slider:
-		doubt = member[any]{"sd", guess.SD}
-	case question.Landmarks:
-		doubt.value = byPoint(q, func(i int) any { return pointConfidence(guess, i) })
+	cells := q.DoubtCells(guess)
+	doubt := member[any]{strings.TrimPrefix(q.DoubtColumns()[0], q.Name+"_"), cells[0].Number}
+	if q.Traits().HasPoints {
+		doubt = member[any]{"confidence", byPoint(q, func(i int) any { return cells[i].Number })}
 	}
 	return object[any]{{"answer", jsonAnswer(q, guess.Answer)}, doubt}
 }
@@ -82,7 +81,7 @@ func byPoint(q *question.Question, value func(i int) any) object[any] {
 // wireAnswer is an answer in the API's form, whose JSON type tells the kind of its question. Null has none.
 type wireAnswer struct {
 	kind   question.Kind
-	class  string
+	names  []string
 	value  float64
 	points object[*[2]number]
 }
@@ -94,12 +93,16 @@ func (a *wireAnswer) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 	case '0':
 		a.kind = question.Slider
 		return json.UnmarshalDecode(decoder, &a.value)
+	case '[':
+		a.kind = tagsKind
+		return json.UnmarshalDecode(decoder, &a.names)
 	case '{':
 		a.kind = question.Landmarks
 		return json.UnmarshalDecode(decoder, &a.points)
 	}
 	a.kind = question.Classes
-	return json.UnmarshalDecode(decoder, &a.class)
+	a.names = make([]string, 1)
+	return json.UnmarshalDecode(decoder, &a.names[0])
 }
 
 // answerLine is a line as it is read: predictions are only counted.
@@ -112,10 +115,15 @@ type answerLine struct {
 	LabelledAt  string                 `json:"labelled_at"`
 	Split       string                 `json:"split"`
 	Predictions object[jsontext.Value] `json:"predictions"`
+	Extra       map[string]any         `json:",unknown"`
 }
 
 func readJSONLines(b *builder, text []byte) error {
-	b.Format, b.Unit, b.exactCase = formatJSONLines, "object", true
+	b.Format = formatJSONLines
+	b.Unit = "object"
+	b.exactCase = true
+	b.pointsInBox = true
+	b.units = cmp.Or(b.units, Pixels)
 	return eachObject(text, func(n int, line *answerLine) error {
 		if err := readJSONLine(b, n, line); err != nil {
 			return errorAt(b.Unit, n, err)
@@ -127,6 +135,7 @@ func readJSONLines(b *builder, text []byte) error {
 func readJSONLine(b *builder, n int, line *answerLine) (err error) {
 	b.modelAnswers += len(line.Predictions)
 	b.HasSplit = b.HasSplit || line.Split != ""
+	b.Exported = b.Exported || line.Source != ""
 	if foldText(line.Source) == sourceModel {
 		b.modelAnswers += len(line.Answers) + pick(line.Unnameable, 1, 0)
 		return nil
@@ -136,6 +145,8 @@ func readJSONLine(b *builder, n int, line *answerLine) (err error) {
 		return question.Invalidf(columnLabelledAt, "%.80q %v", line.LabelledAt, err)
 	}
 	row.Unnameable = line.Unnameable
+	extra := func(key string) string { return plainText(line.Extra[key]) }
+	row.readExtras(extra)
 	for _, m := range line.Answers {
 		d, err := b.named(m.name, m.value.kind)
 		if err != nil {
@@ -150,15 +161,15 @@ func readJSONLine(b *builder, n int, line *answerLine) (err error) {
 		}
 		row.Answers = append(row.Answers, answer)
 	}
-	return b.add(row)
+	return b.addByAuthor(row, b.authorsIn(extra))
 }
 
 func (d *draft) fromWire(wire wireAnswer) (question.Answer, error) {
 	switch wire.kind {
 	case "":
 		return d.cantTell(), nil
-	case question.Classes:
-		return d.class(wire.class)
+	case question.Classes, tagsKind:
+		return d.classes(wire.names)
 	case question.Slider:
 		return d.number(wire.value)
 	}

@@ -2,12 +2,13 @@ package labelfile
 
 import (
 	"cmp"
+	"errors"
 	"math"
-	"net/url"
-	"path"
-	"regexp"
+	"slices"
 	"strings"
-	"unicode"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 
 	"labeler/internal/question"
 )
@@ -20,6 +21,12 @@ type studioTask struct {
 	Annotations []studioAnnotation `json:"annotations"`
 	Completions []studioAnnotation `json:"completions,omitzero"` // the name before version 1
 	Predictions []studioAnnotation `json:"predictions"`
+	Meta        studioMeta         `json:"meta,omitzero"`
+}
+
+// studioMeta is what an export adds to a task, since a single choice does not show that there could be more.
+type studioMeta struct {
+	Tags []string `json:"labeler_tags,omitzero"`
 }
 
 type studioAnnotation struct {
@@ -32,7 +39,19 @@ type studioAnnotation struct {
 	ModelVersion scalar         `json:"model_version,omitzero"`
 }
 
+// UnmarshalJSONFrom passes over an id, which is all that an export has of a task's predictions.
+func (a *studioAnnotation) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
+	if decoder.PeekKind() == '0' {
+		a.Result = make([]studioResult, 1)
+		a.Skipped = true
+		return decoder.SkipValue()
+	}
+	type plain studioAnnotation
+	return json.UnmarshalDecode(decoder, (*plain)(a))
+}
+
 type studioResult struct {
+	ParentID scalar      `json:"parentID,omitzero"`
 	ID       scalar      `json:"id,omitzero"`
 	FromName string      `json:"from_name"`
 	ToName   string      `json:"to_name"`
@@ -44,13 +63,16 @@ type studioResult struct {
 }
 
 type studioValue struct {
-	Choices   []scalar `json:"choices,omitzero"`
-	Number    *number  `json:"number,omitzero"`
-	Rating    *number  `json:"rating,omitzero"`
-	X         *number  `json:"x,omitzero"`
-	Y         *number  `json:"y,omitzero"`
-	Size      number   `json:"width,omitzero"`
-	Keypoints []string `json:"keypointlabels,omitzero"`
+	Choices   []scalar   `json:"choices,omitzero"`
+	Number    *number    `json:"number,omitzero"`
+	Rating    *number    `json:"rating,omitzero"`
+	X         *number    `json:"x,omitzero"`
+	Y         *number    `json:"y,omitzero"`
+	Size      number     `json:"width,omitzero"`
+	Height    number     `json:"height,omitzero"`
+	Boxes     []scalar   `json:"rectanglelabels,omitzero"`
+	Taxonomy  [][]scalar `json:"taxonomy,omitzero"`
+	Keypoints []string   `json:"keypointlabels,omitzero"`
 }
 
 // The types of result that answer a question.
@@ -59,14 +81,21 @@ const (
 	studioNumber    = "number"
 	studioRating    = "rating"
 	studioKeypoints = "keypointlabels"
+	studioBoxes     = "rectanglelabels"
+	studioTaxonomy  = "taxonomy"
 )
 
 var studioKinds = map[string]question.Kind{
 	studioChoices: question.Classes, studioNumber: question.Slider, studioRating: question.Slider, studioKeypoints: question.Landmarks,
+	studioBoxes: question.Classes, studioTaxonomy: question.Classes,
 }
 
 func readLabelStudio(b *builder, text []byte) error {
-	b.Format, b.Unit = formatLabelStudio, "task"
+	b.Format = formatLabelStudio
+	b.Unit = "task"
+	b.exactCase = true
+	b.absentIsHidden = true
+	b.units = Pixels // each point is converted as it is read
 	return eachObject(text, func(n int, task *studioTask) error {
 		for _, prediction := range task.Predictions {
 			b.modelAnswers += min(1, len(prediction.Result))
@@ -83,48 +112,113 @@ func readLabelStudio(b *builder, text []byte) error {
 	})
 }
 
+// readAnnotation adds a row for each image of the task and each object in it.
 func readAnnotation(b *builder, n int, task *studioTask, annotation studioAnnotation) (err error) {
-	row := Row{Line: n, Annotator: cmp.Or(studioPerson(annotation.CompletedBy), task.text(columnAnnotator))}
-	row.Path, row.aliases = task.imagePath()
-	row.Test = task.text(columnSplit) == splitTest
-	b.HasSplit, b.exactCase = b.HasSplit || task.text(columnSplit) != "", true
+	blank := Row{Line: n, Annotator: cmp.Or(studioPerson(annotation.CompletedBy), task.text(columnAnnotator)), Test: task.text(columnSplit) == splitTest}
+	b.HasSplit = b.HasSplit || task.text(columnSplit) != ""
+	b.Exported = b.Exported || (task.text(columnLabelledAt) != "" && annotation.CompletedBy == nil)
 	when := cmp.Or(string(annotation.UpdatedAt), string(annotation.CreatedAt), task.text(columnLabelledAt))
-	if row.At, err = parseTime(when); err != nil {
+	if blank.At, err = parseTime(when); err != nil {
 		return question.Invalidf("created_at", "%.80q %v", when, err)
 	}
+	blank.readExtras(task.text)
+	type object struct {
+		image  string
+		region scalar
+	}
+	var rows []*Row
+	current := map[object]*Row{}
+	regionOf := regionFinder(annotation.Result)
 	for _, result := range annotation.Result {
-		if err := readResult(b, &row, result); err != nil {
+		key := object{result.ToName, regionOf(result)}
+		if current[key] == nil || repeats(b, current[key], result) {
+			row := blank
+			row.Path, row.aliases = task.imagePath(result.ToName)
+			current[key] = &row
+			rows = append(rows, &row)
+		}
+		if err := readResult(b, task, current[key], result); err != nil {
 			return err
 		}
 	}
-	return b.add(row)
+	for _, row := range rows {
+		row.object = len(rows) > 1
+		if row.Path == "" && !row.Empty() {
+			b.leaveOut(row, "the task has no image, or several, and none is named as the result's to_name is")
+		} else if err := b.addByAuthor(*row, b.authorsIn(task.text)); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
-func readResult(b *builder, row *Row, result studioResult) error {
+// regionFinder returns a function that says which object a result describes, or "" for the image as a whole.
+// A box is an object, and so is a region with others below it. Results about a region share its id.
+func regionFinder(results []studioResult) func(studioResult) scalar {
+	parents := map[scalar]scalar{}
+	isObject := map[scalar]bool{}
+	for _, result := range results {
+		if result.ParentID != "" {
+			parents[result.ID] = result.ParentID
+			isObject[result.ParentID] = true
+		}
+		isObject[result.ID] = isObject[result.ID] || strings.HasPrefix(result.Type, "rectangle")
+	}
+	return func(result studioResult) scalar {
+		const deepest = 100
+		id := cmp.Or(result.ParentID, result.ID)
+		for depth := 0; parents[id] != "" && id != "" && depth < deepest; depth++ {
+			id = parents[id]
+		}
+		return pick(isObject[id], id, "")
+	}
+}
+
+// repeats reports whether a row has what a result gives already, so that the result must be another object's.
+func repeats(b *builder, row *Row, result studioResult) bool {
+	d := b.lookup(result.FromName)
+	if d == nil {
+		return false
+	}
+	answer, answered := row.Answers.For(d.ID)
+	if points := result.Value.Keypoints; answered && len(points) > 0 {
+		at := d.pointIndex(question.CleanName(points[0]))
+		return at >= 0 && !answer.Point(at).Hidden
+	}
+	return answered
+}
+
+func readResult(b *builder, task *studioTask, row *Row, result studioResult) error {
+	if strings.HasPrefix(result.Type, "rectangle") && result.Value.X != nil && result.Value.Y != nil {
+		row.box = result.Value.box()
+	}
 	kind, supported := studioKinds[foldText(result.Type)]
+	names := result.Value.classes()
 	switch {
 	case !supported:
 		b.notef("Results of the type %.40q are left out.", result.Type)
 		return nil
 	case result.FromName == columnCantTell:
 		return readCantTell(b, row, result.Value.Choices)
-	case len(result.Value.Choices) == 1 && strings.EqualFold(string(result.Value.Choices[0]), question.UnnameableName):
+	case len(names) == 1 && strings.EqualFold(names[0], question.UnnameableName):
 		row.Unnameable = true
 		return nil
+	case slices.Contains(task.Meta.Tags, result.FromName):
+		kind = tagsKind
 	}
 	d, err := b.named(result.FromName, kind)
 	if d == nil {
 		return err
 	}
-	if kind == question.Landmarks {
-		return readKeypoint(d, row, result)
-	}
 	var answer question.Answer
 	switch value := cmp.Or(result.Value.Number, result.Value.Rating); {
-	case row.Covers(d.ID) || len(result.Value.Choices) > 1:
-		return question.Invalidf(d.Name, "the image has several answers, and a question takes one")
-	case kind == question.Classes && len(result.Value.Choices) == 1:
-		answer, err = d.class(string(result.Value.Choices[0]))
+	case kind == question.Landmarks:
+		return readKeypoint(d, row, result)
+	case d.Traits().OneClass && len(names) > 1:
+		b.leaveOut(row, "%s", severalAnswers(len(names), d.Name))
+		return nil
+	case holdsSeveral(d.Kind), d.Traits().OneClass && len(names) == 1:
+		answer, err = d.classes(names)
 	case kind == question.Slider && value != nil:
 		answer, err = d.number(float64(*value))
 	default:
@@ -132,6 +226,44 @@ func readResult(b *builder, row *Row, result studioResult) error {
 	}
 	row.Answers = append(row.Answers, answer)
 	return err
+}
+
+func readKeypoint(d *draft, row *Row, result studioResult) error {
+	point, err := result.Value.point(result.Width, result.Height)
+	if err != nil {
+		return question.Invalidf(d.Name, "%v", err)
+	}
+	at := slices.IndexFunc(row.Answers, func(a question.Answer) bool { return a.Question == d.ID })
+	if at < 0 {
+		at = len(row.Answers)
+		row.Answers = append(row.Answers, d.landmarks())
+	}
+	row.size = newSize(result.Width, result.Height)
+	return d.place(&row.Answers[at], result.Value.Keypoints[0], point)
+}
+
+// classes lists the choices, the labels of a box, or the last level of each path through a taxonomy.
+func (v studioValue) classes() (names []string) {
+	for _, name := range slices.Concat(v.Choices, v.Boxes) {
+		names = append(names, string(name))
+	}
+	for _, levels := range v.Taxonomy {
+		if len(levels) > 0 {
+			names = append(names, string(levels[len(levels)-1]))
+		}
+	}
+	return names
+}
+
+func (v studioValue) box() *box {
+	return newBox(float64(*v.X)/100, float64(*v.Y)/100, float64(v.Size)/100, float64(v.Height)/100)
+}
+
+func (v studioValue) point(width, height number) (question.Point, error) {
+	if len(v.Keypoints) != 1 || v.X == nil || v.Y == nil || newSize(width, height) == [2]int{} {
+		return question.Point{}, errors.New("a keypoint needs x, y, one label, original_width and original_height")
+	}
+	return question.Point{X: fromPercent(float64(*v.X), float64(width)), Y: fromPercent(float64(*v.Y), float64(height))}, nil
 }
 
 // readCantTell reads the choices by which an export keeps answers that Label Studio has no result for.
@@ -143,29 +275,10 @@ func readCantTell(b *builder, row *Row, names []scalar) error {
 			return err
 		}
 		if d != nil && !row.Covers(d.ID) {
-			row.Answers = append(row.Answers, pick(hidden, d.landmarks(), d.cantTell()))
+			row.Answers = append(row.Answers, pick(hidden, d.none(1), d.cantTell()))
 		}
 	}
 	return nil
-}
-
-func readKeypoint(d *draft, row *Row, result studioResult) error {
-	value := result.Value
-	if len(value.Keypoints) != 1 || value.X == nil || value.Y == nil || newSize(result.Width, result.Height) == [2]int{} {
-		return question.Invalidf(d.Name, "a keypoint needs x, y, one label, original_width and original_height")
-	}
-	at := 0
-	for at < len(row.Answers) && row.Answers[at].Question != d.ID {
-		at++
-	}
-	if at == len(row.Answers) {
-		row.Answers = append(row.Answers, d.landmarks())
-	}
-	row.size = newSize(result.Width, result.Height)
-	return d.place(&row.Answers[at], value.Keypoints[0], question.Point{
-		X: fromPercent(float64(*value.X), float64(result.Width)),
-		Y: fromPercent(float64(*value.Y), float64(result.Height)),
-	})
 }
 
 func toPercent(pixels, size float64) float64 { return pixels / size * 100 }
@@ -196,49 +309,32 @@ func studioPerson(completedBy any) string {
 
 func (t *studioTask) text(key string) string {
 	for _, m := range t.Data {
-		if text, ok := m.value.(string); ok && strings.EqualFold(m.name, key) {
-			return text
+		if strings.EqualFold(m.name, key) {
+			return plainText(m.value)
 		}
 	}
 	return ""
 }
 
-var uploadPrefix = regexp.MustCompile(`^([0-9a-f]{8}|[0-9a-f-]{36})-`)
-
-// imagePath finds the file behind a task's image, which is a local-files link, an upload, or a URL.
-func (t *studioTask) imagePath() (name string, aliases []string) {
-	if name := t.text(columnPath); name != "" {
-		return name, nil
-	}
-	link := t.text("image")
+// imagePath finds the image that results for a tag are about. The tag is as a rule named as its key in the data is.
+func (t *studioTask) imagePath(tag string) (name string, aliases []string) {
+	var links []string
 	for _, m := range t.Data {
-		if text, ok := m.value.(string); ok && link == "" && (namesImage(text) || namesImage(linkedPath(text))) {
-			link = text
+		if link, ok := m.value.(string); ok && namesImage(link) {
+			links = append(links, link)
 		}
 	}
-	name = linkedPath(cmp.Or(link, t.FileUpload))
-	return name, []string{link, uploadPrefix.ReplaceAllString(path.Base(name), "")}
-}
-
-func linkedPath(link string) string {
-	_, local, isLocal := strings.Cut(link, "local-files/?d=")
-	if isLocal {
-		link = local
-	} else if strings.Contains(link, "://") {
-		link, _, _ = strings.Cut(link, "?")
+	switch name := t.text(columnPath); {
+	case name != "" && (len(links) <= 2 || !namesImage(t.text(tag))):
+		return name, []string{cmp.Or(t.text("image"), name)}
+	case namesImage(t.text(tag)):
+		return t.text(tag), nil
+	case len(slices.Compact(links)) == 1:
+		return links[0], nil
+	case len(links) == 0 && t.FileUpload != "":
+		return "/data/upload/" + t.FileUpload, nil
+	case len(links) == 0 || tag == "":
+		return cmp.Or(t.text(tag), t.text("image")), nil
 	}
-	if decoded, err := url.PathUnescape(link); err == nil {
-		return decoded
-	}
-	return link
-}
-
-// asUploaded is what Label Studio makes of the name of an uploaded file.
-func asUploaded(name string) string {
-	return strings.Map(func(r rune) rune {
-		if r == ' ' {
-			return '_'
-		}
-		return pick(unicode.IsLetter(r) || unicode.IsDigit(r) || strings.ContainsRune("-_.", r), r, -1)
-	}, name)
+	return "", nil
 }

@@ -15,17 +15,30 @@ const studioImage = columnPath
 
 // writeLabelStudio puts the annotator in a task's data, since Label Studio refuses a completed_by that is not one of its users.
 func writeLabelStudio(c *Content, w io.Writer) error {
-	tasks, id := jsonList{w: w}, 0
+	tasks := jsonList{w: w}
+	id := 0
+	var meta studioMeta
+	for _, q := range c.Questions {
+		if holdsSeveral(q.Kind) {
+			meta.Tags = append(meta.Tags, q.Name)
+		}
+	}
+	extra := c.extraNames([]string{"image", columnPath, columnAnnotator, columnLabelledAt, columnSplit})
 	err := c.Entries(func(e *Entry) error {
 		id++
 		link := "/data/local-files/?d=" + strings.NewReplacer("+", "%20", "%2F", "/").Replace(url.QueryEscape(e.Path))
-		task := studioTask{ID: id, Data: object[any]{{"image", link}, {columnPath, e.Path}}}
+		task := studioTask{ID: id, Data: object[any]{{"image", link}, {columnPath, e.Path}}, Meta: meta}
 		if !e.Empty() {
 			task.Data = append(task.Data, member[any]{columnAnnotator, e.Annotator}, member[any]{columnLabelledAt, formatTime(e.At)})
 			if c.HasTest {
 				task.Data = append(task.Data, member[any]{columnSplit, e.split()})
 			}
 			task.Annotations = []studioAnnotation{{Result: c.studioResults(e, sourceHuman, e.Unnameable), CreatedAt: scalar(formatTime(e.At))}}
+		}
+		for i, name := range extra {
+			if value := e.Extra[i].json(); value != nil {
+				task.Data = append(task.Data, member[any]{name, value})
+			}
 		}
 		if results := c.studioResults(e, sourceModel, e.Model.Unnameable); len(results) > 0 {
 			task.Predictions = []studioAnnotation{{Result: results, ModelVersion: "labeler"}}
@@ -54,15 +67,19 @@ func (c *Content) studioResults(e *Entry, from string, unnameable bool) (results
 		case source != from:
 		case LeavesCellsEmpty(answer.Answer):
 			cantTell = append(cantTell, scalar(q.Name+pick(answer.CantTell, "", hiddenMark)))
-		case q.Kind == question.Classes:
-			result := add(q.Name, studioChoices, studioValue{Choices: []scalar{scalar(q.ClassName(answer.Class))}})
+		case q.Traits().HasClasses:
+			choices := []scalar{}
+			for _, name := range classNames(&q, answer.Answer) {
+				choices = append(choices, scalar(name))
+			}
+			result := add(q.Name, studioChoices, studioValue{Choices: choices})
 			result.Score = pick(from == sourceModel, new(number(answer.Confidence)), nil)
-		case q.Kind == question.Slider:
+		case q.Traits().HasRange:
 			add(q.Name, studioNumber, studioValue{Number: new(number(answer.Value))})
-		default:
-			width, height := float64(e.Image.Width), float64(e.Image.Height)
+		case q.Traits().HasPoints:
+			width, height := float64(e.whole().Width), float64(e.whole().Height)
 			for i, p := range answer.Points {
-				if p.Hidden {
+				if p = e.inWhole(p); p.Hidden {
 					continue
 				}
 				result := add(q.Name, studioKeypoints, studioValue{
@@ -105,17 +122,17 @@ func writeLabelStudioConfig(c *Content, w io.Writer) error {
 	var cantTell []string
 	for _, q := range c.Questions {
 		cantTell = append(cantTell, q.Name)
-		switch q.Kind {
-		case question.Classes:
+		switch traits := q.Traits(); {
+		case traits.HasClasses:
 			var names []string
 			for _, class := range q.LiveClasses() {
 				names = append(names, class.Name)
 			}
-			control("Choices", q.Name, "Choice", names...)
-		case question.Slider:
+			control("Choices", q.Name, "Choice", names...).Choice = pick(traits.OneClass, "", "multiple")
+		case traits.HasRange:
 			number := control("Number", q.Name, "")
 			number.Min, number.Max = formatNumber(q.Min), formatNumber(q.Max)
-		case question.Landmarks:
+		case traits.HasPoints:
 			control("KeyPointLabels", q.Name, "Label", q.Points...)
 			cantTell = append(cantTell, q.Name+hiddenMark)
 		}

@@ -4,56 +4,42 @@ import (
 	"fmt"
 	"path"
 	"strings"
-
-	"golang.org/x/text/unicode/norm"
 )
 
-// Unmatched is a row whose image could not be told.
+// Unmatched is a row that is left out, wholly or in part.
 type Unmatched struct {
 	Line   int    `json:"line"`
 	Path   string `json:"file_name"`
 	Reason string `json:"reason"`
 }
 
-// Match finds each row's image among paths, which are relative to the image folder. It returns for each row
-// an index into paths, or -1 for the rows that it lists as unmatched.
+func (f *File) leaveOut(row *Row, format string, args ...any) {
+	f.LeftOut = append(f.LeftOut, Unmatched{row.Line, row.Path, fmt.Sprintf(format, args...)})
+}
+
+// match finds each row's file among paths, which are relative to the image folder at location. It returns for
+// each row an index into paths, or -1 for the rows that it adds to Unfound, and says in Mapping how it read them.
 //
-// A row may spell its path with backslashes, from another starting folder, as a bare name, in another letter
-// case or without its extension, as long as that leaves no doubt.
-func Match(rows []Row, paths []string) (indices []int, unmatched []Unmatched) {
-	exact := make(map[string]int, len(paths))
-	for i, p := range paths {
-		exact[p] = i
+// A row may spell its path with backslashes, as a link, from another starting folder, as a bare name, in another
+// letter case or without its extension, as long as that leaves no doubt and no folder contradicts it.
+func (f *File) match(location string, paths []string) (indices []int) {
+	m := &matcher{location: location, index: newPathIndex(paths)}
+	var guesses []guess
+	if f.paths != "" {
+		guesses = m.follow(f.Rows, f.paths)
+	} else {
+		guesses = m.bestSpelling(f.Rows)
 	}
-	var loose *pathIndex
-	guesses := make([]guess, len(rows))
-	for i, row := range rows {
-		if index, ok := exact[row.Path]; ok {
-			guesses[i] = guess{index: index, name: row.Path, rooted: true}
-			continue
-		}
-		if loose == nil {
-			loose = newPathIndex(paths, exact)
-		}
-		guesses[i] = loose.find(row.Path)
-		for _, alias := range row.aliases {
-			if guesses[i].index == notFound {
-				guesses[i] = loose.find(alias)
-				guesses[i].name = cleanPath(row.Path)
-			}
-		}
-	}
-	if loose != nil {
-		rejectStrayRoots(guesses)
-		rejectSharedTargets(guesses, paths)
-	}
-	indices = make([]int, len(rows))
+	indices = make([]int, len(f.Rows))
 	for i, g := range guesses {
-		if indices[i] = max(g.index, notFound); g.index < 0 {
-			unmatched = append(unmatched, Unmatched{rows[i].Line, rows[i].Path, g.reason()})
+		indices[i] = max(g.index, notFound)
+		if g.index < 0 {
+			f.Unfound = append(f.Unfound, Unmatched{f.Rows[i].Line, f.Rows[i].Path, g.reason()})
+		} else if row := &f.Rows[i]; f.Mapping == "" && cleanPath(row.Path) != paths[g.index] {
+			f.Mapping = fmt.Sprintf("The file's %q is the image folder's %q, and other paths are read alike.", row.Path, paths[g.index])
 		}
 	}
-	return indices, unmatched
+	return indices
 }
 
 const (
@@ -63,11 +49,10 @@ const (
 
 // guess is where one row's path leads.
 type guess struct {
-	index  int
-	name   string // the row's path, cleaned
-	rooted bool   // name is root followed by the whole path of the image
-	root   string
-	doubt  string
+	index int
+	name  string // the row's path, cleaned
+	root  string // what name has before the whole path of the image
+	doubt string
 }
 
 func (g guess) reason() string {
@@ -75,101 +60,101 @@ func (g guess) reason() string {
 	case g.doubt != "":
 		return g.doubt
 	case g.index == ambiguous:
-		return "several images have this name; give its folder too"
+		return "several images have this name; give its folder too, in the file or with --paths =FOLDER"
 	}
 	return "no such image in the folder"
 }
 
-// pathIndex finds paths by their folded spelling: whole, or by any ending with or without the extension.
-type pathIndex struct {
-	exact, whole, endings map[string]int
+type matcher struct {
+	location string
+	index    *pathIndex
 }
 
-func newPathIndex(paths []string, exact map[string]int) *pathIndex {
-	x := &pathIndex{exact, make(map[string]int, len(paths)), make(map[string]int, 2*len(paths))}
-	note := func(in map[string]int, key string, index int) {
-		if other, taken := in[key]; taken && other != index {
-			index = ambiguous
+// follow applies the user's mapping FROM=TO, and guesses no other.
+func (m *matcher) follow(rows []Row, mapping string) []guess {
+	from, to, _ := strings.Cut(mapping, "=")
+	guesses := make([]guess, len(rows))
+	for i, row := range rows {
+		rest, inside := cleanPath(row.Path), true
+		if from != "" {
+			rest, inside = strings.CutPrefix(rest, strings.TrimSuffix(cleanPath(from), "/")+"/")
 		}
-		in[key] = index
-	}
-	for i, p := range paths {
-		folded := foldPath(p)
-		note(x.whole, folded, i)
-		for ending, more := folded, true; more; _, ending, more = strings.Cut(ending, "/") {
-			note(x.endings, ending, i)
-			note(x.endings, strings.TrimSuffix(ending, path.Ext(ending)), i)
+		if !inside {
+			guesses[i] = guess{index: notFound, doubt: fmt.Sprintf("it does not lie in %q", from)}
+			continue
 		}
-		note(x.endings, asUploaded(path.Base(folded)), i)
+		guesses[i] = guess{index: m.index.whole(path.Join(cleanPath(to), rest))}
 	}
-	return x
+	return guesses
 }
 
-func (x *pathIndex) find(name string) guess {
-	name = cleanPath(name)
-	for ending, more := name, true; more; _, ending, more = strings.Cut(ending, "/") {
-		index, ok := x.exact[ending]
-		if !ok {
-			index, ok = x.whole[foldPath(ending)]
+// bestSpelling settles on the rows' paths or on one of their aliases, whichever finds the most images.
+func (m *matcher) bestSpelling(rows []Row) []guess {
+	best, found := m.try(rows, func(row *Row) string { return row.Path })
+	aliases := 0
+	for i, g := range best {
+		// Paths whose folders are ours leave nothing to guess.
+		if g.index >= 0 && g.root == "" && strings.Contains(g.name, "/") {
+			return best
 		}
-		if ok {
-			return guess{index: index, name: name, rooted: true, root: strings.TrimSuffix(name, ending)}
-		}
-		if len(ending) == len(name) {
-			if index, ok := x.endings[foldPath(name)]; ok {
-				return guess{index: index, name: name}
+		aliases = max(aliases, len(rows[i].aliases))
+	}
+	for level := 0; level < aliases && found < len(rows); level++ {
+		guesses, n := m.try(rows, func(row *Row) string {
+			if level >= len(row.aliases) {
+				return row.Path
 			}
+			return row.aliases[level]
+		})
+		if n > found {
+			best, found = guesses, n
 		}
 	}
-	return guess{index: notFound, name: name}
+	return best
 }
 
-func cleanPath(name string) string {
-	return path.Clean(strings.ReplaceAll(name, `\`, "/"))
-}
-
-func foldPath(name string) string {
-	return strings.ToLower(norm.NFC.String(name))
-}
-
-// rejectStrayRoots keeps /photos/gone/1.jpg from matching 1.jpg when other rows show that the folder is /photos.
-func rejectStrayRoots(guesses []guess) {
-	roots := map[string]bool{}
+func (m *matcher) try(rows []Row, spelling func(*Row) string) (guesses []guess, found int) {
+	guesses = make([]guess, len(rows))
+	for i := range rows {
+		guesses[i] = m.index.find(spelling(&rows[i]))
+	}
+	if m.index.guessed {
+		m.settleRoots(guesses)
+	}
+	m.rejectSharedTargets(rows, guesses)
 	for _, g := range guesses {
-		if g.rooted && g.index >= 0 {
-			roots[g.root] = true
+		if g.index >= 0 {
+			found++
 		}
 	}
-	for i, g := range guesses {
-		absolute := strings.HasPrefix(g.root, "/") || strings.HasPrefix(g.root, "../") || strings.Contains(g.root, ":/")
-		for end := range len(g.root) {
-			if roots[g.root[:end]] && (end > 0 || !absolute) {
-				guesses[i].index = notFound
-			}
-		}
-	}
+	return guesses, found
 }
 
 // rejectSharedTargets withdraws guesses by which a/1.jpg and b/1.jpg would both lead to 1.jpg.
-func rejectSharedTargets(guesses []guess, paths []string) {
-	longest := map[int]string{}
+func (m *matcher) rejectSharedTargets(rows []Row, guesses []guess) {
+	paths := m.index.paths
+	first := make([]int32, len(paths)) // the first row that leads to each, counted from 1
 	shared := map[int]bool{}
-	for _, g := range guesses {
+	for i, g := range guesses {
 		if g.index < 0 {
 			continue
 		}
-		short, long := foldPath(g.name), longest[g.index]
-		if len(short) > len(long) {
-			short, long = long, short
-		}
-		longest[g.index] = long
-		if !strings.HasSuffix(long, short) {
+		if first[g.index] == 0 {
+			first[g.index] = int32(i + 1)
+		} else if other := rows[first[g.index]-1].Path; other != rows[i].Path && !sameEnding(other, rows[i].Path) {
 			shared[g.index] = true
 		}
 	}
 	for i, g := range guesses {
-		if shared[g.index] && g.name != paths[g.index] {
+		if shared[g.index] && cleanPath(rows[i].Path) != paths[g.index] {
 			guesses[i] = guess{index: ambiguous, doubt: fmt.Sprintf("this and another path in the file could both mean %s", paths[g.index])}
 		}
 	}
+}
+
+// sameEnding reports whether one path is the other with more folders before it.
+func sameEnding(a, b string) bool {
+	a = "/" + stem(foldPath(cleanPath(linkedPath(a))))
+	b = "/" + stem(foldPath(cleanPath(linkedPath(b))))
+	return strings.HasSuffix(a, b) || strings.HasSuffix(b, a)
 }

@@ -7,6 +7,8 @@ import (
 	"bytes"
 	"io"
 	"os"
+	"path/filepath"
+	"regexp"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
@@ -31,8 +33,14 @@ type File struct {
 	Format string
 	// Unit is what Row.Line counts: "line", or such as "task".
 	Unit string
+	// Columns says what each column becomes, if the file is read as a table.
+	Columns []Column
 	// Questions are ReadOptions.Known, under the same ids, with all that the file adds to them.
 	Questions question.Questions
+	// Fields names the values in each Row.Fields.
+	Fields []string
+	// FieldKeys, if there are any, are the fields whose values say what each row describes, in place of a path.
+	FieldKeys []string
 	// Rows leaves out a model's answers, and rows that say nothing.
 	Rows []Row
 	// HasSplit says that the file has a split column.
@@ -41,9 +49,18 @@ type File struct {
 	Exported bool
 	// Notes tell the user what was left out or interpreted.
 	Notes phrase.Notes
+	// LeftOut lists the rows that cannot be kept. Locate adds to it, and lists in Unfound those that lead to no file.
+	LeftOut, Unfound []Unmatched
+	// Mapping is Locate's example of how it read the paths, unless they are the image folder's own.
+	Mapping string
+
+	paths string
+	units Units
+	// pointsInBox says that points count from the corner of their box, if they have one.
+	pointsInBox bool
 }
 
-// ReadOptions say which questions to look for. With none, they are worked out from the file.
+// ReadOptions say how to read a file. With none, its questions are worked out from it.
 type ReadOptions struct {
 	// Known are the project's questions.
 	Known question.Questions
@@ -51,9 +68,21 @@ type ReadOptions struct {
 	Asked question.Questions
 	// Extend lets the file add classes and points to Known, and widen its ranges.
 	Extend bool
+	// Columns overrules what a table's columns become. Each is NAME=USE; see Column.Use.
+	Columns []string
+	// KeepFields keeps the columns that describe images. AsFields takes every column for one.
+	KeepFields, AsFields bool
+	// KnownFields are the project's fields, by which a table of further fields may be joined.
+	// FolderFields are those of them that name the folder levels.
+	KnownFields, FolderFields []string
+	// Paths, as FROM=TO, says that the file's folder FROM is the folder TO within the image folder. Either may be empty.
+	Paths string
+	// Units overrules what coordinates count.
+	Units Units
 }
 
-// Read reads a label file of any format, or a folder of class folders.
+// Read reads a label file of any format, or a data set's folder.
+// Beside an error it may return a File that holds only Columns, so that the user can choose otherwise.
 func Read(path string, options ReadOptions) (*File, error) {
 	info, err := os.Stat(path)
 	switch {
@@ -61,6 +90,8 @@ func Read(path string, options ReadOptions) (*File, error) {
 		return nil, err
 	case info.IsDir():
 		return build(options, func(b *builder) error { return readDirectory(b, path) })
+	case standsForItsFolder(path):
+		return Read(filepath.Dir(path), options)
 	case info.Size() > MaxFileBytes:
 		return nil, errFileTooLarge
 	}
@@ -78,34 +109,42 @@ func Read(path string, options ReadOptions) (*File, error) {
 
 var errFileTooLarge = question.Errorf(question.TooLarge, "a label file can have at most %d GiB; split it", MaxFileBytes>>30)
 
-// Parse reads the bytes of a label file, whose format is told by its content.
+var startsXML = regexp.MustCompile(`^\s*<[?!a-zA-Z][^,;\t\n]*>`)
+
+// Parse is Read for the bytes of a label file, whose format is told by its content.
 func Parse(data []byte, options ReadOptions) (*File, error) {
-	return build(options, func(b *builder) error {
-		switch {
-		case len(data) > MaxFileBytes:
-			return errFileTooLarge
-		case bytes.HasPrefix(data, []byte("PK\x03\x04")):
-			return readZip(b, data)
-		case bytes.HasPrefix(data, []byte("\xd0\xcf\x11\xe0")):
-			return invalid("this is an xls or a password-protected workbook; save it as plain xlsx or as CSV")
-		case bytes.HasPrefix(data, []byte("\x89HDF")):
-			return invalid("this is an HDF5 file; for DeepLabCut, import the CSV beside it")
-		}
-		text, err := decodeText(data)
-		if err != nil {
-			return err
-		}
-		if top := text[:min(len(text), maxLineBytes)]; startsJSON.Match(top) {
-			return readJSON(b, text)
-		} else if wrapsJSON.Match(top) {
-			return invalid("the JSON comes after a comment or a code fence, which JSON does not allow; remove that line")
-		}
-		t, err := parseDelimited(text)
-		if err != nil {
-			return err
-		}
-		return readTable(b, t)
-	})
+	return build(options, func(b *builder) error { return readBytes(b, data) })
+}
+
+func readBytes(b *builder, data []byte) error {
+	switch {
+	case len(data) > MaxFileBytes:
+		return errFileTooLarge
+	case bytes.HasPrefix(data, []byte("PK\x03\x04")):
+		return readZip(b, data)
+	}
+	if err := refuseBinary(data); err != nil {
+		return err
+	}
+	text, err := decodeText(data)
+	if err != nil {
+		return err
+	}
+	top := text[:min(len(text), maxLineBytes)]
+	switch {
+	case startsJSON.Match(top):
+		return readJSON(b, text)
+	case startsXML.Match(top):
+		return readXML(b, text)
+	}
+	if err := refuseText(top); err != nil {
+		return err
+	}
+	t, err := parseDelimited(text)
+	if err != nil {
+		return err
+	}
+	return readTable(b, t)
 }
 
 func decodeText(data []byte) ([]byte, error) {
@@ -114,13 +153,6 @@ func decodeText(data []byte) ([]byte, error) {
 		return nil, invalid(`line %d is not UTF-8 text; save the file as "CSV UTF-8" or as xlsx`, 1+bytes.Count(text, []byte("\n")))
 	}
 	return text, nil
-}
-
-func readTable(b *builder, t *table) error {
-	if isDeepLabCut(t) {
-		return readDeepLabCut(b, t)
-	}
-	return readCSV(b, t)
 }
 
 func readZip(b *builder, data []byte) error {

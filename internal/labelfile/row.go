@@ -2,17 +2,19 @@ package labelfile
 
 import (
 	"math"
+	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"labeler/internal/question"
 )
 
-// Row is one person's verdict on one image, as a file gives it.
+// Row is what a file says of one image, or of one object in it: a person's verdict, the image's fields, or both.
 type Row struct {
 	// Line is the row's line in a table, or its position in a list, from 1.
 	Line int
-	// Path is the image as the file spells it. See Match.
+	// Path is the image as the file spells it. See File.Locate.
 	Path string
 	question.Verdict
 	// Test says that the file's split column holds the row back for scoring.
@@ -20,9 +22,17 @@ type Row struct {
 	Annotator string    // empty if the file does not say
 	At        time.Time // zero if the file does not say
 	Settles   bool
+	// Fields holds a value for each of File.Fields.
+	Fields []string
+	// Key is what the row describes, in a table with File.FieldKeys.
+	Key *Key
 
-	aliases []string // other spellings, tried if Path leads nowhere
+	aliases []string // other spellings of Path, in the same order in every row
 	size    [2]int   // the width and height of the image as the file has them, or zero
+	frame   *int     // of a video
+	box     *box
+	// object says that further rows for the image are further objects in it, and never corrections.
+	object bool
 }
 
 // newSize returns an image's size as a file gives it, or zero if it gives none.
@@ -33,36 +43,6 @@ func newSize(width, height number) [2]int {
 	return [2]int{}
 }
 
-// Fit readies a row for the image that it names, or says why its answers do not fit it.
-// Points within a pixel of the image are moved onto its edge.
-func (f *File) Fit(row *Row, image question.Image) error {
-	if err := f.fit(row, image); err != nil {
-		return errorAt(f.Unit, row.Line, err)
-	}
-	return nil
-}
-
-func (f *File) fit(row *Row, image question.Image) (err error) {
-	if row.size != [2]int{} && row.size != [2]int{image.Width, image.Height} {
-		return invalid("the points were placed on a %d by %d image, but %s is %d by %d when upright", row.size[0], row.size[1], image.Path, image.Width, image.Height)
-	}
-	for _, answer := range row.Answers {
-		for i, point := range answer.Points {
-			x, y := min(max(point.X, 0), float64(image.Width)), min(max(point.Y, 0), float64(image.Height))
-			if off := max(math.Abs(x-point.X), math.Abs(y-point.Y)); off > 0 && off <= 1 {
-				answer.Points[i].X, answer.Points[i].Y = x, y
-				f.Notes.Addf("Points up to a pixel outside their image are moved onto its edge.")
-			}
-		}
-	}
-	if row.Annotator != "" {
-		if row.Annotator, err = question.PersonName(row.Annotator); err != nil {
-			return question.Invalidf(columnAnnotator, "%v", err)
-		}
-	}
-	return f.Questions.Check(row.Verdict, image)
-}
-
 // Contradicts reports whether two verdicts differ on something that both speak of.
 func Contradicts(v, w question.Verdict) bool {
 	return v.Unnameable != w.Unnameable || slices.ContainsFunc(v.Answers, func(a question.Answer) bool {
@@ -71,12 +51,41 @@ func Contradicts(v, w question.Verdict) bool {
 	})
 }
 
-// sameAnswer allows for points added to the question since, and for the rounding of formats that store percentages.
+// sameAnswer allows for points that only one was asked, and for the rounding of formats that store percentages.
 func sameAnswer(a, b question.Answer) bool {
-	for i := range max(len(a.Points), len(b.Points)) {
-		if p, q := a.Point(i), b.Point(i); p.Hidden != q.Hidden || math.Abs(p.X-q.X)+math.Abs(p.Y-q.Y) > 1e-6 {
+	for i := range min(len(a.Points), len(b.Points)) {
+		if p, q := a.Points[i], b.Points[i]; p.Hidden != q.Hidden || math.Abs(p.X-q.X)+math.Abs(p.Y-q.Y) > 1e-6 {
 			return false
 		}
 	}
-	return a.CantTell == b.CantTell && a.Class == b.Class && a.Value == b.Value
+	return a.CantTell == b.CantTell && a.Value == b.Value && slices.Equal(a.Classes(), b.Classes())
+}
+
+// anonymous returns a row for the same item, with nothing said and nobody named.
+func (r Row) anonymous() Row {
+	return Row{Line: r.Line, Path: r.Path, Test: r.Test, aliases: r.aliases, size: r.size, frame: r.frame, box: r.box, object: r.object}
+}
+
+var partName = regexp.MustCompile(`^(.+?)(?:[@#]clip)?(?:[@#]frame=(\d{1,9}))?(?:[@#]box=(\d+),(\d+),(\d+),(\d+))?(?:\.png)?$`)
+
+// readPartName takes the frame and the box from a path that names them, as that of an exported copy does.
+func (r *Row) readPartName() {
+	if !strings.Contains(r.Path, "frame=") && !strings.Contains(r.Path, "box=") {
+		return
+	}
+	parts := partName.FindStringSubmatch(r.Path)
+	if parts == nil || parts[2]+parts[3] == "" {
+		return
+	}
+	suffix := r.Path[len(parts[1]):]
+	r.Path = parts[1]
+	for i, alias := range r.aliases {
+		r.aliases[i] = strings.TrimSuffix(alias, suffix)
+	}
+	if parts[2] != "" {
+		r.frame = new(int(parseFinite(parts[2])))
+	}
+	if parts[3] != "" {
+		r.box = newBox(parseFinite(parts[3]), parseFinite(parts[4]), parseFinite(parts[5]), parseFinite(parts[6]))
+	}
 }

@@ -87,7 +87,7 @@ func (f Format) saveFolder(dir string, c *Content) error {
 	}
 	defer root.Close()
 	return f.writeFiles(c, func(name string, content []byte) error {
-		if err := root.MkdirAll(filepath.Dir(name), 0o777); err != nil {
+		if err := root.MkdirAll(filepath.Dir(name), 0o777); err != nil || strings.HasSuffix(name, "/") {
 			return err
 		}
 		return root.WriteFile(name, content, 0o666)
@@ -107,15 +107,15 @@ func createFile(path string, flags int, write func(io.Writer) error) error {
 	return errors.Join(err, file.Close())
 }
 
-// storeFile stores one file of a format that has several. Its name has forward slashes.
+// storeFile stores one file of a format that has several. Its name has forward slashes, and ends in one for an empty folder.
 type storeFile func(name string, content []byte) error
 
-func writeArchive(w io.Writer, c *Content, writeFiles func(*Content, storeFile) error) error {
+func (f Format) writeArchive(w io.Writer, c *Content) error {
 	archive, now := zip.NewWriter(w), time.Now()
-	if err := archive.SetComment(archiveComment); err != nil {
+	if err := archive.SetComment(pick(f.Name == formatFolders, archiveComment, "")); err != nil {
 		return err
 	}
-	err := writeFiles(c, func(name string, content []byte) error {
+	err := f.writeFiles(c, func(name string, content []byte) error {
 		member, err := archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Store, Modified: now})
 		if err == nil {
 			_, err = member.Write(content)

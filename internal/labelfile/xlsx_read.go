@@ -3,6 +3,8 @@ package labelfile
 import (
 	"archive/zip"
 	"cmp"
+	"math"
+	"regexp"
 	"slices"
 	"time"
 
@@ -31,9 +33,13 @@ func readWorkbook(b *builder, archive *zip.Reader) error {
 		if err != nil {
 			return invalid("sheet %q: %v", visible.Name, err)
 		}
-		h, rows, err := findHeader(&sheet.table)
+		h, rows, err := findHeader(&sheet.table, b.expectedColumns()...)
 		if err == nil {
-			spellDates(rows, h.claim(timeColumns...), book.From1904)
+			for column, key := range h.keys {
+				if slices.Contains(timeColumns, key) || dateColumn.MatchString(key) {
+					spellDates(rows, column, book.From1904)
+				}
+			}
 		}
 		switch {
 		case err != nil && !isDeepLabCut(&sheet.table):
@@ -51,9 +57,8 @@ func readWorkbook(b *builder, archive *zip.Reader) error {
 		b.notef("Formulas without a saved result, such as %.20s, are read as empty. Saving the workbook in a spreadsheet gives them one.", chosen.uncalculated)
 	}
 	b.Unit = "row"
-	err = readTable(b, &chosen.table)
-	b.Format = formatWorkbook
-	return err
+	chosen.format = formatWorkbook
+	return readTable(b, &chosen.table)
 }
 
 func readSheet(book *workbook.Book, sheet workbook.Sheet) (*worksheet, error) {
@@ -89,12 +94,15 @@ func (s *worksheet) fillDown(merged workbook.Merged) error {
 	return nil
 }
 
+var dateColumn = regexp.MustCompile(`(^|_)(date|datetime|timestamp|labelled_at)$|^deployment_?(start|end)$`)
+
 // spellDates turns a column's dates, which a workbook stores as counts of days, into text.
 func spellDates(rows []record, column int, from1904 bool) {
 	for _, row := range rows {
-		if days := parseFinite(row.cell(column)); days > 0 {
+		if days := parseFinite(row.cell(column)); days > 0 && days < 1e5 {
 			if moment, err := excelize.ExcelDateToTime(days, from1904); err == nil {
-				row.cells[column] = formatTime(moment.Round(time.Millisecond))
+				// A workbook's times have no zone.
+				row.cells[column] = moment.Round(time.Millisecond).Format(pick(days == math.Trunc(days), time.DateOnly, "2006-01-02 15:04:05.999"))
 			}
 		}
 	}

@@ -1,6 +1,7 @@
 package question
 
 import (
+	"maps"
 	"slices"
 	"strings"
 )
@@ -33,6 +34,8 @@ type Question struct {
 	Points []string `json:"points,omitempty"`
 	// Skeleton joins pairs of positions in Points.
 	Skeleton [][2]int `json:"skeleton,omitempty"`
+	// Individuals says which animal each point belongs to, by the point's name, where a DeepLabCut file did.
+	Individuals map[string]string `json:"individuals,omitempty"`
 }
 
 // Questions are a project's questions, in the order in which they are asked.
@@ -73,7 +76,10 @@ func (qs Questions) Clone() Questions {
 	clone := slices.Clone(qs)
 	for i := range clone {
 		q := &clone[i]
-		q.Points, q.Skeleton, q.Classes = slices.Clone(q.Points), slices.Clone(q.Skeleton), slices.Clone(q.Classes)
+		q.Points = slices.Clone(q.Points)
+		q.Skeleton = slices.Clone(q.Skeleton)
+		q.Individuals = maps.Clone(q.Individuals)
+		q.Classes = slices.Clone(q.Classes)
 		for c := range q.Classes {
 			q.Classes[c].FormerNames = slices.Clone(q.Classes[c].FormerNames)
 		}

@@ -34,41 +34,38 @@ type Item struct {
 // Load embeds the images that a label file lists, and returns them in the file's order.
 // Where several rows lead to one image, later answers replace earlier ones.
 func Load(ctx context.Context, images *catalog.Catalog, file *labelfile.File, report func(catalog.Progress)) (*Set, error) {
-	paths, err := findPaths(ctx, images, file.Rows)
+	labels, err := locate(ctx, images, file)
 	if err != nil {
 		return nil, err
 	}
 	listed := map[string]bool{}
-	for _, path := range paths {
-		listed[path] = true
+	for _, label := range labels {
+		listed[label.File] = true
 	}
 	if err := images.Sync(ctx, report, func(path string) bool { return listed[path] }); err != nil {
 		return nil, err
-	}
-	ids := map[string]question.ImageID{}
-	for f := range images.Files() {
-		ids[f.Path] = f.Image
 	}
 
 	set, features := &Set{Questions: file.Questions, Notes: file.Notes, Frames: landmark.NewFrames(images)}, images.Features()
 	var rows []int
 	var lacking []string
 	items := map[int]int{}
-	for i, path := range paths {
-		row, embedded := features.Row(ids[path])
+	for _, label := range labels {
+		row, embedded := features.Row(label.Image)
 		if !embedded {
-			lacking = append(lacking, path)
+			lacking = append(lacking, label.File)
 			continue
 		}
 		if _, seen := items[row]; !seen {
-			image, _ := images.Image(ids[path])
+			image, _ := images.Image(label.Image)
 			items[row], rows, set.Items = len(rows), append(rows, row), append(set.Items, Item{Image: image})
 		}
 		item := &set.Items[items[row]]
-		item.Truth, item.Test = file.Rows[i].Over(item.Truth), item.Test || file.Rows[i].Test
+		item.Truth = label.Over(item.Truth)
+		item.Test = item.Test || label.Test
 	}
 	if len(lacking) > 0 {
-		set.Notes = append(set.Notes, fmt.Sprintf("Left out %d of %d rows whose image is unreadable or has no features, such as %s.", len(lacking), len(paths), lacking[0]))
+		set.Notes = append(set.Notes, fmt.Sprintf("Left out %d of %d rows whose image is unreadable or has no features, such as %s.", len(lacking), len(labels), lacking[0]))
 	}
 	for _, view := range features.Views() {
 		set.Views = append(set.Views, al.View{Name: view.Name, Width: view.Width, Row: func(i int) []float32 { return view.Row(rows[i]) }})
@@ -76,24 +73,23 @@ func Load(ctx context.Context, images *catalog.Catalog, file *labelfile.File, re
 	return set, nil
 }
 
-// findPaths returns the file in the image folder that each row means.
-func findPaths(ctx context.Context, images *catalog.Catalog, rows []labelfile.Row) ([]string, error) {
+// locate finds the item that each row means.
+func locate(ctx context.Context, images *catalog.Catalog, file *labelfile.File) ([]labelfile.Placed, error) {
 	if err := images.Scan(ctx); err != nil {
 		return nil, err
 	}
-	var present []string
-	for f := range images.Files() {
-		present = append(present, f.Path)
+	labels, _, err := file.Locate(ctx, images)
+	if err != nil {
+		return nil, err
 	}
-	indices, unmatched := labelfile.Match(rows, present)
-	if len(unmatched) > 0 {
-		first := unmatched[0]
+	if len(file.Unfound) > 0 {
+		first := file.Unfound[0]
 		return nil, question.Invalidf("labels", "%d of %d rows match no image in %s; line %d, %s: %s",
-			len(unmatched), len(rows), images.Location(), first.Line, first.Path, first.Reason)
+			len(file.Unfound), len(file.Rows), images.Location(), first.Line, first.Path, first.Reason)
 	}
-	paths := make([]string, len(rows))
-	for i, index := range indices {
-		paths[i] = present[index]
+	if len(file.LeftOut) > 0 {
+		first := file.LeftOut[0]
+		file.Notes.Addf("Left out %d of %d rows, such as that of %s: %s.", len(file.LeftOut), len(file.Rows), first.Path, first.Reason)
 	}
-	return paths, nil
+	return labels, nil
 }

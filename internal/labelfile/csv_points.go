@@ -1,0 +1,176 @@
+package labelfile
+
+import (
+	"cmp"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"labeler/internal/question"
+)
+
+// pointColumns is a pair of columns that holds a landmark.
+type pointColumns struct {
+	name     string
+	x, y     int
+	numbered bool
+	// visibility lists the keys that a column saying whether it is visible could have.
+	visibility []string
+}
+
+// xSpellings match the name of a point's x column. Each has three groups: before the x, after it, and a unit.
+var xSpellings = func() (spellings []*regexp.Regexp) {
+	const unit = `((?i:[ _]?[(\[]?(?:px|pixels?|%|pct|percent|norm|rel)[)\]]?)?)$`
+	for _, spelling := range []string{`(.+[ _.:-])[xX]()`, `()[xX]([ _.-]?\d+)`, `(.*[a-z\d])X()`, `(.*\d)x()`, `()[xX]()`, `()[xX]([ _.-].+?)`} {
+		spellings = append(spellings, regexp.MustCompile("^"+spelling+unit))
+	}
+	return spellings
+}()
+
+// notAPoint matches what comes in an x and a y without being a place in the image.
+var notAPoint = regexp.MustCompile(`^(res|resolution|dpi|size|dim|scale|offset|spacing|(pixel|voxel)_?size|stage(_?pos.*)?|utm|gps|min|max|b?box)$`)
+
+// findPoints finds the pairs of columns that hold points, and gives them the keys NAME_x and NAME_y.
+func (r *csvReader) findPoints() {
+	h := r.header
+	var numbered []*pointColumns
+	for _, x := range h.free() {
+		if p, ok := r.pointAt(x); ok {
+			r.points = append(r.points, p)
+		}
+	}
+	for i := range r.points {
+		if p := &r.points[i]; p.numbered {
+			numbered = append(numbered, p)
+		}
+	}
+	if len(numbered) > 0 {
+		for i, name := range r.nameUnnamedPoints(len(numbered)) {
+			numbered[i].name = name
+		}
+	}
+	for _, p := range r.points {
+		h.keys[p.x] = columnKey(p.name + "_x")
+		h.keys[p.y] = columnKey(p.name + "_y")
+	}
+}
+
+func (r *csvReader) pointAt(x int) (pointColumns, bool) {
+	h := r.header
+	for _, spelling := range xSpellings {
+		parts := spelling.FindStringSubmatch(question.CleanName(h.name(x)))
+		if parts == nil {
+			continue
+		}
+		before, after, unit := parts[1], parts[2], parts[3]
+		y := h.find(before + "y" + after + unit)
+		p := pointColumns{name: strings.Trim(before+after, " _.:-"), x: x, y: y}
+		if y < 0 || r.lookup(h.keys[x]) != nil || (r.chosen[x] != "" && !r.chosen[x].Traits().HasPoints) {
+			continue
+		}
+		isKnown := r.find(func(d *draft) bool { return d.pointIndex(p.name) >= 0 }) != nil
+		if notAPoint.MatchString(columnKey(p.name)) && !isKnown && !r.Exported && r.chosen[x] == "" && r.table.hints[h.keys[x]] == "" {
+			h.use(x, nothing("not a place in the image"))
+			h.use(y, nothing("not a place in the image"))
+			break
+		}
+		if strings.Contains(before, "_") && after == "" && r.Exported {
+			p.name = strings.TrimSuffix(before, "_")
+		}
+		p.numbered = before == "" && !isKnown && (p.name == "" || isNumber(p.name))
+		for _, word := range []string{"v", "vis", "visible", "visibility"} {
+			p.visibility = append(p.visibility, columnKey(before+word+after))
+		}
+		if strings.ContainsAny(unit, "%c") {
+			r.units = cmp.Or(r.units, Percent)
+		}
+		return p, true
+	}
+	return pointColumns{}, false
+}
+
+// freePoints lists the pairs that no question has claimed.
+func (r *csvReader) freePoints() []pointColumns {
+	return slices.DeleteFunc(slices.Clone(r.points), func(p pointColumns) bool { return !r.header.isFree(p.x) || !r.header.isFree(p.y) })
+}
+
+func (r *csvReader) isCoordinate(column int) bool {
+	return slices.ContainsFunc(r.points, func(p pointColumns) bool { return p.x == column || p.y == column })
+}
+
+func (r *csvReader) visibilityColumns(point string) []string {
+	for _, p := range r.points {
+		if strings.EqualFold(p.name, point) {
+			return p.visibility
+		}
+	}
+	return nil
+}
+
+// hides reports whether a row leaves out a point, or says that it is not visible.
+func (b *binding) hides(record record, point int) bool {
+	visible := strings.ToLower(record.cell(b.visible[point]))
+	return (isMissing(record.cell(b.columns[2*point])) && isMissing(record.cell(b.columns[2*point+1]))) ||
+		slices.Contains([]string{"0", "0.0", "false", "no"}, visible)
+}
+
+// pointNameColumns name the point in a table that has a row a point.
+var pointNameColumns = []string{"bodypart", "bodyparts", "body_part", "keypoint", "landmark", "point", "node", "joint"}
+
+// plainRowAPoint gathers the rows of each object, in a table that has a row a point.
+func plainRowAPoint(_ *builder, t *table, h *header, rows []record) (*table, error) {
+	name, x, y := h.find(pointNameColumns...), h.find("x"), h.find("y")
+	if name < 0 {
+		return t, nil
+	}
+	perPoint := map[int]string{x: "_x", y: "_y"}
+	var shared []int
+	image := h.imageColumn(rows)
+	for column, key := range h.keys {
+		switch {
+		case confidenceColumn.MatchString(key):
+			perPoint[column] = question.ConfidenceSuffix
+		case slices.Contains([]string{"v", "vis", "visible", "visibility"}, key):
+			perPoint[column] = "_visible"
+		case column == image || (column != name && perPoint[column] == "" && key != "" && (image < 0 || !bookkeepingColumn.MatchString(key))):
+			shared = append(shared, column)
+		}
+	}
+	var order []string
+	objects := map[string][]record{}
+	for _, row := range rows {
+		var key strings.Builder
+		for _, column := range shared {
+			key.WriteString(row.cell(column) + "\x00")
+		}
+		if objects[key.String()] == nil {
+			order = append(order, key.String())
+		}
+		objects[key.String()] = append(objects[key.String()], row)
+	}
+	s := newSheet(t.format)
+	s.separator = t.separator
+	s.objects = true
+	for _, key := range order {
+		var seen []string
+		for _, row := range objects[key] {
+			if seen == nil || slices.Contains(seen, row.cell(name)) {
+				seen = nil
+				s.records = append(s.records, record{line: row.line})
+				for _, column := range shared {
+					s.set(h.name(column), row.cell(column))
+				}
+			}
+			seen = append(seen, row.cell(name))
+			s.setPoint(row.cell(name), question.Point{Hidden: true})
+			for _, column := range slices.Sorted(maps.Keys(perPoint)) {
+				s.set(row.cell(name)+perPoint[column], row.cell(column))
+			}
+			if s.err != nil {
+				return nil, s.err
+			}
+		}
+	}
+	return s.finish()
+}

@@ -1,0 +1,113 @@
+package labelfile
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strconv"
+
+	"go.yaml.in/yaml/v3"
+
+	"labeler/internal/question"
+)
+
+// validationShare is the share of images that a training set holds back. The audits are among them.
+const validationShare = 0.2
+
+// yoloSplits deals images to train, val and test, so that neither of the first two is left empty.
+type yoloSplits map[string]int
+
+func (dealt yoloSplits) next(e *Entry) string {
+	split := "train"
+	switch {
+	case e.Test:
+		split = splitTest
+	case dealt["train"] == 0:
+	case dealt["val"] == 0 || e.Image.Draw < validationShare:
+		split = "val"
+	}
+	dealt[split]++
+	return split
+}
+
+// writeYOLOClasses stores a copy of each image at SPLIT/CLASS/PATH.
+func writeYOLOClasses(c *Content, store storeFile) error {
+	q := &c.Questions[0]
+	folders := classFolders(q)
+	dealt := map[string]yoloSplits{}
+	err := c.Entries(func(e *Entry) error {
+		answer, ok := e.Answers.For(q.ID)
+		if !ok || answer.CantTell {
+			return nil
+		}
+		folder := folders[q.ClassName(answer.Class)]
+		if dealt[folder] == nil {
+			dealt[folder] = yoloSplits{}
+		}
+		return c.copyImage(e, dealt[folder].next(e)+"/"+folder+"/", store)
+	})
+	// Classes are numbered by their folders, so every split needs them all.
+	for _, folder := range slices.Sorted(maps.Keys(dealt)) {
+		for _, split := range []string{"train", "val", splitTest} {
+			if err == nil && dealt[folder][split] == 0 && (split != splitTest || c.HasTest) {
+				err = store(split+"/"+folder+"/", nil)
+			}
+		}
+	}
+	return err
+}
+
+// writeYOLOPose stores each image, a text file with its points, and data.yaml.
+func writeYOLOPose(c *Content, store storeFile) error {
+	q := &c.Questions[0]
+	categories := c.categories(q)
+	config := yoloSet{Train: "images/train", Val: "images/val", Shape: []int{len(q.Points), 3}, Names: map[int]string{}, PointNames: map[string][]string{}}
+	for i, name := range categories.names {
+		config.Names[i] = name
+		config.PointNames[name] = q.Points
+	}
+	dealt := yoloSplits{}
+	labelled := map[string]string{}
+	err := c.Entries(func(e *Entry) error {
+		answer, ok := e.Answers.For(q.ID)
+		if !ok || LeavesCellsEmpty(answer) {
+			return nil
+		}
+		split := dealt.next(e)
+		labels := yoloLabels + "/" + split + "/" + stem(e.copyName()) + ".txt"
+		if other, taken := labelled[labels]; taken {
+			return invalid("%s and %s would share the label file %s; rename one", other, e.Path, labels)
+		}
+		labelled[labels] = e.Path
+		if err := c.copyImage(e, "images/"+split+"/", store); err != nil {
+			return err
+		}
+		return store(labels, yoloLineOf(categories.of(e), newInstance(answer, len(q.Points)), e.Image))
+	})
+	if err != nil {
+		return err
+	}
+	if dealt[splitTest] > 0 {
+		config.Test = "images/" + splitTest
+	}
+	text, err := yaml.Marshal(config)
+	if err != nil {
+		return err
+	}
+	return store("data.yaml", text)
+}
+
+func yoloLineOf(class int, instance cocoInstance, picture question.Image) []byte {
+	line := strconv.AppendInt(nil, int64(class), 10)
+	add := func(x, y float64) {
+		line = fmt.Appendf(line, " %s %s", formatNumber(roundTo(min(1, x/float64(picture.Width)), 10)), formatNumber(roundTo(min(1, y/float64(picture.Height)), 10)))
+	}
+	area := instance.Box
+	add(float64(area[0]+area[2]/2), float64(area[1]+area[3]/2))
+	add(float64(area[2]), float64(area[3]))
+	for point := range slices.Chunk(instance.Keypoints, 3) {
+		add(float64(point[0]), float64(point[1]))
+		line = fmt.Appendf(line, " %v", point[2])
+	}
+	return append(line, '\n')
+}
