@@ -157,7 +157,7 @@ func TestTheFilesPageAndARescan(t *testing.T) {
 	check(t, os.Remove(s.Path("photos/site0/0000.png")))
 	b.Wait(`!document.querySelector("#rescan").disabled`)
 	b.Click("#rescan")
-	for _, text := range []string{"<b>empty.jpg", "Missing (1)", "site0/0000.png", "ffmpeg -i './clip.mp4'"} {
+	for _, text := range []string{"<b>empty.jpg", "Missing (1)", "site0/0000.png", "clip.mp4"} {
 		b.WaitText(text)
 	}
 	b.Inspect("files")

@@ -24,12 +24,13 @@ type imageBody struct {
 	Height     int              `json:"height"`
 	URL        string           `json:"url" doc:"The path of the image at screen size."`
 	CapturedAt time.Time        `json:"captured_at,omitzero" doc:"By the camera's clock."`
+	VideoPlace
 }
 
 func imageJSON(image question.Image) imageBody {
 	return imageBody{
 		ID: image.ID, FileName: image.Path, Width: image.Width, Height: image.Height, CapturedAt: image.CapturedAt,
-		URL: fmt.Sprintf("%s/images/%d/%s", apiPrefix, image.ID, catalog.Screen),
+		URL: fmt.Sprintf("%s/images/%d/%s", apiPrefix, image.ID, catalog.Screen), VideoPlace: videoPlaceOf(image),
 	}
 }
 

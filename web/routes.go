@@ -12,6 +12,7 @@ func (s *Server) addRoutes() {
 	s.gridRoutes()
 	s.statusRoutes()
 	s.imageRoutes()
+	s.videoRoutes()
 	s.questionRoutes()
 	s.classRoutes()
 	s.settingsRoutes()

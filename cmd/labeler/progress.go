@@ -51,8 +51,5 @@ func syncWithBar(ctx context.Context, images *catalog.Catalog, only func(path st
 func listProblems(images *catalog.Catalog, to io.Writer) {
 	for _, p := range images.Problems() {
 		fmt.Fprintf(to, "%s: %q: %s\n", p.Kind, p.Path, p.Reason)
-		if p.Command != "" {
-			fmt.Fprintf(to, "  in the image folder: %s\n", p.Command)
-		}
 	}
 }

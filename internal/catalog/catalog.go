@@ -40,6 +40,7 @@ type Catalog struct {
 	rendering       singleflight.Group
 	rendered        renderCache
 	fields          fieldStore
+	films           filmStore
 
 	mu    sync.RWMutex
 	index *index

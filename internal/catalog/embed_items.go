@@ -57,7 +57,7 @@ func (c *Catalog) askedParts(s sighting) (source features.Hash, asked []question
 	}
 	listed := map[string]bool{}
 	for _, part := range parts {
-		if x.asks(part) && !listed[part.Suffix()] {
+		if x.asks(part) && x.suitsVideoMode(part) && !listed[part.Suffix()] {
 			asked = append(asked, part.Part)
 		}
 		listed[part.Suffix()] = true
@@ -76,7 +76,7 @@ func (c *claims) take(source features.Hash, parts []question.Part, embedded func
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	shared := len(parts) > partsAtOnce
-	for _, i := range rand.Perm(len(parts)) {
+	for _, i := range drawOrder(parts) {
 		key := keyOf(source, parts[i])
 		if c.taken[key] || embedded(key) {
 			continue
@@ -93,4 +93,16 @@ func (c *claims) take(source features.Hash, parts []question.Part, embedded func
 		}
 	}
 	return drawn, false
+}
+
+// drawOrder is random. Frames go in order from a random one, since those far apart cost a pass over the film between them.
+func drawOrder(parts []question.Part) []int {
+	order := rand.Perm(len(parts))
+	if len(parts) == 0 || parts[order[0]].Kind != question.Frame {
+		return order
+	}
+	first := order[0]
+	slices.SortStableFunc(order, func(a, b int) int { return parts[a].Frame - parts[b].Frame })
+	first = slices.Index(order, first)
+	return slices.Concat(order[first:], order[:first])
 }

@@ -10,6 +10,7 @@ import (
 	"labeler/internal/db"
 	"labeler/internal/features"
 	"labeler/internal/imagefile"
+	"labeler/internal/video"
 )
 
 // examine reads one file. ok is false if nothing was learnt that should be stored; an error ends the pass.
@@ -37,11 +38,19 @@ func (p *pass) examine(ctx context.Context, n int32, f file) (s sighting, ok boo
 		return s, true, nil
 	}
 	s.stamp = stamp
+	if imagefile.KindOf(f.path) == imagefile.Video {
+		if err := c.guessVideoMode(ctx); err != nil {
+			return s, false, err
+		}
+	}
 	found, err := opened.describe(ctx)
 	s.content = found.row(opened.hash())
 	s.parts = partRows(found.parts)
 	if err == nil && p.embedder != nil {
 		err = p.embedItems(ctx, opened, s)
+	}
+	if found.unfinished {
+		p.queue.add(n)
 	}
 	if _, fatal := errors.AsType[passError](err); fatal || ctx.Err() != nil {
 		return s, false, errors.Join(err, ctx.Err())
@@ -72,10 +81,13 @@ func (c *Catalog) file(n int32) file {
 	return c.index.files[n]
 }
 
+// videoProblem starts the problem of a video that was not opened. Format 1 stored it for every video.
+const videoProblem = "a video: "
+
 func problemWithName(path string) string {
 	switch kind := imagefile.KindOf(path); {
-	case kind == imagefile.Video && mediumFor(path) == nil:
-		return "a video: extract its frames to label them"
+	case kind == imagefile.Video && video.Installed() != nil:
+		return videoProblem + video.ErrNotInstalled.Error()
 	case mediumFor(path) == nil:
 		return "this format is not supported: convert it to " + imagefile.FormatNames
 	case !utf8.ValidString(path):

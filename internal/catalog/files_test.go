@@ -49,7 +49,7 @@ func TestBadFilesAreListedAndStopNothing(t *testing.T) {
 	garbled := imagetest.PNG(imagetest.Scene(30, 30, 1))
 	clear(garbled[100:200])
 	for name, data := range map[string][]byte{
-		"empty.jpg": nil, "half.jpg": photo(9)[:640], "garbled.png": garbled, "raw.CR2": photo(3), "it's.mp4": nil, "._0.jpg": nil, "line\nbreak.jpg": photo(4),
+		"empty.jpg": nil, "half.jpg": photo(9)[:640], "garbled.png": garbled, "raw.CR2": photo(3), "._0.jpg": nil, "line\nbreak.jpg": photo(4),
 	} {
 		p.write(name, data)
 	}
@@ -59,10 +59,7 @@ func TestBadFilesAreListedAndStopNothing(t *testing.T) {
 	for _, c := range []*Catalog{p.synced(), p.open(), p.synced()} {
 		p.wantCounts(c, Progress{Files: 2, Images: 2, Embedded: 2, Unreadable: 7})
 		p.wantProblems(c, "unreadable caf\uFFFD.jpg", "unreadable empty.jpg", "unreadable garbled.png", "unreadable half.jpg",
-			"unreadable line\nbreak.jpg", "unreadable link.jpg", "unreadable raw.CR2", "video it's.mp4")
-		if got := c.Problems()[7].Command; !strings.Contains(got, `ffmpeg -i './it'\''s.mp4'`) || !strings.Contains(got, "%06d.jpg") {
-			t.Errorf("the command is %s", got)
-		}
+			"unreadable line\nbreak.jpg", "unreadable link.jpg", "unreadable raw.CR2")
 	}
 	p.write("half.jpg", photo(9))
 	p.wantCounts(p.synced(), Progress{Files: 3, Images: 3, Embedded: 3, Unreadable: 6})

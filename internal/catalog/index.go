@@ -16,7 +16,7 @@ const (
 	unread fileState = iota // found by a scan, and in memory only
 	holding
 	unreadable
-	video
+	awaitingFFmpeg
 	gone
 	fileStates
 )
@@ -55,6 +55,8 @@ type index struct {
 	cameras   []string
 	byCamera  map[string]int32
 	metadata  fields.Metadata
+	// longestClip is the seconds up to which a video is asked about whole.
+	longestClip float64
 
 	files []file
 	// byPath has each path's hash for a key, so that the garbage collector need not read it.
@@ -170,8 +172,8 @@ func stateOf(r db.FileRow) fileState {
 		return gone
 	case r.Problem == "":
 		return holding
-	case imagefile.KindOf(r.Path) == imagefile.Video:
-		return video
+	case strings.HasPrefix(r.Problem, videoProblem):
+		return awaitingFFmpeg
 	}
 	return unreadable
 }

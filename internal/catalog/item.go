@@ -30,9 +30,9 @@ type item struct {
 	standing standing
 
 	// The rest is for sources.
-	present, isVideo bool
-	orientation      uint8
-	sequence         uint8
+	present, isVideo, hasClip bool
+	orientation               uint8
+	sequence                  uint8
 	// file holds it, or was the last to.
 	file       int32
 	capturedAt int64
@@ -178,6 +178,9 @@ func (x *index) applyPart(r db.PartRow) {
 	if r.Kind != question.Whole {
 		x.item(source).isVideo = true
 	}
+	if r.Kind == question.Clip {
+		x.item(source).hasClip = true
+	}
 }
 
 // asks says whether people are asked about a part, or about a photo that is its own zero part.
@@ -189,7 +192,7 @@ func (x *index) restand(source int32) {
 		img := x.item(id)
 		x.count(img, -1)
 		switch {
-		case img.isVideo || !x.asks(x.partOf(id)):
+		case img.isVideo || !x.asks(x.partOf(id)) || !x.suitsVideoMode(x.partOf(id)):
 			img.standing = withdrawn
 		case x.item(source).present:
 			img.standing = offered

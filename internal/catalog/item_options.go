@@ -10,9 +10,13 @@ import (
 // ItemOptions are choices that a project remembers. What is left zero stays as it was.
 type ItemOptions struct {
 	Fields fields.Settings
+	Videos VideoMode
 }
 
 func (c *Catalog) applyItemOptions(ctx context.Context) error {
+	if err := c.applyVideoMode(ctx); err != nil {
+		return err
+	}
 	given := c.options.Items.Fields
 	if len(given.Levels) == 0 && given.EventGap == 0 {
 		return c.refreshFields(ctx)

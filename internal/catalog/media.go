@@ -19,8 +19,11 @@ type medium func(ctx context.Context, c *Catalog, path string) (media, imagefile
 
 // mediumFor returns nil for a kind of file that cannot be labelled.
 func mediumFor(path string) medium {
-	if imagefile.KindOf(path) == imagefile.Image {
+	switch imagefile.KindOf(path) {
+	case imagefile.Image:
 		return openPhoto
+	case imagefile.Video:
+		return openVideo
 	}
 	return nil
 }
@@ -49,6 +52,8 @@ type description struct {
 	parts []question.Part
 	// warning is a fault that leaves the file usable.
 	warning string
+	// unfinished says that another look will find more parts.
+	unfinished bool
 }
 
 // localPath returns a file's path on this machine. A file in a bucket has none.

@@ -54,6 +54,9 @@ func (p *pass) needs(n int32) bool {
 	if c.index.item(f.image).picture == (features.Hash{}) {
 		return true // format 1 knew it by its bytes alone
 	}
+	if c.index.lacksParts(f.image) {
+		return true
+	}
 	for id := range c.index.family(f.image) {
 		if p.embed && c.cache != nil && c.index.lacksFeatures(id) {
 			return true

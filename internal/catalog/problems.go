@@ -2,8 +2,6 @@ package catalog
 
 import (
 	"cmp"
-	"fmt"
-	"path"
 	"slices"
 	"strings"
 
@@ -29,8 +27,6 @@ type Problem struct {
 	Kind   ProblemKind `json:"kind" enum:"unreadable,missing,changed,video,no_features,damaged"`
 	Path   string      `json:"file_name"`
 	Reason string      `json:"reason"`
-	// Command, for a video, extracts its frames when run in the image folder.
-	Command string `json:"command,omitempty"`
 	// Image is the image that is missing, was changed or has no features.
 	Image question.ImageID `json:"image,omitempty"`
 }
@@ -39,10 +35,7 @@ type Problem struct {
 func (c *Catalog) Problems() []Problem {
 	problems := c.unsortedProblems()
 	for i := range problems {
-		p := &problems[i]
-		if p.Path = strings.ToValidUTF8(p.Path, "\uFFFD"); p.Kind == Video {
-			p.Command = extractFrames(p.Path)
-		}
+		problems[i].Path = strings.ToValidUTF8(problems[i].Path, "\uFFFD")
 	}
 	slices.SortFunc(problems, func(a, b Problem) int { return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Path, b.Path)) })
 	return problems
@@ -58,7 +51,7 @@ func (c *Catalog) unsortedProblems() (problems []Problem) {
 	for _, reasons := range []map[int32]string{x.problems, c.work.failures} {
 		for n, reason := range reasons {
 			p := Problem{Kind: Unreadable, Path: x.files[n].path, Reason: reason}
-			if x.files[n].state == video {
+			if x.files[n].state == awaitingFFmpeg {
 				p.Kind = Video
 			}
 			problems = append(problems, p)
@@ -100,12 +93,4 @@ func (c *Catalog) problemOf(id int32) (p Problem, ok bool) {
 		p.Reason = "the file now holds another picture; the labels stay with the old one"
 	}
 	return p, p.Kind != ""
-}
-
-// extractFrames returns a POSIX shell command that writes one frame a second into a folder beside the video.
-func extractFrames(video string) string {
-	quote := func(s string) string { return "'./" + strings.ReplaceAll(s, "'", `'\''`) + "'" }
-	folder := strings.TrimSuffix(video, path.Ext(video)) + "-frames"
-	pattern := strings.ReplaceAll(folder, "%", "%%") + "/%06d.jpg"
-	return fmt.Sprintf("mkdir -p %s && ffmpeg -i %s -vf fps=1 -q:v 2 %s", quote(folder), quote(video), quote(pattern))
 }

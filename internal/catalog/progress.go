@@ -67,7 +67,7 @@ func (c *Catalog) Progress() Progress {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
 	x, w := c.index, &c.work
-	toRead := max(x.inState[unread], w.listedBefore-x.inState[holding]-x.inState[unreadable]-x.inState[video])
+	toRead := max(x.inState[unread], w.listedBefore-x.inState[holding]-x.inState[unreadable]-x.inState[awaitingFFmpeg])
 	p := Progress{
 		Files: x.inState[holding] + toRead, Images: x.offered + toRead, Embedded: x.embedded,
 		Unreadable: x.inState[unreadable] + len(w.failures), Missing: x.lost,

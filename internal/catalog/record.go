@@ -29,7 +29,7 @@ type sighting struct {
 func (c *Catalog) Refresh(ctx context.Context) error {
 	c.recording.Lock()
 	defer c.recording.Unlock()
-	return errors.Join(c.catchUp(ctx), c.refreshFields(ctx))
+	return errors.Join(c.catchUp(ctx), c.refreshFields(ctx), c.RefreshVideos(ctx))
 }
 
 func (c *Catalog) catchUp(ctx context.Context) error {

@@ -92,7 +92,11 @@ func (m *rowMaker) addSource(s sighting) int32 {
 	}
 	m.shots[shotOf(s.content)] = id
 	m.sources[id] = true
+	known := len(m.rows.Parts)
 	m.addParts(source, path, s.parts)
+	if s.recalled {
+		m.markChosenFrames(m.rows.Parts[known:])
+	}
 	return id
 }
 

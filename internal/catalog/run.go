@@ -25,6 +25,7 @@ func (c *Catalog) Run(ctx context.Context) error {
 	if c.noFeatures != nil {
 		return c.noFeatures
 	}
+	c.films.serving.Store(true)
 	for ctx.Err() == nil {
 		err := (&pass{catalog: c, queue: &c.queue, embed: true, background: true}).scanAndRead(ctx)
 		if ctx.Err() != nil {

@@ -2,6 +2,7 @@ package project
 
 import (
 	"context"
+	"errors"
 
 	"labeler/internal/question"
 )
@@ -32,7 +33,7 @@ func (p *Project) ChangeQuestions(ctx context.Context, change func(*question.Que
 	if err != nil {
 		return err
 	}
-	return p.Refresh(ctx)
+	return errors.Join(p.Refresh(ctx), p.Catalog.RefreshVideos(ctx))
 }
 
 // ChangeSettings stores what change makes of the settings, if the result is valid.

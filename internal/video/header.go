@@ -30,6 +30,8 @@ type Header struct {
 	Path string
 	// Width and Height are those of the upright frame, with square pixels.
 	Width, Height int
+	// Orientation is how the stored frame is turned, as in EXIF.
+	Orientation int
 	// Duration is in seconds, and 0 if the file does not say. Rate is the mean number of frames a second.
 	Duration, Rate float64
 	// CapturedAt is the camera's clock, read as UTC, or zero.
@@ -40,7 +42,7 @@ type Header struct {
 	// timeBase is the length of a timestamp's unit in seconds.
 	timeBase *big.Rat
 	// reordered says that frames are not stored in the order shown.
-	reordered, interlaced, quarterTurned bool
+	reordered, interlaced bool
 }
 
 type probed struct {
@@ -113,6 +115,7 @@ func newHeader(path string, found probed) *Header {
 	s := found.Streams[0]
 	h := &Header{
 		Path:        path,
+		Orientation: 1,
 		Width:       s.Width,
 		Height:      s.Height,
 		Rate:        cmp.Or(ratio(s.MeanRate), ratio(s.BaseRate), usualRate),
@@ -143,13 +146,20 @@ func newHeader(path string, found probed) *Header {
 		h.Height = int(math.Round(float64(h.Height) / aspect))
 	}
 	for _, side := range s.SideData {
-		if math.Abs(math.Abs(math.Mod(side.Rotation, 180))-90) < 1 {
-			h.quarterTurned = true
-			h.Width, h.Height = h.Height, h.Width
+		if orientation, ok := orientations[int(math.Round(side.Rotation+360))%360]; ok {
+			h.Orientation = orientation
 		}
+	}
+	if h.quarterTurned() {
+		h.Width, h.Height = h.Height, h.Width
 	}
 	return h
 }
+
+// orientations is by the degrees anticlockwise that a frame must be turned.
+var orientations = map[int]int{90: 8, 180: 3, 270: 6}
+
+func (h *Header) quarterTurned() bool { return h.Orientation > 4 }
 
 // ratio reads 30000/1001 or 4:3, and returns 0 for anything else.
 func ratio(text string) float64 {
@@ -179,7 +189,7 @@ func (h *Header) deinterlacing() []string {
 		return nil
 	}
 	filters := []string{"yadif=mode=send_frame", "settb=" + h.timeBase.String()}
-	if h.quarterTurned {
+	if h.quarterTurned() {
 		// ffmpeg has turned the frame by now, so its fields are columns.
 		filters = append(append([]string{"transpose=cclock_flip"}, filters...), "transpose=cclock_flip")
 	}

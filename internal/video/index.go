@@ -59,11 +59,18 @@ func (h *Header) Open(ctx context.Context) (*Film, error) {
 	if err != nil {
 		return nil, explain(err)
 	}
-	film := &Film{h, index}
 	if index.Damage != "" {
 		index.Damage = fmt.Sprintf("the video is damaged or cut short (%s); %d frames can be read", index.Damage, index.Frames)
 	}
-	return film, nil
+	return h.With(index), nil
+}
+
+// With joins a header to its index. The film has the length that was counted, which a damaged file overstates.
+func (h *Header) With(index *Index) *Film {
+	counted := *h
+	film := &Film{&counted, index}
+	counted.Duration = film.Time(film.Frames-1) + 1/film.MeanRate()
+	return film
 }
 
 // Time returns the seconds from the first frame to frame n.

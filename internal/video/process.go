@@ -18,8 +18,8 @@ import (
 )
 
 // ErrNotInstalled says how to get ffmpeg.
-var ErrNotInstalled = errors.New("videos need ffmpeg and ffprobe on the PATH: " +
-	"`sudo apt install ffmpeg` on Debian or Ubuntu, `brew install ffmpeg` on macOS, `winget install ffmpeg` on Windows")
+var ErrNotInstalled = errors.New("ffmpeg and ffprobe must be on the PATH. Install them with " +
+	"`sudo apt install ffmpeg` on Debian or Ubuntu, `brew install ffmpeg` on macOS, or `winget install ffmpeg` on Windows")
 
 // containers hold their own frames. Playlists and scripts, which name other files and addresses, are left out.
 const containers = "mov,avi,matroska,asf,mpeg,mpegts,flv,h264,hevc,m4v,mpegvideo,mjpeg,dv,mxf,ogg"

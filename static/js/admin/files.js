@@ -5,7 +5,7 @@ import { el, fill, find, report } from "../dom.js";
 import { count, duration } from "../format.js";
 import { showFields } from "./fields.js";
 
-/** @typedef {{kind: string, file_name: string, reason: string, command?: string}} Problem */
+/** @typedef {{kind: string, file_name: string, reason: string}} Problem */
 
 const listedOfEachKind = 200;
 const pollMilliseconds = 1000;
@@ -15,18 +15,16 @@ const kinds = {
   missing: ["Missing", "Put these back anywhere in the folder, then rescan."],
   changed: ["Changed", "The new picture counts as a new image."],
   no_features: ["Without features", "Add rows for these to the features file, then restart."],
-  video: [
-    "Videos",
-    "Only still images are labelled. Run a command in the image folder to extract frames, then rescan.",
-  ],
+  damaged: ["Damaged", "What can be read of these is on offer."],
+  video: ["Videos", "Install ffmpeg, then rescan."],
 };
 
 /**
  * @param {Problem} problem
  * @returns {HTMLElement}
  */
-function row({ file_name, reason, command }) {
-  const detail = command ? el("code", {}, command) : el("p", { class: "sentence" }, reason);
+function row({ file_name, reason }) {
+  const detail = el("p", { class: "sentence" }, reason);
   return el("tr", {}, el("th", { scope: "row", class: "path" }, file_name), el("td", {}, detail));
 }
 
