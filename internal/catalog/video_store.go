@@ -17,6 +17,7 @@ import (
 
 	"labeler/internal/features"
 	"labeler/internal/imagefile"
+	"labeler/internal/scratch"
 	"labeler/internal/video"
 )
 
@@ -169,11 +170,15 @@ func (c *Catalog) cachedFile(kind, name string, limit int64, write func(io.Write
 		return "", err
 	}
 	renderCache{dir: dir, limit: limit}.trim()
-	file, err := os.CreateTemp(dir, "unfinished-")
+	unfinished, err := scratch.Beside(path)
 	if err != nil {
 		return "", err
 	}
-	defer os.Remove(file.Name())
+	defer unfinished.Close()
+	file, err := os.Create(unfinished.Path(name))
+	if err != nil {
+		return "", err
+	}
 	if err := errors.Join(write(file), file.Close()); err != nil {
 		return "", err
 	}

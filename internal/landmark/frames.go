@@ -15,6 +15,7 @@ import (
 
 	"labeler/internal/cores"
 	"labeler/internal/encoder"
+	"labeler/internal/features"
 	"labeler/internal/imagefile"
 	"labeler/internal/question"
 )
@@ -28,13 +29,15 @@ var errUnreadable = errors.New("the image cannot be read")
 // Source gives the pictures, and the encoder for them.
 type Source interface {
 	Picture(ctx context.Context, id question.ImageID) (*imagefile.Picture, error)
+	// Key changes when the picture does.
+	Key(id question.ImageID) features.Hash
 	LoadEncoder(ctx context.Context) (*encoder.Model, error)
 }
 
 // Frames computes dense features on demand, and keeps the latest. It is safe for concurrent use.
 type Frames struct {
 	source  Source
-	cache   *lru.Cache[question.ImageID, *sight]
+	cache   *lru.Cache[features.Hash, *sight]
 	flights singleflight.Group
 
 	loading sync.Mutex
@@ -43,7 +46,7 @@ type Frames struct {
 
 // NewFrames loads nothing until a frame is needed.
 func NewFrames(source Source) *Frames {
-	cache, _ := lru.New[question.ImageID, *sight](cachedFrames) // It fails only for a size below 1.
+	cache, _ := lru.New[features.Hash, *sight](cachedFrames) // It fails only for a size below 1.
 	return &Frames{source: source, cache: cache}
 }
 
@@ -71,7 +74,7 @@ func (fs *Frames) Place(ctx context.Context, m *Model, ids []question.ImageID, p
 }
 
 func (fs *Frames) whole(ctx context.Context, id question.ImageID) (*sight, error) {
-	if f, ok := fs.cache.Get(id); ok {
+	if f, ok := fs.cache.Get(fs.source.Key(id)); ok {
 		return f, nil
 	}
 	if err := ctx.Err(); err != nil {
@@ -98,7 +101,7 @@ func (fs *Frames) compute(ctx context.Context, id question.ImageID) (*sight, err
 	}
 	whole, err := seeWhole(ctx, enc, picture, image.Pt(picture.Width, picture.Height))
 	if err == nil {
-		fs.cache.Add(id, whole)
+		fs.cache.Add(fs.source.Key(id), whole)
 	}
 	return whole, unreadable(err)
 }

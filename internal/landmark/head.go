@@ -23,7 +23,7 @@ const (
 
 // kernel compares cells with a fixed set of them.
 type kernel struct {
-	Centres features
+	Centres directions
 
 	packing  sync.Once
 	floats   *simd.Packed
@@ -47,7 +47,7 @@ func newKernel(lessons []*lesson, most int) *kernel {
 	if count > integerSide {
 		count -= count % integerSide
 	}
-	k := &kernel{Centres: features{Width: lessons[0].cells.Width}}
+	k := &kernel{Centres: directions{Width: lessons[0].cells.Width}}
 	for _, c := range candidates[:count] {
 		k.Centres.Values = append(k.Centres.Values, c.row...)
 	}
@@ -58,7 +58,7 @@ func newKernel(lessons []*lesson, most int) *kernel {
 const integerSide = 64
 
 // of returns k(cell, centre), with a row for each cell.
-func (k *kernel) of(cells features) simd.Matrix {
+func (k *kernel) of(cells directions) simd.Matrix {
 	k.packing.Do(func() {
 		if simd.Int8Suits(k.Centres.Width) && k.Centres.Width%integerSide == 0 && k.Centres.count()%integerSide == 0 {
 			k.integers = new(simd.PackedInt8)

@@ -14,6 +14,7 @@ import (
 
 	"labeler/internal/encoder"
 	"labeler/internal/encoder/encodertest"
+	"labeler/internal/features"
 	"labeler/internal/imagefile"
 	"labeler/internal/question"
 )
@@ -45,6 +46,8 @@ func (tadpoles) Picture(_ context.Context, id question.ImageID) (*imagefile.Pict
 	}
 	return imagefile.FromPixels(draw(truth(id).Answers[0].Points)), nil
 }
+
+func (tadpoles) Key(id question.ImageID) features.Hash { return features.Hash{byte(id)} }
 
 func draw(points []question.Point) *image.NRGBA {
 	head, tail := complex(points[0].X, points[0].Y), complex(points[1].X, points[1].Y)

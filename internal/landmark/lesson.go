@@ -26,14 +26,14 @@ type lesson struct {
 	pose     pose
 	answered int
 	grid     image.Point
-	cells    features
+	cells    directions
 	// places holds each cell's position in the grid, and claims its random claim to be one of a head's centres.
 	places []image.Point
 	claims []float64
 }
 
 func newLesson(s *sight, inImage pose, answered int, random *rand.Rand) *lesson {
-	l := &lesson{pose: inImage.moved(s.view.fromImage), answered: answered, grid: s.grid, cells: features{Width: s.cells.Width}}
+	l := &lesson{pose: inImage.moved(s.view.fromImage), answered: answered, grid: s.grid, cells: directions{Width: s.cells.Width}}
 	bumps := make([]float32, subcells*len(l.pose.At))
 	for cell := range s.cells.count() {
 		place := image.Pt(cell%s.grid.X, cell/s.grid.X)

@@ -35,14 +35,14 @@ var (
 type template struct {
 	Pose pose
 	// Patches has, for each point that was placed, a normalised patch for each step and wobble.
-	Patches []features
+	Patches []directions
 }
 
 const patchValues = (2*patchRadius + 1) * (2*patchRadius + 1)
 
 // newTemplate samples the patches as if the animal were turned like the reference.
 func (m *matcher) newTemplate(grey greyImage, p, reference pose) template {
-	t := template{Pose: p, Patches: make([]features, len(p.At))}
+	t := template{Pose: p, Patches: make([]directions, len(p.At))}
 	turn, patch := matchPoses(reference, p).turn, make([]float32, patchValues)
 	for k, at := range p.At {
 		t.Patches[k].Width = patchValues

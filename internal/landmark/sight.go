@@ -24,7 +24,7 @@ type sight struct {
 	size image.Point
 	grid image.Point
 	// cells has a row for each cell, in reading order.
-	cells features
+	cells directions
 	grey  greyImage
 }
 
@@ -71,15 +71,15 @@ func normalise(row []float32) {
 	simd.Scale(row, float32(1/math.Sqrt(float64(simd.Dot(row, row))+1e-12)), row)
 }
 
-// features holds the directions of vectors, a byte a value.
-type features struct {
+// directions holds the directions of vectors, a byte a value.
+type directions struct {
 	Width  int
 	Values []int8
 }
 
 // quantise joins the blocks side by side. Their rows have unit length, and few values stand far out.
-func quantise(blocks []simd.Matrix) features {
-	f := features{Width: len(blocks) * blocks[0].Cols}
+func quantise(blocks []simd.Matrix) directions {
+	f := directions{Width: len(blocks) * blocks[0].Cols}
 	f.Values = make([]int8, 0, f.Width*blocks[0].Rows)
 	gain := float32(math.MaxInt8 * max(1, math.Sqrt(float64(blocks[0].Cols))/10))
 	for cell := range blocks[0].Rows {
@@ -93,12 +93,12 @@ func quantise(blocks []simd.Matrix) features {
 	return f
 }
 
-func (f features) count() int { return len(f.Values) / f.Width }
+func (f directions) count() int { return len(f.Values) / f.Width }
 
-func (f features) row(i int) []int8 { return f.Values[i*f.Width:][:f.Width] }
+func (f directions) row(i int) []int8 { return f.Values[i*f.Width:][:f.Width] }
 
 // matrix returns the vectors, at unit length.
-func (f features) matrix() simd.Matrix {
+func (f directions) matrix() simd.Matrix {
 	m := simd.NewMatrix(f.count(), f.Width)
 	for i, v := range f.Values {
 		m.Data[i] = float32(v)

@@ -54,3 +54,11 @@ export function percent(share) {
 export function isDoubtful(confidence) {
   return confidence < 0.5;
 }
+
+/**
+ * @param {{file_name: string, frame?: number}} image
+ * @returns {string}
+ */
+export function imageName({ file_name, frame }) {
+  return frame === undefined ? file_name : `${file_name}, frame ${frame}`;
+}

@@ -1,7 +1,7 @@
 // An image with its label or prediction, in words and as a tile.
 import { get, imageURL } from "../api.js";
 import { el } from "../dom.js";
-import { count, figure, isDoubtful, percent } from "../format.js";
+import { count, figure, imageName, isDoubtful, percent } from "../format.js";
 import { kindOf } from "../kinds/kinds.js";
 
 /** @import { Question } from "../questions.js" */
@@ -10,7 +10,7 @@ import { kindOf } from "../kinds/kinds.js";
 
 /**
  * @typedef {object} Item
- * @property {{id: number, file_name: string, width: number, height: number}} image
+ * @property {{id: number, file_name: string, width: number, height: number, frame?: number, clip_url?: string}} image
  * @property {Verdict & {purpose: string}} [label]
  * @property {Verdict & {certainty: Record<string, {confidence?: number, sd?: number, points?: Record<string, number>}>}} [prediction]
  * @property {boolean} [reserved]
@@ -60,7 +60,9 @@ export function howSure(question, prediction) {
  */
 export function picture({ image, label, prediction }, question, size) {
   const img = el("img", { src: imageURL(image.id, size), alt: image.file_name, loading: "lazy" });
-  const frame = el("span", { class: "picture" }, img);
+  const plays = size === "screen" && image.clip_url;
+  const shown = plays ? el("video", { src: plays, poster: img.src, controls: true, "aria-label": image.file_name }) : img;
+  const frame = el("span", { class: "picture" }, shown);
   const labelled = Boolean(inWords(question, label));
   const points = question && kindOf(question).hasPoints && answerTo(question, labelled ? label : prediction);
   if (!points) return frame;
@@ -101,7 +103,7 @@ export function tile(item, question, open) {
   const caption = el("span", { class: "caption" }, lines);
   return el(
     "button",
-    { class: "tile", title: item.image.file_name, onclick: open },
+    { class: "tile", title: imageName(item.image), onclick: open },
     picture(item, question, "thumbnail"),
     caption,
   );

@@ -1,7 +1,7 @@
 // One image at full attention: correct it, read its history, or look for more like it.
 import { get, post } from "../api.js";
 import { el, fill, report, toast } from "../dom.js";
-import { ago } from "../format.js";
+import { ago, imageName } from "../format.js";
 import { kindOf } from "../kinds/kinds.js";
 import { answerTo, howSure, inWords, picture, tile } from "./item.js";
 import { placeWhenSeen } from "./placing.js";
@@ -81,7 +81,7 @@ export async function view(id, questions, question, onRuled) {
   const header = el(
     "div",
     { class: "row" },
-    el("h2", {}, item.image.file_name),
+    el("h2", {}, imageName(item.image)),
     !item.reserved && el("a", { class: "button", href: similar }, "More like this"),
     el("button", { onclick: () => dialog.close() }, "Close"),
   );

@@ -1,6 +1,7 @@
 // Shows other images in place of the one being labelled: its neighbouring frames, and examples.
 
 import { find, report } from "../dom.js";
+import { imageName } from "../format.js";
 import { clamp } from "./geometry.js";
 import { loadPicture } from "./pictures.js";
 
@@ -78,7 +79,7 @@ export class Frames {
     this.viewer.element.dataset.peek = kind;
     find("#peek").hidden = !kind;
     find("#peek-text").textContent = caption;
-    find("#file-name").textContent = picture.image.file_name;
+    find("#file-name").textContent = imageName(picture.image);
     this.viewer.show(picture, keepView);
   }
 }

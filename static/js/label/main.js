@@ -1,6 +1,7 @@
 // The labelling page, and grid mode, which is the same page with screens of images among the single ones.
 
 import { find } from "../dom.js";
+import { playClips } from "./clip.js";
 import { handleGestures } from "./gestures.js";
 import { listen } from "./keys.js";
 import { offerScreens } from "./screen-chooser.js";
@@ -39,12 +40,13 @@ const viewer = new Viewer(find("#viewer"));
 const source = new Source(workspace, viewer);
 const session = new Session(source);
 const view = viewCommands(viewer, () => session.editor?.tool?.anchor);
+const clip = playClips(viewer);
 const mode = () => location.assign(gridMode ? "/label" : "/grid");
 
 watchOutbox(session.outbox);
 handleGestures(viewer, () => session.editor?.tool);
 listen(
-  () => ({ ...view, mode, ...session.commands }),
+  () => ({ ...view, ...clip, mode, ...session.commands }),
   (key, event) => Boolean(session.editor?.press(key, event)),
   () => session.editor?.focus(),
 );

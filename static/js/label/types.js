@@ -1,7 +1,7 @@
 // The shapes that the labelling modules pass around. Answers keep the API's form throughout.
 
 /** @typedef {{x: number, y: number}} Position */
-/** @typedef {{id: number, file_name: string, width: number, height: number}} Image */
+/** @typedef {{id: number, file_name: string, width: number, height: number, video?: number, frame?: number, clip_url?: string}} Image */
 /** @typedef {import("../questions.js").Class} Class */
 /** @typedef {import("../questions.js").Question} Question */
 

@@ -20,6 +20,8 @@ export class Viewer extends EventTarget {
   #full;
   /** @type {AbortController | undefined} */
   #fetchingFull;
+  /** @type {HTMLVideoElement | undefined} a clip, drawn in place of its still */
+  #moving;
   /** 1 fits the window. */
   zoom = 1;
   /** The image position in the middle of the window. */
@@ -64,10 +66,17 @@ export class Viewer extends EventTarget {
     if (picture !== this.picture) {
       this.#fetchingFull?.abort();
       this.#full?.close();
+      this.#moving = undefined;
       this.#fetchingFull = this.#full = undefined;
     }
     this.picture = picture;
     this.canvas.ariaLabel = picture.image.file_name;
+    this.#draw();
+  }
+
+  /** @param {HTMLVideoElement | undefined} video is drawn at its present frame; without one, the still returns */
+  showMoving(video) {
+    this.#moving = video;
     this.#draw();
   }
 
@@ -170,7 +179,9 @@ export class Viewer extends EventTarget {
     const [x, y] = [corner.x * across, corner.y * down];
     const [width, height] = [image.width * scale * across, image.height * scale * down];
     context.clearRect(0, 0, canvas.width, canvas.height);
-    if (fitted && this.zoom === 1 && !this.#full && Math.abs(fitted.width - width) < 1) {
+    if (this.#moving) {
+      context.drawImage(this.#moving, x, y, width, height);
+    } else if (fitted && this.zoom === 1 && !this.#full && Math.abs(fitted.width - width) < 1) {
       context.drawImage(fitted, Math.round(x), Math.round(y));
     } else {
       context.imageSmoothingEnabled = !this.lossless || this.zoom === 1 || scale < crispScale;
