@@ -17,14 +17,6 @@ func (p *Project) Reserved(id question.ImageID) bool {
 	return ok && p.reserved(image)
 }
 
-// reserved needs the project's lock.
-func (p *Project) reserved(image question.Image) bool {
-	if row, embedded := p.features.Row(image.ID); embedded {
-		return p.queue.Reserved(row)
-	}
-	return p.queue.WouldReserve(p.sampling.Batches.Of(image.ID), image.Draw)
-}
-
 const releaseDocument = "audit_release"
 
 // release records that the images up to an id were given up to selection, from a draw upwards.

@@ -31,23 +31,23 @@ type Request struct {
 
 // Submit stores the verdict on a leased image. Sent again it stores nothing
 // and returns the same action; with other answers it is a correction.
-func (p *Project) Submit(ctx context.Context, person question.PersonID, lease Lease, verdict question.Verdict) (question.ActionID, error) {
-	return p.Store(ctx, Request{Person: person, Kind: question.ByLease, Lease: lease, Edits: []Edit{{lease.Image, verdict}}})
+func (s *labelStore) Submit(ctx context.Context, person question.PersonID, lease Lease, verdict question.Verdict) (question.ActionID, error) {
+	return s.Store(ctx, Request{Person: person, Kind: question.ByLease, Lease: lease, Edits: []Edit{{lease.Image, verdict}}})
 }
 
 // Label stores verdicts that need no lease.
-func (p *Project) Label(ctx context.Context, person question.PersonID, key string, edits []Edit, kind question.ActionKind) (question.ActionID, error) {
-	return p.Store(ctx, Request{Person: person, Kind: kind, Key: key, Edits: edits})
+func (s *labelStore) Label(ctx context.Context, person question.PersonID, key string, edits []Edit, kind question.ActionKind) (question.ActionID, error) {
+	return s.Store(ctx, Request{Person: person, Kind: kind, Key: key, Edits: edits})
 }
 
 // Store stores a request's labels as one action, durably. A burst or a screen
 // leaves out the images that are not the person's to label that way.
-func (p *Project) Store(ctx context.Context, r Request) (question.ActionID, error) {
+func (s *labelStore) Store(ctx context.Context, r Request) (question.ActionID, error) {
 	action := db.Action{Person: r.Person, Kind: r.Kind, Key: r.Key}
-	id, err := p.commit(ctx, action, func(l *ledger.Ledger) (labels []question.Label, _ error) {
+	id, err := s.commit(ctx, action, func(l *ledger.Ledger) (labels []question.Label, _ error) {
 		seen := map[question.ImageID]bool{}
 		for _, edit := range r.Edits {
-			image, err := p.image(edit.Image)
+			image, err := s.image(edit.Image)
 			if err != nil {
 				return nil, err
 			}
@@ -59,7 +59,7 @@ func (p *Project) Store(ctx context.Context, r Request) (question.ActionID, erro
 			if err != nil {
 				return nil, err
 			}
-			if p.mayLabel(r, image, label.Verdict) {
+			if s.mayLabel(r, image, label.Verdict) {
 				labels = append(labels, label)
 			}
 		}
@@ -69,7 +69,7 @@ func (p *Project) Store(ctx context.Context, r Request) (question.ActionID, erro
 		return labels, nil
 	})
 	if err == nil {
-		p.endLeases(r)
+		s.endLeases(r)
 	}
 	return id, err
 }
@@ -113,15 +113,23 @@ func (r Request) ownPart(l *ledger.Ledger, verdict question.Verdict) question.Ve
 }
 
 // endLeases gives back the images of a stored request, which may have other questions open.
-func (p *Project) endLeases(r Request) {
+func (s *labelStore) endLeases(r Request) {
 	for _, edit := range r.Edits {
-		p.withRow(edit.Image, func(row int) {
+		s.desk.withRow(edit.Image, func(row int) {
 			switch {
-			case r.Kind == question.ByLease && !p.ledger.Consensus(edit.Image).Complete(p.ledger.Questions()):
-				p.queue.Decline(row, r.Person, p.Now())
+			case r.Kind == question.ByLease && !s.ledger.Consensus(edit.Image).Complete(s.ledger.Questions()):
+				s.queue.Decline(row, r.Person, s.now())
 			case r.Kind == question.ByLease || r.Kind == question.ByBurst || r.Kind == question.ByGrid:
-				p.queue.Release(row, r.Person)
+				s.queue.Release(row, r.Person)
 			}
 		})
 	}
+}
+
+func (s *labelStore) image(id question.ImageID) (question.Image, error) {
+	image, ok := s.images.Image(id)
+	if !ok {
+		return image, question.Errorf(question.NotFound, "there is no image %d", id)
+	}
+	return image, nil
 }

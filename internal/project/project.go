@@ -4,7 +4,7 @@
 // reads back whatever is new, just as the project does for labels that another
 // process stored. One goroutine, the training loop, owns the model; readers get snapshots.
 //
-// Locks are taken in this order: Project.writing, Project.reading, gridGuesses, state.mu, inbox.mu.
+// Locks are taken in this order: labelStore.writing, Project.reading, gridGuesses, state.mu, inbox.mu.
 // The catalog's, the watchers' and a landmarkFitter's are never held while another of these is taken.
 package project
 
@@ -54,7 +54,7 @@ type Project struct {
 	DB      *db.DB
 	Catalog *catalog.Catalog
 	*labelStore
-	leaseSigner
+	*leaseDesk
 
 	options Options
 	lock    *flock.Flock
@@ -98,8 +98,8 @@ func Open(ctx context.Context, options Options) (_ *Project, err error) {
 	if p.DB, err = db.Open(ctx, filepath.Join(options.Dir, db.FileName)); err != nil {
 		return nil, err
 	}
-	p.labelStore = &labelStore{db: p.DB, keeper: p}
-	if p.leaseSigner, err = newLeaseSigner(ctx, p.DB); err != nil {
+	signer, err := newLeaseSigner(ctx, p.DB)
+	if err != nil {
 		return nil, err
 	}
 	if p.release, err = db.Document[*release](ctx, p.DB, releaseDocument); err != nil {
@@ -114,6 +114,8 @@ func Open(ctx context.Context, options Options) (_ *Project, err error) {
 	}
 	p.points = newPointSuggester(landmark.NewFrames(p.Catalog))
 	p.training = newTraining(p.state, p.points, &p.watchers, options.Learn, options.Now)
+	p.leaseDesk = &leaseDesk{state: p.state, leaseSigner: signer, images: p.Catalog, now: options.Now, changed: p.training.notify}
+	p.labelStore = &labelStore{state: p.state, db: p.DB, images: p.Catalog, desk: p.leaseDesk, now: options.Now, refresh: p.Refresh}
 	p.syncImages()
 	return p, p.Refresh(ctx)
 }
@@ -168,11 +170,3 @@ func (p *Project) Close() (err error) {
 
 // Now reads the project's clock.
 func (p *Project) Now() time.Time { return p.options.Now() }
-
-func (p *Project) image(id question.ImageID) (question.Image, error) {
-	image, ok := p.Catalog.Image(id)
-	if !ok {
-		return image, question.Errorf(question.NotFound, "there is no image %d", id)
-	}
-	return image, nil
-}

@@ -25,7 +25,7 @@ func (s *labelStore) Recent(ctx context.Context, person question.PersonID, n int
 	if err != nil {
 		return nil, 0, err
 	}
-	s.keeper.ReadLedger(func(l *ledger.Ledger) {
+	s.ReadLedger(func(l *ledger.Ledger) {
 		images = labelledBy(l, person)
 		for _, action := range actions {
 			labels := l.OfAction(action.ID)

@@ -52,3 +52,11 @@ func (s *state) trainingExamples(rows []int) []model.Example {
 	}
 	return examples
 }
+
+// reserved needs the lock.
+func (s *state) reserved(image question.Image) bool {
+	if row, embedded := s.features.Row(image.ID); embedded {
+		return s.queue.Reserved(row)
+	}
+	return s.queue.WouldReserve(s.sampling.Batches.Of(image.ID), image.Draw)
+}

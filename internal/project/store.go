@@ -5,22 +5,21 @@ import (
 	"sync"
 	"time"
 
+	"labeler/internal/catalog"
 	"labeler/internal/db"
 	"labeler/internal/ledger"
 	"labeler/internal/question"
 )
 
-// ledgerKeeper holds a ledger in step with the database. A Project is one.
-type ledgerKeeper interface {
-	ReadLedger(read func(*ledger.Ledger))
-	Refresh(ctx context.Context) error
-	Now() time.Time
-}
-
 // labelStore commits what people do to the log, and takes it back. It keeps no copy of any answer.
 type labelStore struct {
+	*state
 	db     *db.DB
-	keeper ledgerKeeper
+	images *catalog.Catalog
+	desk   *leaseDesk
+	now    func() time.Time
+	// refresh brings the state up to date with the database.
+	refresh func(context.Context) error
 	// writing makes a read of the ledger and the labels built on it one step. It is taken before any other lock.
 	writing sync.Mutex
 }
@@ -40,7 +39,7 @@ func (s *labelStore) commit(ctx context.Context, action db.Action, build func(*l
 	var labels []question.Label
 	var repeated question.ActionID
 	var err error
-	s.keeper.ReadLedger(func(l *ledger.Ledger) {
+	s.ReadLedger(func(l *ledger.Ledger) {
 		labels, err = build(l)
 		repeated = l.Repeated(labels)
 	})
@@ -66,7 +65,7 @@ func (s *labelStore) commit(ctx context.Context, action db.Action, build func(*l
 
 // append needs the writing lock.
 func (s *labelStore) append(ctx context.Context, action db.Action, labels []question.Label) (question.ActionID, error) {
-	action.At = s.keeper.Now()
+	action.At = s.now()
 	for i := range labels {
 		labels[i].At = action.At
 	}
@@ -74,5 +73,5 @@ func (s *labelStore) append(ctx context.Context, action db.Action, labels []ques
 	if err != nil {
 		return 0, err
 	}
-	return id, s.keeper.Refresh(ctx)
+	return id, s.refresh(ctx)
 }

@@ -53,34 +53,6 @@ func (p *Project) Next(ctx context.Context, person question.PersonID, fresh bool
 	}
 }
 
-// NextAudit leases an audit image if one is due, for someone who labels in a grid. Otherwise it returns nil.
-func (p *Project) NextAudit(person question.PersonID) *Task {
-	task, _ := p.lease(person, p.queue.TakeAudit)
-	return task
-}
-
-func (p *Project) lease(person question.PersonID, take func(question.PersonID, time.Time) (queue.Lease, queue.Outcome)) (*Task, queue.Outcome) {
-	p.mu.Lock()
-	lease, outcome := take(person, p.Now())
-	if outcome != queue.Granted {
-		p.mu.Unlock()
-		return nil, outcome
-	}
-	id := p.features.Image(lease.Row)
-	task := &Task{Blind: lease.Kind != queue.Chosen}
-	issued := Lease{Image: id, kind: lease.Kind}
-	if lease.Kind != queue.SecondOpinion {
-		issued.shown = question.LabelID(len(p.ledger.Log()))
-		task.Saved = p.ledger.Consensus(id).Verdict
-	}
-	p.mu.Unlock()
-	p.training.notify()
-
-	task.Lease = p.sign(issued, person)
-	task.Image, _ = p.Catalog.Image(id)
-	return task, outcome
-}
-
 // suggest returns the model's guesses at the questions that allow suggestions, or nil.
 func (p *Project) suggest(ctx context.Context, id question.ImageID) *question.Prediction {
 	prediction, questions := p.Model().Predict([]question.ImageID{id})[0], p.Questions()
@@ -109,48 +81,4 @@ func (p *Project) awaitFreshModel(ctx context.Context) {
 	if !p.training.canWait() {
 		p.training.awaitStep(ctx, 0)
 	}
-}
-
-// Skip gives an image back for someone else, or for later. It teaches the model nothing.
-func (p *Project) Skip(person question.PersonID, lease Lease) {
-	p.withRow(lease.Image, func(row int) { p.queue.Skip(row, person, p.Now()) })
-}
-
-// Release gives an image back unseen.
-func (p *Project) Release(person question.PersonID, lease Lease) {
-	p.withRow(lease.Image, func(row int) { p.queue.Release(row, person) })
-}
-
-// Renew holds a leased image for the given time from now, at most queue.LeaseTime.
-// It reports false if the image has gone to someone else or has been labelled.
-func (p *Project) Renew(person question.PersonID, lease Lease, hold time.Duration) (held bool) {
-	now := p.Now()
-	p.withRow(lease.Image, func(row int) {
-		held = p.queue.Renew(queue.Lease{Row: row, Person: person, Kind: lease.kind, Expires: now.Add(min(hold, queue.LeaseTime))}, now)
-	})
-	return held
-}
-
-// withRow changes the queue's state for an image, if it is embedded.
-func (p *Project) withRow(id question.ImageID, change func(row int)) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if row, ok := p.features.Row(id); ok {
-		change(row)
-		p.training.notify()
-	}
-}
-
-// Prefer has the first of these images that are free handed out before the model's picks,
-// in place of those preferred so far. It returns how many that are, at most limit.
-func (p *Project) Prefer(ids []question.ImageID, limit int) int {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	var rows []int
-	for _, id := range ids {
-		if row, ok := p.features.Row(id); ok {
-			rows = append(rows, row)
-		}
-	}
-	return p.queue.Prefer(rows, limit)
 }

@@ -35,7 +35,7 @@ func (s *labelStore) Undo(ctx context.Context, person question.PersonID, id ques
 		return turns[len(turns)-1].ID, nil
 	}
 	// The action may be an import that another process has only just stored.
-	if err := s.keeper.Refresh(ctx); err != nil {
+	if err := s.refresh(ctx); err != nil {
 		return 0, err
 	}
 	last := asked
@@ -50,7 +50,7 @@ func (s *labelStore) Undo(ctx context.Context, person question.PersonID, id ques
 	}
 	action := db.Action{Person: person, Kind: question.ByUndo, Undoes: original}
 	var labels []question.Label
-	s.keeper.ReadLedger(func(l *ledger.Ledger) { labels, action.Questions, err = turn.plan(l) })
+	s.ReadLedger(func(l *ledger.Ledger) { labels, action.Questions, err = turn.plan(l) })
 	if err != nil {
 		return 0, err
 	}
