@@ -9,6 +9,8 @@ package templates
 import "github.com/a-h/templ"
 import templruntime "github.com/a-h/templ/runtime"
 
+import "labeler/internal/modelfile"
+
 // Export offers the labels for download in each format.
 func Export(frame Frame) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
@@ -43,7 +45,20 @@ func Export(frame Frame) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<form id=\"options\" class=\"stack\"><fieldset class=\"card\"><legend class=\"visually-hidden\">Format</legend><div id=\"formats\" class=\"formats\"></div></fieldset><div class=\"card stack\"><label id=\"question-field\" class=\"field\" hidden><span>Question</span> <select name=\"question\"></select></label> <label id=\"predictions-field\" class=\"check\"><input type=\"checkbox\" name=\"predictions\"> Add the model's answers where people gave none, marked as the model's</label> <label id=\"precision-field\" class=\"field\" hidden><span>Predicted classes to keep</span> <select name=\"precision\"><option value=\"\">All of them, each with its confidence</option> <option value=\"0.9\">Those that the audits show to be 90% right</option> <option value=\"0.95\">Those that the audits show to be 95% right</option> <option value=\"0.99\">Those that the audits show to be 99% right</option></select></label> <label id=\"partial-field\" class=\"check\" hidden><input type=\"checkbox\" name=\"partial\"> Export now, without the images that are still being embedded</label><div id=\"outcome\" class=\"stack\" aria-live=\"polite\"></div></div></form>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<form id=\"options\" class=\"stack\"><fieldset class=\"card\"><legend class=\"visually-hidden\">Format</legend><div id=\"formats\" class=\"formats\"></div></fieldset><div class=\"card stack\"><label id=\"question-field\" class=\"field\" hidden><span>Question</span> <select name=\"question\"></select></label> <label id=\"predictions-field\" class=\"check\"><input type=\"checkbox\" name=\"predictions\"> Add the model's answers where people gave none, marked as the model's</label> <label id=\"precision-field\" class=\"field\" hidden><span>Predicted classes to keep</span> <select name=\"precision\"><option value=\"\">All of them, each with its confidence</option> <option value=\"0.9\">Those that the audits show to be 90% right</option> <option value=\"0.95\">Those that the audits show to be 95% right</option> <option value=\"0.99\">Those that the audits show to be 99% right</option></select></label> <label id=\"partial-field\" class=\"check\" hidden><input type=\"checkbox\" name=\"partial\"> Export now, without the images that are still being embedded</label><div id=\"outcome\" class=\"stack\" aria-live=\"polite\"></div></div></form><section class=\"card stack\" aria-labelledby=\"model-title\"><h2 id=\"model-title\">The model</h2><p>One file that answers for new images on any machine, with <code>labeler predict IMAGES --from FILE</code>. It holds no images, people or secrets.</p><p class=\"row\"><button id=\"save-model\" type=\"button\" data-file-name=\"")
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			var templ_7745c5c3_Var3 string
+			templ_7745c5c3_Var3, templ_7745c5c3_Err = templruntime.NewAttributeExpression(frame.Project + modelfile.Extension).Resolve(ctx)
+			if templ_7745c5c3_Err != nil {
+				return templ.Error{Err: templ_7745c5c3_Err, FileName: `templates/export.templ`, Line: 43, Col: 108}
+			}
+			_, templ_7745c5c3_Err = templ_7745c5c3_Buffer.WriteString(templ_7745c5c3_Var3)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "\">Download the model</button></p></section>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

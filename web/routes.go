@@ -21,6 +21,7 @@ func (s *Server) addRoutes() {
 	s.fieldRoutes()
 	s.importRoutes()
 	s.exportRoutes()
+	s.predictRoutes()
 	s.dashboardRoutes()
 	s.galleryRoutes()
 	s.reviewRoutes()

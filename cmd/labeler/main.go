@@ -25,6 +25,8 @@ type commands struct {
 	Embed    embedCommand    `cmd:"" help:"Compute the images' features ahead of time, or export them."`
 	Import   importCommand   `cmd:"" help:"Add labels or a test set from a file."`
 	Export   exportCommand   `cmd:"" help:"Write the labels, and the model's answers for the rest."`
+	Save     saveCommand     `cmd:"" help:"Write the trained model as one file."`
+	Predict  predictCommand  `cmd:"" help:"Answer for new images, from the project or a saved model."`
 	Invite   inviteCommand   `cmd:"" help:"Print a sign-in link or an API token for a person."`
 	Revoke   revokeCommand   `cmd:"" help:"End all of a person's links, sessions and tokens."`
 	Status   statusCommand   `cmd:"" help:"Count the project's images and labels."`

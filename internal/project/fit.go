@@ -76,12 +76,9 @@ func FitAll(ctx context.Context, l *ledger.Ledger, images *catalog.Catalog) (*Mo
 	return exportFitting(l, images.Features(), landmark.NewFrames(images), nil).run(ctx)
 }
 
-// FitAll is the function FitAll for a running project.
-func (p *Project) FitAll(ctx context.Context) (*Model, error) {
-	p.mu.RLock()
-	f := exportFitting(p.ledger, p.features, p.points.fitter.frames, p.Model().pool())
-	p.mu.RUnlock()
-	return f.run(ctx)
+// FitAll is the function FitAll for a running project, whose work on the images it reuses.
+func (p *Project) FitAll(ctx context.Context, l *ledger.Ledger) (*Model, error) {
+	return exportFitting(l, p.Catalog.Features(), p.points.fitter.frames, p.Model().pool()).run(ctx)
 }
 
 // Replay returns the model that m would have been, had it been taught only the listed images.

@@ -82,7 +82,7 @@ func TestAuditsAreBlindAndOnlyExportsLearnFromThem(t *testing.T) {
 	f := newFixture(t, 100)
 	tasks := f.labelAges(1, 20)
 	must(t, f.AwaitModel(t.Context()))
-	all, err := f.FitAll(t.Context())
+	all, err := f.FitAll(t.Context(), f.ledger)
 	must(t, err)
 	for _, task := range tasks {
 		id := task.Image.ID

@@ -8,6 +8,7 @@ import { showError } from "./curve.js";
 import { showPairs, showPoints } from "./misses.js";
 import { refill } from "./refill.js";
 import { quality } from "./words.js";
+import "./try.js";
 
 /** @import { Detail, Overview, Summary } from "./types.js" */
 

@@ -4,6 +4,7 @@ import { ApiError, get } from "../api.js";
 import { el, fill, find, report } from "../dom.js";
 import { count } from "../format.js";
 import { kindOf } from "../kinds/kinds.js";
+import "./save-model.js";
 
 /**
  * @typedef {{name: string, title: string, description: string, file_name: string, holds?: string,

@@ -1,6 +1,7 @@
 // The import page: every change of file or option is previewed, and a button then imports.
 import { post } from "../api.js";
 import { el, fill, find, report, toast } from "../dom.js";
+import { acceptDrops } from "../drop.js";
 import { count } from "../format.js";
 import { table } from "../table.js";
 
@@ -21,7 +22,6 @@ const LISTED = 500;
 
 const form = find("#options", HTMLFormElement);
 const fileInput = find("#file", HTMLInputElement);
-const drop = find("#drop");
 const outcome = find("#outcome");
 
 /** @type {File | "folders" | null} */
@@ -121,14 +121,4 @@ find("#folders").addEventListener("click", () => {
   source = "folders";
   send(true);
 });
-drop.addEventListener("dragover", (event) => {
-  event.preventDefault();
-  drop.classList.add("over");
-});
-drop.addEventListener("dragleave", () => drop.classList.remove("over"));
-drop.addEventListener("drop", (event) => {
-  event.preventDefault();
-  drop.classList.remove("over");
-  fileInput.files = event.dataTransfer?.files ?? null;
-  fileInput.dispatchEvent(new Event("change", { bubbles: true }));
-});
+acceptDrops(find("#drop"), fileInput);

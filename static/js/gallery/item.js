@@ -57,9 +57,10 @@ export function howSure(question, prediction) {
  * @param {Item} item
  * @param {Question | undefined} question
  * @param {"thumbnail" | "screen"} size
+ * @param {string} [src] for an image that is not the project's
  */
-export function picture({ image, label, prediction }, question, size) {
-  const img = el("img", { src: imageURL(image.id, size), alt: image.file_name, loading: "lazy" });
+export function picture({ image, label, prediction }, question, size, src = imageURL(image.id, size)) {
+  const img = el("img", { src, alt: image.file_name, loading: "lazy" });
   const plays = size === "screen" && image.clip_url;
   const shown = plays ? el("video", { src: plays, poster: img.src, controls: true, "aria-label": image.file_name }) : img;
   const frame = el("span", { class: "picture" }, shown);

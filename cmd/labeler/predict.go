@@ -1,0 +1,145 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+
+	"labeler/internal/catalog"
+	"labeler/internal/features"
+	"labeler/internal/labelfile"
+	"labeler/internal/modelfile"
+	"labeler/internal/phrase"
+	"labeler/internal/predict"
+)
+
+type predictCommand struct {
+	Images    string          `arg:"" help:"A folder, an S3 bucket's URL or one file. It is only ever read."`
+	From      string          `placeholder:"FILE" help:"A model that labeler save wrote. By default it is the project's."`
+	Format    string          `placeholder:"csv" help:"csv, xlsx, jsonl, folders, coco, deeplabcut or label-studio."`
+	Precision float64         `placeholder:"0.95" help:"Keep only the classes that the audits showed to be right this often, and nothing of an unfamiliar image."`
+	Question  string          `placeholder:"NAME" help:"Write only this question."`
+	Out       string          `placeholder:"PATH" help:"Write to this file or folder, in place of standard output. With --shard, it may be the directory of all shards."`
+	Force     bool            `help:"Replace the file at --out if there is one."`
+	Shard     *features.Shard `placeholder:"I/N" help:"Predict only the I-th of N parts. I runs from 0 to N-1, or from 1 to N."`
+	Model     string          `placeholder:"NAME|DIR" help:"Where to find the encoder that the model was taught with, for use offline."`
+	Features  string          `placeholder:"F.npy" help:"Read these images' features from F.npy and F.txt, or from a directory of shards, in place of the encoder."`
+	projectFlag
+}
+
+func (predictCommand) Help() string {
+	return `Writes a row for each image as it goes, and changes no project.
+
+Examples:
+
+	labeler predict may-cards > may.csv
+	labeler predict may-cards --from spring.model --precision 0.95 --out may.xlsx
+	labeler predict s3://survey/2025 --from spring.model --shard 3/8 --out answers`
+}
+
+func (c predictCommand) Validate() error {
+	if c.From != "" && c.Project != "" {
+		return errors.New("the model comes from --from or from --project: give one of them")
+	}
+	return nil
+}
+
+func (c predictCommand) Run(ctx context.Context, streams console) error {
+	format, err := labelfile.FormatFor(c.Format, c.Out)
+	if err != nil {
+		return err
+	}
+	options := predict.Options{Format: format, Question: c.Question, Precision: c.Precision, Shard: c.Shard}
+	if err := options.Check(); err != nil {
+		return err
+	}
+	reader, err := catalog.NewReader(c.Images)
+	if err != nil {
+		return err
+	}
+	out, err := c.destination(format, streams)
+	if err != nil {
+		return err
+	}
+	predictor, err := c.predictor(ctx, reader, streams)
+	if err != nil {
+		return err
+	}
+	job, err := predict.NewJob(ctx, &predictor.About, reader, options)
+	if err != nil {
+		return err
+	}
+	for _, note := range job.Notes {
+		fmt.Fprintln(streams.err, note)
+	}
+	job.Fault = func(fault *catalog.FileError) { fmt.Fprintln(streams.err, "\runreadable:", fault) }
+	if out.path != "" || !isTerminal(streams.out) {
+		job.Progress = countingBar(streams.err, "Predicting")
+	}
+	if err := out.write(job.Content(ctx, predictor)); err != nil {
+		return err
+	}
+	sumUp(streams.err, job.Counts, &predictor.About)
+	return nil
+}
+
+// destination gives each shard a file of its own in a directory, which a retry replaces.
+func (c predictCommand) destination(format labelfile.Format, streams console) (destination, error) {
+	info, err := os.Stat(c.Out)
+	isDirectory := err == nil && info.IsDir() || err != nil && c.Out != "" && c.Out != "-" && filepath.Ext(c.Out) == ""
+	if c.Shard == nil || !isDirectory {
+		return newDestination(format, c.Out, c.Force, streams)
+	}
+	if err := os.MkdirAll(c.Out, 0o755); err != nil {
+		return destination{}, err
+	}
+	return newDestination(format, c.Shard.Dir(c.Out)+filepath.Ext(format.FileName), true, streams)
+}
+
+func (c predictCommand) predictor(ctx context.Context, reader *catalog.Reader, streams console) (p predict.Predictor, err error) {
+	var options predict.EncoderOptions
+	if c.From != "" {
+		p.File, err = modelfile.Open(c.From)
+	} else {
+		p.File, options, err = c.projectModel(ctx, reader, streams)
+	}
+	if err != nil {
+		return p, err
+	}
+	options.Model = cmp.Or(c.Model, options.Model)
+	options.Features = cmp.Or(c.Features, options.Features)
+	options.Log = streams.err
+	p.Encoders, err = predict.LoadEncoders(ctx, &p.About, options)
+	return p, err
+}
+
+func (c predictCommand) projectModel(ctx context.Context, reader *catalog.Reader, streams console) (*modelfile.File, predict.EncoderOptions, error) {
+	if _, err := c.existingDir(); err != nil {
+		return nil, predict.EncoderOptions{}, fmt.Errorf("%w; or give a saved model with --from", err)
+	}
+	database, images, err := c.openCatalog(ctx, featureFlags{}, streams.err)
+	if err != nil {
+		return nil, predict.EncoderOptions{}, err
+	}
+	defer database.Close()
+	file, source, err := fitModelFile(ctx, database, images, false, streams)
+	options := source.EncoderOptions()
+	// A NumPy file knows images by their paths, which mean other images in another folder.
+	if _, known := images.Origin(); !known && reader.Location() == images.Location() {
+		options.Features = images.FeaturesPath()
+	}
+	return file, options, err
+}
+
+func sumUp(to io.Writer, counts predict.Counts, about *modelfile.About) {
+	fmt.Fprintf(to, "Predicted: %s. Unfamiliar: %d (%.1f%%). Unreadable files: %d.\n",
+		phrase.Count(counts.Images, "image"), counts.Unfamiliar, 100*float64(counts.Unfamiliar)/float64(max(counts.Images, 1)), counts.Unreadable)
+	fmt.Fprintln(to, "The measured error is that of the folder the model was taught on. On these images it may be higher.")
+	for _, line := range about.Summary() {
+		fmt.Fprintln(to, " ", line)
+	}
+}

@@ -1,0 +1,155 @@
+package catalog
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"strings"
+
+	"labeler/internal/features"
+	"labeler/internal/imagefile"
+	"labeler/internal/question"
+)
+
+// Reader reads the items of a folder, a bucket or one file, for no project. It
+// remembers and writes nothing. It is safe for concurrent use.
+type Reader struct {
+	// catalog has only a source and its options, which is all that a medium may use.
+	catalog *Catalog
+	// only is the name of the one file, if it is not a whole folder that is read.
+	only string
+}
+
+// Loose is an item that belongs to no project, and so has no id.
+type Loose struct {
+	question.Image
+	// Key is what its features are stored under.
+	Key     features.Hash
+	Picture *imagefile.Picture
+}
+
+// FileError is the fault of one file, or of a folder that cannot be listed. It stops nothing else.
+type FileError struct{ Path, Reason string }
+
+func (e *FileError) Error() string { return fmt.Sprintf("%q: %s", e.Path, e.Reason) }
+
+// NewReader takes a path, or a bucket's URL.
+func NewReader(location string) (*Reader, error) {
+	folder, only, err := splitLocation(location)
+	if err != nil {
+		return nil, err
+	}
+	if err := CheckFolder(folder); err != nil {
+		return nil, err
+	}
+	options := Options{Images: folder}
+	return &Reader{catalog: &Catalog{options: options, source: options.source()}, only: only}, nil
+}
+
+// splitLocation returns a folder, and the file in it if the location names one.
+func splitLocation(location string) (folder, file string, err error) {
+	if isBucket(location) {
+		object, query, hasQuery := strings.Cut(location, "?")
+		if imagefile.KindOf(object) == imagefile.Other || strings.Count(object, "/") < 3 {
+			return location, "", nil
+		}
+		folder, file = path.Split(object)
+		if hasQuery {
+			folder += "?" + query
+		}
+		return folder, file, nil
+	}
+	info, err := os.Stat(location)
+	if errors.Is(err, fs.ErrNotExist) {
+		return "", "", fmt.Errorf("there is no folder or file %s", location)
+	}
+	if err != nil {
+		return "", "", err
+	}
+	folder, err = filepath.Abs(location)
+	if info.IsDir() {
+		return folder, "", err
+	}
+	return filepath.Dir(folder), filepath.Base(folder), err
+}
+
+// Location returns the folder's absolute path, or the bucket's URL.
+func (r *Reader) Location() string { return r.catalog.Location() }
+
+// Walk calls visit, from one goroutine, for each file and each folder that cannot be listed.
+func (r *Reader) Walk(ctx context.Context, visit func(imagefile.Entry)) error {
+	if r.only != "" {
+		visit(imagefile.Entry{Path: r.only})
+		return nil
+	}
+	return r.catalog.source.Walk(ctx, visit)
+}
+
+// ReadFile returns a file's bytes.
+func (r *Reader) ReadFile(ctx context.Context, path string) ([]byte, error) {
+	file, stamp, err := r.catalog.source.Open(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	return imagefile.ReadAll(file, stamp)
+}
+
+// Read calls visit for each item of a file that Walk found, in order, until it fails.
+// The file's own faults are a *FileError, which may come after some of its items.
+func (r *Reader) Read(ctx context.Context, entry imagefile.Entry, visit func(Loose) error) error {
+	if entry.Err != nil {
+		return &FileError{entry.Path, "the folder cannot be listed: " + reason(entry.Err)}
+	}
+	if problem := problemWithName(entry.Path); problem != "" {
+		return &FileError{entry.Path, problem}
+	}
+	var visitErr error
+	err := r.read(ctx, entry.Path, func(item Loose) error {
+		visitErr = visit(item)
+		return visitErr
+	})
+	_, fatal := errors.AsType[passError](err)
+	if err == nil || visitErr != nil || ctx.Err() != nil || fatal || errors.Is(err, imagefile.ErrUnavailable) {
+		return err
+	}
+	return &FileError{entry.Path, reason(err)}
+}
+
+func (r *Reader) read(ctx context.Context, path string, visit func(Loose) error) error {
+	opened, _, err := mediumFor(path)(ctx, r.catalog, path)
+	if err != nil {
+		return err
+	}
+	found, err := opened.describe(ctx)
+	if err != nil {
+		return err
+	}
+	parts := r.partsOf(found)
+	source := opened.hash()
+	err = eachPicture(ctx, opened, parts, func(i int, picture *imagefile.Picture) error {
+		item := question.Image{
+			Part: parts[i], Path: path, Width: picture.Width, Height: picture.Height,
+			Camera: found.camera, Sequence: found.sequence,
+		}
+		if !found.capturedAt.IsZero() {
+			item.CapturedAt = found.capturedAt.Add(item.Time)
+		}
+		return visit(Loose{Image: item, Key: keyOf(source, item.Part), Picture: picture})
+	})
+	if err == nil && found.warning != "" {
+		return errors.New(found.warning)
+	}
+	return err
+}
+
+// partsOf returns the items of a file that get a prediction.
+func (*Reader) partsOf(found description) []question.Part {
+	if len(found.parts) == 0 {
+		return []question.Part{{}}
+	}
+	return found.parts
+}

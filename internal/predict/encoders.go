@@ -1,0 +1,123 @@
+package predict
+
+import (
+	"cmp"
+	"context"
+	"io"
+
+	"labeler/internal/catalog"
+	"labeler/internal/encoder"
+	"labeler/internal/features"
+	"labeler/internal/model"
+	"labeler/internal/modelfile"
+	"labeler/internal/question"
+)
+
+// EncoderOptions say where to find what a saved model only names.
+type EncoderOptions struct {
+	// Model is as for encoder.Locate. By default it is the name in the file.
+	Model string
+	// Features, a NumPy file or a directory of shards, replaces the encoder.
+	Features string
+	// Log, if set, shows a download.
+	Log io.Writer
+}
+
+// describer gives some of an item's views. It is called from several goroutines at once.
+type describer func(ctx context.Context, item catalog.Loose) ([]features.Vector, error)
+
+// Encoders turn items into what a model reads.
+type Encoders struct {
+	describers []describer
+	// landmarks is nil unless the model places points.
+	landmarks *encoder.Model
+}
+
+// LoadEncoders refuses any encoder but those that the model was taught with.
+func LoadEncoders(ctx context.Context, about *modelfile.About, options EncoderOptions) (*Encoders, error) {
+	e := &Encoders{}
+	main, err := mainDescriber(ctx, about, options)
+	if err != nil {
+		return nil, err
+	}
+	e.describers = append(e.describers, main)
+	if wanted, needed := about.Encoder(modelfile.ForLandmarks); needed {
+		e.landmarks, err = loadEncoder(ctx, wanted, options)
+	}
+	return e, err
+}
+
+func (e *Encoders) describe(ctx context.Context, item catalog.Loose) (model.Item, error) {
+	described := model.Item{Views: map[string][]float32{}}
+	for _, describe := range e.describers {
+		views, err := describe(ctx, item)
+		if err != nil {
+			return described, cmp.Or(ctx.Err(), error(&catalog.FileError{Path: item.Name(), Reason: err.Error()}))
+		}
+		for _, view := range views {
+			described.Views[view.Name] = view.Values
+		}
+	}
+	if e.landmarks != nil {
+		described.Picture = item.Picture
+	}
+	return described, nil
+}
+
+func mainDescriber(ctx context.Context, about *modelfile.About, options EncoderOptions) (describer, error) {
+	wanted, known := about.Encoder(modelfile.ForFeatures)
+	if options.Features != "" {
+		return tableDescriber(options.Features, wanted)
+	}
+	if !known {
+		return nil, question.Errorf(question.Invalid,
+			"the model was taught on features from a NumPy file, so it cannot read images itself: give `labeler predict` the new images' features with --features")
+	}
+	enc, err := loadEncoder(ctx, wanted, options)
+	return func(ctx context.Context, item catalog.Loose) ([]features.Vector, error) {
+		return features.Embed(ctx, enc, item.Picture)
+	}, err
+}
+
+func loadEncoder(ctx context.Context, wanted modelfile.Encoder, options EncoderOptions) (*encoder.Model, error) {
+	name := cmp.Or(options.Model, wanted.Name)
+	if name == "" {
+		return nil, question.Errorf(question.Invalid, "the model was taught with an encoder of your own (%s): name its folder with --model", wanted.ID)
+	}
+	id, err := encoder.ID(name)
+	if err != nil {
+		return nil, err
+	}
+	if id != wanted.ID {
+		return nil, question.Errorf(question.Invalid, "the model was taught with the encoder %s, and %s is another one (%s)", cmp.Or(wanted.Name, wanted.ID), name, id)
+	}
+	dir, err := encoder.Locate(ctx, name, options.Log)
+	if err != nil {
+		return nil, err
+	}
+	if wanted.Precision == catalog.Float32 {
+		return encoder.Load(dir, encoder.Float32)
+	}
+	return encoder.Load(dir, encoder.Int8)
+}
+
+// tableDescriber looks items up in features that were made elsewhere. Wanted is empty if the model names no encoder.
+func tableDescriber(path string, wanted modelfile.Encoder) (describer, error) {
+	table, err := features.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	if origin, known := features.OriginOf(table); known && wanted.ID != "" && origin.Model != wanted.ID {
+		return nil, question.Errorf(question.Invalid, "the features in %s were made by the encoder %s, and the model was taught with %s", path, origin.Model, wanted.ID)
+	}
+	return func(_ context.Context, item catalog.Loose) (views []features.Vector, _ error) {
+		row, found := table.Find(item.Key, item.Name())
+		if !found {
+			return nil, question.Errorf(question.NotFound, "the features given with --features have no row for it")
+		}
+		for view, shape := range table.Shapes() {
+			views = append(views, features.Vector{Name: shape.Name, Values: table.Row(view, row)})
+		}
+		return views, nil
+	}, nil
+}

@@ -1,0 +1,178 @@
+package predict
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"labeler/internal/catalog"
+	"labeler/internal/features"
+	"labeler/internal/imagefile"
+	"labeler/internal/labelfile"
+	"labeler/internal/modelfile"
+	"labeler/internal/phrase"
+	"labeler/internal/project"
+	"labeler/internal/question"
+	"labeler/internal/stats"
+)
+
+// Options say what to write.
+type Options struct {
+	Format labelfile.Format
+	// Question limits the output to one question.
+	Question string
+	// Precision, if set, keeps only the classes that the audits showed to be right this often, and nothing of an unfamiliar image.
+	Precision float64
+	// Shard, if set, limits the work to a part of the files.
+	Shard *features.Shard
+}
+
+// Check refuses options that no model can meet.
+func (o Options) Check() error {
+	switch {
+	case !o.Format.Predictions:
+		return question.Invalidf("format", "%s has no place for predictions", o.Format.Name)
+	case o.Format.ByEvent:
+		return question.Invalidf("format", "%s needs the events of a project: serve the folder, and export it", o.Format.Name)
+	case o.Precision != 0:
+		return project.CheckPrecision(o.Precision)
+	}
+	return nil
+}
+
+// Job writes the predictions for a folder, a bucket or a file.
+type Job struct {
+	Options
+	// Notes tell the user what to expect.
+	Notes phrase.Notes
+	// Progress, if set, hears how many files are done.
+	Progress func(done, total int)
+	// Fault, if set, hears of each file that is left out, in whole or in part.
+	Fault func(*catalog.FileError)
+	// Counts are complete once the content has been written.
+	Counts Counts
+
+	reader     *catalog.Reader
+	files      int
+	questions  question.Questions
+	columns    []labelfile.ExtraColumn
+	thresholds map[question.QuestionID]stats.Thresholds[question.ClassID]
+}
+
+// Counts sum up a job.
+type Counts struct{ Images, Unfamiliar, Unreadable int }
+
+// NewJob counts the files, and checks that the format suits them and the model. It reads none of them.
+func NewJob(ctx context.Context, about *modelfile.About, reader *catalog.Reader, options Options) (*Job, error) {
+	questions, err := options.Format.Choose(about.Questions, options.Question)
+	if err := cmp.Or(options.Check(), err); err != nil {
+		return nil, err
+	}
+	j := &Job{Options: options, reader: reader, questions: questions}
+	if err := j.survey(ctx); err != nil {
+		return nil, err
+	}
+	if j.Precision != 0 {
+		j.findThresholds(about)
+	}
+	return j, j.Format.Check(j.content(), j.files)
+}
+
+// survey looks at the files of all shards, so that each writes the same columns.
+func (j *Job) survey(ctx context.Context) error {
+	var found, videos bool
+	err := j.reader.Walk(ctx, func(entry imagefile.Entry) {
+		found = true
+		videos = videos || imagefile.KindOf(entry.Path) == imagefile.Video
+		if j.wanted(entry.Path) {
+			j.files++
+		}
+	})
+	if err == nil && !found {
+		return fmt.Errorf("there are no images in %s", j.reader.Location())
+	}
+	if videos {
+		j.columns = labelfile.FrameColumns()
+	}
+	return err
+}
+
+func (j *Job) wanted(path string) bool { return j.Shard == nil || j.Shard.Holds(path) }
+
+func (j *Job) findThresholds(about *modelfile.About) {
+	j.thresholds = map[question.QuestionID]stats.Thresholds[question.ClassID]{}
+	for _, q := range j.questions {
+		if !q.Traits().HasClasses {
+			continue
+		}
+		evidence := about.Taught[q.ID].Evidence
+		j.thresholds[q.ID] = evidence.Thresholds(j.Precision)
+		if needed := stats.TrialsNeeded(j.Precision); len(evidence.Trials) < needed {
+			j.Notes.Addf("No answer to %s is kept: a precision of %v takes at least %d audits, and the model has %d.", q.Name, j.Precision, needed, len(evidence.Trials))
+		}
+	}
+}
+
+func (j *Job) accepts(guess question.Guess) bool {
+	thresholds, limited := j.thresholds[guess.Question]
+	return j.questions.ByID(guess.Question) != nil && (!limited || guess.Confidence >= thresholds.For(guess.Class))
+}
+
+func (j *Job) content() *labelfile.Content {
+	c := &labelfile.Content{Questions: j.questions, Predictions: true, Location: j.reader.Location()}
+	for _, column := range j.columns {
+		c.Extra = append(c.Extra, column.Name)
+	}
+	c.Extra = append(c.Extra, "unfamiliar")
+	return c
+}
+
+// Content returns what the job's format writes. The images are read and predicted as it does so.
+func (j *Job) Content(ctx context.Context, p Predictor) *labelfile.Content {
+	c := j.content()
+	c.ReadImage = func(e *labelfile.Entry) ([]byte, error) { return j.reader.ReadFile(ctx, e.Path) }
+	c.Entries = func(visit func(*labelfile.Entry) error) error { return j.run(ctx, p, visit) }
+	return c
+}
+
+func (j *Job) run(ctx context.Context, p Predictor, visit func(*labelfile.Entry) error) error {
+	j.Counts = Counts{}
+	done := 0
+	err := p.each(ctx, j.reader, j.wanted, visitor{
+		row: func(row Row) error {
+			j.Counts.Images++
+			if row.Unfamiliar {
+				j.Counts.Unfamiliar++
+			}
+			return visit(j.entry(row))
+		},
+		fault: func(fault *catalog.FileError) {
+			j.Counts.Unreadable++
+			if j.Fault != nil {
+				j.Fault(fault)
+			}
+		},
+		fileDone: func() {
+			done++
+			if j.Progress != nil {
+				j.Progress(done, max(j.files, done))
+			}
+		},
+	})
+	if err == nil && j.Shard == nil && j.Counts.Images == 0 {
+		return question.Errorf(question.Invalid, "no image could be read")
+	}
+	return err
+}
+
+func (j *Job) entry(row Row) *labelfile.Entry {
+	e := &labelfile.Entry{Path: row.Image.Path, Image: row.Image}
+	if j.Precision == 0 || !row.Unfamiliar {
+		e.AddPrediction(row.Prediction.Prediction, j.accepts)
+	}
+	for _, column := range j.columns {
+		e.Extra = append(e.Extra, column.Value(e))
+	}
+	e.Extra = append(e.Extra, labelfile.Flag(row.Unfamiliar))
+	return e
+}

@@ -1,0 +1,156 @@
+package predict
+
+import (
+	"context"
+	"errors"
+	"reflect"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/semaphore"
+
+	"labeler/internal/catalog"
+	"labeler/internal/cores"
+	"labeler/internal/imagefile"
+	"labeler/internal/ledger"
+	"labeler/internal/modelfile"
+	"labeler/internal/project"
+	"labeler/internal/question"
+)
+
+// nearestExamples is how many labelled images an answer comes with.
+const nearestExamples = 6
+
+// Service predicts uploaded photos for a running project, with the model that
+// exports use. It fits that anew only after a change. It is safe for concurrent use.
+type Service struct {
+	project *project.Project
+	// cores bounds the photos that are decoded at once.
+	cores *semaphore.Weighted
+
+	mu        sync.Mutex
+	revision  revision
+	source    Source
+	predictor Predictor
+}
+
+// revision differs whenever the project's model would.
+type revision struct {
+	labels, images, views int
+	questions             question.Questions
+	settings              question.Settings
+}
+
+// NewService loads nothing until it is first asked.
+func NewService(p *project.Project) *Service {
+	return &Service{project: p, cores: semaphore.NewWeighted(int64(cores.Count()))}
+}
+
+// Answer is a photo's row, with the labelled images that look most like it.
+type Answer struct {
+	Row
+	// Questions are those that the row and the examples answer.
+	Questions question.Questions
+	Nearest   []Example
+}
+
+// Example is an image that the model was taught.
+type Example struct {
+	Image   question.Image
+	Verdict question.Verdict
+}
+
+// Predict takes the bytes of an image file, and stores nothing.
+func (s *Service) Predict(ctx context.Context, data []byte) (*Answer, error) {
+	picture, err := imagefile.Parse(data)
+	if err != nil {
+		return nil, question.Invalidf("image", "%v", err)
+	}
+	source, predictor, err := s.current(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if err := s.cores.Acquire(ctx, 1); err != nil {
+		return nil, err
+	}
+	defer s.cores.Release(1)
+
+	item := catalog.Loose{Image: question.Image{Width: picture.Width, Height: picture.Height, Camera: picture.Camera()}, Picture: picture}
+	described, err := predictor.Encoders.describe(ctx, item)
+	if fault, ok := errors.AsType[*catalog.FileError](err); ok {
+		return nil, question.Invalidf("image", "%s", fault.Reason)
+	} else if err != nil {
+		return nil, err
+	}
+	answer := &Answer{Questions: predictor.Questions}
+	for _, id := range source.Model.NearestExamples(described, nearestExamples) {
+		image, _ := source.Images.Image(id)
+		answer.Nearest = append(answer.Nearest, Example{image, source.Ledger.Consensus(id).Verdict})
+	}
+	answer.Row, err = predictor.predict(ctx, item.Image, described)
+	return answer, err
+}
+
+// Save returns the project's model as a file.
+func (s *Service) Save(ctx context.Context) (*modelfile.File, error) {
+	source, err := s.fit(ctx)
+	if err != nil {
+		return nil, err
+	}
+	file, err := source.File(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return file, source.Measure(ctx, file)
+}
+
+func (s *Service) current(ctx context.Context) (Source, Predictor, error) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	now := s.currentRevision()
+	if s.predictor.File != nil && reflect.DeepEqual(now, s.revision) {
+		return s.source, s.predictor, nil
+	}
+	source, err := s.fit(ctx)
+	if err != nil {
+		return Source{}, Predictor{}, err
+	}
+	predictor := Predictor{Encoders: s.predictor.Encoders}
+	if predictor.File, err = source.File(ctx); err != nil {
+		return Source{}, Predictor{}, err
+	}
+	if predictor.Encoders == nil || !slices.Equal(predictor.File.Encoders, s.predictor.File.Encoders) {
+		if predictor.Encoders, err = LoadEncoders(ctx, &predictor.About, source.EncoderOptions()); err != nil {
+			return Source{}, Predictor{}, err
+		}
+	}
+	s.revision = now
+	s.source = source
+	s.predictor = predictor
+	return source, predictor, nil
+}
+
+// currentRevision goes by the selecting model's images, so that a folder that is being embedded causes few fits.
+func (s *Service) currentRevision() revision {
+	now := revision{images: s.project.Model().Images(), views: len(s.project.Catalog.Features().Views())}
+	s.project.ReadLedger(func(l *ledger.Ledger) {
+		now.labels = len(l.Log())
+		now.questions = l.Questions()
+		now.settings = l.Settings()
+	})
+	return now
+}
+
+// fit keeps a copy of the labels, which labelling leaves alone.
+func (s *Service) fit(ctx context.Context) (Source, error) {
+	p := s.project
+	l, err := ledger.Load(ctx, p.DB)
+	if err != nil {
+		return Source{}, err
+	}
+	fitted, err := p.FitAll(ctx, l)
+	if err != nil {
+		return Source{}, err
+	}
+	return Source{Model: fitted.Audit(l, p.Sampling(), p.Catalog), Ledger: l, Images: p.Catalog}, nil
+}

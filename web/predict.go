@@ -1,0 +1,117 @@
+package web
+
+import (
+	"bytes"
+	"context"
+	"io"
+	"log/slog"
+	"mime"
+	"mime/multipart"
+	"net/http"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"labeler/internal/modelfile"
+	"labeler/internal/predict"
+	"labeler/internal/question"
+)
+
+// maxPhotoBytes is above the files of any camera.
+const maxPhotoBytes = 128 << 20
+
+type photoUpload struct {
+	ContentType string `header:"Content-Type" hidden:"true"`
+	RawBody     []byte `contentType:"application/octet-stream"`
+}
+
+type uploadAnswerBody struct {
+	Answers    map[string]any       `json:"answers" doc:"The model's answers, in the form that /labels takes. It is empty for an unnameable image."`
+	Certainty  map[string]certainty `json:"certainty" doc:"How sure the model is of each."`
+	Unnameable bool                 `json:"unnameable"`
+	Unfamiliar bool                 `json:"unfamiliar" doc:"The image is unlike the project's, so the answers are not to be trusted."`
+	Width      int                  `json:"width" doc:"Of the upright image, in whose pixels landmarks are given."`
+	Height     int                  `json:"height"`
+	Nearest    []nearestBody        `json:"nearest" doc:"The labelled images that look most like it, the closest first."`
+}
+
+type nearestBody struct {
+	Image      imageBody      `json:"image"`
+	Answers    map[string]any `json:"answers"`
+	Unnameable bool           `json:"unnameable"`
+}
+
+func (s *Server) predictRoutes() {
+	service := predict.NewService(s.project)
+	route(s, annotator, "POST /predict", "Predict an image, sent as the body or as a form's file. Nothing is stored",
+		func(ctx context.Context, in *photoUpload) (*reply[*uploadAnswerBody], error) {
+			return respond(predictUpload(ctx, service, in))
+		},
+		func(operation *huma.Operation) { operation.MaxBodyBytes = maxPhotoBytes })
+	route(s, admin, "GET /model", "Download the model, as `labeler save` writes it",
+		func(ctx context.Context, _ *struct{}) (*huma.StreamResponse, error) {
+			return s.downloadModel(ctx, service)
+		},
+		produces("application/zip"))
+}
+
+func predictUpload(ctx context.Context, service *predict.Service, in *photoUpload) (*uploadAnswerBody, error) {
+	data, err := in.photo()
+	if err != nil {
+		return nil, question.Invalidf("image", "the form has no file that can be read")
+	}
+	answer, err := service.Predict(ctx, data)
+	if err != nil {
+		return nil, err
+	}
+	body := &uploadAnswerBody{
+		Answers: map[string]any{}, Certainty: map[string]certainty{},
+		Unnameable: answer.Unnameable, Unfamiliar: answer.Unfamiliar, Width: answer.Image.Width, Height: answer.Image.Height,
+	}
+	for _, guess := range answer.Guesses {
+		if q := answer.Questions.ByID(guess.Question); q != nil && !answer.Unnameable {
+			body.Answers[q.Name] = q.Format(guess.Answer)
+			body.Certainty[q.Name] = certaintyOf(q, guess)
+		}
+	}
+	for _, example := range answer.Nearest {
+		verdict := example.Verdict
+		body.Nearest = append(body.Nearest, nearestBody{imageJSON(example.Image), answer.Questions.FormatAnswers(verdict.Answers), verdict.Unnameable})
+	}
+	return body, nil
+}
+
+// photo returns the body, or the first file of a form.
+func (in *photoUpload) photo() ([]byte, error) {
+	mediaType, params, _ := mime.ParseMediaType(in.ContentType)
+	if mediaType != "multipart/form-data" {
+		return in.RawBody, nil
+	}
+	form := multipart.NewReader(bytes.NewReader(in.RawBody), params["boundary"])
+	for {
+		part, err := form.NextPart()
+		if err != nil {
+			return nil, err
+		}
+		if part.FileName() != "" {
+			return io.ReadAll(part)
+		}
+	}
+}
+
+func (s *Server) downloadModel(ctx context.Context, service *predict.Service) (*huma.StreamResponse, error) {
+	file, err := service.Save(ctx)
+	if err != nil {
+		return nil, err
+	}
+	file.Labeler = s.options.Version
+	return &huma.StreamResponse{Body: func(stream huma.Context) {
+		stream.SetHeader("Content-Type", "application/zip")
+		stream.SetHeader("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": s.options.Name + modelfile.Extension}))
+		if err := file.Write(stream.BodyWriter()); err != nil {
+			if ctx.Err() == nil {
+				slog.Error("sending the model", "error", err)
+			}
+			panic(http.ErrAbortHandler)
+		}
+	}}, nil
+}
