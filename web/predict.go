@@ -4,10 +4,8 @@ import (
 	"bytes"
 	"context"
 	"io"
-	"log/slog"
 	"mime"
 	"mime/multipart"
-	"net/http"
 
 	"github.com/danielgtaylor/huma/v2"
 
@@ -105,13 +103,7 @@ func (s *Server) downloadModel(ctx context.Context, service *predict.Service) (*
 	}
 	file.Labeler = s.options.Version
 	return &huma.StreamResponse{Body: func(stream huma.Context) {
-		stream.SetHeader("Content-Type", "application/zip")
-		stream.SetHeader("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": s.options.Name + modelfile.Extension}))
-		if err := file.Write(stream.BodyWriter()); err != nil {
-			if ctx.Err() == nil {
-				slog.Error("sending the model", "error", err)
-			}
-			panic(http.ErrAbortHandler)
-		}
+		// The client has been told of any failure.
+		_ = s.sendFile(stream, s.options.Name+modelfile.Extension, "application/zip", file.Write)
 	}}, nil
 }

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 
 	"labeler/internal/catalog"
+	"labeler/internal/db"
 	"labeler/internal/features"
 	"labeler/internal/labelfile"
 	"labeler/internal/modelfile"
@@ -118,14 +119,20 @@ func (c predictCommand) predictor(ctx context.Context, reader *catalog.Reader, s
 }
 
 func (c predictCommand) projectModel(ctx context.Context, reader *catalog.Reader, streams console) (*modelfile.File, predict.EncoderOptions, error) {
-	if _, err := c.existingDir(); err != nil {
+	dir, err := c.existingDir()
+	if err != nil {
 		return nil, predict.EncoderOptions{}, fmt.Errorf("%w; or give a saved model with --from", err)
 	}
-	database, images, err := c.openCatalog(ctx, featureFlags{}, streams.err)
+	// Through a copy, nothing can change the project.
+	database, err := db.OpenCopy(ctx, filepath.Join(dir, db.FileName))
 	if err != nil {
 		return nil, predict.EncoderOptions{}, err
 	}
 	defer database.Close()
+	images, err := c.catalogOf(ctx, database, featureFlags{}, streams.err)
+	if err != nil {
+		return nil, predict.EncoderOptions{}, err
+	}
 	file, source, err := fitModelFile(ctx, database, images, false, streams)
 	options := source.EncoderOptions()
 	// A NumPy file knows images by their paths, which mean other images in another folder.

@@ -8,17 +8,15 @@ package modelfile
 
 import (
 	"archive/zip"
-	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 
-	"github.com/natefinch/atomic"
-
 	"labeler/internal/model"
 	"labeler/internal/question"
+	"labeler/internal/scratch"
 )
 
 // Format is the latest version. It rises when an earlier release would predict wrongly from a file, and
@@ -64,14 +62,19 @@ func (f *File) Write(w io.Writer) error {
 
 // Save writes the file at a path, whole or not at all.
 func (f *File) Save(path string) error {
-	var data bytes.Buffer
-	if err := f.Write(&data); err != nil {
+	dir, err := scratch.Beside(path)
+	if err != nil {
 		return err
 	}
-	if err := atomic.WriteFile(path, &data); err != nil {
+	defer dir.Close()
+	partial, err := os.Create(dir.Path("partial"))
+	if err != nil {
 		return err
 	}
-	return os.Chmod(path, 0o644) // it is meant to be passed on
+	if err := errors.Join(f.Write(partial), partial.Sync(), partial.Close()); err != nil {
+		return err
+	}
+	return os.Rename(partial.Name(), path)
 }
 
 // Open reads the saved model at a path.

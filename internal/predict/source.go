@@ -1,6 +1,7 @@
 package predict
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -43,7 +44,7 @@ func (s Source) File(ctx context.Context) (*modelfile.File, error) {
 		file.Taught[q.ID] = s.taught(q)
 	}
 	file.Encoders, err = s.encoders(portable)
-	return file, err
+	return file, cmp.Or(err, s.Images.Unmended())
 }
 
 func (s Source) taught(q *question.Question) modelfile.Taught {
