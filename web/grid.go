@@ -10,13 +10,14 @@ import (
 
 func (s *Server) gridRoutes() {
 	s.page(annotator, "/grid", templates.Grid)
-	route(s, annotator, "POST /grid/next", "Lease a screen of images that the model puts in one class", s.nextScreen)
+	route(s, annotator, "POST /grid/next", "Lease a screen of images to which the model gives one answer", s.nextScreen)
 }
 
 type screenBody struct {
 	project.Subject
-	Images []imageBody `json:"images" doc:"The least certain first."`
-	Leases []string    `json:"leases" doc:"One for each image."`
+	Verdict VerdictBody `json:"verdict" doc:"What the model says of each of the images."`
+	Images  []imageBody `json:"images" doc:"The least certain first."`
+	Leases  []string    `json:"leases" doc:"One for each image."`
 }
 
 type screenOrTask struct {
@@ -26,8 +27,8 @@ type screenOrTask struct {
 
 func (s *Server) nextScreen(ctx context.Context, in *struct {
 	FieldQuery
-	Question question.QuestionID `query:"question" doc:"A classes question; the first by default."`
-	Class    question.ClassID    `query:"class" doc:"Only screens of this class, however unsure the model is."`
+	Question question.QuestionID `query:"question" doc:"A question of classes or tags; the first by default."`
+	Class    question.ClassID    `query:"class" doc:"Only screens of this class or with this tag, however unsure the model is."`
 }) (*reply[screenOrTask], error) {
 	among, err := s.visibleFields(ctx).Filter(in.Field)
 	if err != nil {
@@ -37,5 +38,6 @@ func (s *Server) nextScreen(ctx context.Context, in *struct {
 	if screen == nil {
 		return respond(screenOrTask{Task: s.taskJSON(task)}, err)
 	}
-	return respond(screenOrTask{Screen: &screenBody{screen.Subject, imagesJSON(screen.Images), screen.Leases}}, err)
+	verdict := verdictJSON(s.project.Questions(), screen.Verdict)
+	return respond(screenOrTask{Screen: &screenBody{screen.Subject, verdict, imagesJSON(screen.Images), screen.Leases}}, err)
 }

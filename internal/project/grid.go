@@ -17,15 +17,17 @@ const ScreenSize = 48
 // screenPatience is the longest wait for the model. It leaves time to make the screen.
 const screenPatience = patience / 3
 
-// Subject is what a screen is about: a class of a question or, with class 0, unnameable images.
+// Subject is what a screen is about: a question and, if the answer is one class, that class.
 type Subject struct {
 	Question question.QuestionID `json:"question"`
-	Class    question.ClassID    `json:"class" doc:"0 for unnameable."`
+	Class    question.ClassID    `json:"class" doc:"0 for unnameable, and for tags."`
 }
 
-// Screen is a set of images that the model puts in one class, each leased to one person.
+// Screen is a set of images to which the model gives one answer, each leased to one person.
 type Screen struct {
 	Subject
+	// Verdict is that answer, or that they are unnameable.
+	Verdict question.Verdict
 	// Images come with the least certain first.
 	Images []question.Image
 	Leases []string
@@ -59,7 +61,7 @@ func (p *Project) NextScreen(ctx context.Context, person question.PersonID, want
 func gridQuestion(questions question.Questions, want Subject) (*question.Question, error) {
 	for i := range questions {
 		q := &questions[i]
-		if q.Kind != question.Classes || q.NoSuggestions || want.Question != 0 && want.Question != q.ID {
+		if !q.Traits().HasClasses || q.NoSuggestions || want.Question != 0 && want.Question != q.ID {
 			continue
 		}
 		if want.Class != 0 && q.Resolve(want.Class) == 0 {
@@ -87,20 +89,25 @@ func (p *Project) leaseScreen(person question.PersonID, q *question.Question, on
 	free, labelled := p.freeImages(q, guesses.tiles[q.ID], among)
 	guesses.renew(model, q, free, min(maxTiles, max(leastRenewed, renewalWork/(labelled+1))))
 	tiles := guesses.ranked(q)
-	class, least := only, 0.0
-	if only == 0 && !among.PassesAll() {
-		class, _ = fullest(tiles, 0)
-	} else if only == 0 {
+	if only != 0 {
+		tiles = slices.DeleteFunc(tiles, func(t tile) bool { return !t.answer.Has(only) })
+	}
+	group, _ := fullest(tiles, 0)
+	least := 0.0
+	if only == 0 && among.PassesAll() {
 		var worthwhile bool
-		if class, least, worthwhile = bestScreen(tiles, len(free)); !worthwhile {
+		if group, least, worthwhile = bestScreen(tiles, len(free)); !worthwhile {
 			return nil
 		}
 	}
 	// Only guesses of the present model go on the screen. A few spare ones replace those that change.
-	shortlist := tilesOf(tiles, class, 0, ScreenSize+ScreenSize/3)
+	shortlist := tilesOf(tiles, group, 0, ScreenSize+ScreenSize/3)
+	if len(shortlist) == 0 {
+		return nil
+	}
 	guesses.predict(model, q, imagesOf(slices.DeleteFunc(shortlist, func(t tile) bool { return t.turn == guesses.turn })))
 	tiles = slices.DeleteFunc(guesses.ranked(q), func(t tile) bool { return t.turn != guesses.turn })
-	return p.hold(person, Subject{q.ID, class}, tilesOf(tiles, class, least, ScreenSize))
+	return p.hold(person, q, tilesOf(tiles, group, least, ScreenSize))
 }
 
 // freeImages returns images that could go on a screen for a question: all that have a
@@ -136,8 +143,8 @@ func (p *Project) freeImages(q *question.Question, guessed map[question.ImageID]
 	return ids, p.ledger.Counts().Labelled
 }
 
-// hold leases the tiles that are still free, and returns nil if none is.
-func (p *Project) hold(person question.PersonID, subject Subject, tiles []tile) *Screen {
+// hold leases those of one group's tiles that are still free, and returns nil if none is.
+func (p *Project) hold(person question.PersonID, q *question.Question, tiles []tile) *Screen {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	var rows []int
@@ -150,7 +157,12 @@ func (p *Project) hold(person question.PersonID, subject Subject, tiles []tile) 
 		return nil
 	}
 	p.queue.CountScreen()
-	screen := &Screen{Subject: subject}
+	screen := &Screen{Subject: Subject{q.ID, tiles[0].answer.Class}}
+	if tiles[0].group == unnameableGroup {
+		screen.Verdict.Unnameable = true
+	} else {
+		screen.Verdict.Answers = question.Answers{tiles[0].answer}
+	}
 	for _, row := range slices.Backward(rows) {
 		image, _ := p.Catalog.Image(p.features.Image(row))
 		screen.Images = append(screen.Images, image)

@@ -25,12 +25,23 @@ const (
 
 // discovering reports whether one of the latest labels was the first of its class, or there are hardly any.
 func discovering(l *ledger.Ledger, q *question.Question) bool {
-	seen, since := make([]bool, len(q.Classes)+1), 0
+	seen := make([]bool, len(q.Classes)+1)
+	since := 0
 	for _, label := range l.Log() {
-		if answer, _ := label.Answers.For(q.ID); label.Purpose == question.Training && label.Covers(q.ID) {
-			since++
-			if class := q.Resolve(answer.Class); !seen[class] {
-				seen[class], since = true, 0
+		if label.Purpose != question.Training || !label.Covers(q.ID) {
+			continue
+		}
+		since++
+		answer, _ := label.Answers.For(q.ID)
+		classes := answer.Classes()
+		if len(classes) == 0 {
+			// The first image without any counts as a find too.
+			classes = []question.ClassID{0}
+		}
+		for _, class := range classes {
+			if !seen[q.Resolve(class)] {
+				seen[q.Resolve(class)] = true
+				since = 0
 			}
 		}
 	}
@@ -59,39 +70,40 @@ func needsTeaching(l *ledger.Ledger, q *question.Question) bool {
 	return owed > 0
 }
 
-// bestScreen returns the class that fills the largest screen from tiles that come most certain
+// bestScreen returns the group that fills the largest screen from tiles that come most certain
 // first, and the least chance that an image on it may have. It reports false if none is worth showing.
-func bestScreen(tiles []tile, left int) (class question.ClassID, least float64, ok bool) {
+func bestScreen(tiles []tile, left int) (best group, least float64, ok bool) {
 	if len(tiles) == 0 {
 		return 0, 0, false
 	}
 	for _, least := range []float64{safeConfidence, screenConfidence} {
-		if class, size := fullest(tiles, least); size > max(1, min(worthwhileSize, left/imagesPerTile)) {
-			return class, least, true
+		if best, size := fullest(tiles, least); size > max(1, min(worthwhileSize, left/imagesPerTile)) {
+			return best, least, true
 		}
 	}
 	// A model that has seen only hard images doubts even the easy ones, but still ranks them well.
 	least = min(screenConfidence, tiles[len(tiles)/4].chance)
-	class, size := fullest(tiles, least)
-	return class, least, size >= 2*worthwhileSize
+	best, size := fullest(tiles, least)
+	return best, least, size >= 2*worthwhileSize
 }
 
-// fullest returns the class with the most tiles of at least a chance, or the first to fill a screen.
-func fullest(tiles []tile, least float64) (class question.ClassID, size int) {
-	sizes := map[question.ClassID]int{}
+// fullest returns the group with the most tiles of at least a chance, or the first to fill a screen.
+func fullest(tiles []tile, least float64) (best group, size int) {
+	sizes := map[group]int{}
 	for _, t := range tiles {
 		if t.chance < least || size == ScreenSize {
 			break
 		}
-		if sizes[t.class]++; sizes[t.class] > size {
-			class, size = t.class, sizes[t.class]
+		if sizes[t.group]++; sizes[t.group] > size {
+			best = t.group
+			size = sizes[t.group]
 		}
 	}
-	return class, size
+	return best, size
 }
 
-// tilesOf returns the first n tiles of a class that have at least a chance.
-func tilesOf(tiles []tile, class question.ClassID, least float64, n int) []tile {
-	tiles = slices.DeleteFunc(slices.Clone(tiles), func(t tile) bool { return t.class != class || t.chance < least })
+// tilesOf returns the first n tiles of a group that have at least a chance.
+func tilesOf(tiles []tile, of group, least float64, n int) []tile {
+	tiles = slices.DeleteFunc(slices.Clone(tiles), func(t tile) bool { return t.group != of || t.chance < least })
 	return tiles[:min(len(tiles), n)]
 }

@@ -17,10 +17,19 @@ const (
 	renewalWork, leastRenewed = 1_000_000, 192
 )
 
-// tile is the model's guess at an image that could go on a screen. Class 0 is unnameable.
+// group is shared by equal answers, whose images can go on one screen.
+type group uint64
+
+const unnameableGroup group = 0
+
+func groupOf(answer question.Answer) group { return group(answer.Hash(0)) }
+
+// tile is the model's guess at an image that could go on a screen.
 type tile struct {
-	image  question.ImageID
-	class  question.ClassID
+	image question.ImageID
+	// answer is zero in unnameableGroup.
+	answer question.Answer
+	group  group
 	chance float64
 	// turn says when the guess was made.
 	turn int
@@ -68,11 +77,17 @@ func (g *gridGuesses) renew(model *Model, q *question.Question, free []question.
 
 func (g *gridGuesses) predict(model *Model, q *question.Question, ids []question.ImageID) {
 	for i, prediction := range model.Predict(ids) {
-		if guess, guessed := prediction.For(q.ID); prediction.Unnameable {
-			g.tiles[q.ID][ids[i]] = tile{ids[i], 0, prediction.UnnameableChance, g.turn}
-		} else if guessed && !guess.CantTell {
-			g.tiles[q.ID][ids[i]] = tile{ids[i], guess.Class, guess.Confidence * (1 - prediction.UnnameableChance), g.turn}
+		t := tile{image: ids[i], chance: prediction.UnnameableChance, turn: g.turn}
+		if !prediction.Unnameable {
+			guess, guessed := prediction.For(q.ID)
+			if !guessed || guess.CantTell {
+				continue
+			}
+			t.answer = guess.Answer
+			t.group = groupOf(guess.Answer)
+			t.chance = guess.Confidence * (1 - prediction.UnnameableChance)
 		}
+		g.tiles[q.ID][ids[i]] = t
 	}
 }
 
@@ -80,7 +95,10 @@ func (g *gridGuesses) predict(model *Model, q *question.Question, ids []question
 func (g *gridGuesses) ranked(q *question.Question) []tile {
 	tiles := slices.Collect(maps.Values(g.tiles[q.ID]))
 	for i := range tiles {
-		tiles[i].class = q.Resolve(tiles[i].class)
+		if t := &tiles[i]; t.group != unnameableGroup {
+			t.answer = q.Current(t.answer)
+			t.group = groupOf(t.answer)
+		}
 	}
 	slices.SortFunc(tiles, func(a, b tile) int { return cmp.Or(cmp.Compare(b.chance, a.chance), cmp.Compare(a.image, b.image)) })
 	return tiles

@@ -51,18 +51,28 @@ func labelledBy(l *ledger.Ledger, person question.PersonID) (images int) {
 	return images
 }
 
-// commonest returns the class that most labels give, and how many do. It is nil if they give none.
+// commonest returns the subject of the answer that most labels give, and how many do. It is nil if they give no classes.
 func commonest(questions question.Questions, labels []question.Label) (most *Subject, count int) {
-	votes := map[Subject]int{}
+	type vote struct {
+		question question.QuestionID
+		group    group
+	}
+	votes := map[vote]int{}
 	for _, label := range labels {
-		for _, q := range questions {
-			answer, answered := label.Answers.For(q.ID)
-			if q.Kind != question.Classes || !answered && !label.Unnameable {
+		for i := range questions {
+			q := &questions[i]
+			if !q.Traits().HasClasses || !label.Covers(q.ID) {
 				continue
 			}
-			subject := Subject{q.ID, q.Resolve(answer.Class)}
-			if votes[subject]++; votes[subject] > count {
-				most, count = &subject, votes[subject]
+			v := vote{q.ID, unnameableGroup}
+			answer, answered := label.Answers.For(q.ID)
+			if answered {
+				answer = q.Current(answer)
+				v.group = groupOf(answer)
+			}
+			if votes[v]++; votes[v] > count {
+				most = &Subject{q.ID, answer.Class}
+				count = votes[v]
 			}
 		}
 	}

@@ -26,19 +26,27 @@ func (m *Model) Suspects(q *question.Question) (suspects []Suspect) {
 	if q.Traits().HasPoints {
 		return nil
 	}
-	classOf := func(v question.Verdict) question.ClassID {
-		answer, _ := v.Answers.For(q.ID)
-		return q.Resolve(answer.Class)
+	// A verdict without classes counts towards class 0.
+	classesOf := func(v question.Verdict) []question.ClassID {
+		if answer, _ := v.Answers.For(q.ID); len(answer.Classes()) > 0 {
+			return q.Current(answer).Classes()
+		}
+		return []question.ClassID{0}
 	}
 	labels := map[question.ClassID]float64{}
 	for _, verdict := range m.Lessons() {
-		labels[classOf(verdict)]++
+		for _, class := range classesOf(verdict) {
+			labels[class]++
+		}
 	}
 	for _, left := range m.LeaveOneOut(q.ID) {
 		given := m.snapshot.Verdict(left.Row)
 		if doubt := doubtOf(q, given, left); doubt > 0 {
 			// Without this label the model hardly knows a rare class, so its dissent counts for less.
-			support := 1 - 1/labels[classOf(given)]
+			support := 1.0
+			for _, class := range classesOf(given) {
+				support = min(support, 1-1/labels[class])
+			}
 			suspects = append(suspects, Suspect{left.Image, given, left.Prediction, support * doubt})
 		}
 	}

@@ -68,7 +68,7 @@ func (t *Tracker) search(q question.QuestionID, class question.ClassID) []questi
 	// An audit is no example: labelling its neighbours would flatter the curve.
 	examples := slices.DeleteFunc(t.labelled(), func(image labelledImage) bool {
 		answer, _ := image.Answers.For(q)
-		return answer.Class != class || image.Purpose != question.Training
+		return !answer.Has(class) || image.Purpose != question.Training
 	})
 	rand.Shuffle(len(examples), func(i, j int) { examples[i], examples[j] = examples[j], examples[i] })
 	near := map[question.ImageID]bool{}

@@ -27,8 +27,8 @@ type classSet map[class]bool
 
 func (set classSet) add(verdict question.Verdict) {
 	for _, answer := range verdict.Answers {
-		if answer.Class != 0 {
-			set[class{answer.Question, answer.Class}] = true
+		for _, id := range answer.Classes() {
+			set[class{answer.Question, id}] = true
 		}
 	}
 }

@@ -25,7 +25,7 @@ export const classes = {
     return id ? { id } : undefined;
   },
   describe: (question, { id }) => liveClass(question, id)?.name ?? "",
-  choose: (_question, _answers, id) => ({ id }),
+  choose: (answers, id) => answers.map(() => ({ id })),
   inWords: (_question, name) => name,
   correction,
 };

@@ -26,8 +26,8 @@ import { slider } from "./slider.js";
  * @property {(question: Question, given: any) => Answer | undefined} withIDs takes a reply's answer for the
  *   labelling page; undefined if it names a class that the question lacks
  * @property {(question: Question, answer: any) => string} describe an answer on the labelling page
- * @property {(question: Question, answers: any[], id: number) => Answer} [choose] what choosing a class makes of
- *   the first of the answers that are selected in the grid
+ * @property {(answers: any[], id: number) => Answer[]} [choose] what choosing a class makes of each of the answers
+ *   that are selected in the grid, which here may be null or undefined
  * @property {(question: Question, given: any, exact: boolean) => string} inWords a reply's answer
  * @property {(question: Question, given: any) => Fields} [correction] edits a reply's answer, which here may be
  *   null or undefined; it reads undefined while there is none

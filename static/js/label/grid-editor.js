@@ -1,17 +1,20 @@
-// Labels a screen of images that the model puts in one class: correct the wrong ones, and confirm the rest.
+// Labels a screen of images to which the model gives one answer: correct the wrong ones, and confirm the rest.
 
 import { fill, find, report } from "../dom.js";
 import { count } from "../format.js";
+import { kindOf } from "../kinds/kinds.js";
 import { ClassList } from "./class-list.js";
 import { thumbnail } from "./examples.js";
 import { loadPicture } from "./pictures.js";
 import { showProblem } from "./status.js";
 import { Tiles } from "./tiles.js";
-import { describe, screenVerdict } from "./words.js";
+import { classesIn, describe, screenVerdict } from "./words.js";
 
 /** @import {Commands} from "./keys.js" */
 /** @import {Source} from "./source.js" */
 /** @import {Answer, Image, Label, Question, Verdict, Work} from "./types.js" */
+
+const examplesShown = 5;
 
 export class GridEditor {
   /** @type {(Verdict | null)[]} */
@@ -52,7 +55,7 @@ export class GridEditor {
     const question = workspace.question(screen?.question);
     if (!question || !screen) return;
     this.#listClasses(question);
-    const agreed = screenVerdict(question, screen.class);
+    const agreed = screenVerdict(screen, draft ?? []);
     const pictures = images.map((image) => thumbnails.get(image) ?? thumbnail(image));
     this.#images = images;
     this.#className = describe([question], agreed);
@@ -62,11 +65,10 @@ export class GridEditor {
     this.tiles.show(pictures);
     this.#enlarge(false);
     find("#screen-class").textContent = this.#className;
-    const examples = workspace.examples[question.id]?.filter((example) => example.class === screen.class) ?? [];
-    fill(
-      find("#screen-examples"),
-      examples.map(({ image }) => thumbnail(image)),
-    );
+    const classes = classesIn(agreed.answers?.[question.name]);
+    const examples = (workspace.examples[question.id] ?? []).filter((example) => classes.includes(example.class ?? 0));
+    const different = [...new Map(examples.map(({ image }) => [image.id, image])).values()];
+    fill(find("#screen-examples"), different.slice(0, examplesShown).map(thumbnail));
     find("#unnameable").ariaPressed = "false";
     this.#caption();
     this.focus();
@@ -75,7 +77,11 @@ export class GridEditor {
   /** @returns {Label[] | undefined} */
   labels() {
     if (this.tiles.selected.size || this.#enlarged) {
-      showProblem(this.#enlarged ? "Press Esc to see the whole screen first." : "Choose a class for the selection.");
+      showProblem(
+        this.#enlarged
+          ? "Press Esc to see the whole screen first."
+          : `Choose a ${this.#classes?.noun[0]} for the selection.`,
+      );
       return undefined;
     }
     return this.#images.flatMap((image, index) => {
@@ -104,11 +110,16 @@ export class GridEditor {
 
   /** @param {Question} question */
   #listClasses(question) {
-    const give = (/** @type {number} */ id) => this.#give(this.#verdict({ id }));
+    const give = (/** @type {number} */ id) => this.#choose(question, id);
     // A class may have been added while a single image was on show.
     if (this.#classes?.question !== question || this.#classCount !== question.classes?.length) {
       this.#classCount = question.classes?.length ?? 0;
-      this.#classes = new ClassList(question, give, () => this.#classes?.searching || this.#leaveSearch());
+      this.#classes = new ClassList(
+        question,
+        give,
+        () => this.#classes?.searching || this.#leaveSearch(),
+        kindOf(question).classNoun,
+      );
       fill(find("#screen-classes"), this.#classes.element);
     }
     this.#classes.reset();
@@ -128,9 +139,19 @@ export class GridEditor {
     return { answers: { [this.#classes?.question.name ?? ""]: answer } };
   }
 
-  /** @param {Verdict | null} verdict */
-  #give(verdict) {
-    for (const index of this.tiles.targets) this.draft[index] = verdict;
+  /**
+   * @param {Question} question
+   * @param {number} id a class
+   */
+  #choose(question, id) {
+    const answers = this.tiles.targets.map((index) => this.draft[index]?.answers?.[question.name]);
+    const chosen = kindOf(question).choose?.(answers, id) ?? [];
+    this.#give(...chosen.map((answer) => this.#verdict(answer)));
+  }
+
+  /** @param {(Verdict | null)[]} verdicts one for all the selected images, or one for each */
+  #give(...verdicts) {
+    for (const [i, index] of this.tiles.targets.entries()) this.draft[index] = verdicts[i % verdicts.length];
     this.#classes?.highlight(0);
     this.tiles.clearSelection();
     this.#caption();

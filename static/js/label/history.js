@@ -159,8 +159,8 @@ export class History {
   /** @param {Entry} entry */
   #button(entry) {
     const { labels, screen } = entry;
-    const question = this.workspace.question(screen?.question);
-    const verdict = question && screen ? screenVerdict(question, screen.class) : labels[0]?.verdict;
+    const verdicts = labels.map((label) => label.verdict);
+    const verdict = screen ? screenVerdict(screen, verdicts) : verdicts[0];
     const given = labels.filter((label) => !saysNothing(label.verdict)).length;
     const words = (labels.length > 1 ? `${given} × ` : "") + describe(this.workspace.questions, verdict ?? {});
     const button =

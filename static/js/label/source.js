@@ -35,8 +35,9 @@ export class Source {
       ? await post(`/grid/next?${new URLSearchParams(this.grid)}`)
       : { task: await post("/next?fresh=true") };
     if (screen) {
-      const { images, leases, ...subject } = screen;
-      return { images, leases, screen: subject };
+      const { images, leases, question, verdict } = screen;
+      const answers = await this.workspace.withIDs(verdict.answers);
+      return { images, leases, screen: { question, verdict: verdict.unnameable ? { unnameable: true } : { answers } } };
     }
     if (!task) return undefined;
     const guesses = await this.#guesses(task.suggestion, task.certainty);

@@ -34,7 +34,7 @@
  * @property {Verdict["answers"]} [saved] the answers that it has already, which are sent only if they are changed
  * @property {boolean} [blind] an audit or a second opinion
  * @property {Sequence} [sequence]
- * @property {{question: number, class: number}} [screen] class 0 stands for unnameable
+ * @property {{question: number, verdict?: Verdict}} [screen] with what the model said of all its images
  */
 
 /**

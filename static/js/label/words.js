@@ -2,7 +2,7 @@
 
 import { kindOf } from "../kinds/kinds.js";
 
-/** @import {Answer, Question, Verdict} from "./types.js" */
+/** @import {Answer, ClassAnswer, Question, Verdict, Work} from "./types.js" */
 
 /**
  * @param {Question} question
@@ -23,11 +23,23 @@ export function describe(questions, { answers = {}, unnameable }) {
 }
 
 /**
- * What a grid screen says of its images.
- * @param {Question} question
- * @param {number} id a class, or 0 for unnameable
+ * @param {Answer | undefined} answer to a question that has classes
+ * @returns {number[]} the ids of those that it gives
+ */
+export function classesIn(answer) {
+  return /** @type {ClassAnswer[]} */ ([answer ?? []].flat()).map(({ id }) => id);
+}
+
+/**
+ * What a grid screen says of its images: the model's answer or, for one that was saved earlier, the commonest.
+ * @param {NonNullable<Work["screen"]>} screen
+ * @param {(Verdict | null)[]} verdicts those of its images
  * @returns {Verdict}
  */
-export function screenVerdict(question, id) {
-  return id ? { answers: { [question.name]: { id } } } : { unnameable: true };
+export function screenVerdict(screen, verdicts) {
+  if (screen.verdict) return screen.verdict;
+  const given = verdicts.filter((verdict) => verdict?.unnameable || Object.keys(verdict?.answers ?? {}).length);
+  const texts = given.map((verdict) => JSON.stringify(verdict));
+  const votes = texts.map((text) => texts.filter((other) => other === text).length);
+  return given[votes.indexOf(Math.max(...votes))] ?? {};
 }
