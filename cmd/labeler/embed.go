@@ -22,6 +22,7 @@ type embedCommand struct {
 	Precision string          `enum:"auto,float32,int8" default:"auto" help:"The encoder's arithmetic: float32, or the quicker int8. auto is float32 for --out F.npy, and otherwise int8."`
 	projectFlag
 	featureFlags
+	wordsFlags
 	itemFlags
 }
 
@@ -53,6 +54,7 @@ func (c embedCommand) Run(ctx context.Context, streams console) error {
 		return err
 	}
 	options := catalog.Options{Images: c.Images, KeepImages: c.Project == "", Model: c.Model, Features: c.Features, Items: c.items(), Log: streams.err}
+	options = c.withWords(options)
 	if c.Precision != "auto" {
 		options.Precision = c.Precision
 	}

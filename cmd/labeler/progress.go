@@ -36,6 +36,10 @@ func syncWithBar(ctx context.Context, images *catalog.Catalog, only func(path st
 		if bar == nil {
 			bar = newBar(to, "Embedding", total)
 		}
+		if p.Words {
+			bar.Describe("Embedding for words")
+			bar.ChangeMax(total)
+		}
 		if total > bar.GetMax() {
 			bar.ChangeMax(total)
 		}

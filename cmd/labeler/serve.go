@@ -28,6 +28,7 @@ type serveCommand struct {
 	Strategy string `default:"auto" help:"How images are chosen: ${strategies}."`
 	projectFlag
 	featureFlags
+	wordsFlags
 	itemFlags
 	learnerFlags
 }
@@ -93,6 +94,7 @@ func (c serveCommand) serve(ctx context.Context, dir string, asked question.Ques
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return project.Run(ctx) })
 	group.Go(func() error { return server.Serve(ctx, listener) })
+	group.Go(func() error { narrateWords(ctx, project.Catalog, streams.err); return nil })
 	group.Go(func() error { narrate(ctx, project, streams.err); return nil })
 	if options.Demo != nil {
 		group.Go(func() error { options.Demo.Run(ctx); return nil })
@@ -107,6 +109,7 @@ func (c serveCommand) open(ctx context.Context, dir string, asked question.Quest
 		Catalog: catalog.Options{Images: c.Images, KeepImages: c.Project == "", Model: c.Model, Features: c.Features, Items: c.items(), Log: streams.err},
 		Learn:   c.learnOptions(c.Strategy),
 	}
+	options.Catalog = c.withWords(options.Catalog)
 	if err := options.Learn.Check(asked); err != nil {
 		return nil, err
 	}

@@ -39,6 +39,7 @@ type simulateCommand struct {
 
 	questionFlags
 	featureFlags
+	wordsFlags
 	itemFlags
 	projectFlag
 }
@@ -114,9 +115,9 @@ func (c simulateCommand) load(ctx context.Context, file *labelfile.File, streams
 		return nil, err
 	}
 	defer database.Close()
-	images, err := catalog.Open(ctx, database, catalog.Options{
+	images, err := catalog.Open(ctx, database, c.withWords(catalog.Options{
 		Images: c.Images, CacheDir: project.CacheDir(dir), Model: c.Model, Features: c.Features, Items: c.items(), Log: streams.err,
-	})
+	}))
 	if err != nil {
 		return nil, err
 	}

@@ -14,6 +14,10 @@ const (
 	// or exploreLabelsEach for every class, whichever is later, and ends at leastExploreShare.
 	exploreShare, leastExploreShare  = 0.2, 0.04
 	exploreLabels, exploreLabelsEach = 250, 6
+	// With names, the first trialPicks ignore the gaps: typical images show best whether the names can be believed.
+	trialPicks = 6
+	// promiseWeight is how much a pick that looks for a new class favours images that its name claims.
+	promiseWeight = 4
 	// recheckShare of the picks may recheck a refusal.
 	recheckShare = 0.02
 	// As the model improves, its mistakes crowd into the smallest gaps. So beyond coveringLabelsEach
@@ -62,9 +66,10 @@ func (a auto) Criterion(l *Learner, held []int) Criterion {
 	doubt, gaps := a.assess(l)
 	if a.aimOf(l, turn) == explore {
 		// A class that has not been seen causes no doubt, but its images are unlike the labelled ones.
-		return Criterion{Gain: func(j int, v float32) float32 { return doubt[j] * v }}
+		promise := l.promise()
+		return Criterion{Gain: func(j int, v float32) float32 { return doubt[j] * v * (1 + promiseWeight*promise[j]) }}
 	}
-	if a.classes {
+	if a.classes && (turn >= trialPicks || l.unseen == nil) {
 		beyondCover := max(turn-coveringLabelsEach*l.answers(), 0)
 		weighByGap(doubt, gaps, min(1+float32(beyondCover)/sharpeningLabels, maxSharpness))
 	}
@@ -84,7 +89,21 @@ func (a auto) Criterion(l *Learner, held []int) Criterion {
 	}
 }
 
-// answers counts the outputs that are answers, such as the classes seen.
+// promise returns each image's largest mean among the classes that have a name and no example.
+func (l *Learner) promise() []float32 {
+	best := make([]float32, l.mean.Cols)
+	if l.unseen == nil {
+		return best
+	}
+	for _, output := range l.unseen() {
+		for j, mean := range l.mean.Row(output) {
+			best[j] = max(best[j], mean)
+		}
+	}
+	return best
+}
+
+// answers counts the outputs that are answers, such as the classes seen or named.
 func (l *Learner) answers() int { return l.mean.Rows - FirstAnswer }
 
 // assess returns the chance that each image would get an answer, and for classes the gap between its two best.

@@ -15,6 +15,7 @@ type Learner struct {
 	model    *Model
 	strategy Strategy
 	seed     uint64
+	unseen   func() []int
 	// guide gives the covariances. It is the model's first process, or else a summary
 	// that learns what base, that process as it was at the start, gets wrong.
 	guide, base Process
@@ -43,12 +44,16 @@ type Plan struct {
 	// Anchors, if not 0, has covariances come from a summary of the model's labels
 	// that costs as much as that many labels. The means are still the model's.
 	Anchors int
+	// Prior, unless it is empty, has a row for each candidate: the prior mean that is taken from the model's targets.
+	Prior Matrix
+	// Unseen, if not nil, lists the classes that have a prior mean and no example yet.
+	Unseen func() []int
 }
 
 // NewLearner takes over a model, which from then on must learn only through the Learner.
 func NewLearner(model *Model, candidates Matrix, plan Plan) *Learner {
 	l := &Learner{
-		model: model, guide: model.processes[0], strategy: plan.Strategy, seed: plan.Seed,
+		model: model, guide: model.processes[0], strategy: plan.Strategy, seed: plan.Seed, unseen: plan.Unseen,
 		candidates: candidates.Rows, columns: map[int][]float32{},
 	}
 	if plan.Anchors > 0 {
@@ -72,6 +77,11 @@ func NewLearner(model *Model, candidates Matrix, plan Plan) *Learner {
 		}
 		l.mean.Columns(lo, hi).setTransposed(mean)
 	})
+	for j := range plan.Prior.Rows {
+		for output, mean := range plan.Prior.Row(j) {
+			l.mean.Row(output)[j] += mean
+		}
+	}
 	l.work = l.guide.narrowed(l.work)
 	l.countRefusals(model.y)
 	// Whatever the strategy computes once is computed now, and not while someone waits for an image.

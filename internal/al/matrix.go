@@ -1,6 +1,7 @@
 package al
 
 import (
+	"context"
 	"math"
 	"slices"
 
@@ -13,6 +14,12 @@ type View struct {
 	Width int
 	// Row returns image i's features, which the caller must not change.
 	Row func(i int) []float32
+	// Missing is about how many images have no features in this view yet. Row returns nil for them.
+	Missing int
+	// Arriving says that some of those are on their way.
+	Arriving bool
+	// Sentences, if not nil, gives vectors for text in the same space.
+	Sentences func(context.Context, []string) ([][]float32, error)
 }
 
 // Matrix is a row-major matrix whose row i starts at Data[i*Stride]. Copies share their data.

@@ -8,10 +8,24 @@ type Posterior struct {
 	// mean and variance have an entry a process.
 	mean     []Matrix
 	variance [][]float32
+	// prior is added to the means of as many outputs as it has columns.
+	prior Matrix
 }
 
-// Mean returns μ of an output at image i, under a prior mean of zero.
-func (p Posterior) Mean(i, output int) float32 { return p.mean[p.owner[output]].At(i, output) }
+// Plus adds a prior mean, for a model that was taught its targets less that mean. It may be empty.
+func (p Posterior) Plus(prior Matrix) Posterior {
+	p.prior = prior
+	return p
+}
+
+// Mean returns μ of an output at image i.
+func (p Posterior) Mean(i, output int) float32 {
+	mean := p.mean[p.owner[output]].At(i, output)
+	if output < p.prior.Cols {
+		mean += p.prior.At(i, output)
+	}
+	return mean
+}
 
 // Centred returns μ under another prior mean: what a fit to the targets minus centre gives, plus centre.
 func (p Posterior) Centred(i, output int, centre float32) float32 {

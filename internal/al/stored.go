@@ -70,6 +70,11 @@ func (g *Graph) Width(input int) (int, bool) {
 	return input, g.Features.Rows > 0 && g.Features.Cols == input && g.Spread.Rows == g.Features.Rows && g.Spread.Cols == input
 }
 
+// Fits reports whether there are scores, and they suit an input of this length.
+func (s Scores) Fits(input int) bool {
+	return input > 0 && s.Weights.Cols == input && s.Weights.Rows > 0 && len(s.Biases) == s.Weights.Rows && bounded(s.Biases...)
+}
+
 // StoredModel is as much of a Model as Predict reads.
 type StoredModel struct {
 	Gamma float32 `json:"gamma"`

@@ -39,6 +39,7 @@ type Catalog struct {
 	recording       sync.Mutex // held from reading the database, or writing it, until the index agrees
 	rendering       singleflight.Group
 	rendered        renderCache
+	words           wordsSwitch
 	fields          fieldStore
 	films           filmStore
 
@@ -86,6 +87,9 @@ func Open(ctx context.Context, database *db.DB, options Options) (*Catalog, erro
 		if err := options.remember(ctx, database, false); err != nil {
 			return nil, err
 		}
+	}
+	if err := c.rememberWords(ctx); err != nil {
+		return nil, err
 	}
 	return c, c.applyItemOptions(ctx)
 }

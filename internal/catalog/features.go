@@ -15,8 +15,18 @@ type Features struct {
 	views   []al.View
 }
 
-// Features returns a snapshot of the pool, in constant time.
+// Features returns a snapshot of the pool, in a time that grows only with the rows added since the last.
 func (c *Catalog) Features() Features {
+	f := c.ownFeatures()
+	if w := c.words.open.Load(); w != nil {
+		if view, ok := w.view(f.images); ok {
+			f.views = append(f.views, view)
+		}
+	}
+	return f
+}
+
+func (c *Catalog) ownFeatures() Features {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
 	f := Features{catalog: c, images: c.index.pool}

@@ -11,7 +11,8 @@ import (
 	"labeler/internal/question"
 )
 
-// EmbedFunc describes an item's picture by one or more views. It is called from several goroutines at once.
+// EmbedFunc describes an item's picture by one or more views, or by none to leave it without a row.
+// It is called from several goroutines at once.
 type EmbedFunc func(ctx context.Context, item question.Image, picture *imagefile.Picture) ([]features.Vector, error)
 
 // Layer is features beside the pool's own, such as those of a second encoder. It has a cache of its own,
@@ -24,9 +25,13 @@ type Layer struct {
 
 // OpenLayer reads the rows that the project's cache has of that origin.
 func (c *Catalog) OpenLayer(origin features.Origin, embed EmbedFunc) (*Layer, error) {
-	cache, err := c.options.openCache(filepath.Join(c.options.CacheDir, "features", origin.Model+"-"+origin.Precision), origin)
+	cache, err := c.options.openCache(c.layerDir(origin), origin)
 	cache.Mend(c.mendWith(func(features.Origin) EmbedFunc { return embed }))
 	return &Layer{catalog: c, cache: cache, embed: embed}, err
+}
+
+func (c *Catalog) layerDir(origin features.Origin) string {
+	return filepath.Join(c.options.CacheDir, "features", origin.Model+"-"+origin.Precision)
 }
 
 // Shapes lists the views. A layer with no rows may have none yet.
@@ -60,7 +65,7 @@ func (l *Layer) Fill(ctx context.Context, ids []question.ImageID) (err error) {
 			return err
 		}
 		views, err := l.embed(ctx, item, picture)
-		if err != nil {
+		if err != nil || views == nil {
 			return err
 		}
 		if err := writer.Append(key, views); err != nil {

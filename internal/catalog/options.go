@@ -39,6 +39,10 @@ type Options struct {
 	Model, Features string
 	// Precision is Float32 or Int8. By default it is Int8, unless the cache holds more in Float32.
 	Precision string
+	// Words, if set, turns the second encoder on or off. WordsModel, as for encoder.LocateSigLIP,
+	// chooses it and turns it on. The project remembers both.
+	Words      *bool
+	WordsModel string
 	// ShardDir, if set, takes the features in place of CacheDir.
 	ShardDir string
 	// MayNotStore lets new features stay in memory if the cache cannot take them.

@@ -19,6 +19,8 @@ type Progress struct {
 	// Done and Waiting count the files of the present pass. Remaining is 0 until it can be estimated.
 	Done, Waiting int
 	Remaining     time.Duration
+	// Words says that the pass is the second encoder's, which Sync runs last.
+	Words bool
 	// Trouble says, for an admin, what stopped the last pass. Unreachable says that it was the folder's absence.
 	Trouble     string
 	Unreachable bool

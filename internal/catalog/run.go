@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 	"time"
 
 	"labeler/internal/imagefile"
@@ -26,6 +27,11 @@ func (c *Catalog) Run(ctx context.Context) error {
 		return c.noFeatures
 	}
 	c.films.serving.Store(true)
+	ctx, cancel := context.WithCancel(ctx)
+	var second sync.WaitGroup
+	second.Go(func() { c.runWords(ctx) })
+	defer second.Wait()
+	defer cancel()
 	for ctx.Err() == nil {
 		err := (&pass{catalog: c, queue: &c.queue, embed: true, background: true}).scanAndRead(ctx)
 		if ctx.Err() != nil {
@@ -77,6 +83,13 @@ func (c *Catalog) Want(ids ...question.ImageID) {
 // Sync scans the folder, and identifies and embeds every file for which only is true. It calls report
 // now and then, and once at the end. Both may be nil. It is for commands: a server calls Run instead.
 func (c *Catalog) Sync(ctx context.Context, report func(Progress), only func(path string) bool) error {
+	if err := c.syncFiles(ctx, report, only); err != nil {
+		return err
+	}
+	return c.syncWords(ctx, report)
+}
+
+func (c *Catalog) syncFiles(ctx context.Context, report func(Progress), only func(path string) bool) error {
 	if c.noFeatures != nil {
 		return c.noFeatures
 	}
@@ -102,7 +115,7 @@ func (c *Catalog) FinishShard() error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(writer.Finish(), writer.Close())
+	return errors.Join(writer.Finish(), writer.Close(), c.words.open.Load().finishShard())
 }
 
 var errNothingToLabel = errors.New("there is nothing to label")

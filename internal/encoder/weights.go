@@ -106,10 +106,16 @@ type tensorNames struct {
 	mlpNorm, expand, contract, contractScale                string
 }
 
-func (r *reader) transformer(names tensorNames, precision Precision) *transformer {
-	if !simd.Int8Suits(r.headSize()) || !simd.Int8Suits(r.Hidden) {
-		precision = Float32
+// usable returns the precision wanted, unless this processor has no integer products for the shape.
+func (s shape) usable(wanted Precision) Precision {
+	if !simd.Int8Suits(s.headSize()) || !simd.Int8Suits(s.Hidden) {
+		return Float32
 	}
+	return wanted
+}
+
+func (r *reader) transformer(names tensorNames, precision Precision) *transformer {
+	precision = r.usable(precision)
 	t := &transformer{shape: r.shape, precision: precision, finalNorm: r.norm(names.finalNorm)}
 	for i := 0; i < r.Depth && r.err == nil; i++ {
 		t.blocks = append(t.blocks, r.block(fmt.Sprintf("%s.%d.", names.blocks, i), names, precision.inBlock(i)))

@@ -98,6 +98,9 @@ func (c *Cache) Row(view, row int) []float32 {
 	return c.mend(view, row)
 }
 
+// Intact is Row for a caller who can do without: it returns nil for a damaged row.
+func (c *Cache) Intact(view, row int) []float32 { return c.read(view, row) }
+
 // read returns nil for damaged values.
 func (c *Cache) read(view, row int) []float32 {
 	c.mu.RLock()

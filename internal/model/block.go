@@ -6,6 +6,8 @@ import "labeler/internal/al"
 type step string
 
 const (
+	// unit is the view itself.
+	unit step = "unit"
 	// centred is the view less its mean over the pool: the papers' features.
 	centred step = "centred"
 	// whitened is the centred view, with the directions in which neighbours differ shrunk.

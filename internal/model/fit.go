@@ -54,13 +54,18 @@ func Fit(ctx context.Context, pool *Pool, questions question.Questions, examples
 func (m *Online) addTask(ctx context.Context, questions question.Questions, r *recipe, examples []Example) error {
 	t := newTask(questions, r.features)
 	examples = t.relevant(examples)
-	x := t.features.of(m.pool.batch(rowsOf(examples)))
+	if m.options.readsNames() {
+		t.readNames(ctx, m.pool)
+		t.weighNames(m.pool, r, examples)
+	}
+	labelled := m.pool.batch(rowsOf(examples))
+	x := t.features.of(labelled)
 	form := m.formFor(r, x)
 	if form.room >= 0 {
 		m.staleAt = min(m.staleAt, m.learnt()+form.room+1)
 	}
 	t.process = al.NewModel(form.process)
-	t.process.Fit(ctx, x, t.record(examples))
+	t.process.Fit(ctx, x, t.record(examples, labelled))
 	if err := ctx.Err(); err != nil {
 		return err
 	}
@@ -70,7 +75,12 @@ func (m *Online) addTask(ctx context.Context, questions question.Questions, r *r
 		goal := t.kind().goal
 		goal.Power = m.options.Power
 		plan := al.Plan{Strategy: m.options.method().New(goal), Reference: m.options.reference(), Seed: m.options.Seed, Anchors: form.summary}
-		m.learners = append(m.learners, al.NewLearner(t.process, t.features.of(m.pool.batch(m.working.rows)), plan))
+		candidates := m.pool.batch(m.working.rows)
+		plan.Prior = t.priorMean(candidates)
+		if t.names != nil {
+			plan.Unseen = t.unseen
+		}
+		m.learners = append(m.learners, al.NewLearner(t.process, t.features.of(candidates), plan))
 	}
 	return ctx.Err()
 }

@@ -32,6 +32,8 @@ type headKind struct {
 	// goal tells the strategies what the outputs mean.
 	goal   al.Goal
 	belief belief
+	// sentences puts a question into words, for a kind whose head is a namedHead.
+	sentences func(*question.Question) []string
 	// shared lets questions that were asked of the same items share a head.
 	shared bool
 	// readsVariance says that guesses need the posterior's variances, which cost more than its means.
@@ -57,8 +59,10 @@ type outputs struct {
 // labels returns the number of examples that the task has learnt.
 func (o outputs) labels() int { return o.task.labels() }
 
-// taught reports whether any example gave an output a target.
-func (o outputs) taught(answer int) bool { return o.task.moments[al.FirstAnswer+answer].Count > 0 }
+// taught reports whether any example gave an output a target, or its name a hint.
+func (o outputs) taught(answer int) bool {
+	return o.task.moments[al.FirstAnswer+answer].Count > 0 || o.task.names != nil && answer < len(o.task.names.Belief)
+}
 
 // mean is the posterior mean of an output whose targets are 0 or 1.
 func (o outputs) mean(answer int) float32 { return o.posterior.Mean(o.item, al.FirstAnswer+answer) }
@@ -66,7 +70,7 @@ func (o outputs) mean(answer int) float32 { return o.posterior.Mean(o.item, al.F
 // value is the posterior mean of an output, with its targets centred on their mean.
 func (o outputs) value(answer int) float64 {
 	output := al.FirstAnswer + answer
-	return float64(o.posterior.Centred(o.item, output, float32(o.task.moments[output].mean())))
+	return float64(o.posterior.Centred(o.item, output, float32(o.task.moments[output].level())))
 }
 
 // variance leaves out the noise. The head's kind must read variances.

@@ -12,13 +12,14 @@ const rankedClasses = 5
 
 func init() {
 	headKinds[question.Classes] = headKind{
-		newHead: func(qs question.Questions) head { return &classesHead{question: &qs[0]} },
-		goal:    al.Goal{Classes: true},
-		belief:  belief{smoothed: 1.8, whitened: 0.6, summary: 0.05, noise: 0.05, spread: 0.5},
+		newHead:   func(qs question.Questions) head { return &classesHead{question: &qs[0]} },
+		sentences: classSentences,
+		goal:      al.Goal{Classes: true},
+		belief:    belief{smoothed: 1.8, whitened: 0.6, summary: 0.05, noise: 0.05, spread: 0.5},
 	}
 }
 
-// classesHead has an output for each class that has been seen: one against all the others.
+// classesHead has an output for each class that has been seen or has a name: one against all the others.
 type classesHead struct {
 	question *question.Question
 	// Classes names the outputs, in the order first seen.

@@ -22,6 +22,7 @@ func init() {
 	headKinds[question.Slider] = headKind{
 		newHead:       func(qs question.Questions) head { return &sliderHead{questions: qs} },
 		belief:        continuousBelief,
+		sentences:     valueSentences,
 		shared:        true,
 		readsVariance: true,
 	}

@@ -28,7 +28,7 @@ type Model struct {
 	// views and blocks are those that the tasks read. Each block follows its input.
 	views  []Shape
 	blocks []*block
-	// tasks are those that have a label.
+	// tasks are those that have a label or names.
 	tasks     []*task
 	landmarks *landmark.Model
 	// familiar may be nil, and then no item is unfamiliar.

@@ -2,6 +2,7 @@ package model
 
 import (
 	"math"
+	"slices"
 
 	"labeler/internal/al"
 	"labeler/internal/question"
@@ -72,8 +73,9 @@ func (m *Online) update(i int, examples []Example) {
 	}
 	t := m.tasks[i]
 	rows := rowsOf(examples)
-	x := t.features.of(m.pool.batch(rows))
-	y := t.record(examples)
+	items := m.pool.batch(rows)
+	x := t.features.of(items)
+	y := t.record(examples, items)
 	if m.options.PredictOnly {
 		t.process.Observe(x, y)
 		return
@@ -96,6 +98,10 @@ func (m *Online) nextFit() int {
 	next := math.MaxInt
 	if m.options.Model == Auto {
 		next = m.learnt() + max(gap, leastGap)
+	}
+	if slices.ContainsFunc(m.tasks, func(t *task) bool { return t.names != nil }) {
+		// The first few labels show whether the names mean anything.
+		next = m.learnt() + max(gap, 2)
 	}
 	if m.pool.rows > m.limits.WorkingSet {
 		// A set is renewed before its best twelfth is used up.

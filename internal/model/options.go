@@ -103,6 +103,9 @@ func (o Options) withDefaults() Options {
 	return o
 }
 
+// readsNames leaves out the papers' models, and pknn, which counts the targets that the process holds.
+func (o Options) readsNames() bool { return o.Model == Auto && o.Strategy != "pknn" }
+
 func (o Options) method() al.Method { return al.Methods[slices.Index(Strategies(), o.Strategy)] }
 
 func (o Options) reference() al.Reference {

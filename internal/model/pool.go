@@ -34,6 +34,8 @@ type Pool struct {
 
 	mu     sync.Mutex
 	blocks map[blockID]func() fittedBlock
+	// standIns serves the items that lack the words view.
+	standIns func() standIns
 }
 
 // fittedBlock is a block with its values at the pool's sample. They are empty if they are cheap to work out.
@@ -45,20 +47,24 @@ type fittedBlock struct {
 // NewPool describes the rows below rows by at least one view. Previous may be nil; otherwise
 // its rows are the first of these. It is returned itself if there is nothing new.
 func NewPool(rows int, views []al.View, previous *Pool) *Pool {
-	if previous != nil && previous.rows == rows && previous.HasViews(views) {
+	if previous != nil && previous.rows == rows && previous.HasViews(rows, views) && !previous.Lags(rows, views) {
 		return previous
 	}
-	p := &Pool{rows: rows, views: views, sample: al.Sample(rows, graphRows, 0), blocks: map[blockID]func() fittedBlock{}}
+	p := &Pool{rows: rows, views: usable(rows, views), sample: al.Sample(rows, graphRows, 0), blocks: map[blockID]func() fittedBlock{}}
 	p.familiarity = sync.OnceValue(p.fitFamiliarity)
+	p.standIns = sync.OnceValue(func() standIns {
+		view, _ := p.wordsView()
+		return p.findStandIns(view)
+	})
 	return p
 }
 
 // Len returns the number of rows.
 func (p *Pool) Len() int { return p.rows }
 
-// HasViews reports whether these are the pool's views, going by their names.
-func (p *Pool) HasViews(views []al.View) bool {
-	return slices.EqualFunc(p.views, views, func(a, b al.View) bool { return a.Name == b.Name })
+// HasViews reports whether a pool of so many rows would use the same of these views, going by their names.
+func (p *Pool) HasViews(rows int, views []al.View) bool {
+	return slices.EqualFunc(p.views, usable(rows, views), func(a, b al.View) bool { return a.Name == b.Name })
 }
 
 // view returns the named view, or failing that the first.
@@ -114,11 +120,15 @@ func (p *Pool) input(id blockID, rows []int) al.Matrix {
 	}
 	view := p.view(id.View)
 	x := al.NewMatrix(len(rows), view.Width)
+	lacking := make([]bool, len(rows))
 	al.Parallel(len(rows), 1024, func(lo, hi int) {
 		for i := lo; i < hi; i++ {
-			copy(x.Row(i), view.Row(rows[i]))
+			lacking[i] = copy(x.Row(i), view.Row(rows[i])) == 0
 		}
 	})
+	if view.Sentences != nil {
+		p.standIn(x, view, rows, lacking)
+	}
 	return x
 }
 
@@ -137,6 +147,8 @@ func (p *Pool) fit(id blockID) fittedBlock {
 	b := &block{ID: id}
 	var atSample al.Matrix
 	switch id.Step {
+	case unit:
+		b.Projection = &al.Projection{Mean: make([]float32, p.view(id.View).Width)}
 	case centred:
 		b.Projection = al.Centre(p.input(id, al.Sample(p.rows, centringRows, 0)))
 	case whitened:

@@ -39,12 +39,15 @@ func (m *Online) Snapshot() *Snapshot {
 func (m *Online) model() *Model {
 	model := &Model{questions: m.questions}
 	for _, t := range m.tasks {
-		if t.labels() == 0 {
+		if t.labels() == 0 && t.names == nil {
 			continue
 		}
 		model.tasks = append(model.tasks, t.clone())
 		for _, weighted := range t.features {
 			model.blocks = m.pool.withInputs(model.blocks, weighted.ID)
+		}
+		if t.names != nil {
+			model.blocks = m.pool.withInputs(model.blocks, t.names.block())
 		}
 	}
 	return model

@@ -30,6 +30,7 @@ type storedTask struct {
 	Process   al.StoredModel        `json:"process"`
 	Moments   []moments             `json:"moments"`
 	Head      cbor.RawMessage       `json:"head"`
+	Names     *names                `json:"names,omitempty"`
 }
 
 // Encode returns all of the model but its questions, which Decode must be given.
@@ -49,7 +50,7 @@ func (m *Model) Encode() ([]byte, error) {
 }
 
 func (t *task) store() (s storedTask, err error) {
-	s = storedTask{Features: t.features, Moments: t.moments}
+	s = storedTask{Features: t.features, Moments: t.moments, Names: t.names}
 	for _, q := range t.questions {
 		s.Questions = append(s.Questions, q.ID)
 	}
@@ -145,12 +146,23 @@ func (s storedTask) restore(all question.Questions, widths map[blockID]int) (t *
 		return nil, err
 	}
 	outputs := al.FirstAnswer + t.head.width(nil)
-	unusable := func(m moments) bool { return m.Count < 0 || !finite(m.Count, m.Sum) }
+	unusable := func(m moments) bool { return m.Count < 0 || !finite(m.Count, m.Sum, m.Prior) }
 	if !t.head.valid() || len(s.Moments) != outputs || len(s.Process.Owner) != outputs || slices.ContainsFunc(s.Moments, unusable) {
+		return nil, al.ErrMalformed
+	}
+	if t.names = s.Names; t.names != nil && !t.namesFit(widths) {
 		return nil, al.ErrMalformed
 	}
 	t.process, err = s.Process.Restore(width, t.kind().readsVariance)
 	return t, err
+}
+
+func (t *task) namesFit(widths map[blockID]int) bool {
+	head, named := t.head.(namedHead)
+	n := t.names
+	unbelievable := func(belief float32) bool { return !(belief >= -maxBelief && belief <= maxBelief) }
+	return named && n.Scores.Fits(widths[n.block()]) && head.reads(n.Scores.Weights.Rows, len(n.Belief)) &&
+		!slices.ContainsFunc(n.Belief, unbelievable)
 }
 
 func (f features) width(widths map[blockID]int) (total int, ok bool) {

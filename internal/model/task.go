@@ -16,19 +16,29 @@ type task struct {
 	head      head
 	features  features
 	process   *al.Model
+	// names is nil unless the wording of the questions gives the process a prior mean.
+	// The process then holds the targets less that mean.
+	names *names
 	// moments sums each output's targets.
 	moments []moments
 	// rows are the pool's labelled rows, in the order learnt. A loaded model has none.
 	rows []int
+	// priors holds their prior means, if there are names.
+	priors [][]float32
 }
 
 // moments are the sums that give the mean of an output's targets.
 type moments struct {
 	Count float64 `json:"count"`
 	Sum   float64 `json:"sum"`
+	// Prior sums their prior means.
+	Prior float64 `json:"prior,omitempty"`
 }
 
 func (m moments) mean() float64 { return m.Sum / max(m.Count, 1) }
+
+// level is the mean of what the process was taught.
+func (m moments) level() float64 { return (m.Sum - m.Prior) / max(m.Count, 1) }
 
 func newTask(questions question.Questions, f features) *task {
 	return &task{questions: questions, head: headKinds[questions[0].Kind].newHead(questions), features: f}
@@ -55,8 +65,12 @@ func (t *task) relevant(examples []Example) []Example {
 }
 
 // record notes relevant examples as learnt, and returns their targets for the process.
-func (t *task) record(examples []Example) al.Matrix {
+func (t *task) record(examples []Example, items batch) al.Matrix {
 	y := t.targets(examples)
+	prior := t.priorMean(items)
+	for i := range prior.Rows {
+		t.priors = append(t.priors, prior.Row(i))
+	}
 	t.rows = append(t.rows, rowsOf(examples)...)
 	t.moments = append(t.moments, make([]moments, y.Cols-len(t.moments))...)
 	for i := range y.Rows {
@@ -64,9 +78,13 @@ func (t *task) record(examples []Example) al.Matrix {
 			if !al.IsMissing(target) {
 				t.moments[output].Count++
 				t.moments[output].Sum += float64(target)
+				if output < prior.Cols {
+					t.moments[output].Prior += float64(prior.At(i, output))
+				}
 			}
 		}
 	}
+	addRows(y, -1, prior)
 	return y
 }
 
@@ -83,7 +101,7 @@ func (t *task) targets(examples []Example) al.Matrix {
 }
 
 func (t *task) posterior(items batch) al.Posterior {
-	return t.process.Predict(t.features.of(items), t.kind().readsVariance)
+	return t.process.Predict(t.features.of(items), t.kind().readsVariance).Plus(t.priorMean(items))
 }
 
 func (t *task) calibrate() {
@@ -94,9 +112,19 @@ func (t *task) calibrate() {
 func (t *task) leftOut(lo, hi int) []leftOutLabel {
 	_, y := t.process.Labels()
 	posterior := t.process.LeaveOneOutAt(al.Sequence(lo, hi))
+	y = y.Slice(lo, hi)
+	if t.names != nil {
+		prior := al.NewMatrix(hi-lo, y.Cols)
+		for i, row := range t.priors[lo:hi] {
+			copy(prior.Row(i), row)
+		}
+		posterior = posterior.Plus(prior)
+		y = y.Gather(al.Sequence(0, y.Rows))
+		addRows(y, 1, prior)
+	}
 	labels := make([]leftOutLabel, hi-lo)
 	for i := range labels {
-		labels[i] = leftOutLabel{outputs{t, &posterior, i}, y.Row(lo + i)}
+		labels[i] = leftOutLabel{outputs{t, &posterior, i}, y.Row(i)}
 	}
 	return labels
 }

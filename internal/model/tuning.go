@@ -24,6 +24,9 @@ const (
 // autoBlocks lists the blocks among which auto's kernel weighs.
 func autoBlocks(pool *Pool) []blockID {
 	blocks := []blockID{pool.token(smoothed), pool.token(whitened)}
+	if words, ok := pool.wordsView(); ok {
+		blocks = append(blocks, blockID{smoothed, words.Name}, blockID{whitened, words.Name})
+	}
 	for _, view := range pool.views {
 		blocks = append(blocks, blockID{summary, view.Name})
 	}
@@ -67,8 +70,32 @@ func tunedRecipe(ctx context.Context, pool *Pool, questions question.Questions, 
 	for _, id := range blocks {
 		typical.Relevance = append(typical.Relevance, prior.relevance(id, len(examples)))
 	}
-	tuned := al.Tune(ctx, typical, prior.spread, evidenceFor(trial, pool, blocks, examples)...)
+	share := wordsShare(pool, blocks)
+	// The kernel is to explain what the names leave over.
+	trial.readNames(ctx, pool)
+	trial.weighNames(pool, recipeOf(blocks, share.Balance(ctx, typical)), examples)
+	evidence := evidenceFor(trial, pool, blocks, examples)
+	return recipeOf(blocks, al.Tune(ctx, share.Balance(ctx, typical, evidence...), prior.spread, evidence...))
+}
 
+// wordsShare is the prior over how much of the kernel goes to the second encoder. It is empty without one.
+func wordsShare(pool *Pool, blocks []blockID) al.Share {
+	const (
+		usual  = 0.6
+		spread = 2.5
+	)
+	words, ok := pool.wordsView()
+	if !ok {
+		return al.Share{}
+	}
+	share := al.Share{Usual: usual * pool.arrived(words), Spread: spread}
+	for _, id := range blocks {
+		share.Second = append(share.Second, id.View == words.Name)
+	}
+	return share
+}
+
+func recipeOf(blocks []blockID, tuned al.Hyperparameters) *recipe {
 	total := floats.Sum(tuned.Relevance)
 	r := &recipe{kernel: al.RBF{Gamma: float32(total)}, noise: float32(tuned.Noise)}
 	for i, relevance := range tuned.Relevance {
@@ -79,18 +106,27 @@ func tunedRecipe(ctx context.Context, pool *Pool, questions question.Questions, 
 	return r
 }
 
-// evidenceFor returns what the kernel must explain: the answers, and which items got none.
-func evidenceFor(trial *task, pool *Pool, blocks []blockID, examples []Example) []al.Evidence {
-	var some []Example
+func tuningSample(examples []Example) (some []Example) {
 	for _, i := range al.Sample(len(examples), tuningLabels, 0) {
 		some = append(some, examples[i])
 	}
+	return some
+}
+
+func answeredRows(y al.Matrix) []int {
+	return slices.DeleteFunc(al.Sequence(0, y.Rows), func(i int) bool { return y.At(i, al.Refused) == 1 })
+}
+
+// evidenceFor returns what the kernel must explain: the answers, and which items got none.
+func evidenceFor(trial *task, pool *Pool, blocks []blockID, examples []Example) []al.Evidence {
+	some := tuningSample(examples)
 	y := trial.targets(some)
+	addRows(y, -1, trial.priorMean(pool.batch(rowsOf(some))))
 	x := make([]al.Matrix, len(blocks))
 	for b, id := range blocks {
 		x[b] = pool.values(id, rowsOf(some))
 	}
-	answered := slices.DeleteFunc(al.Sequence(0, y.Rows), func(i int) bool { return y.At(i, al.Refused) == 1 })
+	answered := answeredRows(y)
 	var evidence []al.Evidence
 	if len(answered) < y.Rows {
 		evidence = append(evidence, al.NewEvidence(x, y.Columns(al.Refused, al.Refused+1)))

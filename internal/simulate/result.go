@@ -24,6 +24,8 @@ type Result struct {
 type Outcome struct {
 	Name  string    `json:"name"`
 	Error []float64 `json:"error"`
+	// Start is the error before the first query: with --words, that of the names alone.
+	Start float64 `json:"start"`
 	// Unnameable is a running count.
 	Unnameable   []float64 `json:"unnameable"`
 	ClassesFound []float64 `json:"classes_found"`
@@ -63,6 +65,7 @@ func (s *simulation) average(name string, traces []trace) Outcome {
 		o.OtherErrors[m.name] = mean(func(t trace) []float64 { return t.errors[i+1] })
 	}
 	for _, t := range traces {
+		o.Start += t.start / float64(len(traces))
 		o.FoundAll = append(o.FoundAll, t.foundAll)
 	}
 	return o

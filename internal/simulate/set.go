@@ -68,7 +68,9 @@ func Load(ctx context.Context, images *catalog.Catalog, file *labelfile.File, re
 		set.Notes = append(set.Notes, fmt.Sprintf("Left out %d of %d rows whose image is unreadable or has no features, such as %s.", len(lacking), len(labels), lacking[0]))
 	}
 	for _, view := range features.Views() {
-		set.Views = append(set.Views, al.View{Name: view.Name, Width: view.Width, Row: func(i int) []float32 { return view.Row(rows[i]) }})
+		listed := view
+		listed.Row = func(i int) []float32 { return view.Row(rows[i]) }
+		set.Views = append(set.Views, listed)
 	}
 	return set, nil
 }

@@ -9,6 +9,8 @@ import (
 
 // trace is the record of one run. Its curves have an entry for each query.
 type trace struct {
+	// start is the first metric before any query.
+	start float64
 	// errors has a curve for each metric.
 	errors                   [][]float64
 	unnameable, classesFound []float64
@@ -43,6 +45,7 @@ type recorder struct {
 
 func (r *run) newRecorder() *recorder {
 	rec := &recorder{run: r, found: classSet{}, findable: classSet{}}
+	rec.start = r.errors()[0]
 	rec.errors = make([][]float64, len(r.metrics))
 	for _, row := range r.askable {
 		if rec.findable.add(r.Items[row].Truth); r.labelled[row] {

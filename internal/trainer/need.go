@@ -45,14 +45,14 @@ func (t *Trainer) Need(in Inputs) Need {
 	if t.Fitting() || in.Rows == 0 || len(in.Questions) == 0 {
 		return NoFit
 	}
-	if t.outdated || !t.CanChoose(in) {
+	if t.outdated || !t.CanChoose(in) || t.online.Reworded(in.Questions) {
 		return FitNow
 	}
 	pool := t.online.Pool()
 	changed := in.Rows > pool.Len() || in.Reserve != t.reserve
 	grownByAQuarter := 4*in.Rows >= 5*pool.Len()
 	switch {
-	case t.online.Stale(), !pool.HasViews(in.Views), changed && (!in.Growing || grownByAQuarter):
+	case t.online.Stale(), !pool.HasViews(in.Rows, in.Views), pool.Lags(in.Rows, in.Views), changed && (!in.Growing || grownByAQuarter):
 		return FitSoon
 	case changed:
 		return FitLater

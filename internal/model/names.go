@@ -1,0 +1,177 @@
+package model
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"labeler/internal/al"
+	"labeler/internal/question"
+	"labeler/internal/simd"
+)
+
+const (
+	// logitScale turns the cosine of an image and a sentence into a score, as in SigLIP's training.
+	logitScale = 117
+	// namesRows is the number of items to which the names' scores are adapted.
+	namesRows = 4096
+	// maxBelief bounds the weight of a hint, either way.
+	maxBelief = 100
+)
+
+// namedHead is a head whose questions' wording hints at their answers. The hints, each as far as
+// the labels bear it out, are the prior mean of its outputs. The process learns what they get wrong.
+type namedHead interface {
+	// adapt takes the plain scores of the kind's sentences and a sample of the pool's words view, and
+	// returns the scores that hint reads. It comes before any example, and may add outputs.
+	adapt(plain al.Scores, sample al.Matrix) al.Scores
+	// hint sets a guess from 0 to 1 for each output that adapt knew of. It may overwrite the scores.
+	hint(hints, scores []float32)
+	// believe returns the weight of each output's hint.
+	believe(trial hintTrial) []float32
+	// reads reports whether so many scores make so many hints, as in a sound file.
+	reads(scores, hints int) bool
+}
+
+// hintTrial sets some labels' answers beside their hints, with a column for each output that has a hint.
+type hintTrial struct {
+	targets, hints al.Matrix
+	// supports has an entry for each column.
+	supports []al.Support
+}
+
+// names is what a task makes of the wording of its questions. It never changes, and is plain data.
+type names struct {
+	View   string    `json:"view"`
+	Scores al.Scores `json:"scores"`
+	// Belief weighs the hint of each output that has one.
+	Belief []float32 `json:"belief"`
+}
+
+func (n *names) block() blockID { return blockID{unit, n.View} }
+
+// sentencesOf lists what the text tower is asked about some questions of one kind.
+func sentencesOf(questions question.Questions) (all []string) {
+	for i := range questions {
+		if sentences := headKinds[questions[i].Kind].sentences; sentences != nil {
+			all = append(all, sentences(&questions[i])...)
+		}
+	}
+	return all
+}
+
+// plainWords parts the words of a name such as "wild_pig" or "mule-deer", which the tokeniser would run together.
+var plainWords = strings.NewReplacer("_", " ", "-", " ", "/", " ")
+
+// classSentences has a sentence for each live class.
+func classSentences(q *question.Question) (sentences []string) {
+	for _, class := range q.LiveClasses() {
+		sentences = append(sentences, plainWords.Replace(strings.TrimSpace("a photo of a "+class.Name+" "+class.Description)))
+	}
+	return sentences
+}
+
+// readNames gives a task, before any example, its names at the belief that no label has tested.
+// Without a view that has sentences, or without the model that reads them, it goes without.
+func (t *task) readNames(ctx context.Context, pool *Pool) {
+	head, named := t.head.(namedHead)
+	view, hasView := pool.wordsView()
+	sentences := sentencesOf(t.questions)
+	if !named || !hasView || len(sentences) == 0 {
+		return
+	}
+	vectors, err := view.Sentences(ctx, sentences)
+	if err != nil { // The catalog reports it.
+		return
+	}
+	plain := al.Scores{Weights: al.NewMatrix(len(vectors), view.Width), Biases: make([]float32, len(vectors))}
+	for i, vector := range vectors {
+		simd.Scale(plain.Weights.Row(i), logitScale, vector)
+	}
+	t.names = &names{View: view.Name}
+	t.names.Scores = head.adapt(plain, pool.values(t.names.block(), al.Sample(pool.rows, namesRows, 0)))
+	t.names.Belief = head.believe(hintTrial{supports: make([]al.Support, t.head.width(nil))})
+}
+
+// weighNames lets some of the examples decide how far each name is believed, under a recipe.
+func (t *task) weighNames(pool *Pool, r *recipe, examples []Example) {
+	if t.names == nil {
+		return
+	}
+	some := tuningSample(examples)
+	y := t.targets(some)
+	answered := answeredRows(y)
+	items := pool.batch(gatherRows(rowsOf(some), answered))
+	end := al.FirstAnswer + len(t.names.Belief)
+	trial := hintTrial{targets: y.Gather(answered).Columns(al.FirstAnswer, end), hints: t.hints(items).Columns(al.FirstAnswer, end)}
+	trial.supports = al.Supports(r.kernel, r.noise, r.features.of(items), trial.targets, trial.hints, !t.kind().goal.Classes)
+	weighed := *t.names
+	weighed.Belief = t.head.(namedHead).believe(trial)
+	t.names = &weighed
+}
+
+func gatherRows(rows, at []int) []int {
+	picked := make([]int, len(at))
+	for k, i := range at {
+		picked[k] = rows[i]
+	}
+	return picked
+}
+
+// hints has a row for each item, and a column for each output up to the last that has a hint.
+func (t *task) hints(items batch) al.Matrix {
+	scores := t.names.Scores.Apply(items.block(t.names.block()))
+	hints := al.NewMatrix(scores.Rows, al.FirstAnswer+len(t.names.Belief))
+	al.Parallel(scores.Rows, 256, func(lo, hi int) {
+		for i := lo; i < hi; i++ {
+			t.head.(namedHead).hint(hints.Row(i)[al.FirstAnswer:], scores.Row(i))
+		}
+	})
+	return hints
+}
+
+// priorMean is hints, each weighed by its belief. It is empty for a task without names.
+func (t *task) priorMean(items batch) al.Matrix {
+	if t.names == nil {
+		return al.Matrix{}
+	}
+	prior := t.hints(items)
+	for i := range prior.Rows {
+		answers := prior.Row(i)[al.FirstAnswer:]
+		for output, belief := range t.names.Belief {
+			answers[output] *= belief
+		}
+	}
+	return prior
+}
+
+// addRows adds factor times each row of prior, which may be empty or narrower, to y.
+func addRows(y al.Matrix, factor float32, prior al.Matrix) {
+	for i := range prior.Rows {
+		simd.Axpy(factor, prior.Row(i), y.Row(i))
+	}
+}
+
+// unseen lists the outputs that have a name, but that no example has yet said yes to.
+func (t *task) unseen() (outputs []int) {
+	for answer := 0; t.names != nil && answer < len(t.names.Belief); answer++ {
+		if t.moments[al.FirstAnswer+answer].Sum == 0 {
+			outputs = append(outputs, al.FirstAnswer+answer)
+		}
+	}
+	return outputs
+}
+
+// Reworded reports whether it reads names, and the questions' have changed since it was fitted.
+func (m *Online) Reworded(questions question.Questions) bool {
+	_, reads := m.pool.wordsView()
+	return reads && m.options.readsNames() && !slices.EqualFunc(m.questions, questions, sameWording)
+}
+
+func sameWording(a, b question.Question) bool {
+	return a.Name == b.Name && a.Unit == b.Unit && slices.EqualFunc(a.Classes, b.Classes, func(a, b question.Class) bool {
+		return a.Name == b.Name && a.Description == b.Description
+	})
+}
+
+func clampBelief(belief float64) float32 { return float32(min(max(belief, 0), 1)) }
