@@ -13,18 +13,15 @@ export async function getFields() {
 /**
  * Makes a list, named "field", for each field that tells images apart. Its values are the API's NAME=VALUE.
  * @param {Field[]} fields
- * @param {string[]} chosen
  * @returns {HTMLLabelElement[]}
  */
-export function fieldFilters(fields, chosen = []) {
+export function fieldFilters(fields) {
   return fields
     .filter(({ values }) => values && values.length > 1)
     .map(({ name, values }) => {
-      const options = (values ?? []).map(({ value, images }) => {
-        const condition = `${name}=${value}`;
-        const text = `${value || "None"} (${count(images)})`;
-        return el("option", { value: condition, selected: chosen.includes(condition) }, text);
-      });
+      const options = (values ?? []).map(({ value, images }) =>
+        el("option", { value: `${name}=${value}` }, `${value || "None"} (${count(images)})`),
+      );
       const select = el("select", { name: "field" }, el("option", { value: "" }, "Any"), options);
       return el("label", { class: "field" }, el("span", { class: "small" }, name), select);
     });

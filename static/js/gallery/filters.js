@@ -1,11 +1,13 @@
 // The gallery's filters, which live in the page's URL.
 import { el, fill, find } from "../dom.js";
+import { fieldFilters, getFields } from "../field-filters.js";
 import { kindOf } from "../kinds/kinds.js";
 import { classesByName } from "../questions.js";
 
 /** @import { Question } from "../questions.js" */
 
 const form = find("#filters", HTMLFormElement);
+fill(find("#field-filters"), fieldFilters(await getFields()));
 
 /** @type {[string, string][]} */
 const CONFIDENCES = [
@@ -39,6 +41,9 @@ export function showFilters(search, questions, question, people) {
     );
   }
   for (const input of form.querySelectorAll("input")) input.value = search.get(input.name) ?? "";
+  for (const select of find("#field-filters").querySelectorAll("select")) {
+    select.value = [...select.options].find(({ value }) => search.getAll("field").includes(value))?.value ?? "";
+  }
   find("#question-field").hidden = questions.length < 2;
   const kind = question && kindOf(question);
   find("#confidence-field").hidden = !kind?.classNoun;
@@ -52,7 +57,7 @@ export function onFilter(changed) {
     // Classes and values mean nothing to another question.
     const switched = target instanceof HTMLSelectElement && target.name === "question";
     const kept = [...new FormData(form)].filter(
-      ([name, value]) => value && (!switched || ["question", "annotator", "folder"].includes(name)),
+      ([name, value]) => value && (!switched || ["question", "annotator", "folder", "field"].includes(name)),
     );
     changed(new URLSearchParams(kept.map(([name, value]) => [name, String(value)])));
   };
@@ -60,10 +65,10 @@ export function onFilter(changed) {
 
 /**
  * @param {URLSearchParams} search
- * @returns {Record<string, string>} the query of /gallery
+ * @returns {Record<string, string | string[]>} the query of /gallery
  */
 export function queryOf(search) {
   const { confidence = ":", ...rest } = Object.fromEntries(search);
   const [min_confidence, max_confidence] = confidence.split(":");
-  return { ...rest, min_confidence, max_confidence };
+  return { ...rest, min_confidence, max_confidence, field: search.getAll("field") };
 }

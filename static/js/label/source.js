@@ -11,7 +11,7 @@ import { asShown, saysNothing } from "./own-answers.js";
 const refreshMilliseconds = 3000;
 
 export class Source {
-  /** @type {Record<string, string> | undefined} what grid screens should hold; none for single images */
+  /** @type {string[][] | undefined} the query for what grid screens should hold; none for single images */
   grid;
   /** @type {WeakMap<Work, import("./pictures.js").Picture>} */
   pictures = new WeakMap();
