@@ -79,7 +79,7 @@ func Gallery(frame Frame) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "<div id=\"field-filters\" class=\"contents\"></div></form><div id=\"context\" class=\"row spread\" hidden></div><ul id=\"tiles\" class=\"tiles\"></ul><div id=\"more\" class=\"empty\" role=\"status\"></div>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "<div id=\"field-filters\"></div></form><div id=\"context\" class=\"row spread\" hidden></div><ul id=\"tiles\" class=\"tiles\"></ul><div id=\"more\" class=\"empty\" role=\"status\"></div>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
