@@ -12,23 +12,24 @@ import (
 	"labeler/internal/question"
 )
 
-// mergeRows leaves one row for each image and annotator, and another for their rulings.
+// mergeRows leaves one row for each image and annotator, and others for their rulings and for answers that they gave at another time.
 func (p *plan) mergeRows() error {
 	type key struct {
 		image     question.ImageID
 		annotator string
 		settles   bool
 	}
-	first := make(map[key]int, len(p.rows))
+	positions := make(map[key][]int, len(p.rows))
 	merged := p.rows[:0]
 	for _, row := range p.rows {
 		k := key{row.image, cmp.Or(row.Annotator, importer), row.Settles}
-		at, seen := first[k]
-		if !seen {
-			first[k], merged = len(merged), append(merged, row)
+		at := slices.IndexFunc(positions[k], func(i int) bool { return !givenApart(merged[i].Row, row.Row) })
+		if at < 0 {
+			positions[k] = append(positions[k], len(merged))
+			merged = append(merged, row)
 			continue
 		}
-		kept := merged[at]
+		kept := merged[positions[k][at]]
 		kept.Test = kept.Test || row.Test
 		switch {
 		case !labelfile.Contradicts(kept.Verdict, row.Verdict):
@@ -46,6 +47,12 @@ func (p *plan) mergeRows() error {
 	}
 	p.rows = merged
 	return nil
+}
+
+// givenApart reports whether two rows answer different questions, at different times.
+func givenApart(a, b *labelfile.Row) bool {
+	shared := a.Unnameable || slices.ContainsFunc(a.Answers, func(answer question.Answer) bool { return b.Covers(answer.Question) })
+	return !shared && !a.At.Equal(b.At)
 }
 
 // outcome is what becomes of one answer in a file.
@@ -143,7 +150,10 @@ func (c *comparison) take(row placedRow) {
 		return
 	}
 	label := question.Label{Verdict: parts[own], Settles: row.Settles, At: row.At}
-	if row.At.IsZero() || slices.ContainsFunc(earlier, func(s ledger.Statement) bool { return !row.At.After(s.At) }) {
+	replacesNoOlder := func(s ledger.Statement) bool {
+		return (s.Unnameable() || label.Covers(s.Question)) && !row.At.After(s.At)
+	}
+	if row.At.IsZero() || slices.ContainsFunc(earlier, replacesNoOlder) {
 		label.At = c.now
 	}
 	c.add(row, name, label)

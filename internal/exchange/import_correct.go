@@ -17,9 +17,14 @@ func (c *comparison) judgeExported(row placedRow, part question.Verdict) (outcom
 	if !c.file.Exported || person == 0 || row.Settles || c.answeredBySeveral(row.image, q) {
 		return 0, false
 	}
+	bearsName := func(state ledger.Consensus) bool { return state.Person == person && sameTime(row.At, state.At) }
 	wrote := func(state ledger.Consensus) bool {
-		source, _ := state.SourceOf(q)
-		return state.Person == person && sameTime(row.At, state.At) || source.Person == person && sameTime(row.At, source.At)
+		source, answered := state.SourceOf(q)
+		if source.Person == person && sameTime(row.At, source.At) {
+			return true
+		}
+		// Where a row holds several people's answers, each comes under its own name.
+		return bearsName(state) && (!state.Shared || !answered || source.Person == person)
 	}
 	now := c.ledger.Consensus(row.image)
 	if says(now.Verdict, part) {
@@ -34,6 +39,11 @@ func (c *comparison) judgeExported(row placedRow, part question.Verdict) (outcom
 			heldSince = false
 			asWritten = asWritten || says(state.Verdict, part)
 		}
+	}
+	if exported == nil && bearsName(now) {
+		// The columns with each answer's own name have been removed.
+		exported = &now
+		heldSince = false
 	}
 	switch {
 	case exported == nil:

@@ -16,17 +16,15 @@ func (c *Consensus) attribute(decisions []decision, voices []voice) {
 		c.Person = spokesperson(decisions, voices).person
 	}
 	c.sources = make([]Source, len(decisions))
-	var newest Source
 	for i, d := range decisions {
 		at := slices.IndexFunc(d.support, func(s Statement) bool { return s.Person == c.Person })
 		c.sources[i] = d.support[max(at, 0)].Source
 		if at < 0 {
 			c.Shared = true
-		} else if c.sources[i].Label > newest.Label {
-			newest = c.sources[i]
+		} else if c.sources[i].At.After(c.At) {
+			c.At = c.sources[i].At
 		}
 	}
-	c.At = newest.At
 }
 
 // spokesperson returns the first who supports all the decisions, or else the first who supports any.

@@ -89,8 +89,10 @@ func (v *voice) label(image question.ImageID, statements []Statement) question.L
 	label := question.Label{Image: image, Person: v.person, Purpose: v.purpose, Verdict: verdictOf(statements)}
 	for _, s := range statements {
 		label.ID = s.Label
-		label.At = s.At
 		label.Settles = s.Ruling
+		if s.At.After(label.At) {
+			label.At = s.At
+		}
 	}
 	return label
 }
