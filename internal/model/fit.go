@@ -53,7 +53,7 @@ func Fit(ctx context.Context, pool *Pool, questions question.Questions, examples
 // addTask fits a process to the examples for some questions, and sets a learner on it.
 func (m *Online) addTask(ctx context.Context, questions question.Questions, r *recipe, examples []Example) error {
 	t := newTask(questions, r.features)
-	examples = t.relevant(examples)
+	examples = t.relevant(m.withRefusals(examples))
 	if m.options.readsNames() {
 		t.readNames(ctx, m.pool)
 		t.weighNames(m.pool, r, examples)

@@ -60,6 +60,7 @@ func (m *Online) Observe(examples ...Example) (learnt int, inLine bool) {
 		m.taught.add(e)
 		fresh = append(fresh, Example{Row: e.Row, Verdict: added})
 	}
+	fresh = m.withRefusals(fresh)
 	for i := range m.tasks {
 		m.update(i, m.tasks[i].relevant(fresh))
 	}
