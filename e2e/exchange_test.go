@@ -136,3 +136,40 @@ func TestImportAndExportPages(t *testing.T) {
 		t.Errorf("%s has %d rows", link, len(rows))
 	}
 }
+
+func TestTheImportPageLetsTheAdminChooseEachColumn(t *testing.T) {
+	s := serve(t, 4)
+	s.Write("labels.csv", []byte("file,prediction,confidence,grade,weather\nsite0/0000.png,fox,0.9,1,rain\nsite1/0001.png,deer,0.5,oops,sun\nsite0/0002.png,deer,0.5,2,sun\n"))
+	b := s.Browser(s.Link)
+	choose := func(column, use string) {
+		evaluate[bool](b, fmt.Sprintf(`(s => (s.value = %q, s.dispatchEvent(new Event("change"))))(document.querySelector("[data-column=%s]"))`, use, column))
+	}
+	b.Open("/import")
+	b.Do(chromedp.SetUploadFiles("#file", []string{s.Path("labels.csv")}))
+	b.WaitText("line 3, column grade")
+	b.WaitText("a model's answers")
+	choose("grade", "classes")
+	b.WaitText("Would import 3 labels")
+	choose("weather", "field")
+	b.WaitText("Would import fields for 3 images: weather")
+	b.Inspect("import-columns")
+	b.Click("#import")
+	b.WaitText("Imported 3 labels")
+	rows := exportedRows(t, string(s.Admin.Do("GET", "/export", nil).Body))
+	if _, predicted := rows[0]["prediction"]; predicted || rows[0]["grade"] != "1" || rows[0]["weather"] != "rain" {
+		t.Errorf("the export starts with %v", rows[0])
+	}
+}
+
+func TestTheExportPageSaysThatADownloadFailed(t *testing.T) {
+	s := serve(t, 2)
+	s.Admin.Do("POST", "/import", "file,species,latitude,longitude\nsite0/0000.png,fox,50,4\n")
+	b := s.Browser(s.Link)
+	b.Open("/export")
+	b.Click("[value=camtrap-dp]")
+	b.WaitText("Download camtrap-dp.zip")
+	b.Click("#download")
+	b.WaitText("The download of camtrap-dp.zip failed")
+	b.WaitText("site0/0000.png has none")
+	b.Inspect("export-failed")
+}

@@ -50,7 +50,13 @@ func (r *csvReader) findPoints() {
 			numbered[i].name = name
 		}
 	}
+	// The points of a table are one question, so choosing one column chooses them all.
+	chosen := slices.ContainsFunc(r.points, func(p pointColumns) bool { return r.chosen[p.x] != "" || r.chosen[p.y] != "" })
 	for _, p := range r.points {
+		if chosen {
+			r.chosen[p.x] = question.Landmarks
+			r.chosen[p.y] = question.Landmarks
+		}
 		h.keys[p.x] = columnKey(p.name + "_x")
 		h.keys[p.y] = columnKey(p.name + "_y")
 	}
@@ -58,6 +64,7 @@ func (r *csvReader) findPoints() {
 
 func (r *csvReader) pointAt(x int) (pointColumns, bool) {
 	h := r.header
+	isOther := func(column int) bool { return r.chosen[column] != "" && !r.chosen[column].Traits().HasPoints }
 	for _, spelling := range xSpellings {
 		parts := spelling.FindStringSubmatch(question.CleanName(h.name(x)))
 		if parts == nil {
@@ -66,7 +73,7 @@ func (r *csvReader) pointAt(x int) (pointColumns, bool) {
 		before, after, unit := parts[1], parts[2], parts[3]
 		y := h.find(before + "y" + after + unit)
 		p := pointColumns{name: strings.Trim(before+after, " _.:-"), x: x, y: y}
-		if y < 0 || r.lookup(h.keys[x]) != nil || (r.chosen[x] != "" && !r.chosen[x].Traits().HasPoints) {
+		if y < 0 || r.lookup(h.keys[x]) != nil || isOther(x) || isOther(y) {
 			continue
 		}
 		isKnown := r.find(func(d *draft) bool { return d.pointIndex(p.name) >= 0 }) != nil

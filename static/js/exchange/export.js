@@ -8,9 +8,12 @@ import "./save-model.js";
 
 /**
  * @typedef {{name: string, title: string, description: string, file_name: string, holds?: string,
- *   one_question: boolean, predictions: boolean}} Format
+ *   no_points: boolean, one_question: boolean, predictions: boolean}} Format
  * @typedef {{name: string, kind: string}} Question
  */
+
+const POLL_MS = 500;
+const UNKNOWN_POLLS = 60;
 
 const form = find("#options", HTMLFormElement);
 const outcome = find("#outcome");
@@ -47,6 +50,31 @@ function offerOptions(format, questions) {
   if (!predicting) offer("partial", false);
 }
 
+/**
+ * Says how a download ends, since a browser may list half a file as finished.
+ * @param {string} ticket
+ * @param {string} name
+ * @param {HTMLElement} place
+ */
+async function follow(ticket, name, place) {
+  fill(place, el("p", { class: "row" }, el("span", { class: "spinner" }), `Writing ${name}…`));
+  let failure = "";
+  try {
+    for (let unknown = 0; !failure; ) {
+      await new Promise((resolve) => setTimeout(resolve, POLL_MS));
+      const { state, message } = await get(`/export/downloads/${ticket}`);
+      if (state === "done") return fill(place, el("p", { class: "notice good" }, `All of ${name} has been sent.`));
+      if (state === "failed") failure = message;
+      if (state === "unknown" && ++unknown > UNKNOWN_POLLS) failure = "the server has not heard of it, or was restarted";
+    }
+  } catch {
+    failure = "the server cannot be reached";
+  }
+  const message = `The download of ${name} failed, so delete any part that was saved: ${failure}.`;
+  fill(place, el("p", { class: "notice danger" }, message));
+  if (!place.isConnected) outcome.after(place);
+}
+
 /** @param {Format} format */
 async function preview(format) {
   const query = new URLSearchParams();
@@ -60,6 +88,12 @@ async function preview(format) {
     const { files, notes } = await get(`/export/preview?${query}`, {}, { signal });
     const link = el("a", { id: "download", class: "button primary", href: `/api/v1/export?${query}`, download: true });
     link.append(`Download ${format.file_name}`);
+    const ending = el("div", { id: "ending" });
+    link.addEventListener("click", () => {
+      query.set("ticket", Math.random().toString(36).slice(2));
+      link.href = `/api/v1/export?${query}`;
+      follow(String(query.get("ticket")), format.file_name, ending);
+    });
     fill(
       outcome,
       (notes ?? []).map((note) => el("p", { class: "notice warn" }, note)),
@@ -69,6 +103,7 @@ async function preview(format) {
         link,
         el("span", { class: "muted" }, files ? count(files, "image") : "Nothing is labelled yet."),
       ),
+      ending,
     );
   } catch (error) {
     if (signal.aborted || !(error instanceof ApiError)) return;
@@ -80,8 +115,9 @@ async function preview(format) {
 async function start() {
   /** @type {[Format[], {questions: Question[] | null}]} */
   const [all, { questions }] = await Promise.all([get("/export/formats"), get("/questions")]);
-  const heldBy = (/** @type {Format} */ { holds }) => (questions ?? []).filter(({ kind }) => !holds || kind === holds);
-  const formats = all.filter((format) => !format.holds || heldBy(format).length > 0);
+  const heldBy = (/** @type {Format} */ { holds, no_points }) =>
+    (questions ?? []).filter((q) => (!holds || q.kind === holds) && !(no_points && kindOf(q).hasPoints));
+  const formats = all.filter((format) => (!format.holds && !format.no_points) || heldBy(format).length > 0);
   const choices = formats.map(({ name, title, description }, i) =>
     el(
       "label",
