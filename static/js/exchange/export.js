@@ -65,7 +65,8 @@ async function follow(ticket, name, place) {
       const { state, message } = await get(`/export/downloads/${ticket}`);
       if (state === "done") return fill(place, el("p", { class: "notice good" }, `All of ${name} has been sent.`));
       if (state === "failed") failure = message;
-      if (state === "unknown" && ++unknown > UNKNOWN_POLLS) failure = "the server has not heard of it, or was restarted";
+      if (state === "unknown" && ++unknown > UNKNOWN_POLLS)
+        failure = "the server has not heard of it, or was restarted";
     }
   } catch {
     failure = "the server cannot be reached";

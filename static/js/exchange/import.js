@@ -92,7 +92,8 @@ function showColumns(result, questions) {
   const focused = document.activeElement?.getAttribute("data-column");
   columns.hidden = !result.dry_run || !result.columns?.length;
   fill(find("#column-table"), columnTable(result.columns ?? [], { questions, asFields: asFields.checked, choose }));
-  if (focused) columns.querySelectorAll("select")[result.columns?.findIndex(({ name }) => name === focused) ?? 0]?.focus();
+  if (focused)
+    columns.querySelectorAll("select")[result.columns?.findIndex(({ name }) => name === focused) ?? 0]?.focus();
 }
 
 /**
@@ -158,7 +159,12 @@ function show(result) {
 function actions({ dry_run, added, changed, overruling, described, action }) {
   if (dry_run) {
     const labels = added + changed + overruling;
-    const attributes = { id: "import", class: "primary", disabled: labels + described === 0, onclick: () => send(false) };
+    const attributes = {
+      id: "import",
+      class: "primary",
+      disabled: labels + described === 0,
+      onclick: () => send(false),
+    };
     const what = [(labels > 0 || described === 0) && count(labels, "label"), described > 0 && "the fields"];
     return [el("button", attributes, `Import ${what.filter(Boolean).join(" and ")}`)];
   }
