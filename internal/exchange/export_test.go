@@ -18,11 +18,11 @@ func TestPredictionsAreMarked(t *testing.T) {
 	p := newProject(t, "a.jpg", "b.jpg", "c.jpg", "d.jpg")
 	p.load("file_name,species,age,annotator,labelled_at\nb.jpg,deer,2,admin,2026-01-01\nc.jpg,fox,,admin,2026-01-01\n")
 	wantText(t, p.export("csv", ExportOptions{Predictions: true}),
-		`file_name,species,age,unnameable,source,annotator,labelled_at,captured_at,species_confidence,species_source,age_sd,age_source,species_predicted,age_predicted
+		`file_name,species,age,unnameable,source,annotator,labelled_at,captured_at,species_confidence,species_source,age_sd,age_source,species_check,age_check
 a.jpg,,,true,model,,,,,model,,model,unnameable,unnameable
 b.jpg,deer,2,false,human,admin,2026-01-01T00:00:00Z,,,human,,human,,
 c.jpg,fox,1.5,false,mixed,admin,2026-01-01T00:00:00Z,,,human,0.25,model,,1.5
-d.jpg,deer,1.5,false,model,,,,0.8765,model,0.25,model,deer,1.5
+d.jpg,deer,1.5,false,model,,,,0.8765,model,0.25,model,k7d9d3971,1.5
 `)
 }
 

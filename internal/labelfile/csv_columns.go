@@ -19,7 +19,7 @@ type binding struct {
 	visible []int // for each point, the column that says whether it is
 	doubt   []int // the columns of confidences or deviations
 
-	source, predicted, annotator, labelledAt int
+	source, check, annotator, labelledAt int
 
 	vouchedFor bool            // the user named it, and so takes its answers for people's
 	rounded    bool            // see noticeRounding
@@ -57,7 +57,7 @@ func (r *csvReader) bindQuestions() error {
 func (r *csvReader) bind(d *draft) error {
 	h := r.header
 	at := slices.IndexFunc(r.bindings, func(b *binding) bool { return b.draft == d })
-	b := &binding{draft: d, vouchedFor: d.asked}
+	b := &binding{draft: d, check: -1, vouchedFor: d.asked}
 	if at >= 0 {
 		b = r.bindings[at]
 	}
@@ -76,7 +76,9 @@ func (r *csvReader) bind(d *draft) error {
 	if at < 0 {
 		d.found = true
 		b.source = h.claim(about, d.Name+question.SourceSuffix)
-		b.predicted = r.claimDetail(about, d.Name+suffixPredicted)
+		if r.Exported {
+			b.check = r.claimDetail(about, d.Name+suffixCheck)
+		}
 		b.annotator = r.claimDetail(about, d.Name+suffixAnnotator)
 		b.labelledAt = r.claimDetail(about, d.Name+suffixLabelledAt)
 		r.bindings = append(r.bindings, b)
@@ -184,7 +186,7 @@ func (r *csvReader) addQuestion(column int, kind question.Kind) error {
 // describesAnother reports whether a column says something of another's answers, such as their source or confidence.
 func (r *csvReader) describesAnother(column int) bool {
 	h := r.header
-	suffixes := slices.Concat([]string{question.SourceSuffix, question.SDSuffix, suffixPredicted, suffixAnnotator, suffixLabelledAt}, confidenceSuffixes)
+	suffixes := slices.Concat([]string{question.SourceSuffix, question.SDSuffix, suffixAnnotator, suffixLabelledAt}, confidenceSuffixes)
 	return slices.ContainsFunc(suffixes, func(suffix string) bool {
 		stem, ok := strings.CutSuffix(h.keys[column], suffix)
 		if r.Exported {

@@ -21,7 +21,7 @@ const (
 
 	suffixAnnotator  = "_" + columnAnnotator
 	suffixLabelledAt = "_" + columnLabelledAt
-	suffixPredicted  = "_predicted"
+	suffixCheck      = "_check"
 )
 
 var fixedColumns = []string{

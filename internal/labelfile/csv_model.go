@@ -2,10 +2,13 @@ package labelfile
 
 import (
 	"cmp"
+	"fmt"
+	"hash/crc32"
 	"math"
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"labeler/internal/question"
 )
@@ -106,7 +109,7 @@ func (r *csvReader) byModel(record record, b *binding) (bool, error) {
 	source := strings.ToLower(cmp.Or(record.cell(b.source), record.cell(r.source)))
 	filled := func(column int) bool { return !isMissing(record.cell(column)) }
 	switch {
-	case source == sourceMixed && b.predicted < 0:
+	case source == sourceMixed && b.check < 0:
 		return false, question.Invalidf(columnSource, "the row mixes a person's answers with a model's, and %s does not say which this is", b.Name+question.SourceSuffix)
 	case source == sourceHuman:
 		return false, nil
@@ -124,21 +127,33 @@ func (r *csvReader) byModel(record record, b *binding) (bool, error) {
 	return false, nil
 }
 
-// predictedText is an answer as an export's NAME_predicted column repeats it, so that a change to it shows.
-func predictedText(cells []question.Cell) string {
+// checkText is what an export's NAME_check column keeps of a predicted answer, so that a change to it shows.
+// Numbers stay readable, so that rounding can be told from correcting. A name becomes a digest, which replacing it throughout leaves alone.
+func checkText(cells []question.Cell) string {
 	texts := make([]string, len(cells))
 	for i, cell := range cells {
-		texts[i] = cmp.Or(pick(cell.IsNumber, formatNumber(cell.Number), cell.Text), "-")
+		switch name := cell.Text; {
+		case cell.IsNumber:
+			texts[i] = formatNumber(cell.Number)
+		case name == "":
+			texts[i] = "-"
+		default:
+			// Spreadsheets and pandas turn true into TRUE, and 1 into 1.0.
+			if isNumber(name) || utf8.RuneCountInString(name) > shortName {
+				name = likeness(name)
+			}
+			texts[i] = fmt.Sprintf("k%08x", crc32.ChecksumIEEE([]byte(name)))
+		}
 	}
 	return strings.Join(texts, " ")
 }
 
 // isCorrection reports whether someone has changed a predicted answer of an export, or given one where it had none.
 func (r *csvReader) isCorrection(record record, b *binding) bool {
-	if b.predicted < 0 || b.source < 0 || strings.EqualFold(record.cell(b.source), sourceHuman) {
+	if b.check < 0 || b.source < 0 || strings.EqualFold(record.cell(b.source), sourceHuman) {
 		return false
 	}
-	if record.cell(b.predicted) == "" && slices.ContainsFunc(b.doubt, func(column int) bool { return record.cell(column) != "" }) {
+	if record.cell(b.check) == "" && slices.ContainsFunc(b.doubt, func(column int) bool { return record.cell(column) != "" }) {
 		return false // the model answered, and the column has been cleared
 	}
 	return r.compareWithPredicted(record, b) > pick(b.rounded, roundedOff, unchanged)
@@ -152,9 +167,9 @@ const (
 )
 
 func (r *csvReader) compareWithPredicted(record record, b *binding) int {
-	predicted := unguardText(record.cell(b.predicted))
+	predicted := unguardText(record.cell(b.check))
 	if b.Traits().HasClasses {
-		return pick(unguardText(record.cell(b.columns[0])) == predicted, unchanged, changed)
+		return pick(checkText([]question.Cell{{Text: unguardText(record.cell(b.columns[0]))}}) == predicted, unchanged, changed)
 	}
 	before := []string{predicted}
 	if len(b.columns) > 1 {
@@ -185,12 +200,12 @@ func (r *csvReader) compareWithPredicted(record record, b *binding) int {
 // noticeRounding finds the questions whose predictions a spreadsheet has saved with fewer decimals, which corrects nothing.
 func (r *csvReader) noticeRounding() {
 	for _, b := range r.bindings {
-		if b.predicted < 0 || b.Traits().HasClasses {
+		if b.check < 0 || b.Traits().HasClasses {
 			continue
 		}
 		var counts [changed + 1]int
 		for _, record := range r.rows {
-			if record.cell(b.predicted) != "" {
+			if record.cell(b.check) != "" {
 				counts[r.compareWithPredicted(record, b)]++
 			}
 		}
@@ -203,7 +218,7 @@ func (r *csvReader) noticeRounding() {
 // correctsToUnnameable reports whether someone has marked as unnameable an image for which the model had answers.
 func (r *csvReader) correctsToUnnameable(record record) bool {
 	return slices.ContainsFunc(r.bindings, func(b *binding) bool {
-		predicted := record.cell(b.predicted)
+		predicted := record.cell(b.check)
 		return predicted != "" && predicted != question.UnnameableName
 	})
 }

@@ -52,7 +52,7 @@ func (c *Content) columns() []column {
 	var last []column
 	if c.Predictions {
 		for i := range c.Questions {
-			last = append(last, predictedColumn(&c.Questions[i]))
+			last = append(last, checkColumn(&c.Questions[i]))
 		}
 	}
 	var taken []string
@@ -92,14 +92,14 @@ func answerColumns(q *question.Question) []column {
 	})
 }
 
-// predictedColumn repeats the model's answer, so that an import can tell whether someone has changed it.
-func predictedColumn(q *question.Question) column {
-	return textColumn(q.Name+suffixPredicted, pick(q.Traits().HasClasses, guardText, guardNumbers), func(e *Entry) string {
+// checkColumn lets an import tell whether someone has changed the model's answer.
+func checkColumn(q *question.Question) column {
+	return textColumn(q.Name+suffixCheck, guardNumbers, func(e *Entry) string {
 		if e.Model.Unnameable {
 			return question.UnnameableName
 		}
 		if guess, ok := e.Model.For(q.ID); ok {
-			return predictedText(q.Cells(guess.Answer))
+			return checkText(q.Cells(guess.Answer))
 		}
 		return ""
 	})

@@ -63,7 +63,7 @@ func FuzzJSON(f *testing.F) {
 func FuzzToolTables(f *testing.F) {
 	fuzzParse(f, viaCSV, studioCSV, "File,RelativePath,s,n\na.jpg,,x|y,0\n", "file,bodypart,x,y,score\na.jpg,n,1,2,\n",
 		"id,X1,Y1,v1,xmin,ymin,xmax,ymax,frame,site\na,0.5,0.5,1,1,2,3,4,0,x\n",
-		"file_name,w,unnameable,source,captured_at,w_sd,w_source,w_annotator,w_predicted\na.jpg,1,false,model,,1,model,A,1.2\n")
+		"file_name,w,unnameable,source,captured_at,w_sd,w_source,w_annotator,w_check\na.jpg,1,false,model,,1,model,A,1.2\n")
 }
 
 func FuzzXML(f *testing.F) { fuzzParse(f, cvatXML) }

@@ -267,9 +267,9 @@ func TestStructureSurvivesARoundTrip(t *testing.T) {
 }
 
 func TestChangedPredictionsAreCorrections(t *testing.T) {
-	const head = "file_name,s,w,unnameable,source,annotator,captured_at,s_confidence,s_source,w_sd,w_source,s_predicted,w_predicted\n"
+	const head = "file_name,s,w,unnameable,source,annotator,captured_at,s_confidence,s_source,w_sd,w_source,s_check,w_check\n"
 	row := func(name, s, w string) string {
-		return name + "," + s + "," + w + ",false,model,,,0.9,model,1,model,fox,2.34\n"
+		return name + "," + s + "," + w + ",false,model,,,0.9,model,1,model,k0fa0e0e6,2.34\n"
 	}
 	checkCases(t, map[string]fileCase{
 		"changed":    {text: head + row("a.jpg", "deer", "2.34") + row("b.jpg", "fox", "2"), want: "a.jpg s:deer; b.jpg w:2"},

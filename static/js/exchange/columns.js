@@ -42,6 +42,7 @@ export function columnTable(columns, { questions, asFields, choose }) {
     const uses = usesOf(column, questions, asFields);
     const answers = `question:${column.question}`;
     const current = uses.some(([use]) => use === answers) ? answers : column.use;
+    /** @type {HTMLSelectElement} */
     const select = el(
       "select",
       {
