@@ -15,14 +15,12 @@ type Consensus struct {
 	Labels, Opinions int
 	// Purpose is Test if any label is, else Audit if any is, else Training.
 	Purpose question.Purpose
-	// Settled says that an admin has ruled on some of it.
-	Settled bool
 	// Person is the admin who ruled last, or else the first who gave all its answers, or else the first who gave any.
 	// At is the time of their newest answer in it.
 	Person question.PersonID
 	At     time.Time
-	// Shared says that Person did not give all its answers. See SourceOf.
-	Shared bool
+	// Settled says that an admin has ruled on some of it, and Shared that Person did not give all its answers. See SourceOf.
+	Settled, Shared bool
 
 	// sources holds one for each answer, or the one for "unnameable". It is nil if all comes from the label sole.
 	sources []Source

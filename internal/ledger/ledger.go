@@ -48,10 +48,15 @@ func (l *Ledger) Revise(questions question.Questions, settings question.Settings
 	return changed
 }
 
-// Append adds labels in the order in which they were stored.
+// Append adds labels in the order in which they were stored. An empty ledger takes
+// over the slice, so that a long log is not held twice while it is loaded.
 func (l *Ledger) Append(labels ...question.Label) {
 	start := len(l.log)
-	l.log = append(l.log, labels...)
+	if start == 0 {
+		l.log = slices.Clip(labels)
+	} else {
+		l.log = append(l.log, labels...)
+	}
 	for i := range labels {
 		l.log[start+i].ID = question.LabelID(start + i + 1)
 	}
@@ -66,6 +71,7 @@ func (l *Ledger) Append(labels ...question.Label) {
 
 // index links the labels that are new in the log to their images, and carries out their undos.
 func (l *Ledger) index() {
+	l.earlier = slices.Grow(l.earlier, len(l.log)-len(l.earlier))
 	for i := len(l.earlier); i < len(l.log); i++ {
 		label := &l.log[i]
 		if missing := int(label.Image) + 1 - len(l.images); missing > 0 {
