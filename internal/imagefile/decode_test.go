@@ -67,16 +67,12 @@ func TestColoursAreThoseThatPillowGives(t *testing.T) {
 	}
 }
 
-func resize(img *image.NRGBA, width, height int) *image.NRGBA {
-	return resample(img, float64(img.Rect.Dx()), float64(img.Rect.Dy()), image.Pt(width, height))
-}
-
 func TestResizingIsPillowsBicubic(t *testing.T) {
 	img := decoded(t, fixture("420.jpg"))
-	if d := difference(t, resize(img, 20, 45), decoded(t, fixture("resized.png"))); d != 0 {
+	if d := difference(t, resize(img, image.Pt(20, 45)), decoded(t, fixture("resized.png"))); d != 0 {
 		t.Errorf("off by %.3f levels", d)
 	}
-	if resize(img, 53, 37) != img {
+	if resize(img, image.Pt(53, 37)) != img {
 		t.Error("an image of the right size was touched")
 	}
 }
@@ -163,6 +159,19 @@ func TestOneDotInEveryOrientation(t *testing.T) {
 	}
 }
 
+func TestAnAreaIsThatOfTheWholeInEveryOrientation(t *testing.T) {
+	area := image.Rect(21, 37, 71, 67)
+	for orientation := range uint16(8) {
+		p := must(Parse(imagetest.WithExif(imagetest.JPEG(imagetest.Scene(130, 90, 1)), orientation+1, time.Now())))
+		want := crop(must(p.Decode(t.Context())), area)
+		for size, tolerance := range map[image.Point]float64{area.Size(): 0.2, {10, 6}: 4} {
+			if d := difference(t, must(p.Area(t.Context(), area, size)), resize(want, size)); d > tolerance {
+				t.Errorf("orientation %d, at %v: off by %.2f levels", orientation+1, size, d)
+			}
+		}
+	}
+}
+
 func TestDamagedExifKeepsTheOrientation(t *testing.T) {
 	data := imagetest.WithExif(imagetest.JPEG(imagetest.Scene(40, 20, 1)), 6, time.Now())
 	pointer := bytes.Index(data, []byte{0x69, 0x87}) + 8
@@ -178,7 +187,7 @@ func TestAReducedDecodeIsCloseToAFullOne(t *testing.T) {
 	for _, width := range []int{200, 100, 50} {
 		height := width * 4 / 3
 		whole, tiles, err := p.Sample(t.Context(), width, height)
-		if d := difference(t, must(whole, err), resize(full, width, height)); d > 1.5 {
+		if d := difference(t, must(whole, err), resize(full, image.Pt(width, height))); d > 1.5 {
 			t.Errorf("at width %d it is off by %.2f levels", width, d)
 		}
 		if len(tiles) != 16 || tiles[15].Rect.Size() != image.Pt(tileSide, tileSide) {

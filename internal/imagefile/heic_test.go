@@ -37,7 +37,7 @@ func TestASmallRequestIsMetFromThePreviewAndTwoTiles(t *testing.T) {
 	if !d.reduced() || d.whole.Bounds().Size() != image.Pt(192, 256) || len(d.tiles) != 2 {
 		t.Fatalf("it decoded %v and %d tiles", d.whole.Bounds(), len(d.tiles))
 	}
-	if off := difference(t, must(p.Resized(t.Context(), 168, 224)), resize(must(p.Decode(t.Context())), 168, 224)); off > 4 {
+	if off := difference(t, must(p.Resized(t.Context(), 168, 224)), resize(must(p.Decode(t.Context())), image.Pt(168, 224))); off > 4 {
 		t.Errorf("the preview is off by %.1f levels", off)
 	}
 }

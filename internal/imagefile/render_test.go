@@ -43,7 +43,7 @@ func TestRenderedSizes(t *testing.T) {
 	p := must(Parse(imagetest.JPEG(imagetest.Scene(4000, 48, 1))))
 	full := must(p.Decode(t.Context()))
 	for size, want := range map[Size]image.Point{Thumbnail: {320, 4}, Screen: {2000, 24}, Full: {4000, 48}} {
-		if d := difference(t, decoded(t, must(p.Render(t.Context(), size))), resize(full, want.X, want.Y)); size != Thumbnail && d > 5 {
+		if d := difference(t, decoded(t, must(p.Render(t.Context(), size))), resize(full, image.Pt(want.X, want.Y))); size != Thumbnail && d > 5 {
 			t.Errorf("%s is off by %.1f levels", size, d)
 		}
 	}
