@@ -20,6 +20,13 @@ type PackedInt8 struct {
 // its columns of 64.
 func (p *PackedInt8) Set(b Matrix) { active.setRows(p, b) }
 
+// PackInt8 is Set for a matrix that is kept, and so drops the memory that setting it again would use.
+func PackInt8(b Matrix) PackedInt8 {
+	var p PackedInt8
+	p.Set(b)
+	return PackedInt8{outputs: p.outputs, depth: p.depth, data: p.data}
+}
+
 // SetColumns rounds B, which has a column for each output, for C = softmax(A)·B. Both its sides
 // are multiples of 16.
 func (p *PackedInt8) SetColumns(b Matrix) { active.int8.setColumns(p, b) }
