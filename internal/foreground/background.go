@@ -28,6 +28,8 @@ type background struct {
 	patches, pixels *references
 	// unrest is the most novelty that each cell of pixels shows as a matter of course: leaves, water, a clock.
 	unrest []float32
+	// stamp is the novelty that a patch owes to what the camera prints on it.
+	stamp []float32
 	// places gives each reference's place, by its path.
 	places map[string]int
 }
@@ -50,35 +52,45 @@ func newBackground(samples []sample) *background {
 	}
 	b.patches = newReferences(patches)
 	b.pixels = newReferences(pixels)
-	b.unrest = unrestOf(b.pixels, pixels)
+	// The second highest leaves out one passing animal.
+	b.unrest = usualNovelty(b.pixels, pixels, 2)
+	b.stamp = usualNovelty(b.patches, patches, len(patches)/4, sways...)
+	typical := median(b.stamp)
+	for cell, usual := range b.stamp {
+		b.stamp[cell] = 0
+		if b.patches.mayHoldPrint(cell) {
+			b.stamp[cell] = max(usual-typical, 0)
+		}
+	}
 	return b
 }
 
 func rankAmong(r *references) int { return max(r.frames/framesPerRank, leastRank) }
 
-// unrestOf takes each cell's second highest novelty over the references, so that one passing animal does not count.
-func unrestOf(r *references, frames []grid) []float32 {
+// usualNovelty takes each cell's rank-th highest novelty over the references themselves.
+func usualNovelty(r *references, frames []grid, rank int, shifts ...image.Point) []float32 {
 	seen := make([][]float32, r.size.X*r.size.Y)
 	for own, frame := range frames {
-		for cell, novelty := range r.novelty(frame, own, rankAmong(r)) {
+		for cell, novelty := range r.novelty(frame, own, rankAmong(r), shifts...) {
 			seen[cell] = append(seen[cell], novelty)
 		}
 	}
 	measured := make([]float32, len(seen))
 	for cell := range seen {
-		measured[cell] = highest(seen[cell], 2)
+		measured[cell] = highest(seen[cell], rank)
 	}
-	unrest := slices.Clone(measured)
-	for cell := range unrest {
-		y := cell / r.size.X
-		if float64(min(y, r.size.Y-1-y)) >= stampShare*float64(r.size.Y) {
-			continue
-		}
-		for x := -stampReach; x <= stampReach; x++ {
-			unrest[cell] = max(unrest[cell], measured[r.shifted(cell, image.Pt(x, 0))])
+	usual := slices.Clone(measured)
+	for cell := range usual {
+		for x := -stampReach; x <= stampReach && r.mayHoldPrint(cell); x++ {
+			usual[cell] = max(usual[cell], measured[r.shifted(cell, image.Pt(x, 0))])
 		}
 	}
-	return unrest
+	return usual
+}
+
+func (r *references) mayHoldPrint(cell int) bool {
+	y := cell / r.size.X
+	return float64(min(y, r.size.Y-1-y)) < stampShare*float64(r.size.Y)
 }
 
 // noveltyMap says how unusual each cell of a frame is.
@@ -97,6 +109,9 @@ func (b *background) place(path string, r *references) int {
 // patchNovelty runs from 0 to 1. It is blurred a little, since an animal spans patches and noise does not.
 func (b *background) patchNovelty(path string, frame grid) noveltyMap {
 	sharp := b.patches.novelty(frame, b.place(path, b.patches), rankAmong(b.patches), sways...)
+	for cell := range sharp {
+		sharp[cell] = max(sharp[cell]-b.stamp[cell], 0)
+	}
 	blurred := make([]float32, len(sharp))
 	for cell, novelty := range sharp {
 		blurred[cell] = novelty / 2
