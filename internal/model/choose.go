@@ -11,23 +11,17 @@ import (
 // it had labels. A row must be eligible for the question whose turn it is; a labelled
 // row is only passed over if eligible says so. There are fewer than n only if no more are left.
 func (m *Online) Choose(n int, held []int, eligible func(q question.QuestionID, row int) bool) []int {
-	if len(m.learners) == 0 {
+	if m.options.PredictOnly || len(m.tasks) == 0 {
 		return nil
 	}
 	var picks []int
 	take := func(i, count int) {
-		if count == 0 {
-			return
-		}
-		taken := slices.DeleteFunc(m.working.indices(slices.Concat(held, picks)), func(at int) bool { return at == al.Outside })
-		open := func(at int) bool { return m.open(m.tasks[i].questions, m.working.rows[at], eligible) }
-		for _, at := range m.learners[i].Choose(count, taken, open) {
-			picks = append(picks, m.working.rows[at])
-		}
+		open := func(row int) bool { return m.open(m.tasks[i].questions, row, eligible) }
+		picks = append(picks, m.chooseFor(i, count, slices.Concat(held, picks), open)...)
 	}
 	turns := make([]int, len(m.tasks))
 	for k := range n {
-		turns[(m.learnt()+len(held)+k)%len(turns)]++
+		turns[m.turn(len(held)+k)]++
 	}
 	for i, count := range turns {
 		take(i, count)
@@ -37,6 +31,17 @@ func (m *Online) Choose(n int, held []int, eligible func(q question.QuestionID, 
 		take(i, n-len(picks))
 	}
 	return append(picks, m.beyondWorkingSet(n-len(picks), held, eligible)...)
+}
+
+// chooseFor has task i pick up to n open rows of the working set.
+func (m *Online) chooseFor(i, n int, held []int, open func(row int) bool) []int {
+	free := func(row int) bool { return open(row) && !slices.Contains(held, row) }
+	if n == 0 || !slices.ContainsFunc(m.working.rows, free) {
+		return nil
+	}
+	taken := slices.DeleteFunc(m.working.indices(held), func(at int) bool { return at == al.Outside })
+	picked := m.learner(i).Choose(n, taken, func(at int) bool { return open(m.working.rows[at]) })
+	return gatherRows(m.working.rows, picked)
 }
 
 func (m *Online) open(questions question.Questions, row int, eligible func(question.QuestionID, int) bool) bool {

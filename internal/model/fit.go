@@ -2,6 +2,7 @@ package model
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"labeler/internal/al"
@@ -17,42 +18,66 @@ func Fit(ctx context.Context, pool *Pool, questions question.Questions, examples
 	if err := options.Check(questions); err != nil {
 		return nil, err
 	}
+	options = options.withDefaults()
+	plans, err := planTasks(ctx, pool, questions, examples, options)
+	if err != nil {
+		return nil, err
+	}
 	m := &Online{
 		pool:      pool,
 		questions: questions,
-		options:   options.withDefaults(),
-		limits:    options.Limits.withDefaults(pool.rows),
+		options:   options,
+		limits:    options.Limits.withDefaults(pool.rows, len(plans)),
 		taught:    history{latest: make([]int32, pool.rows)},
+		staleAt:   math.MaxInt,
 	}
 	for _, e := range examples {
 		m.taught.add(e)
 	}
+	for _, plan := range plans {
+		if err := m.addTask(ctx, plan, examples); err != nil {
+			return nil, err
+		}
+	}
+	m.staleAt = min(m.staleAt, m.nextFit())
 	if !options.PredictOnly {
 		m.working = m.newWorkingSet()
+		m.prepareLearners(ctx)
 	}
-	m.staleAt = m.nextFit()
+	// Keeping it would keep every earlier model in memory.
+	m.options.Previous = nil
+	return m, ctx.Err()
+}
+
+// taskPlan is the questions that will share a task, and their prior.
+type taskPlan struct {
+	questions question.Questions
+	recipe    *recipe
+}
+
+func planTasks(ctx context.Context, pool *Pool, questions question.Questions, examples []Example, o Options) (plans []taskPlan, _ error) {
 	for _, group := range groups(questions, examples) {
-		recipes, err := chooseRecipes(ctx, pool, group, examples, m.options)
+		recipes, err := chooseRecipes(ctx, pool, group, examples, o)
 		if err != nil {
 			return nil, err
 		}
 		for i, r := range recipes {
-			if slices.Index(recipes, r) < i {
-				continue
-			}
-			if err := m.addTask(ctx, sharing(group, recipes, r), r, examples); err != nil {
-				return nil, err
+			if slices.Index(recipes, r) == i {
+				plans = append(plans, taskPlan{sharing(group, recipes, r), r})
 			}
 		}
 	}
-	// Keeping it would keep every earlier model in memory.
-	m.options.Previous = nil
-	return m, nil
+	return plans, nil
 }
 
-// addTask fits a process to the examples for some questions, and sets a learner on it.
-func (m *Online) addTask(ctx context.Context, questions question.Questions, r *recipe, examples []Example) error {
-	t := newTask(questions, r.features)
+// addTask fits a process to the examples for some questions.
+func (m *Online) addTask(ctx context.Context, plan taskPlan, examples []Example) error {
+	r := plan.recipe
+	kind := plan.questions[0].Kind
+	if m.options.Strategy == Auto && needsCodes(&plan.questions[0], examples) {
+		kind = codedClasses
+	}
+	t := newTask(kind, plan.questions, r.features)
 	examples = t.relevant(m.withRefusals(examples))
 	if m.options.readsNames() {
 		t.readNames(ctx, m.pool)
@@ -71,18 +96,8 @@ func (m *Online) addTask(ctx context.Context, questions question.Questions, r *r
 	}
 	t.calibrate()
 	m.tasks = append(m.tasks, t)
-	if !m.options.PredictOnly {
-		goal := t.kind().goal
-		goal.Power = m.options.Power
-		plan := al.Plan{Strategy: m.options.method().New(goal), Reference: m.options.reference(), Seed: m.options.Seed, Anchors: form.summary}
-		candidates := m.pool.batch(m.working.rows)
-		plan.Prior = t.priorMean(candidates)
-		if t.names != nil {
-			plan.Unseen = t.unseen
-		}
-		m.learners = append(m.learners, al.NewLearner(t.process, t.features.of(candidates), plan))
-	}
-	return ctx.Err()
+	m.learners = append(m.learners, learner{anchors: form.summary})
+	return nil
 }
 
 // groups puts together the questions of a kind that can share a head, if they were asked of nearly the same rows.

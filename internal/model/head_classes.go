@@ -59,11 +59,29 @@ func (h *classesHead) class(verdict question.Verdict) question.ClassID {
 	return answer.Class
 }
 
-func (h *classesHead) calibrate(labels func() []leftOutLabel) {
+func (h *classesHead) calibrate(labels func() []leftOutLabel) { h.calibrateBy(h, labels()) }
+
+func (h *classesHead) appendGuesses(guesses []question.Guess, o outputs) []question.Guess {
+	return h.appendGuessBy(h, guesses, o)
+}
+
+func (h *classesHead) chanceOf(label leftOutLabel) float64 { return h.chanceBy(h, label) }
+
+// classReader reads outputs in terms of a classesHead's classes.
+type classReader interface {
+	// means returns each class's mean, one against all the others.
+	means(o outputs) []float32
+	// given returns the position of the class that targets stand for, or -1.
+	given(y targets) int
+}
+
+func (*classesHead) given(y targets) int { return slices.Index(y.answers(), 1) }
+
+func (h *classesHead) calibrateBy(r classReader, labels []leftOutLabel) {
 	var leads, right []float64
-	for _, label := range labels() {
-		if given := slices.Index(label.targets.answers(), 1); given >= 0 {
-			class, lead := leader(h.means(label.outputs))
+	for _, label := range labels {
+		if given := r.given(label.targets); given >= 0 {
+			class, lead := leader(r.means(label.outputs))
 			leads = append(leads, lead)
 			right = append(right, float64(indicator(class == given)))
 		}
@@ -71,11 +89,11 @@ func (h *classesHead) calibrate(labels func() []leftOutLabel) {
 	h.Curve = fitConfidence(leads, right)
 }
 
-func (h *classesHead) appendGuesses(guesses []question.Guess, o outputs) []question.Guess {
+func (h *classesHead) appendGuessBy(r classReader, guesses []question.Guess, o outputs) []question.Guess {
 	if len(h.Classes) == 0 {
 		return guesses
 	}
-	means := h.means(o)
+	means := r.means(o)
 	chances := h.Curve.chances(means, o.labels())
 	best := al.Best(means, rankedClasses, 0, al.Any)
 	ranked := make([]question.ClassChance, len(best))
@@ -96,12 +114,12 @@ func (h *classesHead) nameable(o outputs) (strongest float32) {
 	return strongest
 }
 
-func (h *classesHead) chanceOf(label leftOutLabel) float64 {
-	given := slices.Index(label.targets.answers(), 1)
+func (h *classesHead) chanceBy(r classReader, label leftOutLabel) float64 {
+	given := r.given(label.targets)
 	if given < 0 {
 		return 1
 	}
-	return float64(h.Curve.chances(h.means(label.outputs), label.labels())[given])
+	return float64(h.Curve.chances(r.means(label.outputs), label.labels())[given])
 }
 
 func (h *classesHead) valid() bool {

@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 
-	"labeler/internal/al"
 	"labeler/internal/question"
 )
 
@@ -17,8 +16,8 @@ type Online struct {
 	taught    history
 	working   workingSet
 	tasks     []*task
-	// learners has one for each task, or none if it only predicts.
-	learners []*al.Learner
+	// learners has one for each task.
+	learners []learner
 	// staleAt is the number of examples that calls for a new Fit.
 	staleAt int
 }
@@ -77,7 +76,7 @@ func (m *Online) update(i int, examples []Example) {
 	items := m.pool.batch(rows)
 	x := t.features.of(items)
 	y := t.record(examples, items)
-	if m.options.PredictOnly {
+	if m.learners[i].Learner == nil {
 		t.process.Observe(x, y)
 		return
 	}

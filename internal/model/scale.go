@@ -2,6 +2,7 @@ package model
 
 import (
 	"cmp"
+	"math"
 
 	"labeler/internal/al"
 )
@@ -16,18 +17,42 @@ type Limits struct {
 	// ExactLabels is the most labels for which predictions are exact.
 	// Beyond it, the earliest labels are summarised on three eighths as many anchors.
 	ExactLabels int
+	// OneLearner has only the task whose turn it is keep track of the candidates.
+	OneLearner bool
 }
 
-func (l Limits) withDefaults(rows int) Limits {
-	const wholePool, partOfPool = 20_000, 12_000
+const (
+	// A pool of up to wholePool rows is scored whole, and a larger one partOfPool at a time.
+	wholePool  = 20_000
+	partOfPool = 12_000
+	// Each task's learner takes about 10 kB a candidate. Up to fewTasks share sharedCandidates between them.
+	fewTasks         = 4
+	sharedCandidates = 40_000
+	// More tasks keep a learner each only for a small pool. Otherwise they hand on one, over so few candidates that it is quickly made.
+	handedOnCandidates = 6000
+
+	exactChoice = 2048
+	exactLabels = 8192
+)
+
+func (l Limits) withDefaults(rows, tasks int) Limits {
+	candidates := partOfPool
 	if rows <= wholePool {
-		l.WorkingSet = cmp.Or(l.WorkingSet, wholePool)
+		candidates = wholePool
 	}
-	return Limits{
-		WorkingSet:  cmp.Or(l.WorkingSet, partOfPool),
-		ExactChoice: cmp.Or(l.ExactChoice, 2048),
-		ExactLabels: cmp.Or(l.ExactLabels, 8192),
+	labels := exactLabels
+	if tasks <= fewTasks {
+		candidates = min(candidates, sharedCandidates/max(tasks, 1))
+	} else {
+		candidates = handedOnCandidates
+		l.OneLearner = l.OneLearner || tasks*rows > wholePool
+		// A process grows with the square of its exact labels.
+		labels = int(exactLabels * math.Sqrt(fewTasks/float64(tasks)))
 	}
+	l.WorkingSet = cmp.Or(l.WorkingSet, candidates)
+	l.ExactChoice = cmp.Or(l.ExactChoice, exactChoice)
+	l.ExactLabels = cmp.Or(l.ExactLabels, labels)
+	return l
 }
 
 // form is the cheapest way to learn from so many labels.

@@ -26,6 +26,7 @@ type storedModel struct {
 
 type storedTask struct {
 	Questions []question.QuestionID `json:"questions"`
+	Kind      question.Kind         `json:"kind"`
 	Features  features              `json:"features"`
 	Process   al.StoredModel        `json:"process"`
 	Moments   []moments             `json:"moments"`
@@ -50,7 +51,7 @@ func (m *Model) Encode() ([]byte, error) {
 }
 
 func (t *task) store() (s storedTask, err error) {
-	s = storedTask{Features: t.features, Moments: t.moments, Names: t.names}
+	s = storedTask{Kind: t.kindName, Features: t.features, Moments: t.moments, Names: t.names}
 	for _, q := range t.questions {
 		s.Questions = append(s.Questions, q.ID)
 	}
@@ -137,10 +138,10 @@ func (s storedTask) restore(all question.Questions, widths map[blockID]int) (t *
 		questions = append(questions, *q)
 	}
 	width, ok := s.Features.width(widths)
-	if !ok || len(questions) == 0 {
+	if !ok || len(questions) == 0 || !s.suits(questions[0].Kind) {
 		return nil, al.ErrMalformed
 	}
-	t = newTask(questions, s.Features)
+	t = newTask(s.Kind, questions, s.Features)
 	t.moments = s.Moments
 	if err := cbor.Unmarshal(s.Head, t.head); err != nil {
 		return nil, err
@@ -163,6 +164,10 @@ func (t *task) namesFit(widths map[blockID]int) bool {
 	unbelievable := func(belief float32) bool { return !(belief >= -maxBelief && belief <= maxBelief) }
 	return named && n.Scores.Fits(widths[n.block()]) && head.reads(n.Scores.Weights.Rows, len(n.Belief)) &&
 		!slices.ContainsFunc(n.Belief, unbelievable)
+}
+
+func (s storedTask) suits(kind question.Kind) bool {
+	return s.Kind == kind || s.Kind == codedClasses && kind.Traits().OneClass
 }
 
 func (f features) width(widths map[blockID]int) (total int, ok bool) {

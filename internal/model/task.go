@@ -13,9 +13,11 @@ const calibrationLabels = 1000
 // task is the questions that share one Gaussian process: usually one, or several sliders.
 type task struct {
 	questions question.Questions
-	head      head
-	features  features
-	process   *al.Model
+	// kindName is the key of its head in headKinds.
+	kindName question.Kind
+	head     head
+	features features
+	process  *al.Model
 	// names is nil unless the wording of the questions gives the process a prior mean.
 	// The process then holds the targets less that mean.
 	names *names
@@ -40,11 +42,11 @@ func (m moments) mean() float64 { return m.Sum / max(m.Count, 1) }
 // level is the mean of what the process was taught.
 func (m moments) level() float64 { return (m.Sum - m.Prior) / max(m.Count, 1) }
 
-func newTask(questions question.Questions, f features) *task {
-	return &task{questions: questions, head: headKinds[questions[0].Kind].newHead(questions), features: f}
+func newTask(kind question.Kind, questions question.Questions, f features) *task {
+	return &task{questions: questions, kindName: kind, head: headKinds[kind].newHead(questions), features: f}
 }
 
-func (t *task) kind() headKind { return headKinds[t.questions[0].Kind] }
+func (t *task) kind() headKind { return headKinds[t.kindName] }
 
 func (t *task) labels() int { return int(t.moments[al.Ones].Count) }
 

@@ -62,7 +62,7 @@ func tunedRecipes(ctx context.Context, pool *Pool, group question.Questions, exa
 }
 
 func tunedRecipe(ctx context.Context, pool *Pool, questions question.Questions, examples []Example) *recipe {
-	trial := newTask(questions, nil)
+	trial := newTask(questions[0].Kind, questions, nil)
 	examples = trial.relevant(examples)
 	prior := trial.kind().belief
 	blocks := autoBlocks(pool)

@@ -17,14 +17,16 @@ type workingSet struct {
 // handover is what the next working set takes from this one.
 type handover struct {
 	workingSet
-	// scores has a list for each task, with an entry for each row of the set.
+	// scores has a list for each learner at work, with an entry for each row of the set.
 	scores [][]float32
 }
 
 func (m *Online) handover() handover {
 	h := handover{workingSet: m.working}
 	for _, learner := range m.learners {
-		h.scores = append(h.scores, learner.Scores())
+		if learner.Learner != nil {
+			h.scores = append(h.scores, learner.Scores())
+		}
 	}
 	return h
 }
