@@ -29,9 +29,9 @@ const (
 // by c(x,j)²/(v(j)+s) squared units, which counts by the doubt u about the answers at both:
 //
 //	score(j) = u(j) Σ_x u(x) c(x,j)² / (v(j)+s).
-type auto struct{ classes bool }
+type auto struct{ classes, yesOrNo bool }
 
-func newAuto(goal Goal) Strategy { return auto{classes: goal.Classes} }
+func newAuto(goal Goal) Strategy { return auto{classes: goal.Classes, yesOrNo: goal.YesOrNo} }
 
 // aim is what a pick is for.
 type aim int
@@ -70,8 +70,10 @@ func (a auto) Criterion(l *Learner, held []int) Criterion {
 		return Criterion{Gain: func(j int, v float32) float32 { return doubt[j] * v * (1 + promiseWeight*promise[j]) }}
 	}
 	if a.classes && (turn >= trialPicks || l.unseen == nil) {
-		beyondCover := max(turn-coveringLabelsEach*l.answers(), 0)
-		weighByGap(doubt, gaps, min(1+float32(beyondCover)/sharpeningLabels, maxSharpness))
+		weighByGap(doubt, gaps, sharpnessAt(l, turn))
+	}
+	if a.yesOrNo {
+		weighByClosestDecision(l, doubt, turn)
 	}
 	picks, noise := 1, l.model.Noise()
 	for picks < emocPicks && a.aimOf(l, turn+picks) == improve {

@@ -32,6 +32,8 @@ type Criterion struct {
 type Goal struct {
 	// Classes is false for continuous outputs.
 	Classes bool
+	// YesOrNo says that each output is a decision of its own, with the targets 0 and 1.
+	YesOrNo bool
 	// Power is the P of the loss |Δμ|^P.
 	Power float64
 }
