@@ -36,6 +36,8 @@ func TestLabellingPage(t *testing.T) {
 		{"names that start with a digit", testNamesWithDigits},
 		{"keyboard layouts", testKeyboardLayouts},
 		{"six dashboards", testSixDashboards},
+		{"tags", testTags},
+		{"a grid of tags", testTagGrid},
 		{"outage", testOutage},
 		{"touch", testTouch},
 		{"grid", testGrid},

@@ -9,6 +9,7 @@ import (
 
 type questionFlags struct {
 	Classes   []string `group:"Questions, each repeatable" sep:"none" placeholder:"NAME=A,B" help:"Ask for one of these classes. Put a class that has a comma in double quotes."`
+	Tags      []string `group:"Questions, each repeatable" sep:"none" placeholder:"NAME=A,B" help:"Ask which of these tags apply: any number of them, or none."`
 	Slider    []string `group:"Questions, each repeatable" sep:"none" placeholder:"NAME=MIN:MAX[:STEP]" help:"Ask for a number in this range."`
 	Landmarks []string `group:"Questions, each repeatable" sep:"none" placeholder:"NAME=A,B" help:"Ask for these points."`
 }
@@ -24,6 +25,7 @@ func (f questionFlags) questions() (question.Questions, error) {
 		{question.Classes, f.Classes},
 		{question.Slider, f.Slider},
 		{question.Landmarks, f.Landmarks},
+		{question.Tags, f.Tags},
 	} {
 		for _, value := range flag.values {
 			if err := addQuestion(&questions, flag.kind, value); err != nil {

@@ -29,6 +29,10 @@ type Answer struct {
 	Value    float64    `json:"value,omitempty"`
 	// Points may be shorter than the question's, if points were added since. See Point.
 	Points []Point `json:"points,omitempty"`
+	// Tags are those that apply, in rising order, and Offered how many the question had then.
+	// Of a tag that was added since, the answer says nothing.
+	Tags    []ClassID `json:"tags,omitempty"`
+	Offered int       `json:"offered,omitempty"`
 }
 
 // Point returns landmark i, hidden if the answer does not place it.
@@ -42,7 +46,7 @@ func (a Answer) Point(i int) Point {
 // Classes lists the classes that the answer gives, whatever its kind.
 func (a Answer) Classes() []ClassID {
 	if a.Class == 0 {
-		return nil
+		return a.Tags
 	}
 	return []ClassID{a.Class}
 }
@@ -57,13 +61,16 @@ func (a Answer) Hash(seed uint64) uint64 {
 	for _, point := range a.Points {
 		hash = mix(mix(hash, math.Float64bits(point.X)), math.Float64bits(point.Y))
 	}
-	return hash
+	for _, tag := range a.Tags {
+		hash = mix(hash, uint64(tag))
+	}
+	return hash + uint64(a.Offered)
 }
 
 // Equal reports whether two answers say the same.
 func (a Answer) Equal(b Answer) bool {
 	return a.Question == b.Question && a.CantTell == b.CantTell && a.Class == b.Class &&
-		a.Value == b.Value && slices.Equal(a.Points, b.Points)
+		a.Value == b.Value && slices.Equal(a.Points, b.Points) && slices.Equal(a.Tags, b.Tags) && a.Offered == b.Offered
 }
 
 // Answers holds at most one answer a question. A question without one has not been answered.

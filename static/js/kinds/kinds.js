@@ -3,6 +3,7 @@
 import { classes } from "./classes.js";
 import { landmarks } from "./landmarks.js";
 import { slider } from "./slider.js";
+import { tags } from "./tags.js";
 
 /** @import { Question } from "../questions.js" */
 /** @import { Answer, Control } from "../label/types.js" */
@@ -34,7 +35,7 @@ import { slider } from "./slider.js";
  */
 
 /** @type {Record<string, Kind>} in the order in which set-up offers them */
-export const kinds = { classes, slider, landmarks };
+export const kinds = { classes, tags, slider, landmarks };
 
 /** @param {{kind: string}} question */
 export function kindOf({ kind }) {
