@@ -167,7 +167,7 @@ func TestDashboardInTheBrowser(t *testing.T) {
 	s := serve(t, 300, speciesFlag, ageFlag, poseFlag)
 	b := s.Browser(s.Link)
 	b.Open("/dashboard")
-	b.WaitText("nothing to learn from yet")
+	b.WaitText("nothing has been measured")
 	s.Admin.Label(20, "species", "age", "pose")
 	b.WaitText("4 of the 10 needed")
 	b.Inspect("dashboard-few")

@@ -45,7 +45,7 @@ func Setup(frame Frame) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<section id=\"ready\" class=\"card stack\" hidden><ul id=\"added\" class=\"added\"></ul><div class=\"row spread\"><span id=\"scan\" class=\"muted\"></span> <a id=\"start\" class=\"button primary\" href=\"/label\">Start labelling</a></div></section><section id=\"new-question\" class=\"card\"></section><p class=\"muted\">Have labels already? <a href=\"/import\">Import them</a>, and the questions are made from the file.</p>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<section id=\"ready\" class=\"card stack\" hidden><ul id=\"added\" class=\"added\"></ul><div class=\"row spread\"><span id=\"scan\" class=\"muted\"></span> <a id=\"start\" class=\"button primary\" href=\"/label\">Start labelling</a></div></section><section id=\"new-question\" class=\"card\"></section><section id=\"words\" class=\"card stack\" hidden></section><p class=\"muted\">Have labels already? <a href=\"/import\">Import them</a>, and the questions are made from the file.</p>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -97,7 +97,7 @@ func Questions(frame Frame) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "<button id=\"add\" type=\"button\" class=\"primary\">Add a question</button></div><div id=\"questions\" class=\"stack\"><p class=\"card empty\"><span class=\"spinner\"></span>Loading the questions…</p></div>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "<button id=\"add\" type=\"button\" class=\"primary\">Add a question</button></div><div id=\"questions\" class=\"stack\"><p class=\"card empty\"><span class=\"spinner\"></span>Loading the questions…</p></div><section id=\"words\" class=\"card stack\" hidden></section>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}

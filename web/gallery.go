@@ -12,6 +12,7 @@ func (s *Server) galleryRoutes() {
 	route(s, admin, "GET /gallery", "List images with their labels and predictions", s.listGallery)
 	route(s, admin, "GET /gallery/{id}", "Get an image's label, prediction and history", s.getGalleryItem)
 	route(s, admin, "GET /gallery/{id}/similar", "List the images that look most like one", s.listSimilar)
+	s.wordsRoutes()
 }
 
 type galleryPage struct {
@@ -20,12 +21,17 @@ type galleryPage struct {
 	Total int        `json:"total" doc:"The value of next at the end."`
 }
 
-func (s *Server) listGallery(ctx context.Context, in *GalleryQuery) (*reply[galleryPage], error) {
+func (s *Server) galleryFilter(ctx context.Context, in *GalleryQuery) (report.Filter, error) {
 	filter, err := in.filter(s.project.Questions())
-	if err != nil {
-		return nil, err
+	if err == nil {
+		filter.Fields, err = s.visibleFields(ctx).Filter(in.Field)
 	}
-	if filter.Fields, err = s.visibleFields(ctx).Filter(in.Field); err != nil {
+	return filter, err
+}
+
+func (s *Server) listGallery(ctx context.Context, in *GalleryQuery) (*reply[galleryPage], error) {
+	filter, err := s.galleryFilter(ctx, in)
+	if err != nil {
 		return nil, err
 	}
 	page := s.progress.Gallery(filter, in.From)

@@ -23,6 +23,7 @@ type certainty struct {
 	Ranked     []rankedClass      `json:"ranked,omitempty" doc:"The likeliest classes."`
 	SD         float64            `json:"sd,omitempty" doc:"The standard deviation of a slider's value."`
 	Points     map[string]float64 `json:"points,omitempty" doc:"From 0 to 1 for each landmark."`
+	FromNames  bool               `json:"from_names,omitempty" doc:"The answer rests on the names alone, and nothing has been measured."`
 }
 
 type rankedClass struct {
@@ -54,7 +55,7 @@ func (s *Server) taskJSON(task *project.Task) *taskBody {
 }
 
 func certaintyOf(q *question.Question, guess question.Guess) certainty {
-	c := certainty{Confidence: guess.Confidence, SD: guess.SD, Points: map[string]float64{}}
+	c := certainty{Confidence: guess.Confidence, SD: guess.SD, FromNames: guess.FromNames, Points: map[string]float64{}}
 	for _, ranked := range guess.Ranked {
 		c.Ranked = append(c.Ranked, rankedClass{q.Resolve(ranked.Class), q.ClassName(ranked.Class), ranked.Chance})
 	}

@@ -19,16 +19,17 @@ import (
 )
 
 type predictCommand struct {
-	Images    string          `arg:"" help:"A folder, an S3 bucket's URL or one file. It is only ever read."`
-	From      string          `placeholder:"FILE" help:"A model that labeler save wrote. By default it is the project's."`
-	Format    string          `placeholder:"csv" help:"csv, xlsx, jsonl, folders, coco, deeplabcut or label-studio."`
-	Precision float64         `placeholder:"0.95" help:"Keep only the classes that the audits showed to be right this often, and nothing of an unfamiliar image."`
-	Question  string          `placeholder:"NAME" help:"Write only this question."`
-	Out       string          `placeholder:"PATH" help:"Write to this file or folder, in place of standard output. With --shard, it may be the directory of all shards."`
-	Force     bool            `help:"Replace the file at --out if there is one."`
-	Shard     *features.Shard `placeholder:"I/N" help:"Predict only the I-th of N parts. I runs from 0 to N-1, or from 1 to N."`
-	Model     string          `placeholder:"NAME|DIR" help:"Where to find the encoder that the model was taught with, for use offline."`
-	Features  string          `placeholder:"F.npy" help:"Read these images' features from F.npy and F.txt, or from a directory of shards, in place of the encoder."`
+	Images     string          `arg:"" help:"A folder, an S3 bucket's URL or one file. It is only ever read."`
+	From       string          `placeholder:"FILE" help:"A model that labeler save wrote. By default it is the project's."`
+	Format     string          `placeholder:"csv" help:"csv, xlsx, jsonl, folders, coco, deeplabcut or label-studio."`
+	Precision  float64         `placeholder:"0.95" help:"Keep only the classes that the audits showed to be right this often, and nothing of an unfamiliar image."`
+	Question   string          `placeholder:"NAME" help:"Write only this question."`
+	Out        string          `placeholder:"PATH" help:"Write to this file or folder, in place of standard output. With --shard, it may be the directory of all shards."`
+	Force      bool            `help:"Replace the file at --out if there is one."`
+	Shard      *features.Shard `placeholder:"I/N" help:"Predict only the I-th of N parts. I runs from 0 to N-1, or from 1 to N."`
+	Model      string          `placeholder:"NAME|DIR" help:"Where to find the encoder that the model was taught with, for use offline."`
+	WordsModel string          `placeholder:"DIR" help:"The same for the SigLIP of a model that was taught with --words."`
+	Features   string          `placeholder:"F.npy" help:"Read these images' features from F.npy and F.txt, or from a directory of shards, in place of the encoder."`
 	projectFlag
 }
 
@@ -112,6 +113,7 @@ func (c predictCommand) predictor(ctx context.Context, reader *catalog.Reader, s
 		return p, err
 	}
 	options.Model = cmp.Or(c.Model, options.Model)
+	options.WordsModel = cmp.Or(c.WordsModel, options.WordsModel)
 	options.Features = cmp.Or(c.Features, options.Features)
 	options.Log = streams.err
 	p.Encoders, err = predict.LoadEncoders(ctx, &p.About, options)

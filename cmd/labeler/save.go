@@ -79,10 +79,10 @@ func fitModelFile(ctx context.Context, database *db.DB, images *catalog.Catalog,
 	if source.Ledger, err = ledger.Load(ctx, database); err != nil {
 		return nil, source, err
 	}
-	if counts := source.Ledger.Counts(); counts.Labelled == counts.Tests {
+	if counts := source.Ledger.Counts(); counts.Labelled == counts.Tests && !images.ReadsWords() {
 		return nil, source, question.Errorf(question.Conflict, "the model has no labels to learn from yet")
 	}
-	if embedAll || lacksFeatures(source.Ledger, images) {
+	if embedAll || lacksFeatures(source.Ledger, images) || images.ReadsWords() && images.Words().Busy {
 		err := syncWithBar(ctx, images, nil, streams.err)
 		// The model of a season whose drive is put away can still be had from the cache.
 		if err != nil && (question.CodeOf(err) != question.Unavailable || lacksFeatures(source.Ledger, images)) {

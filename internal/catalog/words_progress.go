@@ -46,11 +46,10 @@ func (c *Catalog) Words() WordsProgress {
 	folder := c.Progress()
 	c.words.mu.Lock()
 	p := WordsProgress{On: c.words.choice.On, Images: folder.Images}
-	model := c.options.find(c.words.choice.Model)
 	trouble := c.words.broken
 	c.words.mu.Unlock()
 
-	p.DownloadBytes = encoder.SigLIPDownload(model)
+	p.DownloadBytes = encoder.SigLIPDownload(c.WordsModel())
 	waiting := p.Images
 	var each time.Duration
 	if w := c.words.open.Load(); w != nil {
@@ -66,7 +65,7 @@ func (c *Catalog) Words() WordsProgress {
 		if folder.Busy {
 			waiting += folder.Images - folder.Embedded
 		}
-		p.Busy = waiting > 0 || folder.Busy || p.DownloadBytes > 0
+		p.Busy = waiting > 0 || p.DownloadBytes > 0
 	}
 	if trouble != nil {
 		p.Trouble = trouble.Error()
@@ -76,6 +75,13 @@ func (c *Catalog) Words() WordsProgress {
 	}
 	p.SecondsRemaining = (time.Duration(waiting) * each).Seconds()
 	return p
+}
+
+// WordsModel returns the second encoder as encoder.LocateSigLIP takes it.
+func (c *Catalog) WordsModel() string {
+	c.words.mu.Lock()
+	defer c.words.mu.Unlock()
+	return c.options.find(c.words.choice.Model)
 }
 
 // ReadsWords says whether the second encoder is on. It is much quicker than Words.

@@ -34,6 +34,8 @@ type Images interface {
 	ReadFile(ctx context.Context, id question.ImageID) ([]byte, error)
 	Refresh(ctx context.Context) error
 	CurrentFields() *catalog.Fields
+	ReadsWords() bool
+	Words() catalog.WordsProgress
 	SetFieldTable(ctx context.Context, table fields.Table) error
 }
 
@@ -157,6 +159,7 @@ func (x *Export) listFiles() error {
 	x.note("Left out, since the file is gone or now holds another image; the project keeps the labels", leftOut)
 	x.note(pick(x.Predictions, "Left out as not read yet", "Not read yet, so left out even if a copy of a labelled image"), unread)
 	x.noteAudits()
+	x.noteNames()
 	if x.Format.Note != "" {
 		x.Notes.Addf("%s", x.Format.Note)
 	}

@@ -61,3 +61,7 @@ func TestFramesAndBoxesAreExportedWithTheirPlaces(t *testing.T) {
 	p.images.images[1].Box = image.Rect(0, 5, 30, 45)
 	wantText(t, lastColumns(p.export("csv", ExportOptions{}), 7), "frame,time_s,box_left,box_top,box_width,box_height,event\n30,1.2,,,,,\n,,0,5,30,40,\n")
 }
+
+func (*memoryImages) ReadsWords() bool { return false }
+
+func (*memoryImages) Words() catalog.WordsProgress { return catalog.WordsProgress{} }

@@ -24,6 +24,9 @@ func (x *Export) Fit(images *catalog.Catalog) error {
 	if err != nil {
 		return err
 	}
+	if model.Empty() {
+		return question.Invalidf("predictions", "the model has no labels to learn from yet, and has read no names")
+	}
 	var thresholds project.Thresholds
 	if x.Precision != 0 {
 		if thresholds, err = model.Thresholds(x.Precision); err != nil {
@@ -41,6 +44,31 @@ func (x *Export) Fit(images *catalog.Catalog) error {
 	return x.usePredictor(predictor{model.Knows, predict})
 }
 
+// noteNames says which answers rest on names alone, and if the words of some images are still to come.
+func (x *Export) noteNames() {
+	if !x.Predictions || !x.images.ReadsWords() {
+		return
+	}
+	for _, q := range x.content.Questions {
+		if !q.Traits().HasPoints && !x.answered(q.ID) {
+			x.Notes.Addf("The predictions for %s rest on the names alone. Nothing has been measured: they may be mostly wrong.", q.Name)
+		}
+	}
+	if words := x.images.Words(); words.Busy && words.Embedded < words.Images {
+		x.Notes.Addf("Words have been read for %d of %d images so far. The predictions will improve once all are.", words.Embedded, words.Images)
+	}
+}
+
+// answered reports whether the model has an answer to learn a question from.
+func (x *Export) answered(q question.QuestionID) bool {
+	for _, consensus := range x.ledger.Labelled() {
+		if answer, ok := consensus.Answers.For(q); ok && !answer.CantTell && consensus.Purpose != question.Test {
+			return true
+		}
+	}
+	return false
+}
+
 // checkPredictions refuses options that cannot be met, before anything is embedded or fitted.
 func (x *Export) checkPredictions() error {
 	switch counts := x.ledger.Counts(); {
@@ -48,7 +76,7 @@ func (x *Export) checkPredictions() error {
 		return question.Invalidf("precision", "it chooses among predictions, so ask for those too")
 	case x.Predictions && !x.Format.Predictions:
 		return question.Invalidf("predictions", "the format %s has no place for them", x.Format.Name)
-	case x.Predictions && counts.Labelled == counts.Tests:
+	case x.Predictions && counts.Labelled == counts.Tests && !x.images.ReadsWords():
 		return question.Invalidf("predictions", "the model has no labels to learn from yet")
 	case x.Precision != 0:
 		return project.CheckPrecision(x.Precision)

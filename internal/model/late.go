@@ -27,6 +27,14 @@ func usable(rows int, views []al.View) []al.View {
 // arrived returns the share of the pool's rows that have a view.
 func (p *Pool) arrived(view al.View) float64 { return 1 - float64(view.Missing)/float64(p.rows) }
 
+// Described counts the views that the pool's rows have, all together.
+func (p *Pool) Described() (count int) {
+	for _, view := range p.views {
+		count += p.rows - view.Missing
+	}
+	return count
+}
+
 // Lags reports whether a view has since reached a quarter more of the pool's rows, or all that it will.
 func (p *Pool) Lags(rows int, views []al.View) bool {
 	return slices.ContainsFunc(usable(rows, views), func(view al.View) bool {

@@ -62,6 +62,9 @@ func (m *Model) Questions() question.Questions { return m.questions }
 // Views lists the views that an Item must have.
 func (m *Model) Views() []Shape { return m.views }
 
+// Empty reports whether it has neither labels nor names to predict from.
+func (m *Model) Empty() bool { return len(m.tasks) == 0 }
+
 // Landmarks returns the part of the model that places points, or nil.
 func (m *Model) Landmarks() *landmark.Model { return m.landmarks }
 
@@ -159,7 +162,11 @@ func join(all ...outputs) question.Prediction {
 	var p question.Prediction
 	var labels float64
 	for _, o := range all {
+		before := len(p.Guesses)
 		p.Guesses = o.task.head.appendGuesses(p.Guesses, o)
+		for i := before; i < len(p.Guesses); i++ {
+			p.Guesses[i].FromNames = o.task.unanswered()
+		}
 		p.UnnameableChance += float64(o.labels()) * o.unnameableChance()
 		labels += float64(o.labels())
 	}

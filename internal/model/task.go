@@ -50,6 +50,9 @@ func (t *task) kind() headKind { return headKinds[t.kindName] }
 
 func (t *task) labels() int { return int(t.moments[al.Ones].Count) }
 
+// unanswered reports whether no example has given an answer.
+func (t *task) unanswered() bool { return t.moments[al.Refused].Sum == t.moments[al.Ones].Count }
+
 // clone returns a copy that later labels leave alone.
 func (t *task) clone() *task {
 	c := *t

@@ -30,6 +30,7 @@ type Use string
 const (
 	ForFeatures  Use = "features"
 	ForLandmarks Use = "landmarks"
+	ForWords     Use = "words"
 )
 
 // Encoder names a published encoder, or one that the user brought.

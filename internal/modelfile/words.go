@@ -12,6 +12,10 @@ import (
 func (a *About) Summary() (lines []string) {
 	for _, q := range a.Questions {
 		taught := a.Taught[q.ID]
+		if _, named := a.Encoder(ForWords); named && taught.Labels == 0 && !q.Traits().HasPoints {
+			lines = append(lines, q.Name+": answered from the names alone. Nothing has been measured: the answers may be mostly wrong.")
+			continue
+		}
 		lines = append(lines, fmt.Sprintf("%s: taught on %s; %s.", q.Name, phrase.Count(taught.Labels, "labelled image"), taught.Error.words()))
 	}
 	return lines

@@ -7,6 +7,7 @@ import (
 
 	"labeler/internal/catalog"
 	"labeler/internal/encoder"
+	"labeler/internal/encoder/hub"
 	"labeler/internal/features"
 	"labeler/internal/model"
 	"labeler/internal/modelfile"
@@ -17,6 +18,8 @@ import (
 type EncoderOptions struct {
 	// Model is as for encoder.Locate. By default it is the name in the file.
 	Model string
+	// WordsModel is the same for encoder.LocateSigLIP.
+	WordsModel string
 	// Features, a NumPy file or a directory of shards, replaces the encoder.
 	Features string
 	// Log, if set, shows a download.
@@ -41,6 +44,13 @@ func LoadEncoders(ctx context.Context, about *modelfile.About, options EncoderOp
 		return nil, err
 	}
 	e.describers = append(e.describers, main)
+	if wanted, needed := about.Encoder(modelfile.ForWords); needed {
+		words, err := wordsDescriber(ctx, wanted, options)
+		if err != nil {
+			return nil, err
+		}
+		e.describers = append(e.describers, words)
+	}
 	if wanted, needed := about.Encoder(modelfile.ForLandmarks); needed {
 		e.landmarks, err = loadEncoder(ctx, wanted, options)
 	}
@@ -79,17 +89,38 @@ func mainDescriber(ctx context.Context, about *modelfile.About, options EncoderO
 	}, err
 }
 
-func loadEncoder(ctx context.Context, wanted modelfile.Encoder, options EncoderOptions) (*encoder.Model, error) {
-	name := cmp.Or(options.Model, wanted.Name)
-	if name == "" {
-		return nil, question.Errorf(question.Invalid, "the model was taught with an encoder of your own (%s): name its folder with --model", wanted.ID)
-	}
-	id, err := encoder.ID(name)
+func wordsDescriber(ctx context.Context, wanted modelfile.Encoder, options EncoderOptions) (describer, error) {
+	name, err := nameFor(wanted, options.WordsModel, "--words-model", encoder.SigLIPID)
 	if err != nil {
 		return nil, err
 	}
-	if id != wanted.ID {
-		return nil, question.Errorf(question.Invalid, "the model was taught with the encoder %s, and %s is another one (%s)", cmp.Or(wanted.Name, wanted.ID), name, id)
+	dir, err := encoder.LocateSigLIP(ctx, name, hub.Bar(options.Log))
+	if err != nil {
+		return nil, err
+	}
+	enc, err := encoder.LoadSigLIP(dir, encoder.Int8)
+	return func(ctx context.Context, item catalog.Loose) ([]features.Vector, error) {
+		return features.Encode(ctx, enc, item.Picture)
+	}, err
+}
+
+// nameFor returns the name or folder of the wanted encoder: the one given with the flag, or else the published one.
+func nameFor(wanted modelfile.Encoder, given, flag string, idOf func(string) (string, error)) (string, error) {
+	name := cmp.Or(given, wanted.Name)
+	if name == "" {
+		return "", question.Errorf(question.Invalid, "the model was taught with an encoder of your own (%s): name its folder with %s", wanted.ID, flag)
+	}
+	id, err := idOf(name)
+	if err == nil && id != wanted.ID {
+		err = question.Errorf(question.Invalid, "the model was taught with the encoder %s, and %s is another one (%s)", cmp.Or(wanted.Name, wanted.ID), name, id)
+	}
+	return name, err
+}
+
+func loadEncoder(ctx context.Context, wanted modelfile.Encoder, options EncoderOptions) (*encoder.Model, error) {
+	name, err := nameFor(wanted, options.Model, "--model", encoder.ID)
+	if err != nil {
+		return nil, err
 	}
 	dir, err := encoder.Locate(ctx, name, options.Log)
 	if err != nil {

@@ -132,7 +132,7 @@ func (s *Service) current(ctx context.Context) (Source, Predictor, error) {
 
 // currentRevision goes by the selecting model's images, so that a folder that is being embedded causes few fits.
 func (s *Service) currentRevision() revision {
-	now := revision{images: s.project.Model().Images(), views: len(s.project.Catalog.Features().Views())}
+	now := revision{images: s.project.Model().Images(), views: s.project.Model().Described()}
 	s.project.ReadLedger(func(l *ledger.Ledger) {
 		now.labels = len(l.Log())
 		now.questions = l.Questions()

@@ -3,6 +3,7 @@ package predict
 import (
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"labeler/internal/catalog"
@@ -70,6 +71,13 @@ func (s Source) encoders(portable *model.Model) (encoders []modelfile.Encoder, _
 	}
 	if origin, known := s.Images.Origin(); known {
 		add(modelfile.ForFeatures, origin.Model, origin.Precision)
+	}
+	if slices.ContainsFunc(portable.Views(), func(view model.Shape) bool { return view.Name == encoder.WordsView }) {
+		id, err := encoder.SigLIPID(s.Images.WordsModel())
+		if err != nil {
+			return nil, err
+		}
+		add(modelfile.ForWords, id, catalog.Int8)
 	}
 	if !portable.Landmarks().Empty() {
 		id, err := encoder.ID(s.Images.EncoderName())
@@ -160,4 +168,6 @@ func (s Source) errorOn(q *question.Question, purpose question.Purpose, ids []qu
 }
 
 // EncoderOptions leads to the project's own encoders.
-func (s Source) EncoderOptions() EncoderOptions { return EncoderOptions{Model: s.Images.EncoderName()} }
+func (s Source) EncoderOptions() EncoderOptions {
+	return EncoderOptions{Model: s.Images.EncoderName(), WordsModel: s.Images.WordsModel()}
+}

@@ -9,9 +9,20 @@ import (
 	"labeler/internal/question"
 )
 
+// Empty reports whether the model has neither labels nor names to predict from.
+func (m *Model) Empty() bool { return m.snapshot == nil || m.snapshot.Model().Empty() }
+
+// Described counts the views that the model's images had, all together. It grows as a late view arrives.
+func (m *Model) Described() int {
+	if m.snapshot == nil {
+		return 0
+	}
+	return m.snapshot.Pool().Described()
+}
+
 // Portable returns the model as it stands without the project, landmarks included.
 func (m *Model) Portable(ctx context.Context) (*model.Model, error) {
-	if m.snapshot == nil || m.snapshot.Learnt() == 0 {
+	if m.Empty() {
 		return nil, question.Errorf(question.Conflict, "the model has no labels to learn from yet")
 	}
 	dense, err := m.denseModel(ctx)

@@ -5,7 +5,7 @@ type Prediction struct {
 	// Unnameable is the model's decision, and UnnameableChance the probability behind it.
 	Unnameable       bool
 	UnnameableChance float64
-	// Guesses holds one guess for each question that has labels to learn from,
+	// Guesses holds one guess for each question that has labels or names to learn from,
 	// whether or not the image is thought unnameable.
 	Guesses []Guess
 }
@@ -21,6 +21,8 @@ type Guess struct {
 	SD float64
 	// PointConfidence runs from 0 to 1 for each of Points.
 	PointConfidence []float64
+	// FromNames says that the guess rests on the question's wording alone: no label has taught or tested it.
+	FromNames bool
 }
 
 // Chance returns the chance that a class is right, or that a tag applies. It is 0 for one that is not ranked.

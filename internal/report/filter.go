@@ -28,6 +28,9 @@ type Filter struct {
 	Fields fields.Filter
 	// Shuffle, unless it is 0, seeds a random order.
 	Shuffle uint64
+	// Ranking, unless it is nil, lists the only images to consider, in their order. Those that await
+	// an audit are left out, since their place in it would give their answer away.
+	Ranking []question.ImageID
 }
 
 func (m Match) passes(unnameable bool, answer question.Answer, answered bool) bool {
@@ -56,6 +59,9 @@ func (t *Tracker) passesLabel(f Filter, id question.ImageID) (passes bool) {
 }
 
 func (f Filter) passesPrediction(item Item) bool {
+	if f.Ranking != nil && item.Reserved {
+		return false
+	}
 	guess, guessed := item.Prediction.For(f.Question)
 	named := guessed && !item.Prediction.Unnameable
 	value, known := guess.Value, named

@@ -40,8 +40,12 @@ type Page struct {
 func (t *Tracker) Gallery(filter Filter, from int) Page {
 	model, deadline := t.project.Model(), time.Now().Add(patience)
 	page := Page{Total: t.project.Catalog.Count()}
-	page.Next = min(from, page.Total)
 	imageAt := order(page.Total, filter.Shuffle)
+	if filter.Ranking != nil {
+		page.Total = len(filter.Ranking)
+		imageAt = func(position int) question.ImageID { return filter.Ranking[position] }
+	}
+	page.Next = min(from, page.Total)
 	for page.Next < page.Total && len(page.Items) < pageSize && time.Now().Before(deadline) {
 		var batch []Item
 		for end := min(page.Next+scanBatch, page.Total); page.Next < end && len(batch) < pageSize; page.Next++ {

@@ -8,6 +8,7 @@ import { liveClasses } from "../questions.js";
 import { openClassDialog } from "./class-dialog.js";
 import { button, onSubmit, openDialog } from "./forms.js";
 import { editQuestionForm, newQuestionForm, removeButton } from "./question-form.js";
+import { showWords } from "./words.js";
 
 /** @import { Question } from "../questions.js" */
 
@@ -85,4 +86,4 @@ async function showSettings() {
 }
 
 find("#add").addEventListener("click", () => openForm("A new question", newQuestionForm));
-Promise.all([showQuestions(), showSettings()]).catch(report);
+Promise.all([showQuestions(), showSettings(), showWords()]).catch(report);

@@ -6,6 +6,7 @@ import { el, fill, find, report } from "../dom.js";
 import { count } from "../format.js";
 import { kindOf } from "../kinds/kinds.js";
 import { newQuestionForm, removeButton } from "./question-form.js";
+import { showWords } from "./words.js";
 
 /** @import { Question } from "../questions.js" */
 
@@ -25,6 +26,8 @@ async function showQuestions() {
   fill(find("#added"), rows);
   find("#scan").textContent = `${count(status.embedded, "image")} ready so far. Add another question below, or:`;
   find("#ready").hidden = questions.length === 0;
+  // The offer must be seen by whoever is about to start.
+  if (questions.length > 0) find("#ready").after(find("#words"));
 }
 
 function showForm() {
@@ -37,4 +40,4 @@ function showForm() {
 }
 
 showForm();
-showQuestions().catch(report);
+Promise.all([showQuestions(), showWords()]).catch(report);

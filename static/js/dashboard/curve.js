@@ -35,7 +35,7 @@ export function showError(question) {
 function tooFew({ metric, labels, measured, needed }) {
   const start = el("a", { class: "button primary", href: "/label" }, labels ? "Keep labelling" : "Start labelling");
   const how = "Random audit images are mixed in as people label. The model is scored on those alone.";
-  if (!labels) return [el("p", {}, `The model has nothing to learn from yet. ${how}`), start];
+  if (!labels) return [el("p", {}, `There are no labels yet, so nothing has been measured. ${how}`), start];
   const lag =
     metric === "median_distance" ? " Placing points is slow, so the latest audits take a while to count." : "";
   return [

@@ -57,7 +57,7 @@ export function onFilter(changed) {
     // Classes and values mean nothing to another question.
     const switched = target instanceof HTMLSelectElement && target.name === "question";
     const kept = [...new FormData(form)].filter(
-      ([name, value]) => value && (!switched || ["question", "annotator", "folder", "field"].includes(name)),
+      ([name, value]) => value && (!switched || ["words", "question", "annotator", "folder", "field"].includes(name)),
     );
     changed(new URLSearchParams(kept.map(([name, value]) => [name, String(value)])));
   };

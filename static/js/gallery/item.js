@@ -8,11 +8,13 @@ import { kindOf } from "../kinds/kinds.js";
 
 /** @typedef {{answers?: Record<string, any>, unnameable?: boolean}} Verdict */
 
+/** @typedef {{confidence?: number, sd?: number, points?: Record<string, number>, from_names?: boolean}} Certainty */
+
 /**
  * @typedef {object} Item
  * @property {{id: number, file_name: string, width: number, height: number, frame?: number, clip_url?: string}} image
  * @property {Verdict & {purpose: string}} [label]
- * @property {Verdict & {certainty: Record<string, {confidence?: number, sd?: number, points?: Record<string, number>}>}} [prediction]
+ * @property {Verdict & {certainty: Record<string, Certainty>}} [prediction]
  * @property {boolean} [reserved]
  * @property {(Verdict & {annotator: string, at: string, ruling?: boolean, counts: boolean})[]} [history]
  */
@@ -45,6 +47,7 @@ export function inWords(question, verdict) {
  * @returns {string} such as "model, 92% sure"
  */
 export function howSure(question, prediction) {
+  if (question && prediction?.certainty[question.name]?.from_names) return "not measured";
   const { confidence, sd, points = {} } = (question && prediction?.certainty[question.name]) || {};
   const doubtful = Object.values(points).filter(isDoubtful).length;
   if (doubtful) return `model, ${count(doubtful)} doubtful`;
@@ -62,7 +65,9 @@ export function howSure(question, prediction) {
 export function picture({ image, label, prediction }, question, size, src = imageURL(image.id, size)) {
   const img = el("img", { src, alt: image.file_name, loading: "lazy" });
   const plays = size === "screen" && image.clip_url;
-  const shown = plays ? el("video", { src: plays, poster: img.src, controls: true, "aria-label": image.file_name }) : img;
+  const shown = plays
+    ? el("video", { src: plays, poster: img.src, controls: true, "aria-label": image.file_name })
+    : img;
   const frame = el("span", { class: "picture" }, shown);
   const labelled = Boolean(inWords(question, label));
   const points = question && kindOf(question).hasPoints && answerTo(question, labelled ? label : prediction);

@@ -6,6 +6,7 @@ import { count, percent } from "../format.js";
 import { classesByName } from "../questions.js";
 import { onFilter, queryOf, showFilters } from "./filters.js";
 import { finished } from "./item.js";
+import { SearchResults } from "./search.js";
 import { tileEntry } from "./viewer.js";
 
 /** @import { Question } from "../questions.js" */
@@ -27,14 +28,16 @@ function show() {
   const { signal } = listing;
   const search = new URLSearchParams(location.search);
   const question = questions.find((q) => String(q.id) === search.get("question")) ?? questions[0];
-  const add = (/** @type {Item[]} */ items) =>
-    tiles.append(...items.map((item) => tileEntry(item, questions, question)));
+  const found = search.get("words")?.trim() && !search.has("like") ? new SearchResults(questions, question) : undefined;
+  const entry = (/** @type {Item} */ item) => found?.entry(item) ?? tileEntry(item, questions, question);
+  const add = (/** @type {Item[]} */ items) => tiles.append(...items.map(entry));
+  find("#found").hidden = true;
   showFilters(search, questions, question, people);
   showContext(search, question);
   fill(tiles);
   fill(more, el("span", { class: "spinner" }));
   const like = Number(search.get("like"));
-  (like ? listSimilar(like, add, signal) : list(search, add, signal)).then(
+  (like ? listSimilar(like, add, signal) : list(search, add, signal, found)).then(
     () => fill(more, tiles.childElementCount ? count(tiles.childElementCount, "image") : "No image matches."),
     (error) => signal.aborted || fail(error),
   );
@@ -61,11 +64,14 @@ function showContext(search, question) {
  * @param {URLSearchParams} search
  * @param {(items: Item[]) => void} add
  * @param {AbortSignal} signal
+ * @param {SearchResults | undefined} found
  */
-async function list(search, add, signal) {
+async function list(search, add, signal, found) {
   for (let from = 0; ; await nearTheEnd()) {
-    const { items, next, total } = await get("/gallery", { ...queryOf(search), from }, { signal });
+    const page = await get(found ? "/search" : "/gallery", { ...queryOf(search), from }, { signal });
+    const { items, next, total } = page;
     add(items);
+    if (from === 0) found?.show(page.searched);
     if (next === total) return;
     if (!items.length) fill(more, el("span", { class: "spinner" }), `Searched ${percent(next / total)} of the folder…`);
     from = next;

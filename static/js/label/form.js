@@ -17,6 +17,11 @@ const origins = {
     text: "just a guess",
     title: "The model's answer, which it thinks is more likely wrong than right.",
   },
+  named: {
+    tone: "warn",
+    text: "from the names, not measured",
+    title: "The model has only read the names so far. Nobody has measured how often it is right.",
+  },
   blind: {
     tone: "",
     text: "no suggestion",
@@ -26,6 +31,7 @@ const origins = {
 
 /** @param {Guess | undefined} guess */
 function sureness(guess) {
+  if (guess?.from_names) return "named";
   return (guess?.confidence ?? 1) < 0.5 ? "unsure" : "sure";
 }
 

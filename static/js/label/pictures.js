@@ -38,7 +38,8 @@ export async function decode(image, size, signal) {
 export function loadPicture(image) {
   const lossless = image.width * image.height <= losslessPixels;
   // Asking for one byte has the server make the clip playable before its turn comes.
-  if (image.clip_url && !cache.has(image.id)) fetch(image.clip_url, { headers: { Range: "bytes=0-0" } }).catch(() => {});
+  if (image.clip_url && !cache.has(image.id))
+    fetch(image.clip_url, { headers: { Range: "bytes=0-0" } }).catch(() => {});
   const picture =
     cache.get(image.id) ?? decode(image, lossless ? "full" : "screen").then((bitmap) => ({ image, bitmap, lossless }));
   cache.delete(image.id);

@@ -18,6 +18,7 @@
  * @property {{id: number, chance: number}[]} [ranked]
  * @property {number} [sd]
  * @property {Record<string, number>} [points] the confidence in each
+ * @property {boolean} [from_names] it rests on the names alone
  */
 
 /** @typedef {{unnameable: boolean, guesses: Record<string, Guess>}} Suggestion */
