@@ -6,9 +6,7 @@ import (
 	"encoding/csv"
 	"fmt"
 	"maps"
-	"math"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -21,7 +19,7 @@ import (
 )
 
 const (
-	camtrapSchemas = "https://raw.githubusercontent.com/tdwg/camtrap-dp/1.0/"
+	camtrapSchemas = "https://raw.githubusercontent.com/tdwg/camtrap-dp/1.0.2/"
 	camtrapTime    = "2006-01-02T15:04:05Z07:00"
 )
 
@@ -89,13 +87,6 @@ func (t *namedRows) add(cells map[string]string) {
 func (t *namedRows) content() []byte {
 	t.writer.Flush()
 	return t.Bytes()
-}
-
-type deployment struct {
-	id, place           string
-	latitude, longitude float64
-	start, end          time.Time
-	zoneUnknown         bool
 }
 
 type camtrapWriter struct {
@@ -174,145 +165,6 @@ func mediaType(file string) string {
 	subtype := cmp.Or(map[string]string{"jpg": "jpeg", "tif": "tiff", "mov": "quicktime", "avi": "x-msvideo"}[extension], extension)
 	return pick(imagefile.KindOf(file) == imagefile.Video, "video/", "image/") + subtype
 }
-
-// timeOf returns when a file was taken. A camera's clock has no zone, unless a field gives it.
-func (w *camtrapWriter) timeOf(e *Entry) (at time.Time, zoned bool, err error) {
-	given := w.field(e, "timestamp", "datetime")
-	if at, err := time.Parse(time.RFC3339, given); err == nil {
-		return at, true, nil
-	}
-	if at = e.whole().CapturedAt; at.IsZero() {
-		if at, err = parseTime(given); err != nil || at.IsZero() {
-			return at, false, invalid("a Camtrap DP needs each image's time, and %s has none; import a table with the column timestamp, with --as-fields", e.Path)
-		}
-	}
-	offset := w.field(e, "utc_offset", "utcoffset")
-	if offset == "" {
-		return at, false, nil
-	}
-	seconds := int(parseFinite(offset) * 3600)
-	if zone, err := time.Parse("-07:00", offset); err == nil {
-		_, seconds = zone.Zone()
-	} else if !(math.Abs(parseFinite(offset)) <= 14) {
-		return at, false, invalid("the utc_offset of %s is %.40q; write it as +02:00, or in hours", e.Path, offset)
-	}
-	return at.Add(-time.Duration(seconds) * time.Second).In(time.FixedZone("", seconds)), true, nil
-}
-
-func (w *camtrapWriter) deploymentOf(e *Entry, at time.Time) (*deployment, error) {
-	degrees := func(names []string) float64 { return parseFinite(strings.Replace(w.field(e, names...), ",", ".", 1)) }
-	found := deployment{
-		id: w.field(e, "deploymentID", "deployment_id", "deployment"), place: w.field(e, "locationName", "location", "site", "station"),
-		latitude: degrees(latitudeNames), longitude: degrees(longitudeNames), start: at, end: at,
-	}
-	if !(math.Abs(found.latitude) <= 90 && math.Abs(found.longitude) <= 180) {
-		return nil, invalid("a Camtrap DP needs each image's latitude and longitude in decimal degrees, and %s lacks them", e.Path)
-	}
-	if found.id == "" {
-		found.id = cmp.Or(path.Join(found.place, w.field(e, "camera")), strings.TrimPrefix(path.Dir(e.Path), "."), "deployment")
-	}
-	found.id = guardFormula(found.id)
-	d := w.deployments[found.id]
-	if d == nil {
-		d = &found
-		w.deployments[d.id] = d
-	}
-	if d.latitude != found.latitude || d.longitude != found.longitude {
-		return nil, invalid("the images of %q lie in two places; give each deployment a name in a field deploymentID", d.id)
-	}
-	for _, text := range []string{at.Format(time.RFC3339), w.field(e, "deploymentStart"), w.field(e, "deploymentEnd")} {
-		if moment, err := time.Parse(time.RFC3339, text); err == nil {
-			d.start = pick(moment.Before(d.start), moment, d.start)
-			d.end = pick(moment.After(d.end), moment, d.end)
-		}
-	}
-	return d, nil
-}
-
-// observe returns an entry's observations: one for each species.
-func (w *camtrapWriter) observe(e *Entry) (observations []map[string]string) {
-	species := w.speciesQuestion()
-	answer, source := e.answer(species.ID)
-	names := classNames(species, answer.Answer)
-	switch {
-	case e.Unnameable || e.Model.Unnameable:
-		names = []string{question.UnnameableName}
-		source = e.source()
-	case source == "":
-		return []map[string]string{{"observationType": "unclassified"}}
-	case len(names) == 0:
-		names = []string{pick(answer.CantTell, "unknown", "blank")}
-	}
-	for _, name := range names {
-		cells := map[string]string{"observationType": "animal", "classificationMethod": "human"}
-		var tags []string
-		for kind, usual := range camtrapTypes {
-			if isNamed(name, usual...) || (kind == "unknown" && name == question.UnnameableName) {
-				cells["observationType"] = kind
-				tags = pick(name == kind, nil, []string{camtrapClassTag + ":" + name})
-			}
-		}
-		if cells["observationType"] == "animal" {
-			cells["scientificName"] = guardFormula(name)
-			w.taxa[name] = true
-		}
-		if source == sourceModel {
-			cells["classificationMethod"] = "machine"
-			cells["classifiedBy"] = "labeler"
-			cells["classificationProbability"] = pick(answer.Confidence > 0, formatNumber(answer.Confidence), "")
-		} else {
-			cells["classifiedBy"] = guardFormula(e.Annotator)
-			cells["classificationTimestamp"] = e.At.UTC().Format(camtrapTime)
-			w.people[e.Annotator] = true
-		}
-		if area, whole := e.Image.Box, e.whole(); e.Image.IsBox() {
-			fraction := func(pixels, of int) string { return formatNumber(roundTo(float64(pixels)/float64(of), 6)) }
-			cells["bboxX"], cells["bboxY"] = fraction(area.Min.X, whole.Width), fraction(area.Min.Y, whole.Height)
-			cells["bboxWidth"], cells["bboxHeight"] = fraction(area.Dx(), whole.Width), fraction(area.Dy(), whole.Height)
-		}
-		tags = append(tags, w.describe(e, source, cells, len(names) == 1)...)
-		cells["observationTags"] = guardFormula(strings.Join(tags, "|"))
-		observations = append(observations, cells)
-	}
-	return observations
-}
-
-var unsafeInTag = regexp.MustCompile(`[|:%]`)
-
-// describe puts the other answers from the same source in the standard's columns where they fit, and returns the rest as tags.
-// With several species, nothing says which of them an answer is about.
-func (w *camtrapWriter) describe(e *Entry, from string, cells map[string]string, alone bool) (tags []string) {
-	species := w.speciesQuestion()
-	for i := range w.Questions {
-		q := &w.Questions[i]
-		answer, source := e.answer(q.ID)
-		if q == species || source != from || LeavesCellsEmpty(answer.Answer) {
-			continue
-		}
-		values := classNames(q, answer.Answer)
-		if q.Traits().HasRange {
-			values = []string{formatNumber(pick(source == sourceModel && q.Step == 1, math.Round(answer.Value), answer.Value))}
-		}
-		value := strings.Join(values, "|")
-		switch {
-		case alone && isNamed(q.Name, "count") && positiveInteger.MatchString(value):
-			cells["count"] = value
-		case alone && isNamed(q.Name, "sex") && isNamed(value, "female", "male"):
-			cells["sex"] = strings.ToLower(value)
-		case alone && isNamed(q.Name, "lifeStage", "life_stage") && isNamed(value, "adult", "subadult", "juvenile"):
-			cells["lifeStage"] = strings.ToLower(value)
-		case alone && isNamed(q.Name, "behavior", "behaviour"):
-			cells["behavior"] = guardFormula(value)
-		default:
-			for _, value := range values {
-				tags = append(tags, unsafeInTag.ReplaceAllStringFunc(q.Name, percentEncode)+":"+unsafeInTag.ReplaceAllStringFunc(value, percentEncode))
-			}
-		}
-	}
-	return tags
-}
-
-var positiveInteger = regexp.MustCompile(`^[1-9]\d*$`)
 
 // descriptor fills in what the labels tell. The format's note asks the user for the rest.
 func (w *camtrapWriter) descriptor() object[any] {

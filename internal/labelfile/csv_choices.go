@@ -106,12 +106,19 @@ func (r *csvReader) describeColumns() {
 	for i, column := range r.header.uses {
 		column.Name = r.header.name(i)
 		column.Use = cmp.Or(column.Use, UseNothing)
-		for _, row := range r.rows[:min(len(r.rows), searched)] {
+		filled := 0
+		for _, row := range r.rows {
 			cell := row.cell(i)
+			if cell == "" {
+				continue
+			}
+			if filled++; filled > searched {
+				break
+			}
 			if letters := []rune(cell); len(letters) > longest {
 				cell = string(letters[:longest]) + "…"
 			}
-			if cell != "" && !slices.Contains(column.Samples, cell) {
+			if !slices.Contains(column.Samples, cell) {
 				if column.Samples = append(column.Samples, cell); len(column.Samples) == samples {
 					break
 				}

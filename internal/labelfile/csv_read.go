@@ -179,6 +179,7 @@ func (r *csvReader) readRow(record record) error {
 	if folder := record.cell(r.folder); folder != "" && row.Path != "" {
 		row.Path = unguardText(folder) + "/" + unguardText(row.Path)
 	}
+	row.atTop = r.folder >= 0 && record.cell(r.folder) == ""
 	if err := r.readPlace(record, &row); err != nil {
 		return err
 	}

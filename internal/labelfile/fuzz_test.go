@@ -1,6 +1,11 @@
 package labelfile
 
 import (
+	"archive/zip"
+	"bytes"
+	"io/fs"
+	"maps"
+	"slices"
 	"testing"
 
 	"labeler/internal/question"
@@ -67,3 +72,47 @@ func FuzzToolTables(f *testing.F) {
 }
 
 func FuzzXML(f *testing.F) { fuzzParse(f, cvatXML) }
+
+// fuzzArchive varies each file of an archive in turn, since random bytes would hardly ever be a zip.
+func fuzzArchive(f *testing.F, files map[string]string) {
+	names := slices.Sorted(maps.Keys(files))
+	for i, name := range names {
+		f.Add(uint8(i), []byte(files[name]))
+	}
+	f.Fuzz(func(t *testing.T, varied uint8, content []byte) {
+		var zipped bytes.Buffer
+		archive := zip.NewWriter(&zipped)
+		for i, name := range names {
+			member := must(archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Store}))(t)
+			must(member.Write(pick(i == int(varied)%len(names), content, []byte(files[name]))))(t)
+		}
+		must(0, archive.Close())(t)
+		checkParse(t, zipped.Bytes())
+	})
+}
+
+func FuzzWorkbook(f *testing.F) {
+	data := workbookWith(f, sheetWith(`<c r="B2" t="s"><v>4</v></c>`))
+	archive := must(zip.NewReader(bytes.NewReader(data), int64(len(data))))(f)
+	files := map[string]string{}
+	for _, name := range []string{"[Content_Types].xml", "_rels/.rels", "xl/workbook.xml", "xl/_rels/workbook.xml.rels", "xl/sharedStrings.xml", "xl/worksheets/sheet1.xml"} {
+		files[name] = string(must(fs.ReadFile(archive, name))(f))
+	}
+	fuzzArchive(f, files)
+}
+
+func FuzzYOLO(f *testing.F) {
+	fuzzArchive(f, map[string]string{
+		"data.yaml": "kpt_shape: [2, 3]\nnames: [cat, dog]\nkpt_names:\n  0: [nose, tail]\n", "labels/a.txt": "0 0.5 0.5 0.2 0.2 0.5 0.25 2 0 0 0\n",
+	})
+}
+
+func FuzzCamtrap(f *testing.F) {
+	fuzzArchive(f, map[string]string{
+		camtrapDescriptor:  `{"resources":[{"name":"media","path":"media.csv"}]}`,
+		camtrapDeployments: "deploymentID,latitude\nd,50\n",
+		camtrapMedia:       "mediaID,deploymentID,timestamp,filePath\n1,d,2026-01-01T10:00:00Z,a.jpg\n",
+		camtrapObservations: "deploymentID,mediaID,eventStart,eventEnd,observationType,scientificName,count,observationTags\n" +
+			"d,,2026-01-01T10:00:00Z,2026-01-01T10:00:00Z,animal,x,1,a:b|c\n",
+	})
+}

@@ -3,6 +3,7 @@ package labelfile
 import (
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 )
 
@@ -23,7 +24,7 @@ func (f *File) leaveOut(row *Row, format string, args ...any) {
 // A row may spell its path with backslashes, as a link, from another starting folder, as a bare name, in another
 // letter case or without its extension, as long as that leaves no doubt and no folder contradicts it.
 func (f *File) match(location string, paths []string) (indices []int) {
-	m := &matcher{location: location, index: newPathIndex(paths)}
+	m := &matcher{location: location, index: newPathIndex(paths), foldersAreClasses: f.Format == formatFolders}
 	var guesses []guess
 	if f.paths != "" {
 		guesses = m.follow(f.Rows, f.paths)
@@ -66,8 +67,9 @@ func (g guess) reason() string {
 }
 
 type matcher struct {
-	location string
-	index    *pathIndex
+	location          string
+	index             *pathIndex
+	foldersAreClasses bool
 }
 
 // follow applies the user's mapping FROM=TO, and guesses no other.
@@ -88,33 +90,92 @@ func (m *matcher) follow(rows []Row, mapping string) []guess {
 	return guesses
 }
 
-// bestSpelling settles on the rows' paths or on one of their aliases, whichever finds the most images.
+// bestSpelling settles on the rows' paths or, if those fail, on one of their aliases.
 func (m *matcher) bestSpelling(rows []Row) []guess {
-	best, found := m.try(rows, func(row *Row) string { return row.Path })
+	best := m.try(rows, func(row *Row) string { return row.Path })
 	aliases := 0
-	for i, g := range best {
-		// Paths whose folders are ours leave nothing to guess.
-		if g.index >= 0 && g.root == "" && strings.Contains(g.name, "/") {
-			return best
-		}
-		aliases = max(aliases, len(rows[i].aliases))
+	for _, row := range rows {
+		aliases = max(aliases, len(row.aliases))
 	}
-	for level := 0; level < aliases && found < len(rows); level++ {
-		guesses, n := m.try(rows, func(row *Row) string {
+	for level := 0; level < aliases && !m.isSettled(best); level++ {
+		guesses := m.try(rows, func(row *Row) string {
 			if level >= len(row.aliases) {
 				return row.Path
 			}
 			return row.aliases[level]
 		})
-		if n > found {
-			best, found = guesses, n
+		if !m.foldersAreClasses {
+			m.rejectOtherFolders(rows, guesses)
+		}
+		if countFound(guesses) > countFound(best) || (countFound(best) == 0 && m.isSettled(guesses)) {
+			best = guesses
 		}
 	}
+	m.rejectDeeperFiles(rows, best)
 	return best
 }
 
-func (m *matcher) try(rows []Row, spelling func(*Row) string) (guesses []guess, found int) {
-	guesses = make([]guess, len(rows))
+// isSettled reports whether a spelling has led to images, even to some that its folders then ruled out.
+// The folders of classes rule nothing out, unless they are our own.
+func (m *matcher) isSettled(guesses []guess) bool {
+	return slices.ContainsFunc(guesses, func(g guess) bool {
+		if m.foldersAreClasses {
+			return g.index >= 0 && g.root == "" && strings.Contains(g.name, "/")
+		}
+		return g.index >= 0 || g.doubt != ""
+	})
+}
+
+func countFound(guesses []guess) (found int) {
+	for _, g := range guesses {
+		if g.index >= 0 {
+			found++
+		}
+	}
+	return found
+}
+
+// rejectOtherFolders keeps the bare name of an image of camera2 from leading into camera1.
+func (m *matcher) rejectOtherFolders(rows []Row, guesses []guess) {
+	folderOf := func(name string) string { return foldPath(path.Base(path.Dir(cleanPath(name)))) }
+	for i, g := range guesses {
+		if g.index < 0 || strings.Contains(g.name, "/") {
+			continue
+		}
+		ours := folderOf(m.index.paths[g.index])
+		if slices.ContainsFunc(append([]string{rows[i].Path}, rows[i].aliases...), func(spelling string) bool {
+			theirs := folderOf(spelling)
+			return theirs != ours && inSeries(theirs) == inSeries(ours)
+		}) {
+			guesses[i] = guess{index: notFound}
+		}
+	}
+}
+
+// rejectDeeperFiles keeps a row that names the file's top folder from leading into a folder below it.
+func (m *matcher) rejectDeeperFiles(rows []Row, guesses []guess) {
+	above := func(g guess) string {
+		ours := strings.Split(m.index.paths[g.index], "/")
+		return path.Join(ours[:max(0, len(ours)-1-strings.Count(g.name, "/"))]...)
+	}
+	if !slices.ContainsFunc(rows, func(row Row) bool { return row.atTop }) {
+		return
+	}
+	tops := map[string]bool{}
+	for i, g := range guesses {
+		if g.index >= 0 && !rows[i].atTop {
+			tops[above(g)] = true
+		}
+	}
+	for i, g := range guesses {
+		if g.index >= 0 && rows[i].atTop && len(tops) > 0 && !tops[above(g)] {
+			guesses[i] = guess{index: notFound}
+		}
+	}
+}
+
+func (m *matcher) try(rows []Row, spelling func(*Row) string) []guess {
+	guesses := make([]guess, len(rows))
 	for i := range rows {
 		guesses[i] = m.index.find(spelling(&rows[i]))
 	}
@@ -122,12 +183,7 @@ func (m *matcher) try(rows []Row, spelling func(*Row) string) (guesses []guess, 
 		m.settleRoots(guesses)
 	}
 	m.rejectSharedTargets(rows, guesses)
-	for _, g := range guesses {
-		if g.index >= 0 {
-			found++
-		}
-	}
-	return guesses, found
+	return guesses
 }
 
 // rejectSharedTargets withdraws guesses by which a/1.jpg and b/1.jpg would both lead to 1.jpg.

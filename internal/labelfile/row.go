@@ -31,6 +31,7 @@ type Row struct {
 	size    [2]int   // the width and height of the image as the file has them, or zero
 	frame   *int     // of a video
 	box     *box
+	atTop   bool // its column of folders is empty
 	// object says that further rows for the image are further objects in it, and never corrections.
 	object bool
 }
@@ -63,7 +64,7 @@ func sameAnswer(a, b question.Answer) bool {
 
 // anonymous returns a row for the same item, with nothing said and nobody named.
 func (r Row) anonymous() Row {
-	return Row{Line: r.Line, Path: r.Path, Test: r.Test, aliases: r.aliases, size: r.size, frame: r.frame, box: r.box, object: r.object}
+	return Row{Line: r.Line, Path: r.Path, Test: r.Test, aliases: r.aliases, size: r.size, frame: r.frame, box: r.box, atTop: r.atTop, object: r.object}
 }
 
 var partName = regexp.MustCompile(`^(.+?)(?:[@#]clip)?(?:[@#]frame=(\d{1,9}))?(?:[@#]box=(\d+),(\d+),(\d+),(\d+))?(?:\.png)?$`)

@@ -64,6 +64,10 @@ func TestWhatIsNoLabelBecomesNone(t *testing.T) {
 			want: "s1/c.jpg Count:1 Species:fox",
 		},
 		"Timelapse, another folder's": {text: "File,RelativePath,Species\na.jpg,,fox\nc.jpg,s2,deer\n", want: "a.jpg Species:fox; not s2/c.jpg"},
+		"Timelapse, its top folder's": {text: "File,RelativePath,Species\nc.jpg,,fox\nc.jpg,s1,deer\n", want: "s1/c.jpg Species:deer; not c.jpg"},
+		"another deployment's": {
+			text: "deployment_id,filename,identified_by,common_name\ns2,c.jpg,A,fox\n", want: "refused: no row matches",
+		},
 		"Wildlife Insights": {
 			text: "deployment_id,image_id,filename,location,is_blank,identified_by,genus,species,common_name,number_of_objects,sex,cv_confidence\n" +
 				"d,1,a.jpg,gs://x/1.jpg,0,A,Vulpes,vulpes,Red Fox,1,Unknown,\nd,2,b.jpg,gs://x/2.jpg,1,Computer vision,,,Blank,,,0.9\n",

@@ -20,15 +20,12 @@ import (
 
 const yoloLabels = "labels"
 
-// yoloSet is what a data set's YAML file says.
+// yoloSet is what a data set's YAML file, or its list of classes, says.
 type yoloSet struct {
-	Train string `yaml:"train,omitempty"`
-	Val   string `yaml:"val,omitempty"`
-	Test  string `yaml:"test,omitempty"`
 	// Shape is the number of points, and of numbers for each.
-	Shape      []int               `yaml:"kpt_shape,flow"`
-	Names      map[int]string      `yaml:"names"`
-	PointNames map[string][]string `yaml:"kpt_names"`
+	Shape      []int
+	Names      map[int]string
+	PointNames map[string][]string // by the number or the name of a class
 
 	configured bool
 }
@@ -155,7 +152,7 @@ func (y *yoloSet) addObject(b *builder, s *sheet, n int, file string, words []st
 	if at := slices.Index(folders[:last], yoloLabels); at >= 0 {
 		folders[at] = "images"
 	}
-	s.start(n, path.Join(folders...), folders[last])
+	s.start(n, path.Join(folders...))
 	s.set(columnSplit, pick(slices.ContainsFunc(folders[:last], isTestFolder), splitTest, ""))
 	class, named := y.Names[int(values[0])]
 	if !named && len(y.Names) > 0 {

@@ -57,14 +57,23 @@ func writeYOLOClasses(c *Content, store storeFile) error {
 	return err
 }
 
+type yoloYAML struct {
+	Train      string           `yaml:"train"`
+	Val        string           `yaml:"val"`
+	Test       string           `yaml:"test,omitempty"`
+	Shape      []int            `yaml:"kpt_shape,flow"`
+	Names      map[int]string   `yaml:"names"`
+	PointNames map[int][]string `yaml:"kpt_names"`
+}
+
 // writeYOLOPose stores each image, a text file with its points, and data.yaml.
 func writeYOLOPose(c *Content, store storeFile) error {
 	q := &c.Questions[0]
 	categories := c.categories(q)
-	config := yoloSet{Train: "images/train", Val: "images/val", Shape: []int{len(q.Points), 3}, Names: map[int]string{}, PointNames: map[string][]string{}}
+	config := yoloYAML{Train: "images/train", Val: "images/val", Shape: []int{len(q.Points), 3}, Names: map[int]string{}, PointNames: map[int][]string{}}
 	for i, name := range categories.names {
 		config.Names[i] = name
-		config.PointNames[name] = q.Points
+		config.PointNames[i] = q.Points
 	}
 	dealt := yoloSplits{}
 	labelled := map[string]string{}
