@@ -70,9 +70,24 @@ func (c *Catalog) AddFrames(ctx context.Context, source question.ImageID, number
 		parts[i] = FramePart(film, n)
 	}
 	ids, err := c.AddParts(ctx, source, parts...)
-	c.Want(ids...)
-	c.Rescan()
+	if c.films.serving.Load() {
+		c.Want(ids...)
+		c.Rescan()
+	}
 	return ids, err
+}
+
+// OfferFrames is AddFrames for an import. It passes over frames that the video lacks, a video that is gone, and a clip.
+func (c *Catalog) OfferFrames(ctx context.Context, source question.ImageID, numbers []int) error {
+	sampled := slices.ContainsFunc(c.Parts(source), func(part question.Image) bool { return !part.Missing && part.Kind == question.Frame })
+	if !sampled {
+		return nil
+	}
+	film, err := c.Film(ctx, source)
+	if err == nil {
+		_, err = c.AddFrames(ctx, source, slices.DeleteFunc(numbers, func(n int) bool { return n < 0 || n >= film.Frames })...)
+	}
+	return err
 }
 
 // Playable returns the path of an MP4 file of a whole clip, which browsers play.

@@ -99,6 +99,9 @@ func NewExport(ctx context.Context, d *db.DB, images Images, options ExportOptio
 		Entries:     x.each,
 		ReadImage:   x.readImage,
 	}
+	if options.Format.NamesVideos() {
+		x.content.Videos = labelfile.VideosIn(images)
+	}
 	if x.batches, err = project.StoredBatches(ctx, d); err != nil {
 		return nil, err
 	}

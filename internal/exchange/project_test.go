@@ -129,3 +129,5 @@ func (m *memoryImages) SetFieldTable(_ context.Context, table fields.Table) (err
 	m.columns, err = m.CurrentFields().Join(table)
 	return err
 }
+
+func (*memoryImages) OfferFrames(context.Context, question.ImageID, []int) error { return nil }

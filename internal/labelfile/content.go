@@ -21,6 +21,11 @@ type Content struct {
 	Entries func(visit func(*Entry) error) error
 	// ReadImage returns the file of an entry or, for a frame or a box, a PNG of it. The formats that copy images need it.
 	ReadImage func(*Entry) ([]byte, error)
+	// Videos lists the folder's videos. EveryFrame says that the entries hold all their frames, in order.
+	Videos     []string
+	EveryFrame bool
+	// Draw writes the one video with its entries' points on it.
+	Draw func(io.Writer) error
 	// Location is the image folder.
 	Location string
 

@@ -1,11 +1,13 @@
 package labelfile
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/csv"
 	"io"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 
 	"labeler/internal/phrase"
@@ -71,7 +73,7 @@ func readDeepLabCut(b *builder, t *table) error {
 	}
 	numbers := numberStyleOf(t, rows, columns)
 	for _, record := range rows {
-		if slices.ContainsFunc(layout.likelihoods, func(column int) bool { return !isMissing(record.cell(column)) }) {
+		if layout.byModel(record, scorer) {
 			b.modelAnswers++
 			continue
 		}
@@ -165,18 +167,41 @@ func (l dlcLayout) read(record record, d *draft, numbers numberStyle) (Row, erro
 	return row, nil
 }
 
-// writeDeepLabCut marks a model's rows as DeepLabCut does, by their likelihoods.
+// writeDeepLabCut writes labels by their images' names, and every frame of a video by its number, as an analysis.
 func writeDeepLabCut(c *Content, w io.Writer) error {
+	table, name := newDLCTable(c, w), dlcImageNamer(c)
+	err := c.Entries(func(e *Entry) error {
+		if c.EveryFrame && e.Image.Kind == question.Frame {
+			return table.add(strconv.Itoa(e.Image.Frame), e)
+		}
+		if answer, source := e.answer(c.Questions[0].ID); source == "" || LeavesCellsEmpty(answer.Answer) {
+			return nil
+		}
+		return table.add(name(e), e)
+	})
+	return cmp.Or(err, table.flush())
+}
+
+// dlcTable writes one file. A failed write shows in flush.
+type dlcTable struct {
+	content *Content
+	scorer  string
+	out     io.Writer
+	writer  *csv.Writer
+	row     []string
+}
+
+func newDLCTable(c *Content, w io.Writer) *dlcTable {
+	t := &dlcTable{content: c, scorer: cmp.Or(c.SoleAnnotator, dlcTeam), out: w, writer: csv.NewWriter(w)}
 	q := &c.Questions[0]
-	coords := []string{"x", "y", dlcLikelihood}[:pick(c.Predictions, 3, 2)]
 	header := [][]string{{dlcScorer}, {dlcIndividuals}, {dlcBodyParts}, {dlcCoords}}
 	for _, point := range q.Points {
 		animal := cmp.Or(q.Individuals[point], dlcSingle)
 		if animal != dlcSingle {
 			point = strings.TrimPrefix(point, animal+"_")
 		}
-		for _, coord := range coords {
-			header[0] = append(header[0], guardText(cmp.Or(c.SoleAnnotator, dlcTeam)))
+		for _, coord := range []string{"x", "y", dlcLikelihood}[:pick(c.Predictions, 3, 2)] {
+			header[0] = append(header[0], guardText(t.scorer))
 			header[1] = append(header[1], guardText(animal))
 			header[2] = append(header[2], guardText(point))
 			header[3] = append(header[3], coord)
@@ -185,29 +210,45 @@ func writeDeepLabCut(c *Content, w io.Writer) error {
 	if len(q.Individuals) == 0 {
 		header = slices.Delete(header, 1, 2)
 	}
-	writer := csv.NewWriter(w)
-	if err := writer.WriteAll(header); err != nil {
+	_ = t.writer.WriteAll(header)
+	return t
+}
+
+// add gives a person's point the likelihood 1, which a model's never has.
+func (t *dlcTable) add(index string, e *Entry) error {
+	q := &t.content.Questions[0]
+	answer, source := e.answer(q.ID)
+	t.row = append(t.row[:0], guardPath(index))
+	for i := range q.Points {
+		p := answer.Point(i)
+		t.row = append(t.row, pick(p.Hidden, "", formatNumber(p.X)), pick(p.Hidden, "", formatNumber(p.Y)))
+		if t.content.Predictions {
+			t.row = append(t.row, formatNumber(pick(source == sourceHuman && !p.Hidden, 1, min(pointConfidence(answer, i), 0.9999))))
+		}
+	}
+	return t.writer.Write(t.row)
+}
+
+func (t *dlcTable) flush() error {
+	t.writer.Flush()
+	return t.writer.Error()
+}
+
+// store is for a table that was written to a buffer.
+func (t *dlcTable) store(name string, store storeFile) error {
+	if err := t.flush(); err != nil {
 		return err
 	}
-	prefix := dlcPrefix(c.Location)
-	var row []string
-	err := c.Entries(func(e *Entry) error {
-		answer, source := e.answer(q.ID)
-		if source == "" || LeavesCellsEmpty(answer.Answer) {
-			return nil
-		}
-		row = append(row[:0], guardPath(prefix+e.Path+e.Image.Suffix()))
-		for i := range q.Points {
-			p := answer.Point(i)
-			row = append(row, pick(p.Hidden, "", formatNumber(p.X)), pick(p.Hidden, "", formatNumber(p.Y)))
-			if c.Predictions {
-				row = append(row, pick(source == sourceModel, formatNumber(pointConfidence(answer, i)), ""))
-			}
-		}
-		return writer.Write(row)
+	return store(name, t.out.(*bytes.Buffer).Bytes())
+}
+
+// byModel says that a row has a likelihood which no person's point has. DeepLabCut's own networks can reach 1.
+func (l dlcLayout) byModel(r record, scorer string) bool {
+	return slices.ContainsFunc(l.likelihoods, func(column int) bool {
+		likelihood := strings.TrimSuffix(r.cell(column), ".0")
+		byPerson := likelihood == "1" || likelihood == "0" && isMissing(r.cell(column-1))
+		return !isMissing(likelihood) && (!byPerson || strings.HasPrefix(scorer, "DLC") || strings.HasPrefix(scorer, "DeepCut"))
 	})
-	writer.Flush()
-	return cmp.Or(err, writer.Error())
 }
 
 // dlcPrefix leads from the root of a DeepLabCut project to an image folder that lies within its labeled-data.

@@ -93,9 +93,14 @@ func Formats() []Format {
 		Holds:       question.Landmarks,
 		Description: "Landmarks for pycocotools, MMPose and Detectron2.",
 	}, {
-		Name: formatDeepLabCut, Title: "DeepLabCut CSV", FileName: "CollectedData.csv", ContentType: csvType, Predictions: true, write: writeDeepLabCut,
+		Name: formatDeepLabCut, Title: "DeepLabCut CSV", FileName: "CollectedData.csv", ContentType: csvType, Predictions: true, write: writeDeepLabCut, check: checkDeepLabCut,
 		Holds: question.Landmarks, OneQuestion: true,
 		Description: "Landmarks for DeepLabCut (run convertcsv2h5 on it), SLEAP and Lightning Pose.",
+	}, {
+		Name: formatDeepLabCut + "-project", Title: "DeepLabCut labeled-data", FileName: "labeled-data.zip", ContentType: zipType, Binary: true,
+		Holds: question.Landmarks, OneQuestion: true, CopiesImages: true, writeFiles: writeLabeledData,
+		Description: "The labelled frames as images, with a table for each video, to put in a DeepLabCut project.",
+		Note:        "Put labeled-data in the DeepLabCut project, give config.yaml the same scorer, body parts and videos, and run convertcsv2h5.",
 	}, {
 		Name: formatLabelStudio, Title: "Label Studio JSON", FileName: "tasks.json", ContentType: jsonType, Predictions: true, write: writeLabelStudio,
 		Description: "Tasks with their annotations, to import into Label Studio.",

@@ -93,7 +93,11 @@ func writeTree(t *testing.T, files map[string]string) string {
 }
 
 // memoryFolder holds images of 640 by 480 pixels.
-type memoryFolder struct{ images []question.Image }
+type memoryFolder struct {
+	images []question.Image
+	// frames is how many of each video can be added.
+	frames int
+}
 
 func folderOf(paths ...string) *memoryFolder {
 	m := &memoryFolder{}
@@ -156,4 +160,14 @@ func (m *memoryFolder) outcome(file *File, err error) string {
 		lines = append(lines, "not "+row.Path)
 	}
 	return strings.Join(lines, "; ")
+}
+
+func (m *memoryFolder) OfferFrames(_ context.Context, source question.ImageID, numbers []int) error {
+	for _, n := range numbers {
+		known := slices.ContainsFunc(m.Parts(source), func(part question.Image) bool { return part.Frame == n })
+		if !known && n < m.frames {
+			m.add(source, question.Part{Kind: question.Frame, Frame: n})
+		}
+	}
+	return nil
 }

@@ -17,6 +17,8 @@ type Folder interface {
 	Identify(ctx context.Context, paths []string) error
 	Image(id question.ImageID) (question.Image, bool)
 	Parts(source question.ImageID) []question.Image
+	// OfferFrames makes items of those of the frames that the video has.
+	OfferFrames(ctx context.Context, source question.ImageID, numbers []int) error
 }
 
 // Locate finds the items that the rows are about: those that they label, and those whose fields they give.
@@ -26,6 +28,7 @@ func (f *File) Locate(ctx context.Context, folder Folder) (labels, fields []Plac
 	for file := range folder.Files() {
 		paths = append(paths, file.Path)
 	}
+	f.readFrameNames(paths)
 	indices := f.match(folder.Location(), paths)
 	if len(f.Unfound) > 0 && len(f.Unfound) == len(indices) {
 		first := f.Unfound[0]
@@ -44,6 +47,15 @@ func (f *File) Locate(ctx context.Context, folder Folder) (labels, fields []Plac
 		if _, ok := sources[file.Path]; ok {
 			sources[file.Path] = file.Image
 		}
+	}
+	err = f.addFrames(ctx, folder, func(row int) question.ImageID {
+		if indices[row] < 0 {
+			return 0
+		}
+		return sources[paths[indices[row]]]
+	})
+	if err != nil {
+		return nil, nil, err
 	}
 	var last items // the rows of a film come together, and it has many parts
 	itemsOf := func(index int) items {
