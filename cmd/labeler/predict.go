@@ -12,6 +12,7 @@ import (
 	"labeler/internal/catalog"
 	"labeler/internal/db"
 	"labeler/internal/features"
+	"labeler/internal/imagefile"
 	"labeler/internal/labelfile"
 	"labeler/internal/modelfile"
 	"labeler/internal/phrase"
@@ -19,17 +20,18 @@ import (
 )
 
 type predictCommand struct {
-	Images     string          `arg:"" help:"A folder, an S3 bucket's URL or one file. It is only ever read."`
-	From       string          `placeholder:"FILE" help:"A model that labeler save wrote. By default it is the project's."`
-	Format     string          `placeholder:"csv" help:"csv, xlsx, jsonl, folders, coco, deeplabcut or label-studio."`
-	Precision  float64         `placeholder:"0.95" help:"Keep only the classes that the audits showed to be right this often, and nothing of an unfamiliar image."`
-	Question   string          `placeholder:"NAME" help:"Write only this question."`
-	Out        string          `placeholder:"PATH" help:"Write to this file or folder, in place of standard output. With --shard, it may be the directory of all shards."`
-	Force      bool            `help:"Replace the file at --out if there is one."`
-	Shard      *features.Shard `placeholder:"I/N" help:"Predict only the I-th of N parts. I runs from 0 to N-1, or from 1 to N."`
-	Model      string          `placeholder:"NAME|DIR" help:"Where to find the encoder that the model was taught with, for use offline."`
-	WordsModel string          `placeholder:"DIR" help:"The same for the SigLIP of a model that was taught with --words."`
-	Features   string          `placeholder:"F.npy" help:"Read these images' features from F.npy and F.txt, or from a directory of shards, in place of the encoder."`
+	Images     string            `arg:"" help:"A folder, an S3 bucket's URL or one file. It is only ever read."`
+	From       string            `placeholder:"FILE" help:"A model that labeler save wrote. By default it is the project's."`
+	Format     string            `placeholder:"csv" help:"csv, xlsx, jsonl, folders, coco, deeplabcut or label-studio; or video, which draws the points on one."`
+	Videos     catalog.VideoMode `enum:"auto,frames,clips" default:"auto" help:"Whether a short video gets a row for each frame, or one in all: auto (as the model was taught), frames or clips."`
+	Precision  float64           `placeholder:"0.95" help:"Keep only the classes that the audits showed to be right this often, and nothing of an unfamiliar image."`
+	Question   string            `placeholder:"NAME" help:"Write only this question."`
+	Out        string            `placeholder:"PATH" help:"Write to this file or folder, in place of standard output. With --shard, it may be the directory of all shards."`
+	Force      bool              `help:"Replace the file at --out if there is one."`
+	Shard      *features.Shard   `placeholder:"I/N" help:"Predict only the I-th of N parts. I runs from 0 to N-1, or from 1 to N."`
+	Model      string            `placeholder:"NAME|DIR" help:"Where to find the encoder that the model was taught with, for use offline."`
+	WordsModel string            `placeholder:"DIR" help:"The same for the SigLIP of a model that was taught with --words."`
+	Features   string            `placeholder:"F.npy" help:"Read these images' features from F.npy and F.txt, or from a directory of shards, in place of the encoder."`
 	projectFlag
 }
 
@@ -40,6 +42,7 @@ Examples:
 
 	labeler predict may-cards > may.csv
 	labeler predict may-cards --from spring.model --precision 0.95 --out may.xlsx
+	labeler predict mouse.mp4 --format deeplabcut --out mouse.csv
 	labeler predict s3://survey/2025 --from spring.model --shard 3/8 --out answers`
 }
 
@@ -51,11 +54,14 @@ func (c predictCommand) Validate() error {
 }
 
 func (c predictCommand) Run(ctx context.Context, streams console) error {
-	format, err := labelfile.FormatFor(c.Format, c.Out)
+	format, err := labelfile.PredictionFormatFor(c.Format, c.Out)
 	if err != nil {
 		return err
 	}
-	options := predict.Options{Format: format, Question: c.Question, Precision: c.Precision, Shard: c.Shard}
+	if c.Out != "" && c.Out != "-" && c.Shard == nil && (filepath.Ext(c.Out) == "" || filepath.Ext(c.Out) == ".zip") && c.holdsVideos(ctx) {
+		format = format.ForSeveralVideos()
+	}
+	options := predict.Options{Format: format, Videos: c.Videos, Question: c.Question, Precision: c.Precision, Shard: c.Shard}
 	if err := options.Check(); err != nil {
 		return err
 	}
@@ -89,6 +95,14 @@ func (c predictCommand) Run(ctx context.Context, streams console) error {
 	return nil
 }
 
+func (c predictCommand) holdsVideos(ctx context.Context) (found bool) {
+	if reader, err := catalog.NewReader(c.Images); err == nil && c.Format == "deeplabcut" {
+		// The job reports a folder that cannot be listed.
+		_ = reader.Walk(ctx, func(entry imagefile.Entry) { found = found || imagefile.KindOf(entry.Path) == imagefile.Video })
+	}
+	return found
+}
+
 // destination gives each shard a file of its own in a directory, which a retry replaces.
 func (c predictCommand) destination(format labelfile.Format, streams console) (destination, error) {
 	info, err := os.Stat(c.Out)
@@ -107,7 +121,7 @@ func (c predictCommand) predictor(ctx context.Context, reader *catalog.Reader, s
 	if c.From != "" {
 		p.File, err = modelfile.Open(c.From)
 	} else {
-		p.File, options, err = c.projectModel(ctx, reader, streams)
+		p, options, err = c.projectModel(ctx, reader, streams)
 	}
 	if err != nil {
 		return p, err
@@ -120,28 +134,31 @@ func (c predictCommand) predictor(ctx context.Context, reader *catalog.Reader, s
 	return p, err
 }
 
-func (c predictCommand) projectModel(ctx context.Context, reader *catalog.Reader, streams console) (*modelfile.File, predict.EncoderOptions, error) {
+func (c predictCommand) projectModel(ctx context.Context, reader *catalog.Reader, streams console) (p predict.Predictor, options predict.EncoderOptions, _ error) {
 	dir, err := c.existingDir()
 	if err != nil {
-		return nil, predict.EncoderOptions{}, fmt.Errorf("%w; or give a saved model with --from", err)
+		return p, options, fmt.Errorf("%w; or give a saved model with --from", err)
 	}
 	// Through a copy, nothing can change the project.
 	database, err := db.OpenCopy(ctx, filepath.Join(dir, db.FileName))
 	if err != nil {
-		return nil, predict.EncoderOptions{}, err
+		return p, options, err
 	}
 	defer database.Close()
 	images, err := c.catalogOf(ctx, database, featureFlags{}, streams.err)
 	if err != nil {
-		return nil, predict.EncoderOptions{}, err
+		return p, options, err
 	}
 	file, source, err := fitModelFile(ctx, database, images, false, streams)
-	options := source.EncoderOptions()
+	if err != nil {
+		return p, options, err
+	}
+	options = source.EncoderOptions()
 	// A NumPy file knows images by their paths, which mean other images in another folder.
 	if _, known := images.Origin(); !known && reader.Location() == images.Location() {
 		options.Features = images.FeaturesPath()
 	}
-	return file, options, err
+	return predict.Predictor{File: file, Labels: source.FrameLabels()}, options, nil
 }
 
 func sumUp(to io.Writer, counts predict.Counts, about *modelfile.About) {

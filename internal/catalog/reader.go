@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,6 +14,7 @@ import (
 	"labeler/internal/features"
 	"labeler/internal/imagefile"
 	"labeler/internal/question"
+	"labeler/internal/scratch"
 )
 
 // Reader reads the items of a folder, a bucket or one file, for no project. It
@@ -99,8 +101,9 @@ func (r *Reader) ReadFile(ctx context.Context, path string) ([]byte, error) {
 }
 
 // Read calls visit for each item of a file that Walk found, in order, until it fails.
+// For a video that is not a clip it calls visitFilm, which must be done with the film when it returns.
 // The file's own faults are a *FileError, which may come after some of its items.
-func (r *Reader) Read(ctx context.Context, entry imagefile.Entry, visit func(Loose) error) error {
+func (r *Reader) Read(ctx context.Context, entry imagefile.Entry, visit func(Loose) error, visitFilm func(*LooseFilm) error) error {
 	if entry.Err != nil {
 		return &FileError{entry.Path, "the folder cannot be listed: " + reason(entry.Err)}
 	}
@@ -111,6 +114,9 @@ func (r *Reader) Read(ctx context.Context, entry imagefile.Entry, visit func(Loo
 	err := r.read(ctx, entry.Path, func(item Loose) error {
 		visitErr = visit(item)
 		return visitErr
+	}, func(film *LooseFilm) error {
+		visitErr = visitFilm(film)
+		return visitErr
 	})
 	_, fatal := errors.AsType[passError](err)
 	if err == nil || visitErr != nil || ctx.Err() != nil || fatal || errors.Is(err, imagefile.ErrUnavailable) {
@@ -119,8 +125,19 @@ func (r *Reader) Read(ctx context.Context, entry imagefile.Entry, visit func(Loo
 	return &FileError{entry.Path, reason(err)}
 }
 
-func (r *Reader) read(ctx context.Context, path string, visit func(Loose) error) error {
-	opened, _, err := mediumFor(path)(ctx, r.catalog, path)
+func (r *Reader) read(ctx context.Context, path string, visit func(Loose) error, visitFilm func(*LooseFilm) error) error {
+	c := r.catalog
+	if _, local := c.localPath(path); !local && imagefile.KindOf(path) == imagefile.Video {
+		// ffmpeg reads a copy.
+		dir, err := scratch.New()
+		if err != nil {
+			return passError{err}
+		}
+		defer dir.Close()
+		c = &Catalog{options: c.options, source: c.source, index: c.index}
+		c.options.CacheDir = dir.Path("cache")
+	}
+	opened, _, err := mediumFor(path)(ctx, c, path)
 	if err != nil {
 		return err
 	}
@@ -129,6 +146,13 @@ func (r *Reader) read(ctx context.Context, path string, visit func(Loose) error)
 		return err
 	}
 	parts := r.partsOf(found)
+	if file, isVideo := opened.(videoFile); isVideo && parts[0].Kind == question.Frame {
+		film, err := file.loose(ctx, path)
+		if err == nil {
+			err = visitFilm(film)
+		}
+		return cmp.Or(err, found.warningError())
+	}
 	source := opened.hash()
 	err = eachPicture(ctx, opened, parts, func(i int, picture *imagefile.Picture) error {
 		item := question.Image{
@@ -140,10 +164,14 @@ func (r *Reader) read(ctx context.Context, path string, visit func(Loose) error)
 		}
 		return visit(Loose{Image: item, Key: keyOf(source, item.Part), Picture: picture})
 	})
-	if err == nil && found.warning != "" {
-		return errors.New(found.warning)
+	return cmp.Or(err, found.warningError())
+}
+
+func (d description) warningError() error {
+	if d.warning == "" {
+		return nil
 	}
-	return err
+	return errors.New(d.warning)
 }
 
 // partsOf returns the items of a file that get a prediction.

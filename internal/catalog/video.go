@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"image"
 	"math/rand/v2"
+	"slices"
 	"time"
 
 	"labeler/internal/features"
@@ -45,8 +46,7 @@ func (f videoFile) describe(ctx context.Context) (description, error) {
 		return description{}, err
 	}
 	found := description{
-		// An edit that keeps the frames but plays fewer of them renumbers them, and so makes another film.
-		picture: features.HashOf(fmt.Appendf(f.framesHash[:], "%.1f", header.Duration)),
+		picture: f.content(header),
 		width:   header.Width, height: header.Height, orientation: header.Orientation, capturedAt: header.CapturedAt,
 	}
 	long := header.Duration*header.Rate*float64(header.Width*header.Height) > quickPixels
@@ -68,6 +68,11 @@ func (f videoFile) describe(ctx context.Context) (description, error) {
 		found.parts = append(found.parts, FramePart(film, n))
 	}
 	return found, nil
+}
+
+// content tells apart films that an edit has made to play different frames of the same data.
+func (f videoFile) content(header *video.Header) features.Hash {
+	return features.HashOf(fmt.Appendf(slices.Clone(f.framesHash[:]), "%.1f", header.Duration))
 }
 
 // FramePart returns frame n as a part of its film.

@@ -50,7 +50,7 @@ func (p *fixture) held(format labelfile.Format) string {
 }
 
 // testedApart are the formats that hold less than Format.Holds can say.
-var testedApart = []string{"camtrap-dp", "timelapse", "cvat", "yolo-pose"}
+var testedApart = []string{"camtrap-dp", "timelapse", "cvat", "yolo-pose", "deeplabcut-project"}
 
 func TestEveryFormatRoundTrips(t *testing.T) {
 	original := newProject(t, awkwardPaths...)

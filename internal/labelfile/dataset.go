@@ -91,6 +91,8 @@ func readDataset(b *builder, set dataset) error {
 			return err
 		}
 		return readXML(b, text)
+	case len(set.dlcTables()) > 0:
+		return readLabeledData(b, set)
 	case isYOLO(set):
 		return readYOLO(b, set)
 	}

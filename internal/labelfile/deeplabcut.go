@@ -71,7 +71,7 @@ func readDeepLabCut(b *builder, t *table) error {
 	for _, pair := range layout.points {
 		columns = append(columns, pair[:]...)
 	}
-	numbers := numberStyleOf(t, rows, columns)
+	numbers, before := numberStyleOf(t, rows, columns), len(b.Rows)+b.modelAnswers
 	for _, record := range rows {
 		if layout.byModel(record, scorer) {
 			b.modelAnswers++
@@ -85,7 +85,7 @@ func readDeepLabCut(b *builder, t *table) error {
 			return errorAt(b.Unit, record.line, err)
 		}
 	}
-	if blank := len(rows) - len(b.Rows) - b.modelAnswers; blank > 0 {
+	if blank := before + len(rows) - len(b.Rows) - b.modelAnswers; blank > 0 {
 		b.notef("Left out as not labelled: %s with no points.", phrase.Count(blank, "frame"))
 	}
 	return nil

@@ -174,6 +174,26 @@ func writeTracks(c *Content, store storeFile) error {
 	return finish()
 }
 
+// dlcTables lists the label files of a DeepLabCut project, or of its labeled-data.
+func (s dataset) dlcTables() []string {
+	return slices.DeleteFunc(s.labelFiles(), func(name string) bool {
+		return !strings.HasPrefix(path.Base(name), "CollectedData") || path.Ext(name) != ".csv"
+	})
+}
+
+func readLabeledData(b *builder, set dataset) error {
+	for _, name := range set.dlcTables() {
+		t, err := set.table(name)
+		if err != nil {
+			return err
+		}
+		if err := readDeepLabCut(b, t); err != nil {
+			return invalid("%s: %v", name, err)
+		}
+	}
+	return nil
+}
+
 var dlcFrame = regexp.MustCompile(`(?i)(?:^|/)([^/]+)/img(\d{1,9})\.png$`)
 
 // readFrameNames turns rows about DeepLabCut's extracted frames into rows about their video, unless the images are there too.

@@ -51,7 +51,7 @@ func TestLabeledDataImportsOntoItsVideos(t *testing.T) {
 		"m2":        "b/m2.avi#frame=42 pose:map[nose:[10 42] tail:<nil>]; not b/m2.avi",
 		"b_m1_.mp4": "b/m1.mp4#frame=7 pose:map[nose:[10 7] tail:<nil>]",
 	} {
-		wantText(t, folder.outcome(Parse([]byte(files[table+"/CollectedData_labeler.csv"]), ReadOptions{Questions: content.Questions})), want)
+		wantText(t, folder.outcome(Parse([]byte(files[table+"/CollectedData_labeler.csv"]), ReadOptions{Known: content.Questions})), want)
 	}
 }
 

@@ -26,6 +26,14 @@ func (m *Model) FrameSize(full image.Point) image.Point {
 // A nil frame gets none. It uses one core, and its memory does not grow with the run.
 func (m *Model) Track(ctx context.Context, enc *encoder.Model, full image.Point, frames iter.Seq2[*image.NRGBA, error]) iter.Seq2[[]question.Guess, error] {
 	return func(yield func([]question.Guess, error) bool) {
+		if m.Empty() {
+			for _, err := range frames {
+				if !yield(nil, err) {
+					break
+				}
+			}
+			return
+		}
 		if err := m.checkEncoder(enc); err != nil {
 			yield(nil, err)
 			return

@@ -21,6 +21,8 @@ type About struct {
 	Images    int                            `json:"images"`
 	Questions question.Questions             `json:"questions"`
 	Taught    map[question.QuestionID]Taught `json:"taught"`
+	// ClipSeconds is the length up to which the project asked about a video whole.
+	ClipSeconds float64 `json:"clip_seconds,omitempty"`
 }
 
 // Use is what an encoder is needed for.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io"
 
 	"labeler/internal/catalog"
 	"labeler/internal/features"
@@ -25,6 +26,8 @@ type Options struct {
 	Precision float64
 	// Shard, if set, limits the work to a part of the files.
 	Shard *features.Shard
+	// Videos says whether a short video gets one row, or one for each frame. By default it is as the model was taught.
+	Videos catalog.VideoMode
 }
 
 // Check refuses options that no model can meet.
@@ -54,6 +57,7 @@ type Job struct {
 
 	reader     *catalog.Reader
 	files      int
+	videos     []string
 	questions  question.Questions
 	columns    []labelfile.ExtraColumn
 	thresholds map[question.QuestionID]stats.Thresholds[question.ClassID]
@@ -69,6 +73,7 @@ func NewJob(ctx context.Context, about *modelfile.About, reader *catalog.Reader,
 		return nil, err
 	}
 	j := &Job{Options: options, reader: reader, questions: questions}
+	reader.SetVideoMode(options.Videos, about.ClipSeconds, about.Questions)
 	if err := j.survey(ctx); err != nil {
 		return nil, err
 	}
@@ -80,10 +85,12 @@ func NewJob(ctx context.Context, about *modelfile.About, reader *catalog.Reader,
 
 // survey looks at the files of all shards, so that each writes the same columns.
 func (j *Job) survey(ctx context.Context) error {
-	var found, videos bool
+	var found bool
 	err := j.reader.Walk(ctx, func(entry imagefile.Entry) {
 		found = true
-		videos = videos || imagefile.KindOf(entry.Path) == imagefile.Video
+		if imagefile.KindOf(entry.Path) == imagefile.Video {
+			j.videos = append(j.videos, entry.Path)
+		}
 		if j.wanted(entry.Path) {
 			j.files++
 		}
@@ -91,7 +98,7 @@ func (j *Job) survey(ctx context.Context) error {
 	if err == nil && !found {
 		return fmt.Errorf("there are no images in %s", j.reader.Location())
 	}
-	if videos {
+	if len(j.videos) > 0 {
 		j.columns = labelfile.FrameColumns()
 	}
 	return err
@@ -119,7 +126,7 @@ func (j *Job) accepts(guess question.Guess) bool {
 }
 
 func (j *Job) content() *labelfile.Content {
-	c := &labelfile.Content{Questions: j.questions, Predictions: true, Location: j.reader.Location()}
+	c := &labelfile.Content{Questions: j.questions, Predictions: true, Location: j.reader.Location(), Videos: j.videos, EveryFrame: true}
 	for _, column := range j.columns {
 		c.Extra = append(c.Extra, column.Name)
 	}
@@ -131,11 +138,29 @@ func (j *Job) content() *labelfile.Content {
 func (j *Job) Content(ctx context.Context, p Predictor) *labelfile.Content {
 	c := j.content()
 	c.ReadImage = func(e *labelfile.Entry) ([]byte, error) { return j.reader.ReadFile(ctx, e.Path) }
-	c.Entries = func(visit func(*labelfile.Entry) error) error { return j.run(ctx, p, visit) }
+	c.Entries = func(visit func(*labelfile.Entry) error) error {
+		return j.run(ctx, p, func(row Row) error { return visit(j.entry(row)) })
+	}
+	c.Draw = func(w io.Writer) error { return j.draw(ctx, p, w) }
 	return c
 }
 
-func (j *Job) run(ctx context.Context, p Predictor, visit func(*labelfile.Entry) error) error {
+// draw writes the one video with its points. Damage that leaves it usable is reported by the run itself.
+func (j *Job) draw(ctx context.Context, p Predictor, w io.Writer) error {
+	var drawn bool
+	var errDrawing error
+	err := j.reader.Read(ctx, imagefile.Entry{Path: j.videos[0]}, nil, func(film *catalog.LooseFilm) error {
+		drawn = true
+		errDrawing = drawFilm(ctx, w, film, j.questions, func(visit func(Row) error) error { return j.run(ctx, p, visit) })
+		return nil
+	})
+	if drawn {
+		return errDrawing
+	}
+	return err
+}
+
+func (j *Job) run(ctx context.Context, p Predictor, visit func(Row) error) error {
 	j.Counts = Counts{}
 	done := 0
 	err := p.each(ctx, j.reader, j.wanted, visitor{
@@ -144,7 +169,7 @@ func (j *Job) run(ctx context.Context, p Predictor, visit func(*labelfile.Entry)
 			if row.Unfamiliar {
 				j.Counts.Unfamiliar++
 			}
-			return visit(j.entry(row))
+			return visit(row)
 		},
 		fault: func(fault *catalog.FileError) {
 			j.Counts.Unreadable++
@@ -166,7 +191,7 @@ func (j *Job) run(ctx context.Context, p Predictor, visit func(*labelfile.Entry)
 }
 
 func (j *Job) entry(row Row) *labelfile.Entry {
-	e := &labelfile.Entry{Path: row.Image.Path, Image: row.Image}
+	e := &labelfile.Entry{Path: row.Image.Path, Image: row.Image, Verdict: row.Label}
 	if j.Precision == 0 || !row.Unfamiliar {
 		e.AddPrediction(row.Prediction.Prediction, j.accepts)
 	}

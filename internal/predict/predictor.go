@@ -19,12 +19,16 @@ import (
 type Predictor struct {
 	*modelfile.File
 	Encoders *Encoders
+	// Labels is nil for a saved model.
+	Labels FrameLabels
 }
 
 // Row is what the model makes of one item.
 type Row struct {
 	Image question.Image
 	model.Prediction
+	// Label is what people say of a frame of the project's own videos.
+	Label question.Verdict
 }
 
 // Predict works on the calling goroutine. The item's own faults are a *catalog.FileError.

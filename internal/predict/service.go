@@ -115,7 +115,7 @@ func (s *Service) current(ctx context.Context) (Source, Predictor, error) {
 	if err != nil {
 		return Source{}, Predictor{}, err
 	}
-	predictor := Predictor{Encoders: s.predictor.Encoders}
+	predictor := Predictor{Encoders: s.predictor.Encoders, Labels: source.FrameLabels()}
 	if predictor.File, err = source.File(ctx); err != nil {
 		return Source{}, Predictor{}, err
 	}

@@ -33,10 +33,11 @@ func (s Source) File(ctx context.Context) (*modelfile.File, error) {
 		return nil, err
 	}
 	file := &modelfile.File{Model: portable, About: modelfile.About{
-		SavedAt:   time.Now().UTC().Truncate(time.Second),
-		Images:    s.Model.Images(),
-		Questions: portable.Questions().Clone(),
-		Taught:    map[question.QuestionID]modelfile.Taught{},
+		SavedAt:     time.Now().UTC().Truncate(time.Second),
+		Images:      s.Model.Images(),
+		ClipSeconds: s.Images.ClipSeconds(),
+		Questions:   portable.Questions().Clone(),
+		Taught:      map[question.QuestionID]modelfile.Taught{},
 	}}
 	for i := range file.Questions {
 		q := &file.Questions[i]

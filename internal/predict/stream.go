@@ -13,10 +13,10 @@ import (
 // spareFiles is how many files are open beyond one for each core, so that no core waits for a disk or a bucket.
 const spareFiles = 4
 
-// result is an item's row or a failure, once it is ready.
+// result is an item's row or the rows of a stretch of film, and any failure after them, once it is ready.
 type result struct {
 	ready chan struct{}
-	row   Row
+	rows  []Row
 	err   error
 }
 
@@ -66,14 +66,16 @@ func (p Predictor) each(ctx context.Context, reader *catalog.Reader, wanted func
 }
 
 func (v visitor) deliver(r *result) error {
+	for _, row := range r.rows {
+		if err := v.row(row); err != nil {
+			return err
+		}
+	}
 	if fault, ok := errors.AsType[*catalog.FileError](r.err); ok {
 		v.fault(fault)
 		return nil
 	}
-	if r.err != nil {
-		return r.err
-	}
-	return v.row(r.row)
+	return r.err
 }
 
 // walk starts to read each file once there is room for it.
@@ -93,23 +95,54 @@ func (s *stream) walk(ctx context.Context, files chan<- chan *result) error {
 func (s *stream) read(ctx context.Context, entry imagefile.Entry, results chan<- *result) {
 	defer close(results)
 	err := s.reader.Read(ctx, entry, func(item catalog.Loose) error {
-		r := &result{ready: make(chan struct{})}
-		if err := send(ctx, results, r); err != nil {
-			return err
-		}
-		s.cores <- struct{}{}
-		s.running.Go(func() {
-			r.row, r.err = s.predictor.Predict(ctx, item)
-			<-s.cores
-			close(r.ready)
+		_, err := s.start(ctx, results, func() ([]Row, error) {
+			row, err := s.predictor.Predict(ctx, item)
+			if err != nil {
+				return nil, err
+			}
+			return []Row{row}, nil
 		})
-		return nil
-	})
+		return err
+	}, func(film *catalog.LooseFilm) error { return s.readFilm(ctx, film, results) })
 	if err != nil {
 		failure := &result{ready: make(chan struct{}), err: err}
 		close(failure.ready)
 		_ = send(ctx, results, failure) // it fails only once nobody listens
 	}
+}
+
+func (s *stream) readFilm(ctx context.Context, film *catalog.LooseFilm, results chan<- *result) error {
+	for _, stretch := range Stretches(film) {
+		ready, err := s.start(ctx, results, func() (rows []Row, _ error) {
+			for row, err := range s.predictor.Frames(ctx, film, stretch) {
+				if err != nil {
+					return rows, err
+				}
+				rows = append(rows, row)
+			}
+			return rows, nil
+		})
+		if err != nil {
+			return err
+		}
+		defer func() { <-ready }()
+	}
+	return nil
+}
+
+// start takes the next place among the results, and does the work once a core is free.
+func (s *stream) start(ctx context.Context, results chan<- *result, work func() ([]Row, error)) (ready <-chan struct{}, _ error) {
+	r := &result{ready: make(chan struct{})}
+	if err := send(ctx, results, r); err != nil {
+		return nil, err
+	}
+	s.cores <- struct{}{}
+	s.running.Go(func() {
+		r.rows, r.err = work()
+		<-s.cores
+		close(r.ready)
+	})
+	return r.ready, nil
 }
 
 func send[T any](ctx context.Context, to chan<- T, value T) error {
