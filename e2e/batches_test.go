@@ -197,3 +197,30 @@ func TestThePendingCountIsWhatIsThenAsked(t *testing.T) {
 		t.Errorf("%d are pending, and the next is %+v", status.Pending, next)
 	}
 }
+
+func TestTheDashboardShowsBatchesAndWhatDiscardingEmptiesLoses(t *testing.T) {
+	s := serveFirstSeason(t, 300, 300, speciesFlag)
+	s.Admin.Label(120, "species")
+	s.Admin.Call("PATCH", "/questions/1/classes/1", object{"name": "Empty"}, nil)
+	s.Admin.Call("PUT", "/progress/questions/1/target", object{"target": 0.3}, nil)
+	s.add(300)
+	b := s.Browser(s.Link)
+	b.Open("/dashboard")
+	b.WaitText("300 new images: not checked yet; about 40 audits needed")
+	b.WaitText("Check the new images first")
+	b.Inspect("dashboard-unchecked")
+
+	for name, is := range s.Truth {
+		is.Species = strings.Replace(is.Species, "deer", "Empty", 1)
+		s.Truth[name] = is
+	}
+	s.Admin.Label(40, "species")
+	// The new season's foxes look like the first's empty frames, and are about half of its animals.
+	d := s.detail("the loss", func(d report.Detail) bool { return d.EmptyLoss != nil })
+	if all, sure := d.EmptyLoss.Steps[0], d.EmptyLoss.Steps[3]; all.Lost.Value < 0.1 || all.Discarded < 0.2 || sure.Lost.Value > 0 {
+		t.Errorf("got %+v", d.EmptyLoss)
+	}
+	b.WaitText("Animals lost")
+	b.WaitText("Batch 2")
+	b.Inspect("dashboard-batches")
+}

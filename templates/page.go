@@ -43,6 +43,7 @@ var navigation = []link{
 	{"/label", "Label", false},
 	{"/grid", "Grid", false},
 	{"/dashboard", "Dashboard", true},
+	{"/results", "Results", true},
 	{"/gallery", "Gallery", true},
 	{"/review", "Review", true},
 	{"/questions", "Questions", true},

@@ -36,13 +36,14 @@ func (s *Server) getDetail(_ context.Context, in *QuestionPath) (*reply[report.D
 	return respond(s.progress.Question(in.Question))
 }
 
-type curveFile struct {
+// attachment is a small download that is made whole before it is sent.
+type attachment struct {
 	ContentType string `header:"Content-Type"`
 	Disposition string `header:"Content-Disposition"`
 	Body        []byte
 }
 
-func (s *Server) getCurveCSV(_ context.Context, in *QuestionPath) (*curveFile, error) {
+func (s *Server) getCurveCSV(_ context.Context, in *QuestionPath) (*attachment, error) {
 	detail, err := s.progress.Question(in.Question)
 	table := bytes.NewBufferString("measured_on,labels," + string(detail.Metric) + ",low,high,images\n")
 	for _, curve := range detail.Curves {
@@ -50,7 +51,7 @@ func (s *Server) getCurveCSV(_ context.Context, in *QuestionPath) (*curveFile, e
 			fmt.Fprintf(table, "%s,%d,%.6g,%.6g,%.6g,%d\n", curve.Source, p.Labels, p.Value, p.Low, p.High, p.Images)
 		}
 	}
-	return &curveFile{"text/csv; charset=utf-8", `attachment; filename="error-curve.csv"`, table.Bytes()}, err
+	return &attachment{"text/csv; charset=utf-8", `attachment; filename="error-curve.csv"`, table.Bytes()}, err
 }
 
 type targetRequest struct {

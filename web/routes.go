@@ -23,6 +23,7 @@ func (s *Server) addRoutes() {
 	s.exportRoutes()
 	s.predictRoutes()
 	s.dashboardRoutes()
+	s.resultRoutes()
 	s.galleryRoutes()
 	s.reviewRoutes()
 	s.demoRoutes()

@@ -16,6 +16,7 @@ import (
 	"labeler/internal/project"
 	"labeler/internal/question"
 	"labeler/internal/report"
+	"labeler/internal/results"
 )
 
 const (
@@ -42,6 +43,7 @@ type Options struct {
 type Server struct {
 	project  *project.Project
 	progress *report.Tracker
+	results  *results.Cache
 	options  Options
 	site     db.Site
 	router   *chi.Mux
@@ -59,6 +61,7 @@ func New(ctx context.Context, project *project.Project, options Options) (*Serve
 	if s.progress, err = report.Open(ctx, project); err != nil {
 		return nil, err
 	}
+	s.results = results.NewCache(project)
 	protection, err := s.crossOriginProtection()
 	if err != nil {
 		return nil, err

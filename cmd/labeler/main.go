@@ -27,6 +27,7 @@ type commands struct {
 	Export   exportCommand   `cmd:"" help:"Write the labels, and the model's answers for the rest."`
 	Save     saveCommand     `cmd:"" help:"Write the trained model as one file."`
 	Predict  predictCommand  `cmd:"" help:"Answer for new images, from the project or a saved model."`
+	Results  resultsCommand  `cmd:"" help:"Estimate counts and means, with 95% intervals."`
 	Invite   inviteCommand   `cmd:"" help:"Print a sign-in link or an API token for a person."`
 	Revoke   revokeCommand   `cmd:"" help:"End all of a person's links, sessions and tokens."`
 	Status   statusCommand   `cmd:"" help:"Count the project's images and labels."`

@@ -54,3 +54,6 @@ func (f projectFlag) existingDir() (string, error) {
 	}
 	return "", fmt.Errorf("there are several projects here (%s): name one with --project", strings.Join(dirs, ", "))
 }
+
+// projectName is what pages and reports call the project in a directory.
+func projectName(dir string) string { return strings.TrimSuffix(filepath.Base(dir), projectSuffix) }

@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
-	"strings"
 
 	"golang.org/x/sync/errgroup"
 
@@ -75,7 +73,7 @@ func (c serveCommand) serve(ctx context.Context, dir string, asked question.Ques
 	defer listener.Close()
 	local, network := listeningURLs(listener)
 	options := web.Options{
-		Name: strings.TrimSuffix(filepath.Base(dir), projectSuffix), Version: version(), ListeningURL: network, PublicURL: public,
+		Name: projectName(dir), Version: version(), ListeningURL: network, PublicURL: public,
 	}
 	fate := "Labels are saved as they are made."
 	if truth != nil {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"html/template"
 	"math"
+	"slices"
 	"strings"
 )
 
@@ -37,14 +38,16 @@ type Lines struct {
 type Curve struct {
 	Name string
 	X, Y []float64
+	// Low and High, if given, are the edges of a band around it.
+	Low, High []float64
 	// Dashed marks a reference line. Curves beyond the palette are dashed too.
 	Dashed bool
 }
 
 type drawnCurve struct {
-	Name, Colour, Points string
-	Dashed               bool
-	LegendY              int
+	Name, Colour, Points, Band string
+	Dashed                     bool
+	LegendY                    int
 }
 
 // SVG returns an svg element, fit for a page or for a file of its own. Names in it are escaped.
@@ -62,6 +65,7 @@ func (l Lines) SVG() (template.HTML, error) {
 			Name:    curve.Name,
 			Colour:  palette[i%len(palette)],
 			Points:  points.String(),
+			Band:    curve.band(x, y),
 			Dashed:  curve.Dashed || i >= len(palette),
 			LegendY: marginTop + (i+1)*legendRow,
 		})
@@ -78,6 +82,18 @@ func (l Lines) SVG() (template.HTML, error) {
 	return template.HTML(svg.String()), err
 }
 
+// band returns the corners of the curve's band, along its top and back along its bottom.
+func (c Curve) band(x, y axis) string {
+	var corners strings.Builder
+	for k, high := range c.High {
+		fmt.Fprintf(&corners, "%v,%v ", x.position(c.X[k]), y.position(high))
+	}
+	for k, low := range slices.Backward(c.Low) {
+		fmt.Fprintf(&corners, "%v,%v ", x.position(c.X[k]), y.position(low))
+	}
+	return corners.String()
+}
+
 func (l Lines) axes() (x, y axis) {
 	var right, low, high float64
 	for _, curve := range l.Curves {
@@ -87,6 +103,9 @@ func (l Lines) axes() (x, y axis) {
 				low = min(low, value)
 				high = max(high, value)
 			}
+		}
+		for _, edge := range curve.High {
+			high = max(high, edge)
 		}
 	}
 	return newAxis(0, right, marginLeft, pageWidth-legendWidth), newAxis(low, high, pageHeight-marginBottom, marginTop)

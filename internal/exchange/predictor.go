@@ -36,6 +36,8 @@ func (x *Export) Fit(images *catalog.Catalog) error {
 	predict := func(ctx context.Context, ids []question.ImageID) ([]question.Prediction, error) {
 		predictions := model.Predict(ids)
 		for i, id := range ids {
+			// A guess that is not accepted must still rule out the questions that depend on it.
+			predictions[i] = x.ledger.Questions().Applicable(predictions[i], x.ledger.Consensus(id).Answers)
 			thresholds.Trim(id, &predictions[i])
 		}
 		return predictions, model.Place(ctx, ids, predictions)

@@ -58,10 +58,12 @@ func (m *Model) Audit(l *ledger.Ledger, drawn Sampling, images *catalog.Catalog)
 		audits:       map[question.QuestionID][]LeftOut{},
 	}
 	for _, q := range l.Questions() {
-		if q.Traits().HasPoints {
-			continue
+		if !q.Traits().HasPoints {
+			a.audits[q.ID] = m.leaveOut(&q, ids, l)
 		}
-		a.audits[q.ID] = m.leaveOut(&q, ids, l)
+	}
+	a.applyConditions()
+	for _, q := range l.Questions() {
 		for _, audits := range a.uniformAudits(q.ID) {
 			a.calibrations.ByQuestion[q.ID] = append(a.calibrations.ByQuestion[q.ID], a.calibrate(&q, audits))
 		}
@@ -71,7 +73,10 @@ func (m *Model) Audit(l *ledger.Ledger, drawn Sampling, images *catalog.Catalog)
 
 // leaveOut predicts each of the images that need no further answer to a question, without its own label.
 func (m *Model) leaveOut(q *question.Question, ids []question.ImageID, l *ledger.Ledger) []LeftOut {
-	ids = slices.DeleteFunc(slices.Clone(ids), func(id question.ImageID) bool { return !m.Knows(id) || l.Consensus(id).Lacks(q) })
+	ids = slices.DeleteFunc(slices.Clone(ids), func(id question.ImageID) bool {
+		label := l.Consensus(id)
+		return !m.Knows(id) || label.Lacks(q) && !l.Questions().RulesOut(q, label.Answers)
+	})
 	if len(ids) == 0 {
 		return nil
 	}
@@ -88,6 +93,26 @@ func (m *Model) leaveOut(q *question.Question, ids []question.ImageID, l *ledger
 		}
 	}
 	return entries
+}
+
+// applyConditions drops the guesses at questions that the model's other guesses rule out, as for an unlabelled image.
+func (a *AuditedModel) applyConditions() {
+	guessed := map[question.ImageID]question.Answers{}
+	for q, audits := range a.audits {
+		for _, audit := range audits {
+			if guess, ok := audit.For(q); ok {
+				guessed[audit.Image] = append(guessed[audit.Image], guess.Answer)
+			}
+		}
+	}
+	questions := a.ledger.Questions()
+	for q, audits := range a.audits {
+		for i := range audits {
+			if questions.RulesOut(questions.ByID(q), guessed[audits[i].Image]) {
+				audits[i].Guesses = nil
+			}
+		}
+	}
 }
 
 // uniformAudits returns, by batch, the audits that are a plain random sample of it.

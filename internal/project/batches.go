@@ -8,6 +8,7 @@ import (
 	"labeler/internal/db"
 	"labeler/internal/ledger"
 	"labeler/internal/question"
+	"labeler/internal/queue"
 	"labeler/internal/sampling"
 )
 
@@ -122,18 +123,44 @@ type Batch struct {
 	Waiting    int       `json:"waiting" doc:"Audit images that have yet to be asked."`
 }
 
+func batchesIn(q *queue.Queue, batches sampling.Batches) []Batch {
+	counted := make([]Batch, batches.Len())
+	for index := range counted {
+		counts := q.BatchCounts(index)
+		counted[index] = Batch{
+			Number: index + 1, Added: batches.At(index).Added,
+			Images: counts.Rows, Unlabelled: counts.Open, Audits: counts.Audited, Needed: counts.Needed, Waiting: counts.Waiting,
+		}
+	}
+	return counted
+}
+
+// CountBatches is Project.Batches for a project that need not be running.
+func CountBatches(l *ledger.Ledger, images *catalog.Catalog, batches sampling.Batches) []Batch {
+	q := queue.New(0)
+	for index := range batches.Len() {
+		q.ReserveBatch(index, batches.Size(index), false)
+	}
+	for image := range images.Items() {
+		if image.Missing {
+			continue
+		}
+		row := q.Len()
+		consensus := l.Consensus(image.ID)
+		q.AddTo(batches.Of(image.ID), image.Draw)
+		q.SetAudited(row, consensus.Purpose == question.Audit)
+		if needsNothing(consensus, l.Questions()) {
+			q.SetState(row, queue.Done)
+		}
+	}
+	return batchesIn(q, batches)
+}
+
 // Batches counts each batch.
 func (p *Project) Batches() []Batch {
 	p.mu.RLock()
 	defer p.mu.RUnlock()
-	batches := make([]Batch, p.sampling.Batches.Len())
-	for index := range batches {
-		counts := p.queue.BatchCounts(index)
-		batches[index] = Batch{
-			Number: index + 1, Added: p.sampling.Batches.At(index).Added,
-			Images: counts.Rows, Unlabelled: counts.Open, Audits: counts.Audited, Needed: counts.Needed, Waiting: counts.Waiting,
-		}
-	}
+	batches := batchesIn(p.queue, p.sampling.Batches)
 	for _, id := range p.missing {
 		if _, embedded := p.features.Row(id); embedded {
 			batches[p.sampling.Batches.Of(id)].Images--

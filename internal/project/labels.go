@@ -70,6 +70,7 @@ func (s *labelStore) Store(ctx context.Context, r Request) (question.ActionID, e
 	})
 	if err == nil {
 		s.endLeases(r)
+		s.noteAnswers(r)
 	}
 	return id, err
 }

@@ -116,6 +116,9 @@ func Open(ctx context.Context, options Options) (_ *Project, err error) {
 	p.training = newTraining(p.state, p.points, &p.watchers, options.Learn, options.Now)
 	p.leaseDesk = &leaseDesk{state: p.state, leaseSigner: signer, images: p.Catalog, now: options.Now, changed: p.training.notify}
 	p.labelStore = &labelStore{state: p.state, db: p.DB, images: p.Catalog, desk: p.leaseDesk, now: options.Now, refresh: p.Refresh}
+	if p.suggestions.counts, err = db.Document[[]SuggestionCounts](ctx, p.DB, suggestionsDocument); err != nil {
+		return nil, err
+	}
 	p.syncImages()
 	return p, p.Refresh(ctx)
 }
@@ -147,17 +150,22 @@ func (p *Project) follow(ctx context.Context) {
 	for {
 		select {
 		case <-ctx.Done():
-			// A run too brief for a poll still records where its batch ends. The next start mends a failure.
-			_ = p.storeBatches(context.WithoutCancel(ctx))
+			// No label depends on this, and the next start finds the batches again.
+			_ = p.storeRecords(context.WithoutCancel(ctx), time.Now())
 			return
 		case <-p.Catalog.Changed():
 			p.syncImages()
 		case <-poll.C:
-			if err := errors.Join(p.Refresh(ctx), p.storeRelease(ctx), p.storeBatches(ctx)); err != nil && ctx.Err() == nil {
+			if err := errors.Join(p.Refresh(ctx), p.storeRecords(ctx, time.Now().Add(-suggestionsInterval))); err != nil && ctx.Err() == nil {
 				slog.Error("keeping up with the database", "error", err)
 			}
 		}
 	}
+}
+
+// storeRecords stores what the project keeps besides labels. The counts of suggestions wait if they were stored since a time.
+func (p *Project) storeRecords(ctx context.Context, since time.Time) error {
+	return errors.Join(p.storeRelease(ctx), p.storeBatches(ctx), p.suggestions.store(ctx, p.DB, since))
 }
 
 // Close releases the project. Run must have returned.

@@ -13,6 +13,7 @@ import (
 
 // labelStore commits what people do to the log, and takes it back. It keeps no copy of any answer.
 type labelStore struct {
+	suggestions suggestionLog
 	*state
 	db     *db.DB
 	images *catalog.Catalog

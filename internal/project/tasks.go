@@ -47,6 +47,7 @@ func (p *Project) Next(ctx context.Context, person question.PersonID, fresh bool
 			if task != nil && !task.Blind {
 				task.Suggestion = p.suggest(ctx, task.Image.ID)
 			}
+			p.noteTask(person, task)
 			return task, nil
 		}
 		p.training.awaitStep(impatient, 1)

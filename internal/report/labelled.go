@@ -4,6 +4,7 @@ import (
 	"slices"
 	"time"
 
+	"labeler/internal/catalog"
 	"labeler/internal/ledger"
 	"labeler/internal/question"
 )
@@ -26,19 +27,26 @@ type labelledImage struct {
 	ledger.Consensus
 }
 
-func (t *Tracker) log() (log []question.Label) {
-	t.project.ReadLedger(func(l *ledger.Ledger) { log = l.Log() })
+// records are a project's labels and images, whether or not it is running.
+type records struct {
+	// readLedger holds the labels still for as long as its argument runs.
+	readLedger func(func(*ledger.Ledger))
+	images     *catalog.Catalog
+}
+
+func (r records) log() (log []question.Label) {
+	r.readLedger(func(l *ledger.Ledger) { log = l.Log() })
 	return log
 }
 
-func (t *Tracker) consensus(id question.ImageID) (c ledger.Consensus) {
-	t.project.ReadLedger(func(l *ledger.Ledger) { c = l.Consensus(id) })
+func (r records) consensus(id question.ImageID) (c ledger.Consensus) {
+	r.readLedger(func(l *ledger.Ledger) { c = l.Consensus(id) })
 	return c
 }
 
 // labelled returns the labelled images in the order in which they were first labelled.
-func (t *Tracker) labelled() []labelledImage {
-	log := t.log()
+func (r records) labelled() []labelledImage {
+	log := r.log()
 	images := make([]labelledImage, 0, len(log))
 	var last question.ImageID
 	for i := range log {
@@ -46,7 +54,7 @@ func (t *Tracker) labelled() []labelledImage {
 	}
 	seen := make([]bool, last+1)
 	for batch := range slices.Chunk(log, ledgerBatch) {
-		t.project.ReadLedger(func(l *ledger.Ledger) {
+		r.readLedger(func(l *ledger.Ledger) {
 			for _, label := range batch {
 				if c := l.Consensus(label.Image); c.Labels > 0 && !seen[label.Image] {
 					images = append(images, labelledImage{label.Image, label.ID, label.Action, c})

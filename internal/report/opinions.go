@@ -50,20 +50,20 @@ func (t *Tracker) Conflicts(id question.QuestionID) (Conflicts, error) {
 	return conflicts, nil
 }
 
-func (t *Tracker) compare(q *question.Question) (found opinions) {
+func (r records) compare(q *question.Question) (found opinions) {
 	var units [][]question.Verdict
-	for _, labelled := range t.labelled() {
+	for _, labelled := range r.labelled() {
 		if labelled.Labels < 2 {
 			continue
 		}
 		var unit []question.Verdict
 		var ruled bool
-		t.project.ReadLedger(func(l *ledger.Ledger) { unit, ruled = ownOpinions(l, labelled.id, q.ID), ruledOn(l, labelled.id, q.ID) })
+		r.readLedger(func(l *ledger.Ledger) { unit, ruled = ownOpinions(l, labelled.id, q.ID), ruledOn(l, labelled.id, q.ID) })
 		if len(unit) < 2 {
 			continue
 		}
 		units = append(units, unit)
-		if image, _ := t.project.Catalog.Image(labelled.id); !ruled && disagree(q, image, unit) {
+		if image, _ := r.images.Image(labelled.id); !ruled && disagree(q, image, unit) {
 			found.disputed = append(found.disputed, labelled.id)
 		}
 	}

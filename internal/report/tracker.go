@@ -27,6 +27,7 @@ const (
 // Tracker follows one project. Its methods are safe for concurrent use.
 type Tracker struct {
 	project *project.Project
+	records
 	// remeasure wakes the measuring loop for causes that the project does not announce.
 	remeasure chan struct{}
 	// retargeted wakes the recorder of landmarks, which looks further ahead once there is a target.
@@ -57,6 +58,7 @@ type Tracker struct {
 func Open(ctx context.Context, project *project.Project) (*Tracker, error) {
 	t := &Tracker{
 		project:    project,
+		records:    records{project.ReadLedger, project.Catalog},
 		history:    map[question.QuestionID]history{},
 		retargeted: make(chan struct{}, 1),
 		faults:     map[any]error{},

@@ -40,7 +40,7 @@ func (c *counter) countGroup(group int, perImage bool) []stats.Band {
 			batch = &tally{}
 		}
 		bands := c.countStratum(t, batch)
-		if perImage && c.question.Traits().OneClass {
+		if perImage && !c.imagined && c.question.Traits().OneClass {
 			shareOut(bands, t, batch)
 		}
 		for outcome, band := range bands {

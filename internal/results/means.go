@@ -142,6 +142,6 @@ func (s *Survey) doubtOf(t *valueTally, mean, typical float64) stats.Band {
 		residuals[i] = stats.Residual{Value: audit.sum - mean*audit.mass, Weight: audit.unlabelled}
 	}
 	share := t.units / t.images
-	offset := stats.Offset(residuals, share*share*typical, t.images)
+	offset := stats.Offset(residuals, max(share*share*typical, stats.MeanSquare(residuals)), t.images)
 	return offset.Minus(stats.Exactly(offset.Value)).Times(t.images)
 }

@@ -64,6 +64,7 @@ func (s *Survey) Narrow(design sampling.Design, grouping Grouping, target Target
 func (s *Survey) rehearse(design sampling.Design, grouping Grouping, target Target) *rehearsal {
 	part := *s
 	part.items = nil
+	part.imagined = true
 	part.given = slices.Clone(s.given)
 	r := &rehearsal{survey: &part, grouping: Grouping{Groups: 2}, design: design, outcome: int32(target.Outcome), positions: map[question.ImageID]int{}}
 	for unit := range grouping.units() {

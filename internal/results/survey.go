@@ -41,6 +41,8 @@ type Survey struct {
 	items   []item
 	chances []chance
 	given   []int32
+	// imagined says that some answers are made up, and hold for one class only.
+	imagined bool
 }
 
 type item struct {

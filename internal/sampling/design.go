@@ -19,6 +19,7 @@ type Audit struct {
 // Design says how the audits were drawn.
 type Design struct {
 	Batches Batches
+	rounds  int
 	// frontiers holds, by batch, the highest draw among the ordinary audits.
 	frontiers []float64
 	// uniform holds the audits that are a uniform sample of their batch.
@@ -63,6 +64,7 @@ func NewDesign(batches Batches, rounds []Round, audits []Audit) Design {
 		design.chances[audit.Image] = max(frontier, minChance)
 	}
 	design.frontiers = frontiers
+	design.rounds = len(rounds)
 	for _, round := range rounds {
 		design.raiseChances(round)
 	}
@@ -103,6 +105,9 @@ func (d Design) After(round Round) Design {
 
 // Uniform reports whether an image is an audit that needs no weight within its batch.
 func (d Design) Uniform(id question.ImageID) bool { return d.uniform[id] }
+
+// HasRounds reports whether any audits were drawn with unequal chances.
+func (d Design) HasRounds() bool { return d.rounds > 0 }
 
 // Event returns the event that an audit shares with others, or 0.
 func (d Design) Event(id question.ImageID) int { return d.audits[id].Event }

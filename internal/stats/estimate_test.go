@@ -117,7 +117,7 @@ func TestAnOffsetHoldsWithALongTail(t *testing.T) {
 			for i := range residuals {
 				residuals[i] = Residual{Value: random.ExpFloat64(), Weight: 1 + random.Float64()}
 			}
-			held += holds(Offset(residuals, 1, math.Inf(1)), 1) / runs
+			held += holds(Offset(residuals, 2, math.Inf(1)), 1) / runs
 		}
 		if held < 0.93 {
 			t.Errorf("with %d audits: held in %.3f of runs", audits, held)

@@ -44,7 +44,7 @@ func Offset(residuals []Residual, typical, images float64) Band {
 		second += share * share * deviation * deviation
 		third += share * share * share * deviation * deviation * deviation
 	}
-	prior := max(typical, MeanSquare(residuals)) / audits
+	prior := max(typical, scatter) / audits
 	half := studentT(audits) * math.Sqrt(second+prior/audits+(scatter+prior)/images)
 	var skew float64
 	if second > 0 {

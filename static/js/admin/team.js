@@ -5,6 +5,7 @@ import { confirmAction, el, fill, find, report } from "../dom.js";
 import { ago, count } from "../format.js";
 import { button, onSubmit } from "./forms.js";
 import { invite } from "./invitation.js";
+import { showRaters } from "./raters.js";
 
 /**
  * @typedef {object} Member
@@ -107,6 +108,7 @@ async function showPeople() {
   const [{ people }, me] = await Promise.all([get("/people"), get("/me")]);
   const rows = people.map((person) => row(person, person.id === me.id));
   fill(find("#people"), rows);
+  await showRaters(people);
 }
 
 const form = find("#invite", HTMLFormElement);

@@ -8,6 +8,7 @@ import { targetWords, unitOf } from "./words.js";
 /** @import { Detail, Verification } from "./types.js" */
 
 const NAMED_CLASSES = 8;
+const CHANGES = { images: "images have", question: "question has", labels: "labels have" };
 const input = find("#target", HTMLInputElement);
 let shownTarget = "";
 
@@ -61,6 +62,8 @@ function advice({ metric, target, forecast, source }, secondsPerLabel) {
         "The curve has flattened short of the target",
         `More labels are unlikely to reach it. Look for mistakes under Review${metric === "error_rate" ? ", or accept only the confident predictions" : ""}.`,
       ];
+    case "unchecked":
+      return ["warn", "Check the new images first", "Advice returns once every batch has audits of its own."];
     case "unclear":
       return [
         "",
@@ -139,14 +142,19 @@ function verdict(question, run) {
   const model = `After ${count(run.labels, "label")}, the model`;
   const target = targetWords(question, run.target);
   const audits = count(run.images, "fresh audit");
+  const leftOut =
+    run.state === "met" &&
+    run.left_out &&
+    ` It leaves out batch ${run.left_out.join(" and ")}, whose audit images had run out.`;
   const [tone, title, text] = {
     met: ["good", "Verified.", `${model} met the target of ${target}, going by ${audits}.`],
     not_met: ["warn", "Not met.", `${model} missed the target of ${target}, going by ${audits}.`],
     exhausted: ["", "No verdict.", `The audit images ran out after ${audits}.`],
     stopped: ["", "No verdict.", `The check was stopped after ${audits}.`],
+    outdated: ["", "Out of date.", `The ${CHANGES[run.changed ?? "labels"]} changed since the last check.`],
     running: [],
   }[run.state];
-  return el("p", { class: `notice ${tone}` }, el("strong", {}, title), " ", text);
+  return el("p", { class: `notice ${tone}` }, el("strong", {}, title), " ", text, leftOut);
 }
 
 /** @param {Detail} question */

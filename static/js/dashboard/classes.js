@@ -98,7 +98,7 @@ function showAcceptance({ kind, acceptance, classes = [] }) {
   if (!acceptance.share) {
     const why =
       acceptance.audits < acceptance.needed
-        ? `That promise takes at least ${count(acceptance.needed, "audit")} with an answer, and there are ${acceptance.audits}.`
+        ? `That promise takes at least ${count(acceptance.needed, "audit")} with an answer in each batch, and there are ${acceptance.audits}.`
         : `The ${count(acceptance.audits, "audit")} so far do not back that promise. More labels, or a lower bar, may.`;
     refill(find("#acceptance"), el("p", { class: "muted" }, `None yet. ${why}`));
     return;

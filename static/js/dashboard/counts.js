@@ -13,7 +13,7 @@ export function showCounts({ status, unnameable_rate: rate, fault }) {
   fill(
     find("#counts"),
     stat("Images", status.images, copies > 0 ? `and ${count(copies, "exact copy", "exact copies")}` : "in the folder"),
-    stat("Labelled", status.labelled, `${percent(Math.min(1, status.labelled / (status.images || 1)))} of the images`),
+    stat("Labelled", status.labelled, `${count(status.pending)} still to answer`),
     stat("Audits", status.audits, "random, to measure the model"),
     status.tests > 0 && stat("Test set", status.tests, "imported, never learnt from"),
     stat("Unnameable", status.unnameable, rate?.value ? `about ${percent(rate.value)} of the folder` : "marked so far"),

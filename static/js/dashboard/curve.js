@@ -1,6 +1,7 @@
 // How good the model is now, and the curve that led there.
 import { el, fill, find } from "../dom.js";
 import { count } from "../format.js";
+import { uncheckedBatches } from "./batches.js";
 import { axis, Chart, colour, fromZero } from "./chart.js";
 import { amount, errorName, quality, qualityRange } from "./words.js";
 
@@ -16,9 +17,10 @@ export function showError(question) {
   find("#too-few").hidden = Boolean(error);
   find("#curve-box").hidden = !error;
   if (!error) {
-    headline.textContent = "Not measured yet";
+    const unchecked = uncheckedBatches(question).length > 0;
+    headline.textContent = unchecked ? "Not checked on all the images yet" : "Not measured yet";
     find("#headline-detail").textContent = `${question.name}, after ${count(question.labels, "label")}.`;
-    fill(find("#too-few"), tooFew(question));
+    fill(find("#too-few"), unchecked ? checkFirst() : tooFew(question));
     return;
   }
   headline.textContent = quality(question, error);
@@ -29,6 +31,13 @@ export function showError(question) {
   find("#curve-csv", HTMLAnchorElement).href = `/api/v1/progress/questions/${question.id}/curve.csv`;
   find("#curve-image").onclick = () =>
     chart.download("error-curve.png", `${question.name}: error on ${question.source} images, with a 95% band`);
+}
+
+function checkFirst() {
+  return [
+    el("p", {}, "The model may do worse on new images, so audits of each batch come before anything else."),
+    el("a", { class: "button primary", href: "/label" }, "Label audits"),
+  ];
 }
 
 /** @param {Detail} question */

@@ -2,9 +2,11 @@
 import { ApiError, get } from "../api.js";
 import { el, find } from "../dom.js";
 import { showAdvice } from "./advice.js";
+import { showBatches } from "./batches.js";
 import { showClasses } from "./classes.js";
 import { showCounts } from "./counts.js";
 import { showError } from "./curve.js";
+import { showEmptyLoss } from "./empty.js";
 import { showPairs, showPoints } from "./misses.js";
 import { refill } from "./refill.js";
 import { quality } from "./words.js";
@@ -62,7 +64,9 @@ async function showQuestion() {
   find("#question").hidden = false;
   showError(detail);
   showAdvice(detail, overview.seconds_per_label);
+  showBatches(detail);
   showClasses(detail);
+  showEmptyLoss(detail);
   showPairs(detail);
   showPoints(detail);
   await showQuestion();

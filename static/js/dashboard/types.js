@@ -6,11 +6,28 @@
 
 /**
  * @typedef {object} Verification
- * @property {"running" | "met" | "not_met" | "exhausted" | "stopped"} state
+ * @property {"running" | "met" | "not_met" | "exhausted" | "stopped" | "outdated"} state
+ * @property {"images" | "question" | "labels"} [changed]
+ * @property {number[]} [left_out]
  * @property {number} target
  * @property {number} labels
  * @property {number} images
  * @property {number} evidence
+ */
+
+/**
+ * @typedef {object} Batch
+ * @property {number} number
+ * @property {string} [added]
+ * @property {number} images
+ * @property {number} unlabelled
+ * @property {number} audits
+ * @property {number} needed
+ * @property {number} waiting
+ * @property {number} measured
+ * @property {boolean} checked
+ * @property {Band} [error]
+ * @property {number} [accepted]
  */
 
 /**
@@ -28,6 +45,7 @@
  * @property {number} [target]
  * @property {{outlook: string, fewest?: number, most?: number}} [forecast]
  * @property {Verification} [verification]
+ * @property {Batch[]} [batches]
  */
 
 /**
@@ -50,6 +68,7 @@
  * @property {{label: number, predicted: number, images: number}[]} [confusion]
  * @property {{labels: number, classes: number}[]} [discovery]
  * @property {{precision: number, share: number, audits: number, needed: number}} [acceptance]
+ * @property {{class: number, animals: number, steps: {confidence: number, discarded: number, lost: Band}[]}} [empty_loss]
  * @property {[number, number][]} [pairs]
  * @property {{name: string, measured: number, error?: Band}[]} [points]
  */

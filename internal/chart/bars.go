@@ -1,0 +1,162 @@
+package chart
+
+import (
+	_ "embed"
+	"html/template"
+	"strings"
+	"unicode/utf8"
+)
+
+// The layout of a chart of bars, in pixels.
+const (
+	titleHeight = 40
+	rowHeight   = 26
+	marginRight = 24
+	// letterWidth is generous, since the reader's font is not known.
+	letterWidth = 7.5
+	// longestName is in letters.
+	longestName = 34
+	// barShare is how much of its slot a bar fills, and capLength that of the strokes that end an interval.
+	barShare  = 0.68
+	capLength = 8
+)
+
+//go:embed bars.svg
+var barsSource string
+
+var barsTemplate = template.Must(template.New("bars").Parse(barsSource))
+
+// Bars is a chart of estimates with their intervals, on an axis that includes zero.
+type Bars struct {
+	Title, ValueLabel string
+	Bars              []Bar
+	// Upright suits names that are short and have an order, such as hours. NameLabel then says what they are.
+	Upright   bool
+	NameLabel string
+}
+
+// Bar is one estimate. If its Value is not finite, only its name is drawn.
+type Bar struct {
+	Name             string
+	Value, Low, High float64
+}
+
+type box struct{ X, Y, Width, Height float64 }
+
+type line struct{ X1, Y1, X2, Y2 float64 }
+
+type text struct {
+	X, Y         float64
+	Anchor, Text string
+}
+
+// drawing is the shapes of a chart of bars, whichever way they lie.
+type drawing struct {
+	Width, Height   float64
+	Title, SideText string
+	Colour          string
+	Grid, Intervals []line
+	Boxes           []box
+	Texts           []text
+}
+
+// SVG returns an svg element, fit for a page or for a file of its own. Names in it are escaped.
+func (b Bars) SVG() (template.HTML, error) {
+	d := b.lying()
+	if b.Upright {
+		d = b.upright()
+	}
+	d.Title = b.Title
+	d.Colour = palette[5]
+	var svg strings.Builder
+	err := barsTemplate.Execute(&svg, d)
+	return template.HTML(svg.String()), err
+}
+
+func (b Bars) axis(from, to float64) axis {
+	var low, high float64
+	for _, bar := range b.Bars {
+		if finite(bar.Value) {
+			low = min(low, bar.Low)
+			high = max(high, bar.High)
+		}
+	}
+	return newAxis(low, high, from, to)
+}
+
+func (b Bars) longestName() (letters int) {
+	for _, bar := range b.Bars {
+		letters = max(letters, utf8.RuneCountInString(shortened(bar.Name)))
+	}
+	return letters
+}
+
+func shortened(name string) string {
+	if letters := []rune(name); len(letters) > longestName {
+		return string(letters[:longestName/2]) + "…" + string(letters[len(letters)-longestName/2+1:])
+	}
+	return name
+}
+
+func (b Bars) lying() drawing {
+	left := marginRight + letterWidth*float64(b.longestName())
+	bottom := titleHeight + rowHeight*float64(len(b.Bars))
+	x := b.axis(left, pageWidth-marginRight)
+	d := drawing{Width: pageWidth, Height: bottom + marginBottom}
+	for _, tick := range x.ticks() {
+		d.Grid = append(d.Grid, line{tick.At, titleHeight, tick.At, bottom})
+		d.Texts = append(d.Texts, text{tick.At, bottom + 18, "middle", tick.Label})
+	}
+	d.Texts = append(d.Texts, text{(x.from + x.to) / 2, d.Height - 8, "middle", b.ValueLabel})
+	for i, bar := range b.Bars {
+		middle := titleHeight + rowHeight*(float64(i)+0.5)
+		d.Texts = append(d.Texts, text{left - 8, middle + 4, "end", shortened(bar.Name)})
+		if !finite(bar.Value) {
+			continue
+		}
+		start := x.position(min(0, bar.Value))
+		low := x.position(bar.Low)
+		high := x.position(bar.High)
+		d.Boxes = append(d.Boxes, box{start, middle - barShare*rowHeight/2, x.position(max(0, bar.Value)) - start, barShare * rowHeight})
+		d.Intervals = append(d.Intervals,
+			line{low, middle, high, middle},
+			line{low, middle - capLength/2, low, middle + capLength/2},
+			line{high, middle - capLength/2, high, middle + capLength/2})
+	}
+	return d
+}
+
+func (b Bars) upright() drawing {
+	const left, right, bottom = marginLeft, pageWidth - marginRight, pageHeight - marginBottom
+	y := b.axis(bottom, titleHeight)
+	d := drawing{Width: pageWidth, Height: pageHeight, SideText: b.ValueLabel}
+	for _, tick := range y.ticks() {
+		d.Grid = append(d.Grid, line{left, tick.At, right, tick.At})
+		d.Texts = append(d.Texts, text{left - 8, tick.At + 4, "end", tick.Label})
+	}
+	d.Texts = append(d.Texts, text{(left + right) / 2, pageHeight - 8, "middle", b.NameLabel})
+	slot := (right - left) / float64(max(1, len(b.Bars)))
+	namedEvery := 1 + int(letterWidth*float64(b.longestName()+1)/slot)
+	halfCap := min(capLength, barShare*slot) / 2
+	for i, bar := range b.Bars {
+		middle := left + slot*(float64(i)+0.5)
+		if i%namedEvery == 0 {
+			d.Texts = append(d.Texts, text{middle, bottom + 18, "middle", shortened(bar.Name)})
+		}
+		if !finite(bar.Value) {
+			continue
+		}
+		top := y.position(max(0, bar.Value))
+		low := y.position(bar.Low)
+		high := y.position(bar.High)
+		d.Boxes = append(d.Boxes, box{middle - barShare*slot/2, top, barShare * slot, y.position(min(0, bar.Value)) - top})
+		d.Intervals = append(d.Intervals,
+			line{middle, low, middle, high},
+			line{middle - halfCap, low, middle + halfCap, low},
+			line{middle - halfCap, high, middle + halfCap, high})
+	}
+	return d
+}
+
+// Middle is where the text along the side is centred.
+func (d drawing) Middle() float64 { return (titleHeight + d.Height - marginBottom) / 2 }
