@@ -43,7 +43,7 @@ func Files(frame Frame) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = Heading("Files", "The image folder is only ever read. Labels follow an image’s content, so its file can be moved or renamed.").Render(ctx, templ_7745c5c3_Buffer)
+			templ_7745c5c3_Err = Heading("Files", "The image folder is only ever read. Labels follow the picture, so its file can be moved, renamed or tagged.").Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -52,6 +52,10 @@ func Files(frame Frame) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			templ_7745c5c3_Err = fieldsCard().Render(ctx, templ_7745c5c3_Buffer)
+			if templ_7745c5c3_Err != nil {
+				return templ_7745c5c3_Err
+			}
+			templ_7745c5c3_Err = boxesCard().Render(ctx, templ_7745c5c3_Buffer)
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -83,6 +87,31 @@ func fieldsCard() templ.Component {
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
 		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "<form id=\"field-settings\" class=\"card stack\"><div><h2>Fields and events</h2><p class=\"muted\">Fields are facts that nobody is asked, such as the site or the month. They filter the gallery and the grid, and are exported. To add those of a table, <a href=\"/import\">import it as fields</a>.</p></div><div class=\"columns pair\"><label class=\"field\"><span>Names of the folder levels</span> <input name=\"levels\" placeholder=\"site/camera\" autocomplete=\"off\"> <span class=\"hint path\">Write _ for a level that means nothing. <span id=\"level-example\"></span></span></label> <label class=\"field\"><span>Longest pause within an event, in seconds</span> <input name=\"event_gap_s\" type=\"number\" min=\"1\" max=\"86400\" step=\"any\" required> <span class=\"hint\">An event is one visit to a camera. <span id=\"event-count\"></span></span></label></div><table id=\"field-table\" hidden><thead><tr><th>Field</th><th>From</th><th>Values</th><th><span class=\"visually-hidden\">Actions</span></th></tr></thead> <tbody id=\"field-rows\"></tbody></table><div class=\"row\"><button>Save</button></div></form>")
+		if templ_7745c5c3_Err != nil {
+			return templ_7745c5c3_Err
+		}
+		return nil
+	})
+}
+
+func boxesCard() templ.Component {
+	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
+		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
+		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
+			return templ_7745c5c3_CtxErr
+		}
+		templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
+		if !templ_7745c5c3_IsBuffer {
+			defer func() {
+				templ_7745c5c3_BufErr := templruntime.ReleaseBuffer(templ_7745c5c3_Buffer)
+				if templ_7745c5c3_Err == nil {
+					templ_7745c5c3_Err = templ_7745c5c3_BufErr
+				}
+			}()
+		}
+		ctx = templ.InitializeContext(ctx)
+		ctx = templ.ClearChildren(ctx)
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "<form id=\"box-settings\" class=\"card stack\"><div><h2>Boxes</h2><p class=\"muted\">With a detector’s boxes, each box is labelled on its own, and shown in its frame.</p></div><label class=\"field\"><span>Add boxes</span> <input name=\"boxes\" type=\"file\" accept=\".json,.zip\"> <span class=\"hint\">MegaDetector’s JSON, COCO, or a zip of YOLO’s text files.</span></label><div id=\"box-notes\" class=\"stack\" aria-live=\"polite\"></div><div id=\"box-choices\" class=\"stack\" hidden><label class=\"field\"><span>Least confidence of the detector</span> <input name=\"confidence\" type=\"number\" min=\"0\" max=\"1\" step=\"any\" required> <span id=\"box-counts\" class=\"hint\"></span></label> <label class=\"check\"><input name=\"on\" type=\"checkbox\"> Ask about the boxes, and not about whole images</label></div><div class=\"row\"><button>Save</button></div></form>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

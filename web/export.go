@@ -64,7 +64,11 @@ func (s *Server) previewExport(ctx context.Context, in *exportQuery) (*reply[exp
 }
 
 func (s *Server) download(ctx context.Context, in *exportQuery, ended func(error)) (*huma.StreamResponse, error) {
-	export, err := s.newExport(ctx, in)
+	err := s.checkFolder(ctx)
+	var export *exchange.Export
+	if err == nil {
+		export, err = s.newExport(ctx, in)
+	}
 	if err == nil && in.Predictions {
 		err = export.Fit(s.project.Catalog)
 	}

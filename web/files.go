@@ -34,3 +34,18 @@ func (s *Server) rescan(context.Context, *struct{}) (*struct{}, error) {
 	s.project.Catalog.Rescan()
 	return nil, nil
 }
+
+// checkFolder learns what the labelled files are called now. With their drive away, the last names must do.
+func (s *Server) checkFolder(ctx context.Context) error {
+	images := s.project.Catalog
+	before := images.Progress()
+	err := images.Check(ctx)
+	after := images.Progress()
+	if after.Embedded < after.Images && (after.Images != before.Images || after.Embedded != before.Embedded) {
+		images.Rescan()
+	}
+	if after.Unreachable {
+		return nil
+	}
+	return err
+}

@@ -24,21 +24,28 @@ type imageBody struct {
 	Height     int              `json:"height"`
 	URL        string           `json:"url" doc:"The path of the image at screen size."`
 	CapturedAt time.Time        `json:"captured_at,omitzero" doc:"By the camera's clock."`
+	Box        *boxBody         `json:"box,omitempty" doc:"Given if the image is a box in a larger picture."`
 	VideoPlace
 }
 
 func imageJSON(image question.Image) imageBody {
 	return imageBody{
 		ID: image.ID, FileName: image.Path, Width: image.Width, Height: image.Height, CapturedAt: image.CapturedAt,
-		URL: fmt.Sprintf("%s/images/%d/%s", apiPrefix, image.ID, catalog.Screen), VideoPlace: videoPlaceOf(image),
+		URL: fmt.Sprintf("%s/images/%d/%s", apiPrefix, image.ID, catalog.Screen), Box: boxJSON(image), VideoPlace: videoPlaceOf(image),
 	}
 }
 
-func (s *Server) getImage(ctx context.Context, in *struct {
+// ImageSizePath names an image and its size in a URL.
+type ImageSizePath struct {
 	ID   question.ImageID `path:"id"`
 	Size catalog.Size     `path:"size" enum:"thumbnail,screen,full" doc:"Full size is served without further loss."`
-}) (*huma.StreamResponse, error) {
-	content, contentType, err := s.project.Catalog.Render(ctx, in.ID, in.Size)
+}
+
+func (s *Server) getImage(ctx context.Context, in *ImageSizePath) (*huma.StreamResponse, error) {
+	return imageResponse(s.project.Catalog.Render(ctx, in.ID, in.Size))
+}
+
+func imageResponse(content []byte, contentType string, err error) (*huma.StreamResponse, error) {
 	return &huma.StreamResponse{Body: func(response huma.Context) {
 		r, w := humachi.Unwrap(response)
 		w.Header().Set("Content-Type", contentType)

@@ -65,7 +65,7 @@ func (s *Server) importFolders(ctx context.Context, in *ImportQuery) (*reply[*ex
 
 func (s *Server) runImport(ctx context.Context, in ImportQuery, read func(labelfile.ReadOptions) (*labelfile.File, error)) (*exchange.Report, error) {
 	images := s.project.Catalog
-	if err := images.Scan(ctx); err != nil {
+	if err := images.Check(ctx); err != nil {
 		return nil, question.Errorf(question.Unavailable, "%v", err)
 	}
 	// The scan may have found files, which now need reading.

@@ -19,6 +19,7 @@ func (s *Server) addRoutes() {
 	s.peopleRoutes()
 	s.fileRoutes()
 	s.fieldRoutes()
+	s.boxRoutes()
 	s.importRoutes()
 	s.exportRoutes()
 	s.predictRoutes()

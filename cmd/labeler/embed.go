@@ -13,6 +13,8 @@ import (
 	"labeler/internal/db"
 	"labeler/internal/features"
 	"labeler/internal/project"
+	"labeler/internal/question"
+	"labeler/internal/scratch"
 )
 
 type embedCommand struct {
@@ -91,13 +93,13 @@ func prepareOut(name string) error {
 
 // embedShard works in a throwaway project, since SQLite is not safe on a file system that many machines share.
 func (c embedCommand) embedShard(ctx context.Context, options catalog.Options, streams console) error {
-	dir, err := os.MkdirTemp("", "labeler-shard-")
+	temporary, err := scratch.New()
 	if err != nil {
 		return err
 	}
-	defer os.RemoveAll(dir)
+	defer temporary.Close()
 	options.ShardDir = c.Shard.Dir(c.Out)
-	return embedInto(ctx, dir, options, c.Shard.Holds, streams, (*catalog.Catalog).FinishShard)
+	return embedInto(ctx, temporary.Path("project"), options, c.Shard.Holds, streams, (*catalog.Catalog).FinishShard)
 }
 
 func embedInto(ctx context.Context, dir string, options catalog.Options, only func(string) bool, streams console, finish func(*catalog.Catalog) error) error {
@@ -132,15 +134,16 @@ func embedInto(ctx context.Context, dir string, options catalog.Options, only fu
 	return err
 }
 
-// writeClassTokens writes a row for each file that has features, in path order.
+// writeClassTokens writes a row for each item of each file that has features, in path order.
 func writeClassTokens(name string, images *catalog.Catalog) error {
 	pool := images.Features()
 	var paths []string
 	var rows []int
-	for file := range images.Files() {
+	for file := range images.FilesOf(func(question.ImageID) bool { return true }) {
 		image, _ := images.Image(file.Image)
 		if row, ok := pool.Row(file.Image); ok && !image.Missing {
-			paths, rows = append(paths, file.Path), append(rows, row)
+			paths = append(paths, file.Path+image.Suffix())
+			rows = append(rows, row)
 		}
 	}
 	if len(rows) == 0 {

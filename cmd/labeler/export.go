@@ -51,6 +51,12 @@ func (c exportCommand) Run(ctx context.Context, streams console) error {
 		return err
 	}
 	defer database.Close()
+	// A file that has not been read may be what joins two others in one event.
+	if format.ByEvent {
+		if err := images.IdentifyAll(ctx); err != nil {
+			return err
+		}
+	}
 	export, err := exchange.NewExport(ctx, database, images, exchange.ExportOptions{
 		Format: format, Question: c.Question, Predictions: c.Predictions, Precision: c.Precision,
 	})

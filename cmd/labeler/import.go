@@ -46,12 +46,16 @@ func (c importCommand) Run(ctx context.Context, streams console) error {
 	if err != nil {
 		return err
 	}
-	database, images, err := c.openCatalog(ctx, featureFlags{}, streams.err)
+	database, err := c.openDB(ctx)
 	if err != nil {
 		return err
 	}
 	defer database.Close()
-	if err := images.Scan(ctx); err != nil {
+	images, err := c.catalogOf(ctx, database, featureFlags{}, streams.err)
+	if err != nil {
+		return err
+	}
+	if err := images.Check(ctx); err != nil {
 		return err
 	}
 	options := labelfile.ReadOptions{

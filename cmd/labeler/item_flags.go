@@ -1,6 +1,9 @@
 package main
 
 import (
+	"errors"
+	"fmt"
+	"os"
 	"time"
 
 	"labeler/internal/catalog"
@@ -12,10 +15,27 @@ type itemFlags struct {
 	Fields   string             `placeholder:"site/camera" help:"Names for the folder levels, the outermost first. Write _ for a level that means nothing."`
 	EventGap time.Duration      `placeholder:"1m" help:"The longest pause within one event at a camera, such as 30s or 10m."`
 	Videos   *catalog.VideoMode `enum:"auto,frames,clips" placeholder:"auto" help:"Whether a short video is asked about by its frames, or whole: auto, frames or clips."`
+	boxFlags
+}
+
+// boxFlags put a detector's boxes in place of whole images.
+type boxFlags struct {
+	Boxes         string   `placeholder:"FILE" help:"Take each of these boxes for an image: MegaDetector's JSON, COCO, or a folder or zip of YOLO's text files."`
+	BoxConfidence *float64 `placeholder:"0.2" help:"Leave out the boxes of which the detector is less sure. By default it is what the file recommends, or 0.2."`
+}
+
+func (f boxFlags) validateBoxes() error {
+	if _, err := os.Stat(f.Boxes); f.Boxes != "" && err != nil {
+		return fmt.Errorf("--boxes: %w", err)
+	}
+	if f.BoxConfidence != nil {
+		return catalog.CheckBoxConfidence(*f.BoxConfidence)
+	}
+	return nil
 }
 
 func (f itemFlags) items() catalog.ItemOptions {
-	options := catalog.ItemOptions{Fields: fields.Settings{Levels: fields.ParseLevels(f.Fields), EventGap: f.EventGap}}
+	options := catalog.ItemOptions{Fields: fields.Settings{Levels: fields.ParseLevels(f.Fields), EventGap: f.EventGap}, Boxes: f.Boxes, BoxConfidence: f.BoxConfidence}
 	if f.Videos != nil {
 		options.Videos = *f.Videos
 	}
@@ -23,4 +43,6 @@ func (f itemFlags) items() catalog.ItemOptions {
 }
 
 // validateItems keeps a typing mistake from leaving an empty project behind.
-func (f itemFlags) validateItems() error { return f.items().Fields.Validate() }
+func (f itemFlags) validateItems() error {
+	return errors.Join(f.items().Fields.Validate(), f.validateBoxes())
+}

@@ -13,6 +13,7 @@ import (
 	"labeler/internal/db"
 	"labeler/internal/labelfile"
 	"labeler/internal/project"
+	"labeler/internal/scratch"
 	"labeler/internal/simulate"
 )
 
@@ -105,12 +106,12 @@ func (c simulateCommand) load(ctx context.Context, file *labelfile.File, streams
 	if err != nil {
 		return nil, err
 	}
-	scratch, err := os.MkdirTemp("", "labeler-simulate-")
+	temporary, err := scratch.New()
 	if err != nil {
 		return nil, err
 	}
-	defer os.RemoveAll(scratch)
-	database, err := db.Open(ctx, filepath.Join(scratch, db.FileName))
+	defer temporary.Close()
+	database, err := db.Open(ctx, temporary.Path(db.FileName))
 	if err != nil {
 		return nil, err
 	}

@@ -41,6 +41,7 @@ type Catalog struct {
 	rendered        renderCache
 	words           wordsSwitch
 	fields          fieldStore
+	boxes           db.Followed[storedBoxes] // under the recording lock
 	films           filmStore
 
 	mu    sync.RWMutex
@@ -65,6 +66,9 @@ func Open(ctx context.Context, database *db.DB, options Options) (*Catalog, erro
 	opening.Go(func() { table, c.noFeatures = c.openFeatures() })
 	known, err := database.SightingsSince(ctx, 0, 0)
 	c.index = newIndex(known)
+	if err == nil {
+		err = c.refreshBoxes(ctx) // before any item is admitted to the pool
+	}
 	opening.Wait()
 	switch {
 	case err != nil:

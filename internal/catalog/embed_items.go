@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"labeler/internal/db"
 	"labeler/internal/features"
 	"labeler/internal/imagefile"
 	"labeler/internal/question"
@@ -49,11 +50,13 @@ func (c *Catalog) askedParts(s sighting) (source features.Hash, asked []question
 		revised := x.revised(id, s.file, s.content)
 		source = revised.Hash
 		for _, partID := range x.partsOf[id] {
-			parts = append(parts, x.turnedPart(partID, revised))
+			if part := x.turnedPart(partID, revised); !part.IsBox() || !s.listsAllBoxes {
+				parts = append(parts, part)
+			}
 		}
 	}
-	if len(parts) == 0 {
-		parts = partRows([]question.Part{{}})
+	if !slices.ContainsFunc(parts, func(part db.PartRow) bool { return part.Kind != question.Whole }) {
+		parts = append(parts, db.PartRow{}) // the photo itself
 	}
 	listed := map[string]bool{}
 	for _, part := range parts {

@@ -46,6 +46,9 @@ func (p *pass) examine(ctx context.Context, n int32, f file) (s sighting, ok boo
 	found, err := opened.describe(ctx)
 	s.content = found.row(opened.hash())
 	s.parts = partRows(found.parts)
+	if err == nil {
+		err = c.addPendingBoxes(ctx, &s, opened, found)
+	}
 	if err == nil && p.embedder != nil {
 		err = p.embedItems(ctx, opened, s)
 	}

@@ -137,7 +137,7 @@ func (c *Catalog) SetFieldTable(ctx context.Context, table fields.Table) error {
 	settings := c.Fields().Settings()
 	return c.changeColumns(ctx, func(columns *[]fields.Column) (err error) {
 		// Files that are still to be read may have any of their own fields.
-		*columns, err = fields.NewSet(settings, *columns, fields.Metadata{Camera: true, Time: true, Sequence: true}).Join(table)
+		*columns, err = fields.NewSet(settings, *columns, fields.Metadata{Camera: true, Time: true, Sequence: true, Detection: true}).Join(table)
 		return err
 	})
 }

@@ -55,6 +55,9 @@ type index struct {
 	cameras   []string
 	byCamera  map[string]int32
 	metadata  fields.Metadata
+	// pendingBoxes has, by path, the JSON of the boxes that are not parts yet.
+	pendingBoxes map[string]string
+	boxes        storedBoxes
 	// longestClip is the seconds up to which a video is asked about whole.
 	longestClip float64
 
@@ -130,6 +133,11 @@ func (x *index) apply(s db.Sightings) {
 	}
 	for _, r := range s.Parts {
 		x.applyPart(r)
+	}
+	for _, placed := range s.Placed {
+		if x.pendingBoxes[placed.Path] == placed.JSON {
+			delete(x.pendingBoxes, placed.Path)
+		}
 	}
 	for _, r := range s.Files {
 		x.applyFile(r)

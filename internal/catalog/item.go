@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"image"
 	"iter"
 	"time"
 
@@ -92,6 +93,10 @@ func (x *index) describe(id question.ImageID) question.Image {
 		ID: id, Source: part.Source, Part: part.Part, Width: int(img.width), Height: int(img.height), Camera: x.cameras[source.camera],
 		Sequence: int(source.sequence), Draw: img.draw, Missing: img.standing != offered, Withdrawn: img.standing == withdrawn,
 	}
+	if part.IsBox() {
+		out.WholeSize = image.Pt(int(source.width), int(source.height))
+		out.Detection = question.Detection{Category: part.Category, Confidence: part.Confidence}
+	}
 	if source.file != none {
 		out.Path = x.files[source.file].path
 	}
@@ -165,6 +170,7 @@ func (x *index) cameraNumber(name string) int32 {
 }
 
 func (x *index) applyPart(r db.PartRow) {
+	x.metadata.Detection = x.metadata.Detection || r.Category != ""
 	img := x.item(int32(r.Image))
 	if img.part != none {
 		x.parts[img.part] = r
@@ -182,9 +188,6 @@ func (x *index) applyPart(r db.PartRow) {
 		x.item(source).hasClip = true
 	}
 }
-
-// asks says whether people are asked about a part, or about a photo that is its own zero part.
-func (x *index) asks(part db.PartRow) bool { return !part.Withdrawn }
 
 // restand brings up to date the standing of a source and its parts, and the counts.
 func (x *index) restand(source int32) {

@@ -11,10 +11,16 @@ import (
 type ItemOptions struct {
 	Fields fields.Settings
 	Videos VideoMode
+	// Boxes is a file or a folder for boxes.Read, and BoxConfidence the least that a box must have.
+	Boxes         string
+	BoxConfidence *float64
 }
 
 func (c *Catalog) applyItemOptions(ctx context.Context) error {
 	if err := c.applyVideoMode(ctx); err != nil {
+		return err
+	}
+	if err := c.applyBoxOptions(ctx); err != nil {
 		return err
 	}
 	given := c.options.Items.Fields

@@ -20,6 +20,11 @@ func TestPartsAreItemsOfTheirOwn(t *testing.T) {
 	p.writePhotos(1)
 	c := p.synced()
 	other := p.open()
+	photoToken := classToken(c, 1)
+	check(c.changeBoxes(t.Context(), func(stored *storedBoxes) error {
+		stored.On = true
+		return nil
+	}))
 	var boxes []question.Part
 	for i := range 2*partsAtOnce + 1 {
 		boxes = append(boxes, question.Part{Box: image.Rect(i%10, i/10, 20, 12)})
@@ -40,13 +45,13 @@ func TestPartsAreItemsOfTheirOwn(t *testing.T) {
 		if !bytes.Equal(must(c.Open(t.Context(), id)).Pix, must(want.Decode(t.Context())).Pix) {
 			t.Errorf("%s has other pixels", item.Name())
 		}
-		if got := classToken(c, id); got == nil || slices.Equal(got, classToken(c, 1)) {
+		if got := classToken(c, id); got == nil || slices.Equal(got, photoToken) {
 			t.Errorf("%s has the features %v", item.Name(), got)
 		}
 	}
 	p.write("moved.jpg", photo(5))
 	c = p.synced()
-	if p.wantProblems(c, "changed moved.jpg"); len(c.Missing()) != 1+len(boxes) {
+	if p.wantProblems(c, "changed moved.jpg"); len(c.Missing()) != len(boxes) {
 		t.Errorf("%v are missing", c.Missing())
 	}
 }

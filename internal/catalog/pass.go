@@ -54,7 +54,7 @@ func (p *pass) needs(n int32) bool {
 	if c.index.item(f.image).picture == (features.Hash{}) {
 		return true // format 1 knew it by its bytes alone
 	}
-	if c.index.lacksParts(f.image) {
+	if c.index.lacksParts(f.image) || c.index.pendingBoxes[f.path] != "" {
 		return true
 	}
 	for id := range c.index.family(f.image) {

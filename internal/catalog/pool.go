@@ -66,6 +66,9 @@ func (x *index) setSlot(id int32, slot int) {
 }
 
 func (x *index) admitAll() {
+	if x.table == nil {
+		return
+	}
 	for n := range x.files {
 		x.admit(int32(n))
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"labeler/internal/features"
 	"labeler/internal/question"
 )
 
@@ -20,11 +21,13 @@ const (
 	NoFeatures ProblemKind = "no_features"
 	// Damaged is a file of which some can be labelled.
 	Damaged ProblemKind = "damaged"
+	// Undetected is a file that the detector failed on, and that therefore has no boxes.
+	Undetected ProblemKind = "undetected"
 )
 
 // Problem is a file that cannot be labelled.
 type Problem struct {
-	Kind   ProblemKind `json:"kind" enum:"unreadable,missing,changed,video,no_features,damaged"`
+	Kind   ProblemKind `json:"kind" enum:"unreadable,missing,changed,video,no_features,damaged,undetected"`
 	Path   string      `json:"file_name"`
 	Reason string      `json:"reason"`
 	// Image is the image that is missing, was changed or has no features.
@@ -55,6 +58,11 @@ func (c *Catalog) unsortedProblems() (problems []Problem) {
 				p.Kind = Video
 			}
 			problems = append(problems, p)
+		}
+	}
+	for path, reason := range x.boxes.Failures {
+		if n, known := x.byPath[features.HashOf([]byte(path))]; x.boxes.On && known && x.files[n].state == holding {
+			problems = append(problems, Problem{Kind: Undetected, Path: path, Reason: "the detector said: " + reason})
 		}
 	}
 	for id, warning := range x.warnings {

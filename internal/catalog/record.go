@@ -21,6 +21,9 @@ type sighting struct {
 	// content has a hash if the file was read, and the rest if it is an image.
 	content db.ImageRow
 	parts   []db.PartRow
+	// detections were awaiting the file. listsAllBoxes says that parts has them, in place of any earlier boxes.
+	detections    db.Detections
+	listsAllBoxes bool
 	// recalled says that it comes from the index, and the file was not looked at.
 	recalled bool
 }
@@ -29,7 +32,7 @@ type sighting struct {
 func (c *Catalog) Refresh(ctx context.Context) error {
 	c.recording.Lock()
 	defer c.recording.Unlock()
-	return errors.Join(c.catchUp(ctx), c.refreshFields(ctx), c.RefreshVideos(ctx))
+	return errors.Join(c.catchUp(ctx), c.refreshFields(ctx), c.refreshBoxes(ctx), c.RefreshVideos(ctx))
 }
 
 func (c *Catalog) catchUp(ctx context.Context) error {

@@ -26,10 +26,15 @@ func (c *Catalog) Render(ctx context.Context, id question.ImageID, size Size) (d
 	if err != nil {
 		return nil, "", err
 	}
+	return c.renderPart(ctx, item, size)
+}
+
+// renderPart renders item.Part, which need not be the part that has item's id.
+func (c *Catalog) renderPart(ctx context.Context, item question.Image, size Size) (data []byte, contentType string, err error) {
 	if size != Thumbnail && size != Screen && size != Full {
 		return nil, "", question.Invalidf("size", "must be %s, %s or %s", Thumbnail, Screen, Full)
 	}
-	key := fmt.Sprintf("%x-%s", c.Key(id), size)
+	key := fmt.Sprintf("%x-%s", keyOf(c.Key(item.Source), item.Part), size)
 	result, err, _ := c.rendering.Do(key, func() (any, error) {
 		return c.rendered.get(key, func() ([]byte, error) { return c.render(context.WithoutCancel(ctx), item, size) })
 	})
@@ -41,7 +46,7 @@ func (c *Catalog) Render(ctx context.Context, id question.ImageID, size Size) (d
 }
 
 func (c *Catalog) render(ctx context.Context, item question.Image, size Size) ([]byte, error) {
-	picture, err := c.Picture(ctx, item.ID)
+	picture, err := c.PartPicture(ctx, item.Source, item.Part)
 	if err != nil {
 		return nil, err
 	}

@@ -45,7 +45,7 @@ func (c *Catalog) rowsFor(sightings []sighting) (rows db.Sightings, replaced []i
 func (m *rowMaker) add(s sighting) {
 	x := m.index
 	f := &x.files[s.file]
-	rowsBefore := len(m.rows.Images) + len(m.rows.Parts)
+	rowsBefore := m.itemRows()
 	var id int32
 	switch {
 	case s.stamp.Size == goneSize:
@@ -55,7 +55,7 @@ func (m *rowMaker) add(s sighting) {
 	default:
 		id = m.addSource(s)
 	}
-	itemsChanged := len(m.rows.Images)+len(m.rows.Parts) > rowsBefore
+	itemsChanged := m.itemRows() > rowsBefore
 	if !itemsChanged && f.state != unread && f.stamp == s.stamp && f.image == id && x.problems[s.file] == s.problem {
 		return
 	}
@@ -68,6 +68,8 @@ func (m *rowMaker) add(s sighting) {
 	})
 }
 
+func (m *rowMaker) itemRows() int { return len(m.rows.Images) + len(m.rows.Parts) + len(m.rows.Placed) }
+
 // addSource returns the id of what a file holds.
 func (m *rowMaker) addSource(s sighting) int32 {
 	x := m.index
@@ -77,6 +79,7 @@ func (m *rowMaker) addSource(s sighting) int32 {
 		id = m.shots[shotOf(s.content)]
 	}
 	if m.sources[id] {
+		m.settle(s) // a copy has the boxes of the first
 		return id
 	}
 	source := s.content
@@ -87,17 +90,27 @@ func (m *rowMaker) addSource(s sighting) int32 {
 		m.rows.Images = append(m.rows.Images, source)
 		if x.isTurned(id, source) {
 			m.turn(id, source)
-			s.parts = nil // addParts would not know them in their new places
+			s = sighting{content: s.content} // its parts are added at the next look, when the known ones have their new places
 		}
 	}
 	m.shots[shotOf(s.content)] = id
 	m.sources[id] = true
+	m.settle(s)
+	if s.listsAllBoxes {
+		m.reviseBoxes(id, s.parts)
+	}
 	known := len(m.rows.Parts)
 	m.addParts(source, path, s.parts)
 	if s.recalled {
 		m.markChosenFrames(m.rows.Parts[known:])
 	}
 	return id
+}
+
+func (m *rowMaker) settle(s sighting) {
+	if s.detections.Path != "" {
+		m.rows.Placed = append(m.rows.Placed, s.detections)
+	}
 }
 
 // turn carries a source's parts along to its new orientation, and has the points on each of them turned.

@@ -125,6 +125,8 @@ func (c *Catalog) explainEmptyPool() error {
 	switch p := c.Progress(); {
 	case p.Embedded > 0 || p.Missing > 0:
 		return nil
+	case p.Images == 0 && p.Files > 0 && c.Boxes().On:
+		return fmt.Errorf("%w: no box has a confidence of %v or more", errNothingToLabel, c.Boxes().Confidence)
 	case p.Images > 0 && c.cache == nil:
 		return fmt.Errorf("%w: %s has features for none of the images in %s, whose paths count from that folder", errNothingToLabel, c.options.Features, c.options.Images)
 	default:

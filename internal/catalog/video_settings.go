@@ -134,7 +134,7 @@ func (x *index) suitsVideoMode(part db.PartRow) bool {
 	switch {
 	case part.Kind == question.Clip:
 		return x.longestClip > 0
-	case part.Kind != question.Frame || part.Source == 0 || x.item(int32(part.Image)).draw == chosenDraw:
+	case part.Kind != question.Frame || part.IsBox() || part.Source == 0 || x.item(int32(part.Image)).draw == chosenDraw:
 		return true
 	}
 	return x.longestClip == 0 || !x.item(int32(part.Source)).hasClip

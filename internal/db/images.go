@@ -47,6 +47,8 @@ type Sightings struct {
 	Files  []FileRow
 	// Turns are only stored here. They are read with the labels.
 	Turns []question.Turn
+	// Placed are the detections that these parts settle. They too are only stored here.
+	Placed []Detections
 }
 
 // ErrBehind says that another process has added files since the caller last read them.
@@ -95,7 +97,7 @@ func (d *DB) AddSightings(ctx context.Context, s Sightings, replaced []int64) er
 		if err != nil {
 			return err
 		}
-		if err := addTurns(ctx, tx, s.Turns); err != nil {
+		if err := errors.Join(addTurns(ctx, tx, s.Turns), settleDetections(ctx, tx, s.Placed)); err != nil {
 			return err
 		}
 		return execEach(ctx, tx, `DELETE FROM files WHERE id = ?`, replaced, func(id *int64) []any { return []any{*id} })

@@ -33,6 +33,7 @@ type Images interface {
 	Open(ctx context.Context, id question.ImageID) (*image.NRGBA, error)
 	ReadFile(ctx context.Context, id question.ImageID) ([]byte, error)
 	Refresh(ctx context.Context) error
+	Boxes() catalog.BoxSummary
 	CurrentFields() *catalog.Fields
 	ReadsWords() bool
 	Words() catalog.WordsProgress
@@ -86,6 +87,9 @@ func NewExport(ctx context.Context, d *db.DB, images Images, options ExportOptio
 	// Another process may have labelled images that it was the first to read.
 	if err := images.Refresh(ctx); err != nil {
 		return nil, err
+	}
+	if images.Boxes().On {
+		options.Format = options.Format.ForBoxes(l.Questions(), options.Question)
 	}
 	x := &Export{ExportOptions: options, ctx: ctx, db: d, ledger: l, people: people, images: images}
 	questions, err := options.Format.Choose(l.Questions(), options.Question)
@@ -220,9 +224,6 @@ func (x *Export) each(visit func(*labelfile.Entry) error) error {
 
 func (x *Export) newEntry(path string, image question.Image, label question.Label, prediction question.Prediction) labelfile.Entry {
 	e := labelfile.Entry{Path: path, Image: image, Verdict: label.Verdict, Event: x.events[image.ID]}
-	if image.IsBox() {
-		e.Whole, _ = x.images.Image(image.Source)
-	}
 	if len(x.content.Questions) < len(x.ledger.Questions()) {
 		e.Answers = slices.DeleteFunc(slices.Clone(e.Answers), func(a question.Answer) bool { return x.content.Questions.ByID(a.Question) == nil })
 	}

@@ -20,6 +20,7 @@ func (x *Export) chooseExtraColumns() {
 		x.partColumns(),
 		x.eventColumn(),
 		x.fieldColumns(),
+		x.confidenceColumn(),
 		x.sourceColumns(),
 	)
 	if x.Format.ByEvent {

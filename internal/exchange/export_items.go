@@ -48,7 +48,7 @@ func (x *Export) eventColumn() []extraColumn {
 
 func (x *Export) fieldColumns() (columns []extraColumn) {
 	for _, field := range x.fields.All() {
-		if x.Format.ByEvent && field.Name == fields.Sequence {
+		if x.Format.ByEvent && (field.Name == fields.Sequence || field.Name == fields.Detection) {
 			continue
 		}
 		columns = append(columns, extraColumn{name: field.Name, value: func(e *labelfile.Entry) labelfile.Cell {
@@ -65,6 +65,19 @@ func (x *Export) fieldColumns() (columns []extraColumn) {
 		}})
 	}
 	return columns
+}
+
+// confidenceColumn is left out for boxes that people drew, whose confidence is 1.
+func (x *Export) confidenceColumn() []extraColumn {
+	if !x.anyItem(func(item question.Image) bool { return item.IsBox() && item.Detection.Confidence != 1 }) {
+		return nil
+	}
+	return []extraColumn{{name: "detection_confidence", value: func(e *labelfile.Entry) labelfile.Cell {
+		if e.Image.IsBox() {
+			return labelfile.Number(e.Image.Detection.Confidence)
+		}
+		return labelfile.Cell{}
+	}}}
 }
 
 // orderByEvent lists each item once, by event and then by time. An item that is in no event makes one of its own.

@@ -59,9 +59,14 @@ func TestFramesAndBoxesAreExportedWithTheirPlaces(t *testing.T) {
 	p.load("file_name,species\na.jpg,fox\nb.jpg,deer\n")
 	p.images.images[0].Part = question.Part{Kind: question.Frame, Frame: 30, Time: 1200 * time.Millisecond}
 	p.images.images[1].Box = image.Rect(0, 5, 30, 45)
+	p.images.images[1].Detection.Confidence = 1
 	wantText(t, lastColumns(p.export("csv", ExportOptions{}), 7), "frame,time_s,box_left,box_top,box_width,box_height,event\n30,1.2,,,,,\n,,0,5,30,40,\n")
 }
 
 func (*memoryImages) ReadsWords() bool { return false }
 
 func (*memoryImages) Words() catalog.WordsProgress { return catalog.WordsProgress{} }
+
+func (m *memoryImages) Boxes() catalog.BoxSummary {
+	return catalog.BoxSummary{BoxSettings: catalog.BoxSettings{On: slices.ContainsFunc(m.images, question.Image.IsBox)}}
+}

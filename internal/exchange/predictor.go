@@ -1,6 +1,7 @@
 package exchange
 
 import (
+	"cmp"
 	"context"
 
 	"labeler/internal/catalog"
@@ -40,7 +41,7 @@ func (x *Export) Fit(images *catalog.Catalog) error {
 			predictions[i] = x.ledger.Questions().Applicable(predictions[i], x.ledger.Consensus(id).Answers)
 			thresholds.Trim(id, &predictions[i])
 		}
-		return predictions, model.Place(ctx, ids, predictions)
+		return predictions, cmp.Or(model.Place(ctx, ids, predictions), images.Unmended())
 	}
 	x.batches = model.Design.Batches
 	return x.usePredictor(predictor{model.Knows, predict})

@@ -57,7 +57,7 @@ func TestEveryFormatRoundTrips(t *testing.T) {
 	original.load(awkwardLabels)
 	for _, format := range labelfile.Formats() {
 		for _, predictions := range []bool{false, true} {
-			if slices.Contains(testedApart, format.Name) || strings.HasSuffix(format.Name, "-config") || format.ByEvent || (predictions && !format.Predictions) {
+			if slices.Contains(testedApart, format.Name) || strings.HasSuffix(format.Name, "-config") || format.ByEvent || format.NeedsBoxes || (predictions && !format.Predictions) {
 				continue
 			}
 			t.Run(fmt.Sprint(format.Name, " predictions=", predictions), func(t *testing.T) {

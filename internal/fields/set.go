@@ -15,10 +15,12 @@ const (
 	Month    = "month"
 	Hour     = "hour"
 	Sequence = "sequence"
+	// Detection is the category that a detector gave a box.
+	Detection = "detection"
 )
 
 // Metadata says what any of a project's files tells of itself.
-type Metadata struct{ Camera, Time, Sequence bool }
+type Metadata struct{ Camera, Time, Sequence, Detection bool }
 
 // Origin is where a field's values come from.
 type Origin string
@@ -70,6 +72,9 @@ func NewSet(settings Settings, columns []Column, metadata Metadata) *Set {
 	}
 	if metadata.Sequence {
 		s.add(Field{Name: Sequence, Origin: FromFile, Numeric: true, read: sequenceOf})
+	}
+	if metadata.Detection {
+		s.add(Field{Name: Detection, Origin: FromFile, read: func(item question.Image) string { return item.Detection.Category }})
 	}
 	return s
 }

@@ -1,12 +1,9 @@
 package labelfile
 
 import (
-	"fmt"
 	"io"
 	"math"
 	"slices"
-
-	"github.com/go-json-experiment/json"
 
 	"labeler/internal/question"
 )
@@ -61,7 +58,7 @@ type cocoInstance struct {
 	IsCrowd int     `json:"iscrowd"`
 }
 
-// writeCOCO writes a category a question. Annotations come before images, so that predictions need not be held.
+// writeCOCO writes a category a question.
 func writeCOCO(c *Content, w io.Writer) error {
 	var categories []cocoCategory[int]
 	for _, q := range c.Questions {
@@ -77,26 +74,7 @@ func writeCOCO(c *Content, w io.Writer) error {
 			categories = append(categories, category)
 		}
 	}
-	listed, err := json.Marshal(categories)
-	if err != nil {
-		return err
-	}
-	const head = `{"info":{"description":"` + cocoDescription + `"},"licenses":[],` + "\n" + `"categories":%s,` + "\n" + `"annotations":`
-	if _, err := fmt.Fprintf(w, head, listed); err != nil {
-		return err
-	}
-	images, err := writeInstances(c, w)
-	if err != nil {
-		return err
-	}
-	if _, err := io.WriteString(w, `,"images":`); err != nil {
-		return err
-	}
-	if err := json.MarshalWrite(w, images); err != nil {
-		return err
-	}
-	_, err = io.WriteString(w, "}\n")
-	return err
+	return writeCOCODocument(w, categories, func() ([]cocoImage[int], error) { return writeInstances(c, w) })
 }
 
 // writeInstances writes the list of annotations, and returns the images that have one.

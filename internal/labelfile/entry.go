@@ -14,8 +14,6 @@ import (
 type Entry struct {
 	Path  string
 	Image question.Image
-	// Whole is the picture that Image is cut from, if it is a box.
-	Whole question.Image
 	// The people's part, which is empty where only a model has answered.
 	question.Verdict
 	Annotator     string
@@ -118,7 +116,10 @@ func pick[T any](condition bool, yes, no T) T {
 	return no
 }
 
-func (e *Entry) whole() question.Image { return pick(e.Image.IsBox(), e.Whole, e.Image) }
+// whole returns the size of the picture that the item is, or is cut from.
+func (e *Entry) whole() question.Image {
+	return pick(e.Image.IsBox(), question.Image{Width: e.Image.WholeSize.X, Height: e.Image.WholeSize.Y}, e.Image)
+}
 
 // inWhole moves a point from the item to the picture that it is cut from.
 func (e *Entry) inWhole(p question.Point) question.Point {

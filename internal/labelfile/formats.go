@@ -39,6 +39,8 @@ type Format struct {
 	Holds question.Kind `json:"holds,omitempty"`
 	// NoPoints says that it holds every kind but those that place points.
 	NoPoints bool `json:"no_points"`
+	// NeedsBoxes says that it holds only items that are boxes.
+	NeedsBoxes bool `json:"needs_boxes,omitempty"`
 	// OneQuestion says that it holds a single question.
 	OneQuestion bool `json:"one_question"`
 	// Predictions says that it can hold a model's answers apart from people's.
@@ -92,6 +94,10 @@ func Formats() []Format {
 		Name: formatCOCO, Title: "COCO keypoints", FileName: "keypoints.json", ContentType: jsonType, Predictions: true, write: writeCOCO, hasCategories: true,
 		Holds:       question.Landmarks,
 		Description: "Landmarks for pycocotools, MMPose and Detectron2.",
+	}, {
+		Name: formatCOCOBoxes, Title: "COCO boxes", FileName: "instances.json", ContentType: jsonType, Predictions: true, write: writeCOCOBoxes, check: checkHasBoxes,
+		Holds: question.Classes, OneQuestion: true, NeedsBoxes: true,
+		Description: "Each box with its class, for training a detector.",
 	}, {
 		Name: formatDeepLabCut, Title: "DeepLabCut CSV", FileName: "CollectedData.csv", ContentType: csvType, Predictions: true, write: writeDeepLabCut, check: checkDeepLabCut,
 		Holds: question.Landmarks, OneQuestion: true,

@@ -2,7 +2,6 @@ package labelfile
 
 import (
 	"archive/zip"
-	"crypto/rand"
 	"errors"
 	"io"
 	"io/fs"
@@ -12,6 +11,7 @@ import (
 	"time"
 
 	"labeler/internal/question"
+	"labeler/internal/scratch"
 )
 
 // CheckDestination refuses a path that Save would refuse, so that nobody waits for predictions first.
@@ -57,8 +57,12 @@ func (f Format) Save(path string, overwrite bool, c *Content) error {
 	if err != nil {
 		return err
 	}
-	partial := filepath.Join(filepath.Dir(path), ".labeler-export-"+rand.Text())
-	defer os.RemoveAll(partial)
+	temporary, err := scratch.Beside(path)
+	if err != nil {
+		return err
+	}
+	defer temporary.Close()
+	partial := temporary.Path("export")
 	if f.savesFolder(path) {
 		err = f.saveFolder(partial, c)
 	} else {

@@ -20,6 +20,9 @@ type Image struct {
 	Path string
 	// Width and Height are those of the item itself, upright and at full size.
 	Width, Height int
+	// WholeSize is that of the picture that a box is cut from, and Detection what the detector said of the box.
+	WholeSize image.Point
+	Detection Detection
 	// CapturedAt is the camera's clock reading, or zero.
 	CapturedAt time.Time
 	// Camera is the make, model and serial number, as far as the file gives them.
@@ -33,6 +36,12 @@ type Image struct {
 	// Withdrawn says that it is not asked about, though its file may be there: a video is asked
 	// about by its parts, and so is a photo once there are boxes.
 	Withdrawn bool
+}
+
+// Detection is a detector's word on a box. It is never taken for a label.
+type Detection struct {
+	Category   string
+	Confidence float64
 }
 
 // Name tells the item from the others of its file. A photo's name is its path.

@@ -3,6 +3,7 @@
 import { get, post } from "../api.js";
 import { el, fill, find, report } from "../dom.js";
 import { count, duration } from "../format.js";
+import { offerBoxes, showBoxes } from "./boxes.js";
 import { showFields } from "./fields.js";
 
 /** @typedef {{kind: string, file_name: string, reason: string}} Problem */
@@ -14,6 +15,7 @@ const kinds = {
   unreadable: ["Unreadable", "Mend or replace these, then rescan."],
   missing: ["Missing", "Put these back anywhere in the folder, then rescan."],
   changed: ["Changed", "The new picture counts as a new image."],
+  undetected: ["The detector failed", "These are not known to be empty. Run the detector on them again, and add its boxes."],
   no_features: ["Without features", "Add rows for these to the features file, then restart."],
   damaged: ["Damaged", "What can be read of these is on offer."],
   video: ["Videos", "Install ffmpeg, then rescan."],
@@ -65,8 +67,9 @@ async function showProgress() {
 
 async function follow() {
   while (await showProgress()) await new Promise((resolve) => setTimeout(resolve, pollMilliseconds));
-  await Promise.all([showProblems(), showFields()]);
+  await Promise.all([showProblems(), showFields(), showBoxes()]);
 }
 
 find("#rescan").addEventListener("click", () => post("/files/rescan").then(follow).catch(report));
-Promise.all([showProblems(), showFields(), follow()]).catch(report);
+offerBoxes(() => follow().catch(report));
+Promise.all([showProblems(), showFields(), showBoxes(), follow()]).catch(report);

@@ -7,7 +7,7 @@ import { kindOf } from "../kinds/kinds.js";
 import "./save-model.js";
 
 /**
- * @typedef {{name: string, title: string, description: string, file_name: string, holds?: string,
+ * @typedef {{name: string, title: string, description: string, file_name: string, holds?: string, needs_boxes?: boolean,
  *   no_points: boolean, one_question: boolean, predictions: boolean}} Format
  * @typedef {{name: string, kind: string}} Question
  */
@@ -118,7 +118,10 @@ async function start() {
   const [all, { questions }] = await Promise.all([get("/export/formats"), get("/questions")]);
   const heldBy = (/** @type {Format} */ { holds, no_points }) =>
     (questions ?? []).filter((q) => (!holds || q.kind === holds) && !(no_points && kindOf(q).hasPoints));
-  const formats = all.filter((format) => (!format.holds && !format.no_points) || heldBy(format).length > 0);
+  const boxes = await get("/boxes");
+  const formats = all
+    .filter((format) => !format.needs_boxes || boxes.given)
+    .filter((format) => (!format.holds && !format.no_points) || heldBy(format).length > 0);
   const choices = formats.map(({ name, title, description }, i) =>
     el(
       "label",

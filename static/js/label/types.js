@@ -1,7 +1,8 @@
 // The shapes that the labelling modules pass around. Answers keep the API's form throughout.
 
 /** @typedef {{x: number, y: number}} Position */
-/** @typedef {{id: number, file_name: string, width: number, height: number, video?: number, frame?: number, clip_url?: string}} Image */
+/** @typedef {{left: number, top: number, width: number, height: number, whole_width: number, whole_height: number, whole_url: string}} Box */
+/** @typedef {{id: number, file_name: string, width: number, height: number, box?: Box, video?: number, frame?: number, clip_url?: string}} Image */
 /** @typedef {import("../questions.js").Class} Class */
 /** @typedef {import("../questions.js").Question} Question */
 

@@ -3,6 +3,7 @@
 import { find, report } from "../dom.js";
 import { clamp } from "./geometry.js";
 import { decode, loadPicture } from "./pictures.js";
+import { drawSurroundings, fitBox, fitWhole, loadSurroundings } from "./surroundings.js";
 
 /** @import {Picture} from "./pictures.js" */
 /** @import {Image, Position} from "./types.js" */
@@ -47,6 +48,7 @@ export class Viewer extends EventTarget {
    */
   async prepare(image) {
     const picture = await loadPicture(image);
+    await loadSurroundings(picture);
     const scale = this.#fit(image) * devicePixelRatio;
     const resizeWidth = Math.max(1, Math.round(image.width * scale));
     const resizeHeight = Math.max(1, Math.round(image.height * scale));
@@ -114,7 +116,9 @@ export class Viewer extends EventTarget {
   zoomBy(factor, anchor = { x: this.width / 2, y: this.height / 2 }) {
     const fixed = this.toImage(anchor);
     const fit = this.scale / this.zoom;
-    this.zoom = clamp(this.zoom * factor, Math.min(1, 1 / fit), Math.max(4, maxScale / fit));
+    const box = this.picture?.image.box;
+    const leastScale = box ? fitWhole(box, this.width, this.height) : 1;
+    this.zoom = clamp(this.zoom * factor, Math.min(1, leastScale / fit), Math.max(4, maxScale / fit));
     const moved = this.toScreen(fixed);
     this.panBy(anchor.x - moved.x, anchor.y - moved.y);
   }
@@ -154,6 +158,7 @@ export class Viewer extends EventTarget {
 
   /** @param {Image} image */
   #fit(image) {
+    if (image.box) return fitBox(image.box, this.width, this.height);
     return Math.min(this.width / image.width, this.height / image.height);
   }
 
@@ -179,6 +184,7 @@ export class Viewer extends EventTarget {
     const [x, y] = [corner.x * across, corner.y * down];
     const [width, height] = [image.width * scale * across, image.height * scale * down];
     context.clearRect(0, 0, canvas.width, canvas.height);
+    drawSurroundings(context, picture, { x, y, width, height });
     if (this.#moving) {
       context.drawImage(this.#moving, x, y, width, height);
     } else if (fitted && this.zoom === 1 && !this.#full && Math.abs(fitted.width - width) < 1) {

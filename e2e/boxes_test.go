@@ -1,0 +1,79 @@
+package e2e
+
+import (
+	"encoding/json"
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+
+	"labeler/internal/encoder/encodertest"
+)
+
+// writeDetections gives each image of a project the box of its subject, and a doubtful one in its corner.
+func writeDetections(p *project) {
+	var images []object
+	for name, is := range p.Truth {
+		area := []float64{is.Nose[0] / imageWidth, is.Nose[1] / imageHeight, (is.Tail[0] - is.Nose[0]) / imageWidth, (is.Tail[1] - is.Nose[1]) / imageHeight}
+		images = append(images, object{"file": "/mnt/cards/" + name, "detections": []object{
+			{"category": "1", "conf": 0.9, "bbox": area}, {"category": "2", "conf": 0.1, "bbox": []float64{0, 0, 0.1, 0.1}},
+		}})
+	}
+	text, err := json.Marshal(object{"detection_categories": object{"1": "animal", "2": "person"}, "images": images})
+	check(p.t, err)
+	p.Write("detections.json", text)
+}
+
+func TestBoxesAreAddedOnAPageLabelledInTheirFrameAndExported(t *testing.T) {
+	p := newProject(t, 6)
+	writeDetections(p)
+	s := p.Start("serve", "photos", speciesFlag, poseFlag, "--model="+encodertest.Tiny(t, 1))
+	b := s.Browser(s.Link)
+	b.Open("/files")
+	b.Do(chromedp.SetUploadFiles(chromedp.CSS("[name=boxes]"), []string{p.Path("detections.json")}))
+	b.Click("#box-settings button")
+	b.WaitText("Boxes that reach it: 6. Below it: 6.")
+	b.Inspect("boxes")
+
+	var next struct {
+		Lease string
+		Image struct {
+			FileName      string `json:"file_name"`
+			Width, Height int
+			Box           struct{ Left, Top, Width, Height int }
+		}
+	}
+	eventually(t, "the boxes' features", func() bool { return s.Admin.Status().Embedded == 6 && s.Admin.Status().Images == 6 })
+	s.Admin.Post("/next", nil, &next)
+	is, box := p.Truth[next.Image.FileName], next.Image.Box
+	if float64(box.Left) != is.Nose[0] || float64(box.Top+box.Height) != is.Tail[1] || next.Image.Width != box.Width {
+		t.Fatalf("got %+v for %+v", next.Image, is)
+	}
+	s.Admin.Post("/labels", object{"lease": next.Lease, "next": false, "answers": object{
+		"species": is.Species, "pose": object{"nose": []int{1, 2}, "tail": []int{3, 4}},
+	}}, nil)
+
+	b.Open("/label")
+	b.Wait(`document.querySelector("#labelling").dataset.state === "single"`)
+	b.Inspect("label-box")
+
+	b.Open("/files")
+	b.WaitText("Boxes that reach it")
+	b.Fill("[name=confidence]", "0.05\r")
+	b.WaitText("Boxes that reach it: 12. Below it: 0.")
+
+	place := fmt.Sprintf("%d,%d,%d,%d", box.Left, box.Top, box.Width, box.Height)
+	for _, want := range [][]string{
+		{"--format=csv", is.Species + ",1,2,3,4,", place + ",animal,0.9"},
+		{"--format=coco", fmt.Sprintf(`"keypoints":[%d,%d,2,`, box.Left+1, box.Top+2), `"bbox":[` + place, `"width":160`},
+		{"--format=coco-boxes", `"bbox":[` + place, `"name":"` + is.Species, `"width":160`},
+	} {
+		export := s.Run("export", want[0])
+		for _, text := range want[1:] {
+			if !strings.Contains(export, text) {
+				t.Errorf("%s lacks %s: %s", want[0], text, export)
+			}
+		}
+	}
+}
