@@ -50,7 +50,7 @@ func (a auto) aimOf(l *Learner, turn int) aim {
 	case turn < coldStart:
 	case position < recheckShare && l.refusals > 0:
 		return recheck
-	case position > 1-max(exploreShare/(1+age*age), leastExploreShare) && a.classes:
+	case position > 1-max(exploreShare/(1+age*age), leastExploreShare) && (a.classes || a.yesOrNo && l.unseen != nil && len(l.unseen()) > 0):
 		return explore
 	}
 	return improve

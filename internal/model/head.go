@@ -70,7 +70,7 @@ func (o outputs) mean(answer int) float32 { return o.posterior.Mean(o.item, al.F
 // value is the posterior mean of an output, with its targets centred on their mean.
 func (o outputs) value(answer int) float64 {
 	output := al.FirstAnswer + answer
-	return float64(o.posterior.Centred(o.item, output, float32(o.task.moments[output].level())))
+	return float64(o.posterior.Centred(o.item, output, float32(o.task.level(answer))))
 }
 
 // variance leaves out the noise. The head's kind must read variances.

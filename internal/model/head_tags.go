@@ -17,9 +17,10 @@ const (
 
 func init() {
 	headKinds[question.Tags] = headKind{
-		newHead: func(qs question.Questions) head { return &tagsHead{question: &qs[0]} },
-		goal:    al.Goal{YesOrNo: true},
-		belief:  belief{smoothed: 1.8, whitened: 0.6, summary: 0.05, noise: 0.05, spread: 0.5},
+		newHead:   func(qs question.Questions) head { return &tagsHead{question: &qs[0]} },
+		sentences: classSentences,
+		goal:      al.Goal{YesOrNo: true},
+		belief:    belief{smoothed: 1.8, whitened: 0.6, summary: 0.05, noise: 0.05, spread: 0.5},
 	}
 }
 

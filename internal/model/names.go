@@ -15,6 +15,10 @@ const (
 	logitScale = 117
 	// namesRows is the number of items to which the names' scores are adapted.
 	namesRows = 4096
+	// middle is where the hints of sliders and tags count from.
+	middle = 0.5
+	// middleLabels is how many labels it takes to move their level as much as a fully believed name holds it.
+	middleLabels = 2
 	// maxBelief bounds the weight of a hint, either way.
 	maxBelief = 100
 )
@@ -25,7 +29,8 @@ type namedHead interface {
 	// adapt takes the plain scores of the kind's sentences and a sample of the pool's words view, and
 	// returns the scores that hint reads. It comes before any example, and may add outputs.
 	adapt(plain al.Scores, sample al.Matrix) al.Scores
-	// hint sets a guess from 0 to 1 for each output that adapt knew of. It may overwrite the scores.
+	// hint sets a guess for each output that adapt knew of, less middle if the output's level
+	// is learnt apart. It may overwrite the scores.
 	hint(hints, scores []float32)
 	// believe returns the weight of each output's hint.
 	believe(trial hintTrial) []float32
@@ -152,10 +157,20 @@ func addRows(y al.Matrix, factor float32, prior al.Matrix) {
 	}
 }
 
+// level is the mean of what the process was taught for an answer: its targets less their prior mean.
+func (t *task) level(answer int) float64 {
+	m := t.moments[al.FirstAnswer+answer]
+	var held float64
+	if t.names != nil && answer < len(t.names.Belief) {
+		held = middleLabels * float64(clampBelief(float64(t.names.Belief[answer])))
+	}
+	return (m.Sum - m.Prior + held*middle) / max(m.Count+held, 1)
+}
+
 // unseen lists the outputs that have a name, but that no example has yet said yes to.
 func (t *task) unseen() (outputs []int) {
 	for answer := 0; t.names != nil && answer < len(t.names.Belief); answer++ {
-		if t.moments[al.FirstAnswer+answer].Sum == 0 {
+		if t.moments[al.FirstAnswer+answer].Sum == 0 && t.names.Belief[answer] > 0 {
 			outputs = append(outputs, al.FirstAnswer+answer)
 		}
 	}

@@ -43,6 +43,7 @@ func (h *sliderHead) hint(hints, scores []float32) {
 	for k := range hints {
 		chances := scores[k*sliderSentences:][:sliderSentences]
 		al.Softmax(chances)
+		hints[k] = -middle
 		for i, chance := range chances {
 			hints[k] += chance * float32(i) / (sliderSentences - 1)
 		}

@@ -227,3 +227,34 @@ func TestEveryStrategyCopesWithNames(t *testing.T) {
 		}
 	}
 }
+
+func TestTagsStartFromTheirNames(t *testing.T) {
+	w := newWorld(60, 6, 0.2)
+	w = w.with(w.words(60))
+	tags := named(4, 0)
+	tags.Kind = question.Tags
+	if err := tags.MergeClass(2, 1); err != nil {
+		t.Fatal(err)
+	}
+	given := func(m *Online, row int) []question.ClassID {
+		guess, _ := m.Snapshot().Predict([]int{row})[0].For(tags.ID)
+		return guess.Classes()
+	}
+	m := w.fit(t, question.Questions{tags}, nil, Options{})
+	for row, want := range [][]question.ClassID{{1}, nil, {3}, {4}, nil, nil} {
+		if got := given(m, row); !slices.Equal(got, want) {
+			t.Errorf("row %d has the tags %v, want %v", row, got, want)
+		}
+	}
+
+	// People mean cluster 5 by the last tag.
+	var examples []Example
+	for row := range 18 {
+		answer := tags.WithTags([][]question.ClassID{{1}, nil, {3}, nil, nil, {4}}[row%6])
+		examples = append(examples, Example{Row: row, Verdict: question.Verdict{Answers: question.Answers{answer}}})
+	}
+	m = w.fit(t, question.Questions{tags}, examples, Options{})
+	if belief := m.tasks[0].names.Belief; belief[3] >= belief[2] || len(given(m, 33)) > 0 || !slices.Equal(given(m, 35), []question.ClassID{4}) {
+		t.Errorf("the beliefs %v give %v and %v", belief, given(m, 33), given(m, 35))
+	}
+}

@@ -39,9 +39,6 @@ type moments struct {
 
 func (m moments) mean() float64 { return m.Sum / max(m.Count, 1) }
 
-// level is the mean of what the process was taught.
-func (m moments) level() float64 { return (m.Sum - m.Prior) / max(m.Count, 1) }
-
 func newTask(kind question.Kind, questions question.Questions, f features) *task {
 	return &task{questions: questions, kindName: kind, head: headKinds[kind].newHead(questions), features: f}
 }
