@@ -1,6 +1,7 @@
 package al
 
 import (
+	"slices"
 	"sync"
 
 	"labeler/internal/simd"
@@ -12,6 +13,8 @@ const (
 	// neighbourShare is the weight of its neighbours in an image's smoothed features.
 	neighbourShare  = 0.9
 	smoothingRounds = 10
+	// outsiderShare is that weight for a lone image from another collection, whose neighbours are further off.
+	outsiderShare = 0.6
 	// whiteningRidge, relative to the mean variance between neighbours, bounds how far a direction is stretched.
 	whiteningRidge = 0.1
 	// sameImage is the cosine from which two images' features differ only by rounding.
@@ -55,6 +58,8 @@ type Graph struct {
 	// Features is x and Spread is z, with a row an image.
 	Features Matrix `json:"features"`
 	Spread   Matrix `json:"spread"`
+	// Whole says that the graph has all the images of its collection, so that any other is from another.
+	Whole bool `json:"whole"`
 
 	indexOnce sync.Once
 	index     *Neighbours
@@ -73,7 +78,7 @@ func NewGraph(x Matrix) *Graph {
 		}
 	}
 	for range smoothingRounds {
-		g.Spread = blend(x, g.Spread, joined)
+		g.Spread = blend(x, g.Spread, joined, neighbourShare)
 	}
 	return g
 }
@@ -90,23 +95,55 @@ func (g *Graph) Smoothed() Matrix { return g.Spread.resized(g.Spread.Rows, g.Spr
 // Smooth returns z at unit length for any images. One that is in the graph is recognised, and gets its own z.
 func (g *Graph) Smooth(x Matrix) Matrix {
 	nearest := g.Nearest(x, graphNeighbours+1)
-	z := blend(x, g.Spread, nearest)
-	for i, list := range nearest {
-		if len(list) > 0 && simd.Dot(x.Row(i), g.Features.Row(list[0])) >= sameImage {
-			copy(z.Row(i), g.Spread.Row(list[0]))
-		}
+	share := float32(neighbourShare)
+	if g.Whole {
+		share = outsiderShare
 	}
+	z := blend(x, g.Spread, nearest, share)
+	g.recognise(z, x, nearest)
 	return z.unitRows()
 }
 
-// blend mixes each row of x with the mean of its listed rows of z.
-func blend(x, z Matrix, lists [][]int) Matrix {
+// SmoothTogether is Smooth for images that are also joined to one another, much as if they had been in the graph.
+func (g *Graph) SmoothTogether(x Matrix) Matrix {
+	own := g.Features.Rows
+	nearest := NewNeighbours(g.Features.clipped().appended(x)).Nearest(x, graphNeighbours+1)
+	joined := make([][]int, x.Rows)
+	for i, list := range nearest {
+		for _, j := range list {
+			joined[i] = append(joined[i], j)
+			if j >= own && j-own != i {
+				joined[j-own] = append(joined[j-own], own+i)
+			}
+		}
+	}
+	all := g.Spread.clipped().appended(x)
+	z := all.Slice(own, all.Rows)
+	for range smoothingRounds {
+		z.set(blend(x, all, joined, neighbourShare))
+		g.recognise(z, x, nearest)
+	}
+	return z.resized(z.Rows, z.Cols).unitRows()
+}
+
+// recognise gives each row of x that is one of the graph's images that image's z.
+func (g *Graph) recognise(z, x Matrix, nearest [][]int) {
+	for i, list := range nearest {
+		at := slices.IndexFunc(list, func(j int) bool { return j < g.Features.Rows })
+		if at >= 0 && simd.Dot(x.Row(i), g.Features.Row(list[at])) >= sameImage {
+			copy(z.Row(i), g.Spread.Row(list[at]))
+		}
+	}
+}
+
+// blend mixes each row of x with a share of the mean of its listed rows of z.
+func blend(x, z Matrix, lists [][]int, share float32) Matrix {
 	out := NewMatrix(x.Rows, x.Cols)
 	Parallel(x.Rows, 256, func(lo, hi int) {
 		for i := lo; i < hi; i++ {
-			simd.Scale(out.Row(i), 1-neighbourShare, x.Row(i))
+			simd.Scale(out.Row(i), 1-share, x.Row(i))
 			for _, j := range lists[i] {
-				simd.Axpy(neighbourShare/float32(len(lists[i])), z.Row(j), out.Row(i))
+				simd.Axpy(share/float32(len(lists[i])), z.Row(j), out.Row(i))
 			}
 		}
 	})

@@ -33,6 +33,8 @@ type Model struct {
 	landmarks *landmark.Model
 	// familiar may be nil, and then no item is unfamiliar.
 	familiar *familiarity
+	// together lets the items of one call of Predict inform one another.
+	together bool
 }
 
 // Shape names a view, and gives its length.
@@ -72,6 +74,14 @@ func (m *Model) Landmarks() *landmark.Model { return m.landmarks }
 func (m *Model) WithLandmarks(landmarks *landmark.Model) *Model {
 	c := *m
 	c.landmarks = landmarks
+	return &c
+}
+
+// Together returns a copy for which look-alikes among the items of one call of Predict inform one another,
+// as the pool's do. It errs less on a new folder, but an item's prediction then depends on its company.
+func (m *Model) Together() *Model {
+	c := *m
+	c.together = true
 	return &c
 }
 
@@ -120,10 +130,15 @@ func (m *Model) describe(items []Item) (batch, error) {
 	}
 	var described batch
 	described = newBatch(func(id blockID) al.Matrix {
+		input := views[id.View]
 		if from, ok := id.input(); ok {
-			return m.block(id).apply(described.block(from))
+			input = described.block(from)
 		}
-		return m.block(id).apply(views[id.View])
+		b := m.block(id)
+		if m.together && b.Graph != nil {
+			return b.Graph.SmoothTogether(input)
+		}
+		return b.apply(input)
 	})
 	return described, nil
 }

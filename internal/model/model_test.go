@@ -5,6 +5,7 @@ import (
 
 	"labeler/internal/al"
 	"labeler/internal/question"
+	"labeler/internal/simd"
 )
 
 func (w *world) items(rows []int) []Item {
@@ -70,4 +71,25 @@ func TestOnlyAddedAnswersAreLearntByAnUpdate(t *testing.T) {
 			t.Errorf("%s: learnt %d, in line: %v", name, learnt, inLine)
 		}
 	}
+}
+
+func TestItemsPredictedTogetherErrLessAndThePoolsOwnStayTheSame(t *testing.T) {
+	w := newWorld(1000, 4, 1.6)
+	// The new items come from another session, which shifts each cluster a way of its own.
+	for row := 200; row < 1000; row++ {
+		simd.Axpy(0.6, w.x.Row(row%4+4), w.x.Row(row))
+	}
+	w.pool = NewPool(200, w.pool.views, nil)
+	snapshot := w.fit(t, question.Questions{species}, w.examples(20), Options{}).Snapshot()
+	wrong := func(m *Model) (n int) {
+		for i, p := range w.predict(t, m, al.Sequence(200, 1000)) {
+			n += int(indicator(int(p.Guesses[0].Class) != i%4+1))
+		}
+		return n
+	}
+	together := snapshot.Model().Together()
+	if alone, joined := wrong(snapshot.Model()), wrong(together); joined >= alone {
+		t.Errorf("%d are wrong alone, and %d together", alone, joined)
+	}
+	checkSame(t, w.predict(t, together, al.Sequence(0, 1000)), snapshot.Predict(al.Sequence(0, 200)))
 }

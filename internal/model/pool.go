@@ -157,6 +157,7 @@ func (p *Pool) fit(id blockID) fittedBlock {
 		atSample = b.apply(x)
 	case smoothed:
 		b.Graph = al.NewGraph(p.fitted(blockID{whitened, id.View}).atSample)
+		b.Graph.Whole = len(p.sample) == p.rows
 		atSample = b.Graph.Smoothed()
 	case summary:
 		b.Projection = al.Summarize(p.input(id, al.Sample(p.rows, summaryRows, 0)), summaryWidth)
