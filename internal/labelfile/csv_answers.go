@@ -116,6 +116,9 @@ func (r *csvReader) cells(record record, b *binding) ([]question.Cell, error) {
 			continue
 		}
 		value, err := r.numbers.parse(text)
+		if b.Traits().HasPoints && isMissing(text) {
+			err = errors.New("leaves the point with one coordinate; give both, or neither")
+		}
 		if errors.Is(err, errNotNumber) && b.Traits().HasRange && b.Min >= b.Max && !b.asked {
 			err = fmt.Errorf("%w; correct it, or name the column with --classes", err)
 		}

@@ -13,9 +13,9 @@ import (
 // This file tells a model's answers in a table from people's.
 
 var (
-	predictionColumn = regexp.MustCompile(`(^|_)(pred|preds|predicted|predictions?|top_?\d|detections|model|ai|cv)(_|\d|$)`)
+	predictionColumn = regexp.MustCompile(`(^|_)(pred|preds|predicted|predictions?|detections)(_|\d|$)|^top_?\d(_|$)|^(model|ai|cv)_(label|class|species|output|guess|result)`)
 	confidenceColumn = regexp.MustCompile(`^((max|top_?\d?|model|ai|cv|class|detection|classification|pred|predicted|prediction)_?)*(conf|confidence|score|prob|proba|probability|likelihood|softmax)(_?(score|\d))?$`)
-	modelName        = regexp.MustCompile(`(?i)^(model|machine|ai|auto|automatic|predicted|prediction|computer vision|megadetector.*|speciesnet.*|deepfaune.*|yolo.*)$`)
+	modelName        = regexp.MustCompile(`(?i)^(model|machine|automatic|predicted|prediction|computer vision|megadetector.*|speciesnet.*|deepfaune.*|yolo.*)$`)
 )
 
 var confidenceSuffixes = []string{question.ConfidenceSuffix, "_conf", "_score", "_prob", "_probability", "_likelihood", ".score"}
@@ -56,7 +56,7 @@ func (r *csvReader) claimModelColumns() {
 				r.confidence = append(r.confidence, column)
 				h.use(column, detail("a model's confidence"))
 			}
-		case predictionColumn.MatchString(key) && key != "model":
+		case predictionColumn.MatchString(key):
 			r.modelColumn = cmp.Or(r.modelColumn, h.name(column))
 			h.use(column, nothing("a model's answers"))
 		}
@@ -94,7 +94,7 @@ func (r *csvReader) claimClassChances() {
 }
 
 func (r *csvReader) rowByModel(record record) bool {
-	return isModel(record.cell(r.source)) || (!r.Exported && r.source < 0 && isModel(record.cell(r.annotator)))
+	return isModel(record.cell(r.source)) || slices.Contains([]string{"AI", "ai", "auto"}, record.cell(r.source)) || (!r.Exported && r.source < 0 && isModel(record.cell(r.annotator)))
 }
 
 func isModel(name string) bool {

@@ -12,6 +12,7 @@ type layout struct {
 
 var layouts = []layout{
 	{[]string{"file", "relativepath"}, plainTimelapse},
+	{[]string{"file", "relative_path"}, plainTimelapse},
 	{[]string{"filename", "region_shape_attributes"}, plainVIA},
 	{[]string{"annotation_id", "annotator"}, plainLabelStudio},
 	{[]string{"deployment_id", "identified_by", "common_name"}, plainWildlifeInsights},

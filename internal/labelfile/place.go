@@ -8,6 +8,7 @@ import (
 	"math"
 	"slices"
 
+	"labeler/internal/imagefile"
 	"labeler/internal/question"
 )
 
@@ -37,6 +38,9 @@ func (f *File) place(indices []int, paths []string, itemsOf func(index int) item
 			return nil, errorAt(f.Unit, row.Line, err)
 		}
 		in := itemsOf(index)
+		if f.Exported && row.box == nil && row.frame == nil && in.whole.Withdrawn && imagefile.KindOf(paths[index]) == imagefile.Image {
+			in.parts = []question.Image{in.whole} // it was labelled before it had boxes
+		}
 		item, err := row.chooseItem(in)
 		if err != nil {
 			f.leaveOut(row, "%v", err)

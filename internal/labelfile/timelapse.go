@@ -23,13 +23,15 @@ var timelapseOwn = []string{
 	"rootfolder", "folder", "datetime", "date", "time", "utcoffset", "deleteflag", "markfordeletion", "imagequality", "dark", "episode", "sequence",
 }
 
-func plainTimelapse(_ *builder, t *table, _ *header, _ []record) (*table, error) {
+func plainTimelapse(_ *builder, t *table, h *header, _ []record) (*table, error) {
 	t.format = cmp.Or(t.format, formatTimelapse)
 	t.objects = true // a duplicate record is a second species
 	t.hasDefaults = true
 	t.hints = map[string]string{}
-	for _, key := range timelapseOwn {
-		t.hints[key] = UseNothing
+	for _, key := range h.keys {
+		if slices.Contains(timelapseOwn, strings.ReplaceAll(key, "_", "")) {
+			t.hints[key] = UseNothing
+		}
 	}
 	return t, nil
 }
@@ -41,7 +43,7 @@ func (r *csvReader) holdsOnlyDefaults(record record) bool {
 		switch cell := strings.ToLower(record.cell(b.columns[0])); {
 		case cell == "":
 			hasChoice = hasChoice || b.Traits().HasClasses
-		case cell != "false" && cell != "0":
+		case cell != "false" && parseFinite(strings.Replace(cell, ",", ".", 1)) != 0:
 			return false
 		}
 	}

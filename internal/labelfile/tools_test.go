@@ -60,7 +60,7 @@ const (
 func TestWhatIsNoLabelBecomesNone(t *testing.T) {
 	checkCases(t, map[string]fileCase{
 		"Timelapse": {
-			text: "RootFolder,File,RelativePath,DateTime,DeleteFlag,Species,Count\nr,c.jpg,s1,2026-01-01 10:00:00,false,fox,1\nr,a.jpg,,2026-01-01 10:00:01,false,,0\n",
+			text: "RootFolder,File,RelativePath,DateTime,DeleteFlag,Species,Count\nr,c.jpg,s1,2026-01-01 10:00:00,false,fox,1\nr,a.jpg,,2026-01-01 10:00:01,false,,0.0\n",
 			want: "s1/c.jpg Count:1 Species:fox",
 		},
 		"Timelapse, another folder's": {text: "File,RelativePath,Species\na.jpg,,fox\nc.jpg,s2,deer\n", want: "a.jpg Species:fox; not s2/c.jpg"},
@@ -86,17 +86,18 @@ func TestWhatIsNoLabelBecomesNone(t *testing.T) {
 		"by values": {
 			text: "file,taken,where,meta,kind\na.jpg,2026-01-01,https://example.org/1,\"{\"\"a\"\":1}\",fox\n", want: "a.jpg kind:fox",
 		},
-		"a classifier's":       {text: "filepath,prediction,confidence\na.jpg,fox,0.31\n", want: "refused: a model's output"},
-		"labels with chances":  {text: "file,label,score\na.jpg,fox,0.31\n", want: "refused: a model's output"},
-		"a chance a class":     {text: "file,fox,deer\na.jpg,0.25,0.75\n", want: "refused: a model's output"},
-		"points with chances":  {text: "file,nose.x,nose.y,nose.score\na.jpg,5,6,0.9\n", want: "refused: a model's output"},
-		"truth and prediction": {text: "file,truth,predicted,conf\na.jpg,deer,fox,0.31\n", want: "a.jpg truth:deer"},
-		"some rows checked":    {text: "file,label,confidence\na.jpg,fox,0.31\nb.jpg,deer,\n", want: "b.jpg label:deer"},
-		"a person's certainty": {text: "file,label,confidence\na.jpg,fox,3\n", want: "a.jpg confidence:3 label:fox"},
-		"a score alone":        {text: "file,score\na.jpg,0.31\n", want: "a.jpg score:0.31"},
-		"vouched for":          {text: "filepath,prediction,confidence\na.jpg,fox,0.31\n", options: choosing("prediction=classes", "confidence=nothing"), want: "a.jpg prediction:fox"},
-		"chosen otherwise":     {text: "file,grade,site,kind\na.jpg,3,x,fox\n", options: choosing("grade=classes", "site=classes", "kind=field"), want: "a.jpg grade:3 site:x"},
-		"chosen, but absent":   {text: "file,grade\na.jpg,3\n", options: choosing("grad=classes"), want: `refused: no column "grad"`},
+		"a classifier's":               {text: "filepath,prediction,confidence\na.jpg,fox,0.31\n", want: "refused: a model's output"},
+		"labels with chances":          {text: "file,label,score\na.jpg,fox,0.31\n", want: "refused: a model's output"},
+		"a chance a class":             {text: "file,fox,deer\na.jpg,0.25,0.75\n", want: "refused: a model's output"},
+		"points with chances":          {text: "file,nose.x,nose.y,nose.score\na.jpg,5,6,0.9\n", want: "refused: a model's output"},
+		"truth and prediction":         {text: "file,truth,predicted,conf\na.jpg,deer,fox,0.31\n", want: "a.jpg truth:deer"},
+		"some rows checked":            {text: "file,label,confidence\na.jpg,fox,0.31\nb.jpg,deer,\n", want: "b.jpg label:deer"},
+		"a person's certainty":         {text: "file,label,confidence\na.jpg,fox,3\n", want: "a.jpg confidence:3 label:fox"},
+		"names that only look like it": {text: "file,car_model,reaction_time,annotator\na.jpg,van,3,Ai\n", want: "a.jpg car_model:van reaction_time:3"},
+		"a score alone":                {text: "file,score\na.jpg,0.31\n", want: "a.jpg score:0.31"},
+		"vouched for":                  {text: "filepath,prediction,confidence\na.jpg,fox,0.31\n", options: choosing("prediction=classes", "confidence=nothing"), want: "a.jpg prediction:fox"},
+		"chosen otherwise":             {text: "file,grade,site,kind\na.jpg,3,x,fox\n", options: choosing("grade=classes", "site=classes", "kind=field"), want: "a.jpg grade:3 site:x"},
+		"chosen, but absent":           {text: "file,grade\na.jpg,3\n", options: choosing("grad=classes"), want: `refused: no column "grad"`},
 		"given to a question": {
 			text: "file,animal\na.jpg,fox\n", want: "a.jpg species:fox",
 			options: ReadOptions{Known: question.Questions{{ID: 1, Name: "species", Kind: question.Classes, Open: true}}, Columns: []string{"animal=question:species"}},
@@ -153,17 +154,23 @@ func TestOneImageThatCannotBeHeldStopsNoOther(t *testing.T) {
 	other := studioTaskOf(`"image":"b.jpg"`, fox)
 	const want = "b.jpg s:fox; not a.jpg"
 	checkCases(t, map[string]fileCase{
-		"two rows":           {text: "file,s\na.jpg,fox\na.jpg,hare\nb.jpg,fox\n", want: want},
-		"one cell":           {text: "file,s\na.jpg,fox; hare\nb.jpg,fox\n", want: want},
-		"a comma in a name":  {text: "file,s\na.jpg,\"fox, red\"\nb.jpg,fox\n", want: "a.jpg s:fox, red; b.jpg s:fox"},
-		"never joined":       {text: "file,s,sex,n\na.jpg,fox,male,\na.jpg,hare,,2\nb.jpg,fox,,\n", want: want},
-		"one species, twice": {text: "file,s,n\na.jpg,fox,1\na.jpg,fox,2\n", want: "a.jpg s:fox; not a.jpg"},
-		"two choices":        {text: studioTaskOf(`"image":"a.jpg"`, strings.Replace(fox, `"fox"`, `"fox","hare"`, 1)) + other, want: want},
-		"two noses":          {text: studioTaskOf(`"image":"a.jpg"`, studioPoint("nose", ""), strings.Replace(studioPoint("nose", ""), "50", "60", 1)) + other, want: want},
-		"halves of two":      {text: studioTaskOf(`"image":"a.jpg"`, studioPoint("nose", `"parentID":"1",`), studioPoint("tail", `"parentID":"2",`)) + other, want: want},
-		"beside an example":  {text: studioTaskOf(`"example":"a.jpg","photo":"b.jpg"`, fox), want: "b.jpg s:fox"},
-		"COCO":               {text: strings.ReplaceAll(cocoMouse, ".png", ".jpg"), want: "a.jpg mouse:map[nose:[1.5 2] tail:<nil>]; not b.jpg"},
-		"nothing else":       {text: "file,s\na.jpg,fox\na.jpg,hare\n", want: "refused: 2 objects"},
+		"two rows":            {text: "file,s\na.jpg,fox\na.jpg,hare\nb.jpg,fox\n", want: want},
+		"one cell":            {text: "file,s\na.jpg,fox; hare\nb.jpg,fox\n", want: want},
+		"a comma in a name":   {text: "file,s\na.jpg,\"fox, red\"\nb.jpg,fox\n", want: "a.jpg s:fox, red; b.jpg s:fox"},
+		"never joined":        {text: "file,s,sex,n\na.jpg,fox,male,\na.jpg,hare,,2\nb.jpg,fox,,\n", want: want},
+		"one species, twice":  {text: "file,s,n\na.jpg,fox,1\na.jpg,fox,2\n", want: "a.jpg s:fox; not a.jpg"},
+		"rows become tags":    {text: "file,s,n\na.jpg,fox,1\na.jpg,hare,2\nb.jpg,\"fox, deer\",\n", options: choosing("s=tags"), want: "a.jpg s:[fox hare]; b.jpg s:[fox deer]; not a.jpg"},
+		"choices become tags": {text: studioTaskOf(`"image":"a.jpg"`, strings.Replace(fox, `"fox"`, `"fox","hare"`, 1)) + other, options: asking(question.Tags, "s"), want: "a.jpg s:[fox hare]; b.jpg s:[fox]"},
+		"categories become tags": {
+			text:    `{"images":[{"id":1,"file_name":"a.jpg"}],"categories":[{"id":1,"name":"fox"},{"id":2,"name":"hare"}],"annotations":[{"image_id":1,"category_id":1},{"image_id":1,"category_id":2}]}`,
+			options: asking(question.Tags, "s"), want: "a.jpg s:[fox hare]",
+		},
+		"two choices":       {text: studioTaskOf(`"image":"a.jpg"`, strings.Replace(fox, `"fox"`, `"fox","hare"`, 1)) + other, want: want},
+		"two noses":         {text: studioTaskOf(`"image":"a.jpg"`, studioPoint("nose", ""), strings.Replace(studioPoint("nose", ""), "50", "60", 1)) + other, want: want},
+		"halves of two":     {text: studioTaskOf(`"image":"a.jpg"`, studioPoint("nose", `"parentID":"1",`), studioPoint("tail", `"parentID":"2",`)) + other, want: want},
+		"beside an example": {text: studioTaskOf(`"example":"a.jpg","photo":"b.jpg"`, fox), want: "b.jpg s:fox"},
+		"COCO":              {text: strings.ReplaceAll(cocoMouse, ".png", ".jpg"), want: "a.jpg mouse:map[nose:[1.5 2] tail:<nil>]; not b.jpg"},
+		"nothing else":      {text: "file,s\na.jpg,fox\na.jpg,hare\n", want: "refused: 2 objects"},
 	})
 }
 
@@ -181,6 +188,12 @@ func TestRowsFindTheirBoxesAndFrames(t *testing.T) {
 	} {
 		wantText(t, folder.outcome(Parse([]byte(text), ReadOptions{})), want)
 	}
+}
+
+func TestAnExportedLabelOfAWholePhotoStaysOffItsBox(t *testing.T) {
+	folder := folderOf("a.jpg").add(1, question.Part{Box: image.Rect(0, 0, 100, 100)})
+	folder.images[0].Withdrawn = true
+	wantText(t, folder.outcome(Parse([]byte("file_name,s,unnameable,captured_at\na.jpg,fox,false,\n"), ReadOptions{})), "a.jpg s:fox")
 }
 
 func TestARefusalNamesTheFormat(t *testing.T) {
