@@ -11,7 +11,7 @@ import (
 func TestThePageStoresEachPersonsLastWord(t *testing.T) {
 	shared := newBrowser(t)
 	for name, run := range map[string]func(*testing.T, opener){
-		"own answers": testOwnAnswers, "two tabs": testTwoTabs, "a reopened screen": testReopenedScreen,
+		"own answers": testOwnAnswers, "two tabs": testTwoTabs, "a reopened screen": testReopenedScreen, "an added tag": testAddedTag,
 	} {
 		t.Run(name, func(t *testing.T) {
 			run(t, func(s *server, path string) *labelPage { return openLabelPage(t, shared, s, path) })
@@ -94,5 +94,19 @@ func testReopenedScreen(t *testing.T, open opener) {
 	p.WaitText("Correction undone")
 	if rows := len(p.Exported()); rows != labelled {
 		t.Errorf("the undo left %d rows, want %d", rows, labelled)
+	}
+}
+
+func testAddedTag(t *testing.T, open opener) {
+	s := serve(t, 1, "--tags=doing=feeding,walking", ageFlag, "--only-if=age:doing=walking")
+	a := s.Client("A")
+	a.Say(a.Next(), object{"doing": []string{"feeding"}})
+	s.Admin.Post("/questions/2/classes", object{"name": "resting"}, nil)
+	p := open(s, "/label")
+	p.Answer(kb.Enter)
+	p.Exported()
+	s.Admin.ExpectCells("labels", "annotator doing age", "A feeding", "admin feeding")
+	if a.Next() != nil {
+		t.Error("the image is still open")
 	}
 }

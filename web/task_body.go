@@ -16,6 +16,7 @@ type taskBody struct {
 	SuggestsUnnameable bool                 `json:"suggests_unnameable,omitempty"`
 	Blind              bool                 `json:"blind,omitempty" doc:"An audit or a second opinion, which comes without a suggestion."`
 	Saved              map[string]any       `json:"saved,omitempty" doc:"The answers that the image has already, if it came back for a new question."`
+	Unfinished         []string             `json:"unfinished,omitempty" doc:"The saved answers to give again, since points or tags have been added to their questions."`
 }
 
 type certainty struct {
@@ -41,6 +42,11 @@ func (s *Server) taskJSON(task *project.Task) *taskBody {
 	body := &taskBody{
 		Lease: task.Lease, Image: imageJSON(task.Image), Blind: task.Blind, Saved: questions.FormatAnswers(task.Saved.Answers),
 		Suggestion: map[string]any{}, Certainty: map[string]certainty{},
+	}
+	for _, answer := range task.Saved.Answers {
+		if q := questions.ByID(answer.Question); q != nil && !q.Whole(answer) {
+			body.Unfinished = append(body.Unfinished, q.Name)
+		}
 	}
 	if task.Suggestion == nil {
 		return body

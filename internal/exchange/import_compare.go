@@ -121,6 +121,9 @@ func (c *comparison) take(row placedRow) {
 			c.file.Notes.Addf("%s is left out of the rows that it does not apply to.", c.file.Questions.ByID(q).Name)
 			continue
 		}
+		if c.file.Exported {
+			dropUnaskedPoints(part, consensus)
+		}
 		result, exported := c.judgeExported(row, part)
 		if !exported {
 			result = judge(row, part, c.ids[name], earlier, consensus)
@@ -229,5 +232,8 @@ func concerns(s ledger.Statement, q question.QuestionID) bool {
 
 // says reports whether a stored verdict already holds all that a row gives.
 func says(stored, given question.Verdict) bool {
-	return !labelfile.Contradicts(stored, given) && !slices.ContainsFunc(given.Answers, func(a question.Answer) bool { return !stored.Covers(a.Question) })
+	return !labelfile.Contradicts(stored, given) && !slices.ContainsFunc(given.Answers, func(a question.Answer) bool {
+		held, answered := stored.Answers.For(a.Question)
+		return !answered || len(held.Points) < len(a.Points)
+	})
 }

@@ -58,6 +58,18 @@ func (c *comparison) judgeExported(row placedRow, part question.Verdict) (outcom
 	return own, true
 }
 
+// dropUnaskedPoints reads the empty cells of points that were added after an answer as unanswered, and not as hidden.
+func dropUnaskedPoints(part question.Verdict, consensus ledger.Consensus) {
+	for i := range part.Answers {
+		given := &part.Answers[i]
+		stored, _ := consensus.Answers.For(given.Question)
+		asked := len(stored.Points)
+		if asked > 0 && asked < len(given.Points) && !slices.ContainsFunc(given.Points[asked:], func(p question.Point) bool { return !p.Hidden }) {
+			given.Points = given.Points[:asked]
+		}
+	}
+}
+
 // answeredAgain reports whether people have changed an answer since it was exported.
 // An import does not count, so that one file can be corrected and imported several times.
 func (c *comparison) answeredAgain(exported, now ledger.Consensus, q question.QuestionID) bool {

@@ -86,3 +86,25 @@ a.jpg,fox,7,false,human,A,2026-01-01T00:00:00Z,,A,2026-01-01T00:00:00Z,B,2026-01
 	fresh.load(export)
 	wantText(t, fresh.export("labels", ExportOptions{}), p.export("labels", ExportOptions{}))
 }
+
+func TestAnExportLeavesAnAddedPointUnansweredUntilItIsFilledIn(t *testing.T) {
+	p := newProject(t, "a.jpg")
+	p.load("file_name,nose_x,nose_y,annotator\na.jpg,1,2,A\n")
+	must(0, p.db.ChangeQuestions(t.Context(), func(qs *question.Questions) error {
+		(*qs)[0].Points = append((*qs)[0].Points, "ear")
+		return nil
+	}))(t)
+	complete := func() bool { l := p.ledger(); return l.Consensus(1).Complete(l.Questions()) }
+	export := p.export("csv", ExportOptions{})
+	if report := p.load(export); report.Unchanged != 1 {
+		t.Errorf("its own export: %v", report.Summary)
+	}
+	p.load(strings.Replace(export, "a.jpg,1,2,,", "a.jpg,3,4,,", 1))
+	if p.wantRow("a.jpg,3,4,,,"); complete() {
+		t.Error("moving the nose answered for the ear")
+	}
+	p.load(strings.Replace(export, "a.jpg,1,2,,", "a.jpg,3,4,5,6", 1))
+	if p.wantRow("a.jpg,3,4,5,6,"); !complete() {
+		t.Error("the ear is still wanted")
+	}
+}

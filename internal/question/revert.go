@@ -46,7 +46,7 @@ func (qs Questions) dependOnMore(id QuestionID, old *Question) bool {
 
 func (q *Question) allows(answers []Answer) bool {
 	anySize := Image{Width: math.MaxInt32, Height: math.MaxInt32}
-	return !slices.ContainsFunc(answers, func(a Answer) bool { return q.Check(a, anySize) != nil })
+	return !slices.ContainsFunc(answers, func(a Answer) bool { return q.Check(a, anySize) != nil || a.Offered > len(q.Classes) })
 }
 
 // Allow reports whether the questions have all the classes, ranges and points that the answers need.

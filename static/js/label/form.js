@@ -89,7 +89,7 @@ export class Form {
    * @param {Image} image
    * @param {Work} work
    */
-  show(image, { draft: [draft] = [], saved, suggestion, blind }) {
+  show(image, { draft: [draft] = [], saved, unfinished = [], suggestion, blind }) {
     this.#image = image;
     this.#build();
     const answers = new Map(Object.entries((draft ? draft.answers : saved) ?? {}));
@@ -105,7 +105,7 @@ export class Form {
     this.#showExamples();
     this.#applyConditions();
     const { asked } = this;
-    const first = asked.find(({ question, control }) => !answers.has(question.name) || control.problem()) ?? asked[0];
+    const first = asked.find(({ question: { name } }) => !answers.has(name) || unfinished.includes(name)) ?? asked[0];
     this.#activate(first ? this.parts.indexOf(first) : 0);
   }
 

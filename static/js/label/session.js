@@ -143,11 +143,12 @@ export class Session {
    * @param {Work} work
    * @param {Label[]} labels for the image on show, and then for the rest of its burst
    */
-  #ownParts({ saved, kind }, [label, ...rest]) {
+  #ownParts({ saved = {}, unfinished = [], kind }, [label, ...rest]) {
     if (!label) return [];
     // Where only one thing is asked, to save it unchanged is to confirm it.
     const confirms = kind === "settle" && Object.keys(label.verdict.answers ?? {}).length === 1;
-    const own = confirms ? label : ownPart(label, saved);
+    const finished = Object.entries(saved).filter(([name]) => !unfinished.includes(name));
+    const own = confirms ? label : ownPart(label, Object.fromEntries(finished));
     return saysNothing(own.verdict) ? rest : [own, ...rest];
   }
 

@@ -46,6 +46,7 @@ export class Source {
       leases: [task.lease],
       blind: task.blind,
       saved: await this.workspace.withIDs(task.saved),
+      unfinished: task.unfinished,
       suggestion: { unnameable: Boolean(task.suggests_unnameable), guesses },
     };
   }

@@ -34,6 +34,7 @@
  * @property {Entry["kind"]} [kind] of the action that saves it, if that is not the usual one
  * @property {Suggestion} [suggestion]
  * @property {Verdict["answers"]} [saved] the answers that it has already, which are sent only if they are changed
+ * @property {string[]} [unfinished] those of them that are asked again, since their questions have grown
  * @property {boolean} [blind] an audit or a second opinion
  * @property {Sequence} [sequence]
  * @property {{question: number, verdict?: Verdict}} [screen] with what the model said of all its images
