@@ -21,8 +21,9 @@ type exportQuery struct {
 }
 
 type exportPreview struct {
-	Files int      `json:"files" doc:"How many files the export speaks of."`
-	Notes []string `json:"notes"`
+	Files  int      `json:"files" doc:"How many files the export speaks of."`
+	AtMost bool     `json:"at_most,omitempty" doc:"Those that the model gives no answer for will be left out."`
+	Notes  []string `json:"notes"`
 }
 
 func (s *Server) exportRoutes() {
@@ -60,7 +61,8 @@ func (s *Server) previewExport(ctx context.Context, in *exportQuery) (*reply[exp
 	if err != nil {
 		return nil, err
 	}
-	return respond(exportPreview{export.Files(), export.Notes}, nil)
+	files, exact := export.Files()
+	return respond(exportPreview{files, !exact, export.Notes}, nil)
 }
 
 func (s *Server) download(ctx context.Context, in *exportQuery, ended func(error)) (*huma.StreamResponse, error) {

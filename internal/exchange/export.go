@@ -186,9 +186,6 @@ func (x *Export) Save(path string, overwrite bool) error {
 	return x.Format.Save(path, overwrite, &x.content)
 }
 
-// Files counts the files that the export speaks of.
-func (x *Export) Files() int { return len(x.files) }
-
 func (x *Export) note(what string, paths []string) {
 	if len(paths) > 0 {
 		x.Notes = append(x.Notes, fmt.Sprintf("%s: %s, such as %q.", what, phrase.Count(len(paths), "file"), paths[0]))

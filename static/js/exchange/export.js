@@ -85,8 +85,9 @@ async function preview(format) {
   const { signal } = pending;
   fill(outcome, el("p", { class: "row" }, el("button", { disabled: true }, "Checking…")));
   try {
-    /** @type {{files: number, notes: string[] | null}} */
-    const { files, notes } = await get(`/export/preview?${query}`, {}, { signal });
+    /** @type {{files: number, at_most?: boolean, notes: string[] | null}} */
+    const { files, at_most, notes } = await get(`/export/preview?${query}`, {}, { signal });
+    const size = `${at_most ? "Up to " : ""}${count(files, "image")}`;
     const link = el("a", { id: "download", class: "button primary", href: `/api/v1/export?${query}`, download: true });
     link.append(`Download ${format.file_name}`);
     const ending = el("div", { id: "ending" });
@@ -102,7 +103,7 @@ async function preview(format) {
         "p",
         { class: "row" },
         link,
-        el("span", { class: "muted" }, files ? count(files, "image") : "Nothing is labelled yet."),
+        el("span", { class: "muted" }, files ? size : "No image has an answer for this export yet."),
       ),
       ending,
     );
