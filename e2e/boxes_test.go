@@ -1,8 +1,11 @@
 package e2e
 
 import (
+	"encoding/csv"
 	"encoding/json"
 	"fmt"
+	"maps"
+	"slices"
 	"strings"
 	"testing"
 
@@ -75,5 +78,51 @@ func TestBoxesAreAddedOnAPageLabelledInTheirFrameAndExported(t *testing.T) {
 				t.Errorf("%s lacks %s: %s", want[0], text, export)
 			}
 		}
+	}
+}
+
+func TestBoxesAreSimulatedImportedAndPredicted(t *testing.T) {
+	p := newProject(t, 12)
+	writeDetections(p)
+	boxes, model := "--boxes=detections.json", "--model="+encodertest.Tiny(t, 1)
+	table := "file_name,box_left,box_top,box_width,box_height,species\n"
+	for name, is := range p.Truth {
+		table += fmt.Sprintf("%s,%v,%v,%v,%v,%s\n", name, is.Nose[0], is.Nose[1], is.Tail[0]-is.Nose[0], is.Tail[1]-is.Nose[1], is.Species)
+	}
+	p.Write("labels.csv", []byte(table))
+	p.Run("simulate", "photos", boxes, model, "--labels=labels.csv", "--classes=species", "--budget=4", "--repeats=1")
+	p.Run("embed", "photos", boxes, model, "--box-confidence=0.1", "--out=boxes.npy")
+	p.Run("import", "labels.csv", "--classes=species")
+
+	// The doubtful boxes have no labels, and predict must say of them what the project does.
+	classes := func(table string) map[string]string {
+		rows, err := csv.NewReader(strings.NewReader(table)).ReadAll()
+		check(t, err)
+		left, found := slices.Index(rows[0], "box_left"), map[string]string{}
+		for _, row := range rows[1:] {
+			if strings.Join(row[left:left+4], " ") == "0 0 16 12" {
+				found[row[0]] = row[1]
+			}
+		}
+		return found
+	}
+	if fromFile := classes(p.Run("export", "--predictions", "--features=boxes.npy")); len(fromFile) != 12 {
+		t.Errorf("with the NumPy file: %v", fromFile)
+	}
+	want := classes(p.Run("export", "--predictions"))
+	got := classes(p.Run("predict", "photos", boxes, "--box-confidence=0.1"))
+	if len(want) != 12 || !maps.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+	if coco := p.Run("predict", "photos", boxes, "--format=coco"); strings.Count(coco, `"score"`) != 12 || !strings.Contains(coco, `"width":160`) {
+		t.Errorf("got %s", coco)
+	}
+
+	before := p.Run("export", "--format=coco")
+	p.Write("instances.json", []byte(before))
+	p.Run("embed", "photos", "--boxes=instances.json", model, "--project=second.labeler")
+	p.Run("import", "instances.json", "--project=second.labeler")
+	if after := p.Run("export", "--format=coco", "--project=second.labeler"); strings.Count(after, `"bbox"`) != 12 {
+		t.Errorf("%s came back as %s", before, after)
 	}
 }

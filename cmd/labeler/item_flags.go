@@ -1,11 +1,15 @@
 package main
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"time"
 
+	"labeler/internal/boxes"
 	"labeler/internal/catalog"
 	"labeler/internal/fields"
 )
@@ -32,6 +36,25 @@ func (f boxFlags) validateBoxes() error {
 		return catalog.CheckBoxConfidence(*f.BoxConfidence)
 	}
 	return nil
+}
+
+// readBoxes gives a reader the boxes, if there are any.
+func (f boxFlags) readBoxes(ctx context.Context, reader *catalog.Reader, log io.Writer) error {
+	if f.Boxes == "" && f.BoxConfidence != nil {
+		return errors.New("--box-confidence chooses among the boxes of --boxes")
+	}
+	if f.Boxes == "" {
+		return nil
+	}
+	list, err := boxes.Read(f.Boxes)
+	if err != nil {
+		return err
+	}
+	notes, err := reader.UseBoxes(ctx, list, *cmp.Or(f.BoxConfidence, &list.Confidence))
+	for _, note := range notes {
+		fmt.Fprintln(log, note)
+	}
+	return err
 }
 
 func (f itemFlags) items() catalog.ItemOptions {

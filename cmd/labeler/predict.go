@@ -32,6 +32,7 @@ type predictCommand struct {
 	Model      string            `placeholder:"NAME|DIR" help:"Where to find the encoder that the model was taught with, for use offline."`
 	WordsModel string            `placeholder:"DIR" help:"The same for the SigLIP of a model that was taught with --words."`
 	Features   string            `placeholder:"F.npy" help:"Read these images' features from F.npy and F.txt, or from a directory of shards, in place of the encoder."`
+	boxFlags
 	projectFlag
 }
 
@@ -50,7 +51,7 @@ func (c predictCommand) Validate() error {
 	if c.From != "" && c.Project != "" {
 		return errors.New("the model comes from --from or from --project: give one of them")
 	}
-	return nil
+	return c.validateBoxes()
 }
 
 func (c predictCommand) Run(ctx context.Context, streams console) error {
@@ -69,6 +70,9 @@ func (c predictCommand) Run(ctx context.Context, streams console) error {
 	if err != nil {
 		return err
 	}
+	if err := c.readBoxes(ctx, reader, streams.err); err != nil {
+		return err
+	}
 	out, err := c.destination(format, streams)
 	if err != nil {
 		return err
@@ -76,6 +80,10 @@ func (c predictCommand) Run(ctx context.Context, streams console) error {
 	predictor, err := c.predictor(ctx, reader, streams)
 	if err != nil {
 		return err
+	}
+	if reader.HasBoxes() {
+		out.format = format.ForBoxes(predictor.About.Questions, c.Question)
+		options.Format = out.format
 	}
 	job, err := predict.NewJob(ctx, &predictor.About, reader, options)
 	if err != nil {

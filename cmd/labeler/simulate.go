@@ -30,7 +30,7 @@ type simulateCommand struct {
 
 	Initial     int  `group:"Protocol" placeholder:"N" help:"Start from this many random labels, outside the budget."`
 	Annotators  int  `group:"Protocol" default:"1" help:"The number of people who label at once."`
-	RandomSplit bool `group:"Protocol" help:"Test on a seeded third, whatever the file's split."`
+	RandomSplit bool `group:"Protocol" help:"Test on a seeded third, in whole events, whatever the file's split."`
 	ScoreAll    bool `group:"Protocol" help:"Score the whole collection, in which labelled images count as right."`
 	ByClass     bool `group:"Protocol" help:"Weigh all classes alike in the error, and print the recall of each."`
 	ScoreEvery  int  `group:"Protocol" default:"1" help:"Score after every so many queries, and interpolate. It saves time."`

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"labeler/internal/boxes"
 	"labeler/internal/features"
 	"labeler/internal/imagefile"
 	"labeler/internal/question"
@@ -24,6 +25,8 @@ type Reader struct {
 	catalog *Catalog
 	// only is the name of the one file, if it is not a whole folder that is read.
 	only string
+	// boxes, unless it is nil, has the items of each path.
+	boxes map[string]*boxes.File
 }
 
 // Loose is an item that belongs to no project, and so has no id.
@@ -126,6 +129,9 @@ func (r *Reader) Read(ctx context.Context, entry imagefile.Entry, visit func(Loo
 }
 
 func (r *Reader) read(ctx context.Context, path string, visit func(Loose) error, visitFilm func(*LooseFilm) error) error {
+	if lacking, err := r.lacksBoxes(path); lacking {
+		return err
+	}
 	c := r.catalog
 	if _, local := c.localPath(path); !local && imagefile.KindOf(path) == imagefile.Video {
 		// ffmpeg reads a copy.
@@ -145,24 +151,25 @@ func (r *Reader) read(ctx context.Context, path string, visit func(Loose) error,
 	if err != nil {
 		return err
 	}
-	parts := r.partsOf(found)
-	if file, isVideo := opened.(videoFile); isVideo && parts[0].Kind == question.Frame {
+	rows := partRows(r.partsOf(found))
+	if r.HasBoxes() {
+		if rows, err = boxParts(ctx, opened, found, r.boxes[path]); err != nil || len(rows) == 0 {
+			return err
+		}
+	} else if file, isVideo := opened.(videoFile); isVideo && rows[0].Kind == question.Frame {
 		film, err := file.loose(ctx, path)
 		if err == nil {
 			err = visitFilm(film)
 		}
 		return cmp.Or(err, found.warningError())
 	}
+	parts := make([]question.Part, len(rows))
+	for i, row := range rows {
+		parts[i] = row.Part
+	}
 	source := opened.hash()
 	err = eachPicture(ctx, opened, parts, func(i int, picture *imagefile.Picture) error {
-		item := question.Image{
-			Part: parts[i], Path: path, Width: picture.Width, Height: picture.Height,
-			Camera: found.camera, Sequence: found.sequence,
-		}
-		if !found.capturedAt.IsZero() {
-			item.CapturedAt = found.capturedAt.Add(item.Time)
-		}
-		return visit(Loose{Image: item, Key: keyOf(source, item.Part), Picture: picture})
+		return visit(Loose{Image: looseItem(path, found, rows[i], picture), Key: keyOf(source, parts[i]), Picture: picture})
 	})
 	return cmp.Or(err, found.warningError())
 }

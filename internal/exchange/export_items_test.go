@@ -52,6 +52,8 @@ func TestEventsAndFieldsAreExported(t *testing.T) {
 2,north/a.jpg,2024-05-06T07:08:10,2024-05-06T07:08:10,1,1,0,empty,empty: 1,,,north,2024-05,7
 3,south/f.jpg,,,1,1,0,deer,deer: 1,,,south,,
 `)
+	_, err := p.try(p.export("events", ExportOptions{}), ImportOptions{})
+	wantError(t, err, "table of events")
 }
 
 func TestFramesAndBoxesAreExportedWithTheirPlaces(t *testing.T) {

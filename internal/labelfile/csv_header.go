@@ -76,6 +76,9 @@ func findHeader(t *table, expected ...string) (*header, []record, error) {
 		return nil, nil, invalid("the file is empty")
 	}
 	top := t.top()
+	if slices.Contains(top[0].cells, columnFirstPath) {
+		return nil, nil, invalid("this is labeler's table of events, which holds no label of any one image; import its CSV export")
+	}
 	isKnown := func(cell string) bool {
 		return namesPaths(cell) || isNamed(cell, expected...)
 	}

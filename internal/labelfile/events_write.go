@@ -14,6 +14,8 @@ import (
 	"labeler/internal/question"
 )
 
+const columnFirstPath = "first_file_name"
+
 // Event is the visit that an entry belongs to.
 type Event struct {
 	Number int
@@ -25,7 +27,7 @@ type Event struct {
 // writeEvents writes a row for each run of entries with the same event. Extra cells are those of its first entry.
 func writeEvents(c *Content, w io.Writer) error {
 	questions := slices.DeleteFunc(slices.Clone(c.Questions), func(q question.Question) bool { return q.Traits().HasPoints })
-	header := []string{"event", "first_file_name", "start", "end", "images", "labelled", "predicted"}
+	header := []string{"event", columnFirstPath, "start", "end", "images", "labelled", "predicted"}
 	for _, q := range questions {
 		header = append(header, q.Name, q.Name+pick(q.Traits().HasClasses, "_images", "_max"))
 	}

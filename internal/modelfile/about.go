@@ -23,6 +23,8 @@ type About struct {
 	Taught    map[question.QuestionID]Taught `json:"taught"`
 	// ClipSeconds is the length up to which the project asked about a video whole.
 	ClipSeconds float64 `json:"clip_seconds,omitempty"`
+	// Boxes says that it was taught on boxes, and not on whole images.
+	Boxes bool `json:"boxes,omitempty"`
 }
 
 // Use is what an encoder is needed for.

@@ -77,6 +77,9 @@ func NewJob(ctx context.Context, about *modelfile.About, reader *catalog.Reader,
 	if err := j.survey(ctx); err != nil {
 		return nil, err
 	}
+	if about.Boxes && !reader.HasBoxes() {
+		j.Notes.Addf("The model was taught on boxes. Unless these images are cut out likewise, give theirs with --boxes.")
+	}
 	if j.Precision != 0 {
 		j.findThresholds(about)
 	}
@@ -100,6 +103,9 @@ func (j *Job) survey(ctx context.Context) error {
 	}
 	if len(j.videos) > 0 {
 		j.columns = labelfile.FrameColumns()
+	}
+	if j.reader.HasBoxes() {
+		j.columns = append(j.columns, labelfile.BoxColumns()...)
 	}
 	return err
 }
@@ -137,7 +143,7 @@ func (j *Job) content() *labelfile.Content {
 // Content returns what the job's format writes. The images are read and predicted as it does so.
 func (j *Job) Content(ctx context.Context, p Predictor) *labelfile.Content {
 	c := j.content()
-	c.ReadImage = func(e *labelfile.Entry) ([]byte, error) { return j.reader.ReadFile(ctx, e.Path) }
+	c.ReadImage = func(e *labelfile.Entry) ([]byte, error) { return j.reader.ReadItem(ctx, e.Image) }
 	c.Entries = func(visit func(*labelfile.Entry) error) error {
 		return j.run(ctx, p, func(row Row) error { return visit(j.entry(row)) })
 	}
@@ -184,7 +190,7 @@ func (j *Job) run(ctx context.Context, p Predictor, visit func(Row) error) error
 			}
 		},
 	})
-	if err == nil && j.Shard == nil && j.Counts.Images == 0 {
+	if err == nil && j.Shard == nil && j.Counts.Images == 0 && !(j.reader.HasBoxes() && j.Counts.Unreadable == 0) {
 		return question.Errorf(question.Invalid, "no image could be read")
 	}
 	return err

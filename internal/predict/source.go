@@ -36,6 +36,7 @@ func (s Source) File(ctx context.Context) (*modelfile.File, error) {
 		SavedAt:     time.Now().UTC().Truncate(time.Second),
 		Images:      s.Model.Images(),
 		ClipSeconds: s.Images.ClipSeconds(),
+		Boxes:       s.Images.Boxes().On,
 		Questions:   portable.Questions().Clone(),
 		Taught:      map[question.QuestionID]modelfile.Taught{},
 	}}

@@ -29,6 +29,8 @@ type Item struct {
 	Truth question.Verdict
 	// Test marks an image that is scored and never queried.
 	Test bool
+	// Event is its event, or 0 if it is in none.
+	Event int
 }
 
 // Load embeds the images that a label file lists, and returns them in the file's order.
@@ -47,6 +49,7 @@ func Load(ctx context.Context, images *catalog.Catalog, file *labelfile.File, re
 	}
 
 	set, features := &Set{Questions: file.Questions, Notes: file.Notes, Frames: landmark.NewFrames(images)}, images.Features()
+	events := images.CurrentFields().Events()
 	var rows []int
 	var lacking []string
 	items := map[int]int{}
@@ -58,7 +61,7 @@ func Load(ctx context.Context, images *catalog.Catalog, file *labelfile.File, re
 		}
 		if _, seen := items[row]; !seen {
 			image, _ := images.Image(label.Image)
-			items[row], rows, set.Items = len(rows), append(rows, row), append(set.Items, Item{Image: image})
+			items[row], rows, set.Items = len(rows), append(rows, row), append(set.Items, Item{Image: image, Event: events.Of(image.ID)})
 		}
 		item := &set.Items[items[row]]
 		item.Truth = label.Over(item.Truth)

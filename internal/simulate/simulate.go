@@ -139,10 +139,12 @@ type split struct {
 
 func (s *simulation) newSplit(seed uint64) split {
 	division := split{seed: seed}
-	for i, row := range rand.New(rand.NewPCG(seed, 1)).Perm(len(s.Items)) {
+	order := rand.New(rand.NewPCG(seed, 1)).Perm(len(s.Items))
+	third := testThird(s.Items, order)
+	for _, row := range order {
 		test := s.Items[row].Test
 		if s.RandomSplit {
-			test = float64(i) < testShare*float64(len(s.Items))
+			test = third[row]
 		}
 		if !test {
 			division.askable = append(division.askable, row)
