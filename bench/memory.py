@@ -36,7 +36,7 @@ def measure(binary: Path, folder: Path, case: str, labels_to_give: int) -> str:
                 task = admin.call("POST", "/api/v1/next")
                 while given == 0 and not task["suggestion"]:
                     time.sleep(1)
-                    admin.call("POST", "/api/v1/leases/release", {"leases": [task["lease"]]})
+                    admin.call("POST", "/api/v1/leases/skip", {"leases": [task["lease"]]})
                     task = admin.call("POST", "/api/v1/next")
                 image = int(Path(task["image"]["file_name"]).stem)
                 body = {"lease": task["lease"], "answers": answers(image, questions, classes)}

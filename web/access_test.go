@@ -22,7 +22,7 @@ var (
 	annotatorRoutes = []string{
 		"GET /", "POST /signout",
 		"GET /api/v1/openapi.json", "GET /api/v1/openapi.yaml", "GET /api/v1/openapi-3.0.json", "GET /api/v1/openapi-3.0.yaml",
-		"POST /api/v1/next", "POST /api/v1/labels", "GET /api/v1/status", "GET /api/v1/me",
+		"POST /api/v1/next", "POST /api/v1/predict", "POST /api/v1/labels", "GET /api/v1/status", "GET /api/v1/me",
 		"GET /api/v1/images/{id}/{size}", "GET /api/v1/images/{id}/whole/{size}", "GET /api/v1/questions", "POST /api/v1/questions/{id}/classes",
 		"GET /label", "GET /grid", "POST /api/v1/grid/next", "GET /api/v1/workspace", "GET /api/v1/vacancy", "GET /api/v1/fields",
 		"POST /api/v1/leases/skip", "POST /api/v1/leases/release", "POST /api/v1/leases/renew",

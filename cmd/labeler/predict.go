@@ -25,6 +25,7 @@ type predictCommand struct {
 	Format     string            `placeholder:"csv" help:"csv, xlsx, jsonl, folders, coco, deeplabcut or label-studio; or video, which draws the points on one."`
 	Videos     catalog.VideoMode `enum:"auto,frames,clips" default:"auto" help:"Whether a short video gets a row for each frame, or one in all: auto (as the model was taught), frames or clips."`
 	Precision  float64           `placeholder:"0.95" help:"Keep only the classes that the audits showed to be right this often, and nothing of an unfamiliar image."`
+	Together   bool              `help:"Let look-alikes among the images inform one another. It errs less, but an answer then depends on the other images."`
 	Question   string            `placeholder:"NAME" help:"Write only this question."`
 	Out        string            `placeholder:"PATH" help:"Write to this file or folder, in place of standard output. With --shard, it may be the directory of all shards."`
 	Force      bool              `help:"Replace the file at --out if there is one."`
@@ -62,7 +63,7 @@ func (c predictCommand) Run(ctx context.Context, streams console) error {
 	if c.Out != "" && c.Out != "-" && c.Shard == nil && (filepath.Ext(c.Out) == "" || filepath.Ext(c.Out) == ".zip") && c.holdsVideos(ctx) {
 		format = format.ForSeveralVideos()
 	}
-	options := predict.Options{Format: format, Videos: c.Videos, Question: c.Question, Precision: c.Precision, Shard: c.Shard}
+	options := predict.Options{Format: format, Videos: c.Videos, Question: c.Question, Precision: c.Precision, Together: c.Together, Shard: c.Shard}
 	if err := options.Check(); err != nil {
 		return err
 	}

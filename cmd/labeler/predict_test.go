@@ -84,6 +84,10 @@ func TestASavedModelGivesTheAnswersOfTheExport(t *testing.T) {
 		t.Errorf("the file gives\n%s\nand the project\n%s", fromFile, fromProject)
 	}
 	predicted := rowsByFile(t, fromFile)
+	together, _ := labeler(t, "predict", "photos", "--from", "saved.model", "--model", encoder, "--together")
+	if !maps.EqualFunc(rowsByFile(t, together), predicted, func(a, b map[string]string) bool { return nearly(a["age"], b["age"]) }) {
+		t.Errorf("together they are\n%s", together)
+	}
 	compared := 0
 	for name, row := range rowsByFile(t, exported) {
 		if row["source"] != "model" {

@@ -24,6 +24,8 @@ type Options struct {
 	Question string
 	// Precision, if set, keeps only the classes that the audits showed to be right this often, and nothing of an unfamiliar image.
 	Precision float64
+	// Together lets look-alikes among the stills inform one another. See model.Model.Together.
+	Together bool
 	// Shard, if set, limits the work to a part of the files.
 	Shard *features.Shard
 	// Videos says whether a short video gets one row, or one for each frame. By default it is as the model was taught.
@@ -167,6 +169,17 @@ func (j *Job) draw(ctx context.Context, p Predictor, w io.Writer) error {
 }
 
 func (j *Job) run(ctx context.Context, p Predictor, visit func(Row) error) error {
+	if !j.Together {
+		return j.runEach(ctx, p, visit)
+	}
+	gathered := &lot{predictor: p, visit: visit}
+	if err := j.runEach(ctx, p, func(row Row) error { return gathered.add(ctx, row) }); err != nil {
+		return err
+	}
+	return gathered.flush(ctx)
+}
+
+func (j *Job) runEach(ctx context.Context, p Predictor, visit func(Row) error) error {
 	j.Counts = Counts{}
 	done := 0
 	err := p.each(ctx, j.reader, j.wanted, visitor{

@@ -29,6 +29,8 @@ type Row struct {
 	model.Prediction
 	// Label is what people say of a frame of the project's own videos.
 	Label question.Verdict
+	// views are those of a still.
+	views map[string][]float32
 }
 
 // Predict works on the calling goroutine. The item's own faults are a *catalog.FileError.
@@ -37,7 +39,9 @@ func (p Predictor) Predict(ctx context.Context, item catalog.Loose) (Row, error)
 	if err != nil {
 		return Row{}, err
 	}
-	return p.predict(ctx, item.Image, described)
+	row, err := p.predict(ctx, item.Image, described)
+	row.views = described.Views
+	return row, err
 }
 
 func (p Predictor) predict(ctx context.Context, image question.Image, described model.Item) (Row, error) {
@@ -45,12 +49,16 @@ func (p Predictor) predict(ctx context.Context, image question.Image, described 
 	if err != nil {
 		return Row{}, err
 	}
-	row := Row{Image: image, Prediction: predictions[0]}
-	row.Prediction.Prediction = p.Questions.Applicable(row.Prediction.Prediction, nil)
-	for i, guess := range row.Guesses {
+	return Row{Image: image, Prediction: p.finished(predictions[0])}, nil
+}
+
+// finished drops the guesses that others rule out, and calibrates the rest.
+func (p Predictor) finished(prediction model.Prediction) model.Prediction {
+	prediction.Prediction = p.Questions.Applicable(prediction.Prediction, nil)
+	for i, guess := range prediction.Guesses {
 		if q := p.Questions.ByID(guess.Question); q != nil {
-			row.Guesses[i] = project.Calibrated(q, guess, p.Taught[q.ID].Calibration)
+			prediction.Guesses[i] = project.Calibrated(q, guess, p.Taught[q.ID].Calibration)
 		}
 	}
-	return row, nil
+	return prediction
 }

@@ -1,0 +1,74 @@
+package e2e
+
+import (
+	"net/http"
+	"os"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+
+	"labeler/internal/encoder/encodertest"
+)
+
+type uploadAnswer struct {
+	Answers map[string]any
+	Nearest []struct {
+		Image struct {
+			FileName string `json:"file_name"`
+		}
+	}
+}
+
+// serveWithEncoder serves 30 images through a small encoder, since an upload needs one.
+func serveWithEncoder(t *testing.T) (s *server, encoder string) {
+	p := newProject(t, 30)
+	encoder = encodertest.Tiny(t, 1)
+	p.Run("embed", "photos", "--model="+encoder)
+	return p.Start("serve", "photos", "--model="+encoder, speciesFlag, ageFlag), encoder
+}
+
+func TestAnUploadGetsTheAnswersOfTheDownloadedModel(t *testing.T) {
+	s, encoder := serveWithEncoder(t)
+	admin := s.Client("A", "--admin")
+	photo, err := os.ReadFile(s.Path("photos/site0/0000.png"))
+	check(t, err)
+	if reply := admin.Do("POST", "/predict", string(photo)); reply.Status != http.StatusConflict {
+		t.Errorf("without labels the reply is %+v", reply)
+	}
+	s.Write("labels.csv", []byte(s.truthTable(12)))
+	s.Run("import", "labels.csv")
+
+	var answer uploadAnswer
+	s.Client("B").Post("/predict", string(photo), &answer)
+	if len(answer.Nearest) != 6 || answer.Nearest[0].Image.FileName != "site0/0000.png" {
+		t.Errorf("the nearest are %+v", answer.Nearest)
+	}
+	s.Write("saved.model", admin.Do("GET", "/model", nil).Body)
+	row := exportedRows(t, s.Run("predict", "photos/site0/0000.png", "--from=saved.model", "--model="+encoder))[0]
+	if row["species"] != answer.Answers["species"] {
+		t.Errorf("the upload gives %v, and the saved model %v", answer.Answers, row)
+	}
+	if reply := admin.Do("POST", "/predict", "no image"); reply.Status != http.StatusUnprocessableEntity {
+		t.Errorf("text gives %+v", reply)
+	}
+}
+
+func TestAPhotoIsTriedOnTheDashboard(t *testing.T) {
+	s, _ := serveWithEncoder(t)
+	s.Write("labels.csv", []byte(s.truthTable(12)))
+	s.Run("import", "labels.csv")
+	b := s.Browser(s.Link)
+	b.Open("/dashboard")
+	b.WaitText("Try a photo")
+	b.Do(chromedp.SetUploadFiles("#try-file", []string{s.Path("photos/site1/0029.png")}))
+	b.WaitText("The nearest labelled images")
+	b.Wait(`document.querySelectorAll("#try-outcome .tile").length === 6 && document.querySelector(".tried img").naturalWidth > 0`)
+	b.Inspect("dashboard-try")
+	b.Do(chromedp.SetUploadFiles("#try-file", []string{s.Path("labels.csv")}))
+	b.Wait(`document.querySelector("#try-outcome .notice.warn") && !document.querySelector(".tried")`)
+
+	b.Open("/export")
+	b.Click("#save-model")
+	b.Wait(`performance.getEntriesByType("resource").some((r) => r.name.endsWith("/model") && r.responseStatus === 200)`)
+	b.Inspect("export-model")
+}
