@@ -1,4 +1,4 @@
-"""Compare the DINOv2-small forward pass with ONNX Runtime, for speed, and transformers, for results.
+"""Compare an encoder's forward pass with ONNX Runtime, for speed, and transformers, for results.
 
 Run from the repository root: python bench/forward.py PHOTOS [MORE_PHOTOS ...]
 """
@@ -20,7 +20,7 @@ import torch
 from numpy.typing import NDArray
 from onnxruntime.quantization import QuantType, quantize_dynamic
 from PIL import Image
-from transformers import Dinov2Model
+from transformers import Dinov2Model, SiglipVisionModel
 
 SIDE = 224
 MEAN, DEVIATION = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
@@ -52,6 +52,18 @@ class ClassToken(torch.nn.Module):
         return token
 
 
+class Pooled(torch.nn.Module):
+    """SigLIP's image tower."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.model = SiglipVisionModel.from_pretrained("google/siglip-base-patch16-224").eval()
+
+    def forward(self, pixels: torch.Tensor) -> torch.Tensor:
+        pooled: torch.Tensor = self.model(pixels).pooler_output
+        return pooled
+
+
 def sample(folders: list[Path], count: int) -> NDArray[np.uint8]:
     """Draw images evenly from the folders, as RGBA."""
     chance = random.Random(0)
@@ -63,7 +75,7 @@ def sample(folders: list[Path], count: int) -> NDArray[np.uint8]:
     return np.stack([np.asarray(image.convert("RGBA")) for image in resized])
 
 
-def export(model: ClassToken, batch: int, folder: Path) -> dict[str, Path]:
+def export(model: torch.nn.Module, batch: int, folder: Path) -> dict[str, Path]:
     """Write the model with fixed shapes, which ONNX Runtime optimises best, in both precisions."""
     floats, integers = folder / f"float32-{batch}.onnx", folder / f"int8-{batch}.onnx"
     example = torch.zeros(batch, 3, SIDE, SIDE)
@@ -85,8 +97,8 @@ def run_peer(path: Path, pixels: Floats, batch: int, callers: int, threads: int)
     return Run(f"batch {batch}, {callers} x {threads} threads", seconds, np.concatenate(outputs))
 
 
-def run_ours(program: Path, images: NDArray[np.uint8], precision: str, threads: int) -> Run:
-    command = [str(program), f"-threads={threads}", f"-int8={precision == 'int8'}"]
+def run_ours(program: list[str], images: NDArray[np.uint8], precision: str, threads: int) -> Run:
+    command = [*program, f"-threads={threads}", f"-int8={precision == 'int8'}"]
     reply = json.loads(subprocess.run(command, input=images.tobytes(), stdout=subprocess.PIPE, check=True).stdout)
     return Run(f"{reply['kernels']}, {threads} x 1 threads", reply["seconds"], np.array(reply["vectors"], np.float32))
 
@@ -108,16 +120,19 @@ def main() -> None:
     parser.add_argument("--threads", type=int, default=os.cpu_count())
     parser.add_argument("--batches", type=int, nargs="+", default=[1], help="batch sizes to try for the peer")
     parser.add_argument("--rounds", type=int, default=1, help="the best round counts")
+    parser.add_argument("--siglip", action="store_true", help="in place of DINOv2-small")
     args = parser.parse_args()
 
     torch.set_grad_enabled(False)
-    images, model = sample(args.folders, args.images), ClassToken().eval()
-    pixels = np.ascontiguousarray(((images[..., :3] / 255 - MEAN) / DEVIATION).transpose(0, 3, 1, 2), np.float32)
+    images, model = sample(args.folders, args.images), (Pooled() if args.siglip else ClassToken()).eval()
+    mean, deviation = (0.5, 0.5) if args.siglip else (MEAN, DEVIATION)
+    pixels = np.ascontiguousarray(((images[..., :3] / 255 - mean) / deviation).transpose(0, 3, 1, 2), np.float32)
     truth = np.concatenate([model(torch.tensor(one[None])).numpy() for one in pixels])
     runs: dict[str, list[Run]] = {}
     with tempfile.TemporaryDirectory() as folder:
         program = Path(folder) / "forward"
         subprocess.run(["go", "build", "-o", program, "./bench/forward"], check=True)
+        command = [str(program), f"-siglip={args.siglip}"]
         graphs = {batch: export(model, batch, Path(folder)) for batch in args.batches}
         for precision in ["float32", "int8"] * args.rounds:
             runs.setdefault(f"ONNX Runtime {precision}", []).extend(
@@ -125,7 +140,7 @@ def main() -> None:
                 for batch, paths in graphs.items()
                 for callers, threads in {(1, args.threads), (args.threads, 1)}
             )
-            runs.setdefault(f"labeler {precision}", []).append(run_ours(program, images, precision, args.threads))
+            runs.setdefault(f"labeler {precision}", []).append(run_ours(command, images, precision, args.threads))
     report(runs, truth)
 
 

@@ -29,7 +29,7 @@ type uploadAnswerBody struct {
 	Unfamiliar bool                 `json:"unfamiliar" doc:"The image is unlike the project's, so the answers are not to be trusted."`
 	Width      int                  `json:"width" doc:"Of the upright image, in whose pixels landmarks are given."`
 	Height     int                  `json:"height"`
-	Nearest    []nearestBody        `json:"nearest" doc:"The labelled images that look most like it, the closest first."`
+	Nearest    []nearestBody        `json:"nearest" nullable:"false" doc:"The labelled images that look most like it, the closest first."`
 }
 
 type nearestBody struct {
@@ -71,6 +71,7 @@ func predictUpload(ctx context.Context, service *predict.Service, in *photoUploa
 			body.Certainty[q.Name] = certaintyOf(q, guess)
 		}
 	}
+	body.Nearest = []nearestBody{}
 	for _, example := range answer.Nearest {
 		verdict := example.Verdict
 		body.Nearest = append(body.Nearest, nearestBody{imageJSON(example.Image), answer.Questions.FormatAnswers(verdict.Answers), verdict.Unnameable})

@@ -16,6 +16,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"labeler/internal/encoder"
+	"labeler/internal/encoder/hub"
 	"labeler/internal/simd"
 )
 
@@ -24,22 +25,34 @@ const side = 224
 func main() {
 	quantised := flag.Bool("int8", false, "multiply in 8-bit integers")
 	threads := flag.Int("threads", runtime.NumCPU(), "images at a time")
+	siglip := flag.Bool("siglip", false, "run SigLIP's image tower")
 	flag.Parse()
 	precision := encoder.Float32
 	if *quantised {
 		precision = encoder.Int8
 	}
-	if err := run(precision, *threads); err != nil {
+	if err := run(*siglip, precision, *threads); err != nil {
 		log.Fatal(err)
 	}
 }
 
-func run(precision encoder.Precision, threads int) error {
+func load(siglip bool, precision encoder.Precision) (encoder.Encoder, error) {
+	if siglip {
+		dir, err := encoder.LocateSigLIP(context.Background(), "", hub.Bar(os.Stderr))
+		if err != nil {
+			return nil, err
+		}
+		return encoder.LoadSigLIP(dir, precision)
+	}
 	dir, err := encoder.Locate(context.Background(), "", os.Stderr)
 	if err != nil {
-		return err
+		return nil, err
 	}
-	model, err := encoder.Load(dir, precision)
+	return encoder.Load(dir, precision)
+}
+
+func run(siglip bool, precision encoder.Precision, threads int) error {
+	model, err := load(siglip, precision)
 	if err != nil {
 		return err
 	}
@@ -55,7 +68,7 @@ func run(precision encoder.Precision, threads int) error {
 		for i := range count {
 			workers.Go(func() error {
 				img := &image.NRGBA{Pix: pixels[i*size:], Stride: 4 * side, Rect: image.Rect(0, 0, side, side)}
-				vectors[i] = model.Embed(img).View("class")
+				vectors[i] = model.Embed(img).Views[0].Values
 				return nil
 			})
 		}

@@ -23,6 +23,7 @@ type serveCommand struct {
 	addressFlags
 	questionFlags
 	conditionFlag
+	describeFlag
 	Strategy string `default:"auto" help:"How images are chosen: ${strategies}."`
 	projectFlag
 	featureFlags
@@ -130,7 +131,7 @@ func (c serveCommand) open(ctx context.Context, dir string, asked question.Quest
 				return err
 			}
 		}
-		return c.applyConditions(*questions)
+		return errors.Join(c.applyConditions(*questions), c.applyDescriptions(*questions))
 	})
 	if err != nil {
 		return nil, errors.Join(err, project.Close())

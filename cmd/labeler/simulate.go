@@ -39,6 +39,7 @@ type simulateCommand struct {
 	learnerFlags
 
 	questionFlags
+	describeFlag
 	featureFlags
 	wordsFlags
 	itemFlags
@@ -61,6 +62,9 @@ func (c simulateCommand) Run(ctx context.Context, streams console) error {
 	}
 	file, err := labelfile.Read(c.Labels, labelfile.ReadOptions{Asked: asked})
 	if err != nil {
+		return err
+	}
+	if err := c.applyDescriptions(file.Questions); err != nil {
 		return err
 	}
 	options := c.options(file)

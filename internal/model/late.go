@@ -11,7 +11,7 @@ import (
 // mean of the few items that look most like it in the main view stands in.
 const (
 	// leastArrived is the number of items that make a view worth using.
-	leastArrived = 256
+	leastArrived = 128
 	// mostStandIns bounds the items among which the nearest are sought.
 	mostStandIns      = 4096
 	standInNeighbours = 3

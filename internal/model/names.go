@@ -185,7 +185,7 @@ func (m *Online) Reworded(questions question.Questions) bool {
 
 func sameWording(a, b question.Question) bool {
 	return a.Name == b.Name && a.Unit == b.Unit && slices.EqualFunc(a.Classes, b.Classes, func(a, b question.Class) bool {
-		return a.Name == b.Name && a.Description == b.Description
+		return a.Name == b.Name && a.Description == b.Description && a.MergedInto == b.MergedInto
 	})
 }
 

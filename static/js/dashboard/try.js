@@ -43,7 +43,7 @@ function show(file, reply, questions) {
     reply.unfamiliar &&
       el("p", { class: "notice warn" }, "This photo is unlike the project's images, so do not trust these answers."),
     el("div", { class: "tried" }, photo(file, reply, drawn), answers(reply, questions)),
-    el("h3", {}, "The nearest labelled images"),
+    reply.nearest.length > 0 && el("h3", {}, "The nearest labelled images"),
     el(
       "ul",
       { class: "tiles" },
