@@ -13,7 +13,7 @@ import (
 )
 
 type exportCommand struct {
-	Format      string  `placeholder:"csv" help:"csv, xlsx, labels (each person's), jsonl, folders, coco, deeplabcut, label-studio, label-studio-config, camtrap-dp, timelapse, cvat, yolo or yolo-pose."`
+	Format      string  `placeholder:"csv" help:"One of ${formats}."`
 	Predictions bool    `help:"Add the model's answers where people gave none, marked as the model's."`
 	Precision   float64 `placeholder:"0.95" help:"With --predictions, keep only the classes that the audits show to be right this often."`
 	Question    string  `placeholder:"NAME" help:"Export only this question."`

@@ -13,6 +13,7 @@ import (
 
 	"github.com/alecthomas/kong"
 
+	"labeler/internal/labelfile"
 	"labeler/internal/model"
 )
 
@@ -68,7 +69,7 @@ func newParser(streams console) (*kong.Kong, error) {
 	return kong.New(&commands{},
 		kong.Name("labeler"),
 		kong.Description("Label a few images, and get answers for the rest. Start with: labeler demo, or labeler serve IMAGES"),
-		kong.Vars{"addr": defaultAddr, "strategies": strings.Join(model.Strategies(), ", ")},
+		kong.Vars{"addr": defaultAddr, "strategies": strings.Join(model.Strategies(), ", "), "formats": strings.Join(labelfile.FormatNames(), ", ")},
 		kong.Writers(streams.out, streams.err),
 		kong.ConfigureHelp(kong.HelpOptions{Compact: true}),
 	)

@@ -61,7 +61,7 @@ func readCOCO(b *builder, text []byte) error {
 func nameKeypoints(b *builder, file *cocoFile) {
 	counts := map[scalar]int{}
 	for _, annotation := range file.Annotations {
-		counts[annotation.Category] = max(counts[annotation.Category], min(len(annotation.Keypoints)/3, question.MaxPoints+1))
+		counts[annotation.Category] = max(counts[annotation.Category], min((len(annotation.Keypoints)+2)/3, question.MaxPoints+1))
 	}
 	for i, category := range file.Categories {
 		if n := counts[category.ID]; n > 0 && len(category.Keypoints) == 0 {
@@ -179,6 +179,9 @@ func readInstance(b *builder, annotation cocoAnnotation[scalar], image *cocoImag
 		}
 		row.Answers = question.Answers{answer}
 		row.size = newSize(image.Width, image.Height)
+	}
+	if reading.landmarks == nil && reading.classes == nil {
+		b.notef("Objects of the category %.80q are left out, since no question is about them.", reading.Name)
 	}
 	// An export's category for the points alone is no class.
 	if reading.classes != nil && (!b.Exported || reading.Name != reading.Supercategory || len(reading.Keypoints) == 0) {

@@ -80,6 +80,9 @@ func (b *binding) emptyAnswer(cantTell []string) (question.Answer, bool) {
 }
 
 func (r *csvReader) readAnswer(record record, b *binding, row *Row) error {
+	if b.flags {
+		return r.readFlags(record, b, row)
+	}
 	first := unguardText(record.cell(b.columns[0]))
 	if strings.EqualFold(first, question.UnnameableName) {
 		row.Unnameable = true

@@ -21,6 +21,7 @@ type binding struct {
 
 	source, check, annotator, labelledAt int
 
+	flags      bool            // its columns are one a class; see bindFlags
 	vouchedFor bool            // the user named it, and so takes its answers for people's
 	rounded    bool            // see noticeRounding
 	values     map[string]bool // see splitClasses
@@ -46,6 +47,9 @@ func (r *csvReader) bindQuestions() error {
 			if err := r.bindFreePoints(d); err != nil {
 				return err
 			}
+		}
+		if d.Traits().HasClasses && !d.found && !r.Exported {
+			r.bindFlags(d)
 		}
 		if d.asked && !d.found {
 			return question.Invalidf(d.Name, "the file has no column for this; its columns are %s", phrase.List(r.header.cells))
@@ -88,7 +92,11 @@ func (r *csvReader) bind(d *draft) error {
 			b.doubt = append(b.doubt, column)
 		}
 		for _, suffix := range confidenceSuffixes {
-			if column := r.claimDetail(about, name+suffix); column >= 0 && (r.unnameable >= 0 || r.holdsChances(column)) {
+			column := h.find(name + suffix)
+			if column < 0 || r.isWanted(column) || (suffix == "_score" && !r.holdsChances(column)) {
+				continue
+			}
+			if h.use(column, about); r.unnameable >= 0 || r.holdsChances(column) {
 				b.doubt = append(b.doubt, column)
 			}
 		}

@@ -25,10 +25,10 @@ func errModelOutput(column string) error {
 }
 
 // holdsChances reports whether a column holds numbers such as a model gives for how sure it is.
-// People write whole numbers or words.
+// People write words, grades or round percentages.
 func (r *csvReader) holdsChances(column int) bool {
 	most := pick(strings.Contains(r.header.keys[column], "score"), 1.0, 100)
-	fractional := false
+	exact := false
 	for _, row := range r.rows {
 		cell := strings.TrimSuffix(row.cell(column), "%")
 		if isMissing(cell) || cell == r.header.cell(column) {
@@ -38,9 +38,9 @@ func (r *csvReader) holdsChances(column int) bool {
 		if !(value >= 0 && value <= most) {
 			return false
 		}
-		fractional = fractional || value != math.Trunc(value)
+		exact = exact || value != math.Trunc(value) || (value > 10 && math.Mod(value, 5) != 0)
 	}
-	return fractional
+	return exact
 }
 
 // claimModelColumns sets aside the columns that hold a model's answers and confidences.
@@ -75,7 +75,7 @@ func (r *csvReader) hasWords() bool {
 // claimClassChances finds a classifier's table with a column a class, whose rows add up to one.
 func (r *csvReader) claimClassChances() {
 	columns := slices.DeleteFunc(r.header.free(), func(column int) bool {
-		return r.isWanted(column) || r.isCoordinate(column) || !r.holdsChances(column)
+		return r.isWanted(column) || r.isCoordinate(column) || !r.holdsChances(column) || r.holdsWholeNumbers(column, 0)
 	})
 	if len(columns) < 2 || slices.ContainsFunc(r.rows, func(row record) bool {
 		sum := 0.0

@@ -135,6 +135,14 @@ func Formats() []Format {
 	}}
 }
 
+// FormatNames lists the names that FormatFor takes.
+func FormatNames() (names []string) {
+	for _, format := range Formats() {
+		names = append(names, format.Name)
+	}
+	return names
+}
+
 // FormatFor returns the format with that name. Without a name it is CSV, unless the path's extension is another format's name.
 func FormatFor(name, path string) (Format, error) {
 	if name == "" {
@@ -148,9 +156,5 @@ func FormatFor(name, path string) (Format, error) {
 	if i := slices.IndexFunc(formats, func(f Format) bool { return f.Name == name }); i >= 0 {
 		return formats[i], nil
 	}
-	var names []string
-	for _, format := range formats {
-		names = append(names, format.Name)
-	}
-	return Format{}, question.Invalidf("format", "there is no format %q; the formats are %s", name, strings.Join(names, ", "))
+	return Format{}, question.Invalidf("format", "there is no format %q; the formats are %s", name, strings.Join(FormatNames(), ", "))
 }

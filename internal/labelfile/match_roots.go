@@ -59,10 +59,13 @@ func (m *matcher) rejectRivals(roots []*root, byName map[string]*root) {
 		switch {
 		case r.name == "":
 		case r.liesInAnother(byName), named && r.lastFolder() != ours[len(ours)-1], m.contradicts(r, ours):
-			r.doubt = fmt.Sprintf("it lies in %q, which is not the image folder; if it is, say --paths %[1]q=", r.name)
+			r.reject()
 		default:
 			open = append(open, r)
 		}
+	}
+	if len(roots) == 1 && len(open) == 1 && m.restsOnANumber(open[0], ours[len(ours)-1]) {
+		open[0].reject()
 	}
 	if len(open) < 2 {
 		return
@@ -91,6 +94,26 @@ func (m *matcher) rejectRivals(roots []*root, byName map[string]*root) {
 			r.doubt = fmt.Sprintf("the image folder could be %q or %q; say which, as in --paths %[1]q=", rivals[0].name, rivals[1].name)
 		}
 	}
+}
+
+func (r *root) reject() {
+	r.doubt = fmt.Sprintf("it lies in %q, which is not the image folder; if it is, say --paths %[1]q=", r.name)
+}
+
+// counterName matches the names that cameras and frame grabbers give anew in every folder.
+var counterName = regexp.MustCompile(`(?i)^(img|image|frame|dsc[fn]?|pict|imag|rcnx|ek)?[_ -]?\d+\.\w+$`)
+
+// restsOnANumber reports whether nothing but a counter speaks for taking one named folder for another, as with
+// north/IMG_0001.JPG in south. A name such as images says nothing of which folder it is.
+func (m *matcher) restsOnANumber(r *root, ours string) bool {
+	isNamed := func(folder string) bool {
+		return !wrappingFolder.MatchString(folder) && !splitFolder.MatchString(folder)
+	}
+	if m.foldersAreClasses || r.lastFolder() == ours || !isNamed(r.lastFolder()) || !isNamed(ours) || !counterName.MatchString(m.index.paths[r.example.index]) {
+		return false
+	}
+	_, known := m.sameFile(r)
+	return !known
 }
 
 func (r *root) folders() []string  { return strings.Split(strings.Trim(foldPath(r.name), "/"), "/") }

@@ -30,6 +30,7 @@ func TestMatch(t *testing.T) {
 		"another of a series":      {names: "video2/001.jpg", location: "/work/video1", want: "[-1]"},
 		"another of one parent":    {names: "labeled-data/reach/001.jpg", location: "/work/labeled-data/walk", want: "[-1]"},
 		"another year's":           {names: "/x/2023/cam/001.jpg", location: "/y/2024/cam", want: "[-1]"},
+		"another by name":          {names: "north/001.jpg", location: "/work/south", want: "[-1]"},
 		"a renamed folder":         {names: "labeled-data/reach/001.jpg", location: "/work/frames", want: "[0]"},
 		"ours among others":        {names: "walk/001.jpg reach/001.jpg reach/003.jpg", location: "/work/walk", want: "[0 -1 -1]"},
 		"one of a series, unknown": {names: "video1/001.jpg video2/003.jpg", want: "[-1 -1]"},

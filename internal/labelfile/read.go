@@ -150,7 +150,7 @@ func readBytes(b *builder, data []byte) error {
 func decodeText(data []byte) ([]byte, error) {
 	text, _, err := transform.Bytes(transform.Chain(unicode.BOMOverride(transform.Nop), encoding.UTF8Validator), data)
 	if err != nil {
-		return nil, invalid(`line %d is not UTF-8 text; save the file as "CSV UTF-8" or as xlsx`, 1+bytes.Count(text, []byte("\n")))
+		return nil, invalid(`line %d is not UTF-8 text; save the file as UTF-8 (in a spreadsheet, as "CSV UTF-8" or xlsx)`, 1+bytes.Count(text, []byte("\n")))
 	}
 	return text, nil
 }

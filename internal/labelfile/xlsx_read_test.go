@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"io"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/xuri/excelize/v2"
@@ -17,9 +18,11 @@ const (
 		`<si><r><t xml:space="preserve">red </t></r><r><rPr><b/></rPr><t>fox</t></r><rPh><t>kitsune</t></rPh></si></sst>`
 )
 
+var blankWorkbook = sync.OnceValues(func() (*bytes.Buffer, error) { return excelize.NewFile().WriteToBuffer() })
+
 // workbookWith returns a workbook whose sheet is the given XML.
 func workbookWith(t testing.TB, sheet string) []byte {
-	blank := must(excelize.NewFile().WriteToBuffer())(t).Bytes()
+	blank := must(blankWorkbook())(t).Bytes()
 	parts := map[string]string{}
 	for _, part := range must(zip.NewReader(bytes.NewReader(blank), int64(len(blank))))(t).File {
 		parts[part.Name] = string(must(io.ReadAll(must(part.Open())(t)))(t))
