@@ -75,7 +75,8 @@ func (a auto) Criterion(l *Learner, held []int) Criterion {
 	if a.yesOrNo {
 		weighByClosestDecision(l, doubt, turn)
 	}
-	picks, noise := 1, l.model.Noise()
+	picks := 1
+	noise := l.model.Noise()
 	for picks < emocPicks && a.aimOf(l, turn+picks) == improve {
 		picks++
 	}
@@ -128,13 +129,16 @@ func (a auto) assess(l *Learner) (chances, gaps []float32) {
 
 // twoBest returns each image's largest class mean, and its lead over the next. A class not yet seen has the mean 0.
 func twoBest(l *Learner) (best, gaps []float32) {
-	best, gaps = make([]float32, l.mean.Cols), make([]float32, l.mean.Cols)
+	best = make([]float32, l.mean.Cols)
+	gaps = make([]float32, l.mean.Cols)
 	Parallel(len(best), 1<<11, func(lo, hi int) {
-		first, second := best[lo:hi], make([]float32, hi-lo)
+		first := best[lo:hi]
+		second := make([]float32, hi-lo)
 		for output := FirstAnswer; output < l.mean.Rows; output++ {
 			for j, mean := range l.mean.Row(output)[lo:hi] {
 				if mean > second[j] {
-					first[j], second[j] = max(mean, first[j]), min(mean, first[j])
+					second[j] = min(mean, first[j])
+					first[j] = max(mean, first[j])
 				}
 			}
 		}
@@ -153,7 +157,8 @@ func weighByGap(doubt, gaps []float32, sharpness float32) {
 	for j, chance := range doubt {
 		doubt[j] *= sqrt(chance)
 	}
-	closeness, mean := make([]float32, len(gaps)), simd.Dot(gaps, doubt)/simd.Dot(filled(len(doubt), 1), doubt)
+	closeness := make([]float32, len(gaps))
+	mean := simd.Dot(gaps, doubt) / simd.Dot(filled(len(doubt), 1), doubt)
 	simd.Scale(closeness, -sharpness/(mean+1e-6), gaps)
 	simd.Exp(closeness)
 	for j, c := range closeness {

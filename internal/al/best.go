@@ -19,7 +19,8 @@ func Best(scores []float32, k int, seed uint64, open func(i int) bool) []int {
 		return cmp.Compare(shuffled(a, seed), shuffled(b, seed))
 	}
 	var kept []int
-	bar, last := float32(math.Inf(-1)), -1
+	bar := float32(math.Inf(-1))
+	last := -1
 	trim := func() {
 		slices.SortFunc(kept, order)
 		kept = kept[:min(k, len(kept))]

@@ -54,7 +54,8 @@ func newChangeTable(process Process, work points, candidates int, reference []in
 // weigh readies the table for a choice. New weights void the estimates, so every row is summed afresh.
 func (t *changeTable) weigh(weights []float32, power float64) {
 	if power != t.power || !slices.Equal(weights, t.weights) {
-		t.weights, t.power = slices.Clone(weights), power
+		t.weights = slices.Clone(weights)
+		t.power = power
 		cells := len(t.norm) * len(t.reference)
 		t.lazy = cells > eagerCells || power != 1 && power != 2 && cells > eagerCells/powerCost
 		t.flush()
@@ -73,7 +74,8 @@ func (t *changeTable) subtract(factor Matrix) {
 		return
 	}
 	for k := range factor.Rows {
-		length, drift := t.rowNorm(onReference.Row(k)), t.drift
+		length := t.rowNorm(onReference.Row(k))
+		drift := t.drift
 		for j, f := range factor.Row(k)[:len(drift)] {
 			drift[j] += length * length * f * f
 		}
@@ -88,7 +90,8 @@ func (t *changeTable) flush() {
 		terms.SetColumns(simd.Matrix(t.pendingReference))
 	}
 	Parallel(len(t.norm), 12*(1+(1<<12)/len(t.reference)), func(lo, hi int) {
-		band, factors := t.covariance.Slice(lo, hi), t.pending.Columns(lo, hi).Transpose()
+		band := t.covariance.Slice(lo, hi)
+		factors := t.pending.Columns(lo, hi).Transpose()
 		for j := lo; j < hi; j++ {
 			clear(factors.Row(j - lo)[:t.applied[j]])
 		}
@@ -101,7 +104,8 @@ func (t *changeTable) flush() {
 		}
 	})
 	clear(t.applied)
-	t.pending.Rows, t.pendingReference.Rows = 0, 0
+	t.pending.Rows = 0
+	t.pendingReference.Rows = 0
 }
 
 // refresh brings some rows up to date.
@@ -123,9 +127,12 @@ func (t *changeTable) refresh(rows []int) {
 
 // settle applies the last len(factors) deferred updates to a row, and sums it.
 func (t *changeTable) settle(j int, factors []float32) {
-	row, terms := t.covariance.Row(j), t.pendingReference.Slice(t.pending.Rows-len(factors), t.pending.Rows)
+	row := t.covariance.Row(j)
+	terms := t.pendingReference.Slice(t.pending.Rows-len(factors), t.pending.Rows)
 	simd.Combine(row, factors, terms.Data, terms.Stride)
-	t.norm[j], t.drift[j], t.applied[j] = t.rowNorm(row), 0, uint8(t.pending.Rows)
+	t.norm[j] = t.rowNorm(row)
+	t.drift[j] = 0
+	t.applied[j] = uint8(t.pending.Rows)
 }
 
 func (t *changeTable) current(j int) bool { return int(t.applied[j]) == t.pending.Rows }
@@ -133,7 +140,8 @@ func (t *changeTable) current(j int) bool { return int(t.applied[j]) == t.pendin
 // estimate returns change(j) if the row is current, and otherwise seldom less. An update
 // removes a component from a row, so its norm shrinks about as Pythagoras says.
 func (t *changeTable) estimate(j int) float32 {
-	norm, drift := t.norm[j], t.drift[j]
+	norm := t.norm[j]
+	drift := t.drift[j]
 	if left := norm*norm - drift; left > 0 {
 		return raise(sqrt(left)+alignment*sqrt(drift), t.power)
 	}

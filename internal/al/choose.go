@@ -23,7 +23,8 @@ func (l *Learner) Choose(n int, held []int, eligible func(j int) bool) []int {
 		for _, j := range round {
 			taken[j] = true
 		}
-		picks, held = append(picks, round...), append(held, round...)
+		picks = append(picks, round...)
+		held = append(held, round...)
 	}
 	return picks
 }
@@ -70,7 +71,7 @@ func (l *Learner) prepare(c Criterion) {
 
 // leaders returns the k best open candidates. With held images it only estimates
 // their change: it takes each covariance to shrink as the variance does.
-func (l *Learner) leaders(c Criterion, o outlook, k int, open func(j int) bool) []int {
+func (l *Learner) leaders(c Criterion, o heldPosterior, k int, open func(j int) bool) []int {
 	scores := make([]float32, l.candidates)
 	score := func(j int) float32 {
 		v := o.variance[j]

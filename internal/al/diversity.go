@@ -13,7 +13,8 @@ func (d *densityDiversity) Criterion(l *Learner, held []int) Criterion {
 	if d.similarity == nil {
 		d.similarity = newSimilarity(l)
 	}
-	scores, nearest := minMaxScaled(d.density), minMaxScaled(d.toLabelled(l, held))
+	scores := minMaxScaled(d.density)
+	nearest := minMaxScaled(d.toLabelled(l, held))
 	for j, density := range scores {
 		scores[j] = d.lambda*(1-nearest[j]) + (1-d.lambda)*density
 	}

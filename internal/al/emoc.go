@@ -46,7 +46,8 @@ func (e *emoc) continuousGain(l *Learner, noise float32) func(j int, v float32) 
 	if l.refusals == 0 {
 		return gain
 	}
-	ones, refused := l.mean.Row(Ones), l.mean.Row(Refused)
+	ones := l.mean.Row(Ones)
+	refused := l.mean.Row(Refused)
 	return func(j int, v float32) float32 {
 		lead := ones[j] - 2*refused[j]
 		var chances [2]float32
@@ -64,7 +65,9 @@ func (e *emoc) classGain(l *Learner, noise float32) func(j int, v float32) float
 	if e.density == nil {
 		e.density = kernelDensity(l)
 	}
-	rivals, ones, classes := l.rivals(), l.mean.Row(Ones), l.mean.Rows-FirstAnswer
+	rivals := l.rivals()
+	ones := l.mean.Row(Ones)
+	classes := l.mean.Rows - FirstAnswer
 	return func(j int, v float32) float32 {
 		if classes == 0 {
 			return e.density[j] / raise(v+noise, e.Power)
@@ -89,7 +92,8 @@ func (e *emoc) classGain(l *Learner, noise float32) func(j int, v float32) float
 // kernelDensity is mean_x max(κ(x,j), 0) over the reference images.
 func kernelDensity(l *Learner) []float32 {
 	kernel, _ := l.guide.prior()
-	reference, ones := l.work.x.Gather(l.reference), filled(len(l.reference), 1)
+	reference := l.work.x.Gather(l.reference)
+	ones := filled(len(l.reference), 1)
 	density := make([]float32, l.candidates)
 	inBlocks(l.candidates, locateBlock, func(lo, hi int) {
 		k := kernel.Between(l.work.x.Slice(lo, hi), reference)

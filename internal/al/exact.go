@@ -67,12 +67,15 @@ func (e *exact) covariance(a, b points) Matrix {
 
 func (e *exact) observe(p points, y Matrix) update {
 	u := newUpdate(e, p, e.covariance(p, p), e.variance(p), y)
-	before, after := e.support.Rows, e.support.Rows+y.Rows
+	before := e.support.Rows
+	after := e.support.Rows + y.Rows
 
 	// L⁻¹ gains the rows [−(K+sI)⁻¹k(j), 1]/√(v+s): the vector in [R] eq. 3.
 	rows := nextRows(e.inverseRoot, p.basis, u.whitener)
-	e.support, e.inverseRoot = e.support.appended(p.x), e.inverseRoot.appended(rows)
-	e.whitened, e.alpha = e.whitened.resized(y.Cols, after), e.alpha.resized(y.Cols, after)
+	e.support = e.support.appended(p.x)
+	e.inverseRoot = e.inverseRoot.appended(rows)
+	e.whitened = e.whitened.resized(y.Cols, after)
+	e.alpha = e.alpha.resized(y.Cols, after)
 	e.whitened.Columns(before, after).set(u.innovation)
 	addCombination(e.alpha, u.innovation, rows)
 	return u
@@ -82,7 +85,8 @@ func (e *exact) fit(ctx context.Context, x, y Matrix) {
 	if e.support.Rows == 0 && e.limit > 0 && x.Rows > e.limit {
 		early := x.Rows - (e.limit - e.anchors)
 		*e = *summarise(ctx, e.kernel, e.noise, x.Slice(0, early), y.Slice(0, early), e.anchors)
-		x, y = x.Slice(early, x.Rows), y.Slice(early, y.Rows)
+		x = x.Slice(early, x.Rows)
+		y = y.Slice(early, y.Rows)
 	}
 	n := e.support.Rows
 	room := n + x.Rows
@@ -110,8 +114,10 @@ func (e *exact) follow(p *points, factor Matrix) {
 // leaveOneOut is μ₋ᵢ = yᵢ − αᵢ/dᵢ and v₋ᵢ = 1/dᵢ − s, where d is the diagonal of (K+sI)⁻¹.
 // A summarised label is left out of the summary, and predicted by that alone.
 func (e *exact) leaveOneOut(positions []int, x, y Matrix) (Matrix, []float32) {
-	mean, variance := y.resized(y.Rows, y.Cols), make([]float32, y.Rows)
-	summarised, shift := 0, 0
+	mean := y.resized(y.Rows, y.Cols)
+	variance := make([]float32, y.Rows)
+	summarised := 0
+	shift := 0
 	if s := e.summary; s != nil {
 		summarised, _ = slices.BinarySearch(positions, s.labels)
 		shift = s.features.anchors.Rows - s.labels
@@ -139,6 +145,7 @@ func (e *exact) leaveOneOut(positions []int, x, y Matrix) (Matrix, []float32) {
 
 func (e *exact) clone() Process {
 	c := *e
-	c.support, c.inverseRoot = e.support.clipped(), e.inverseRoot.clipped()
+	c.support = e.support.clipped()
+	c.inverseRoot = e.inverseRoot.clipped()
 	return &c
 }

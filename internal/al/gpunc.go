@@ -4,7 +4,9 @@ package al
 type gpUncertainty struct{}
 
 func (gpUncertainty) Criterion(l *Learner, _ []int) Criterion {
-	rivals, ones, noise := l.rivals(), l.mean.Row(Ones), l.model.Noise()
+	rivals := l.rivals()
+	ones := l.mean.Row(Ones)
+	noise := l.model.Noise()
 	if len(rivals) == 0 {
 		return random{}.Criterion(l, nil)
 	}

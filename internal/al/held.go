@@ -12,9 +12,9 @@ const (
 	twinShare = 0.8
 )
 
-// outlook is the posterior as it will be once the held images have labels. The
+// heldPosterior is the posterior as it will be once the held images have labels. The
 // covariance does not depend on those labels, so it is known already.
-type outlook struct {
+type heldPosterior struct {
 	// factor has a row f for each held image; the covariance is c(x,z) − Σ f(x)f(z).
 	factor   Matrix
 	variance []float32
@@ -23,11 +23,11 @@ type outlook struct {
 }
 
 // condition treats the held images as labelled, jointly. It commits nothing, so a hold can end without a trace.
-func (l *Learner) condition(held []int) outlook {
+func (l *Learner) condition(held []int) heldPosterior {
 	held = held[max(len(held)-maxHeld, 0):]
 	maps.DeleteFunc(l.columns, func(j int, _ []float32) bool { return !slices.Contains(held, j) })
 	if len(held) == 0 {
-		return outlook{variance: l.variance}
+		return heldPosterior{variance: l.variance}
 	}
 	columns := l.covariances(held, func(positions []int) points { return l.work.gather(gather(held, positions)) })
 	for i, j := range held {
@@ -36,7 +36,7 @@ func (l *Learner) condition(held []int) outlook {
 		}
 	}
 	whitener := smallInverseRoot(columns.gatherColumns(held), gather(l.variance, held), l.model.Noise())
-	o := outlook{factor: Multiply(whitener, columns), variance: slices.Clone(l.variance), twin: make([]bool, l.candidates)}
+	o := heldPosterior{factor: Multiply(whitener, columns), variance: slices.Clone(l.variance), twin: make([]bool, l.candidates)}
 	explain(o.variance, o.factor)
 	Parallel(l.candidates, 1<<12, func(lo, hi int) {
 		for i, h := range held {

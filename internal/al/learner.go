@@ -58,11 +58,13 @@ func NewLearner(model *Model, candidates Matrix, plan Plan) *Learner {
 	}
 	if plan.Anchors > 0 {
 		kernel, noise := l.guide.prior()
-		l.base, l.guide = l.guide.clone(), summarise(context.Background(), kernel, noise, model.x, NewMatrix(model.x.Rows, 0), plan.Anchors)
+		l.base = l.guide.clone()
+		l.guide = summarise(context.Background(), kernel, noise, model.x, NewMatrix(model.x.Rows, 0), plan.Anchors)
 	}
 	var x Matrix
 	x, l.reference = plan.Reference.choose(candidates, plan.Seed)
-	l.work.x, l.mean = x, NewMatrix(model.y.Cols, x.Rows)
+	l.work.x = x
+	l.mean = NewMatrix(model.y.Cols, x.Rows)
 	inBlocks(x.Rows, locateBlock, func(lo, hi int) {
 		p := l.guide.locate(x.Slice(lo, hi))
 		if lo == 0 {

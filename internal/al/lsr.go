@@ -90,13 +90,15 @@ func (r *lsr) fit(ctx context.Context, x, y Matrix) {
 }
 
 func (r *lsr) solve(information, evidence Matrix, labels int) {
-	r.spread, r.labels = inverse(information, 1), labels
+	r.spread = inverse(information, 1)
+	r.labels = labels
 	r.weights = Product(evidence, r.spread)
 }
 
 // normalEquations returns the lower triangle of Σ φφᵀ/s, and Σ yφᵀ/s.
 func normalEquations(ctx context.Context, features func(Matrix) Matrix, width int, noise float32, x, y Matrix) (information, evidence Matrix) {
-	information, evidence = NewMatrix(width, width), NewMatrix(y.Cols, width)
+	information = NewMatrix(width, width)
+	evidence = NewMatrix(y.Cols, width)
 	inBlocks(x.Rows, locateBlock, func(lo, hi int) {
 		if ctx.Err() != nil {
 			return
@@ -121,12 +123,14 @@ func (r *lsr) follow(*points, Matrix) {}
 
 // leaveOneOut is μ₋ᵢ = yᵢ − (yᵢ − μᵢ)/(1 − hᵢ), with the leverage h = φᵀA⁻¹φ.
 func (r *lsr) leaveOneOut(_ []int, x, y Matrix) (Matrix, []float32) {
-	mean, variance := y.resized(y.Rows, y.Cols), make([]float32, y.Rows)
+	mean := y.resized(y.Rows, y.Cols)
+	variance := make([]float32, y.Rows)
 	inBlocks(x.Rows, locateBlock, func(lo, hi int) {
 		p := r.locate(x.Slice(lo, hi))
 		errors := y.Slice(lo, hi).minus(r.meanAt(p))
 		for i, v := range r.variance(p) {
-			rest, phi := max(1-v/r.noise, 1e-6), p.basis.Row(i)
+			rest := max(1-v/r.noise, 1e-6)
+			phi := p.basis.Row(i)
 			simd.Axpy(-1/rest, errors.Row(i), mean.Row(lo+i))
 			// Nyström features leave part of the prior variance unexpressed.
 			variance[lo+i] = v/rest + max(r.kernel.Self(p.x.Row(i))-simd.Dot(phi, phi), 0)

@@ -28,7 +28,8 @@ func (m *mahalanobis) Criterion(l *Learner, _ []int) Criterion {
 
 func (m *mahalanobis) learn(labelled Matrix) {
 	before := m.linear.model.x.Rows
-	terms, at := NewMatrix(labelled.Rows-before, labelled.Cols), []int(nil)
+	terms := NewMatrix(labelled.Rows-before, labelled.Cols)
+	at := []int(nil)
 	for k := range terms.Rows {
 		n := float32(before + k + 1)
 		offset := labelled.Slice(before+k, before+k+1).resized(1, labelled.Cols).Data

@@ -13,7 +13,8 @@ func smallestGap(l *Learner, values [][]float32) Criterion {
 		return random{}.Criterion(l, nil)
 	}
 	return Criterion{Gain: func(j int, _ float32) float32 {
-		first, second := float32(math.Inf(-1)), float32(math.Inf(-1))
+		first := float32(math.Inf(-1))
+		second := float32(math.Inf(-1))
 		for _, class := range values {
 			if value := class[j]; value > first {
 				first, second = value, first

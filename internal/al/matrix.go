@@ -53,7 +53,8 @@ func (m Matrix) Gather(rows []int) Matrix {
 func (m Matrix) gatherColumns(columns []int) Matrix {
 	out := NewMatrix(m.Rows, len(columns))
 	for i := range m.Rows {
-		from, to := m.Row(i), out.Row(i)
+		from := m.Row(i)
+		to := out.Row(i)
 		for k, column := range columns {
 			to[k] = from[column]
 		}
@@ -108,7 +109,8 @@ func (m Matrix) grown(rows, cols int) Matrix {
 		}
 		m = m.resized(room(max(m.Rows, len(m.Data)/max(m.Stride, 1)), rows), room(m.Stride, cols))
 	}
-	m.Rows, m.Cols = rows, cols
+	m.Rows = rows
+	m.Cols = cols
 	return m
 }
 

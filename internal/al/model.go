@@ -78,7 +78,8 @@ func (m *Model) Fit(ctx context.Context, x, y Matrix) {
 // record teaches all processes but the first, and returns the targets for that one.
 func (m *Model) record(ctx context.Context, x, y Matrix) Matrix {
 	m.widen(y.Cols)
-	m.x, m.y = m.x.appended(x), m.y.appended(y)
+	m.x = m.x.appended(x)
+	m.y = m.y.appended(y)
 	m.split(y)
 	known := zeroMissing(y)
 	for i, process := range m.processes[1:] {
@@ -119,7 +120,8 @@ func (m *Model) split(y Matrix) {
 				next.owner = len(m.processes)
 				m.processes = append(m.processes, m.processes[parent].clone())
 			}
-			at, branches = len(branches), append(branches, next)
+			at = len(branches)
+			branches = append(branches, next)
 		}
 		m.owner[o] = branches[at].owner
 	}

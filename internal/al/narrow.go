@@ -30,18 +30,21 @@ func newNarrow(m Matrix) *narrow {
 // rounded makes rows as long as they can be while the product of two fits in 32 bits.
 func rounded(m Matrix) *narrow {
 	const longest = 45_000
-	rows, width := (m.Rows+3)&^3, simd.Padded(m.Cols)
+	rows := (m.Rows + 3) &^ 3
+	width := simd.Padded(m.Cols)
 	n := &narrow{data: make([]int16, rows*width), width: width, unit: make([]float32, rows)}
 	Parallel(m.Rows, 256, func(lo, hi int) {
 		for i := lo; i < hi; i++ {
-			row, largest := m.Row(i), float32(1e-20)
+			row := m.Row(i)
+			largest := float32(1e-20)
 			for _, v := range row {
 				if abs(v) > largest {
 					largest = abs(v)
 				}
 			}
 			n.unit[i] = max(largest/math.MaxInt16, sqrt(simd.Dot(row, row))/longest)
-			scale, to := 1/n.unit[i], n.data[i*width:][:len(row)]
+			scale := 1 / n.unit[i]
+			to := n.data[i*width:][:len(row)]
 			for d, v := range row {
 				to[d] = int16(math.RoundToEven(float64(v * scale)))
 			}
@@ -55,7 +58,8 @@ func (n *narrow) product(a, full Matrix) Matrix {
 	if n == nil || a.Rows > 2*fewRows || a.Rows == 0 {
 		return Product(a, full)
 	}
-	queries, out := rounded(a), NewMatrix(a.Rows, full.Rows)
+	queries := rounded(a)
+	out := NewMatrix(a.Rows, full.Rows)
 	Parallel(len(n.unit), 4*(1+(1<<17)/n.width), func(lo, hi int) {
 		var dots [4]int32
 		quarter := (hi - lo) / 4

@@ -51,7 +51,8 @@ func (n *Neighbours) Nearest(queries Matrix, k int) [][]int {
 			visitors[at] = append(visitors[at], q)
 		}
 	}
-	nearest, best := make([][]int, queries.Rows), make([][]float32, queries.Rows)
+	nearest := make([][]int, queries.Rows)
+	best := make([][]float32, queries.Rows)
 	for at, c := range n.cells {
 		for block := range slices.Chunk(visitors[at], locateBlock) {
 			dots := Product(queries.Gather(block), c.x)
@@ -73,13 +74,15 @@ func mergeNearest(nearest []int, best []float32, rows []int, dots []float32, k i
 			if dot <= best[k-1] {
 				continue
 			}
-			nearest, best = nearest[:k-1], best[:k-1]
+			nearest = nearest[:k-1]
+			best = best[:k-1]
 		}
 		at := len(best)
 		for at > 0 && best[at-1] < dot {
 			at--
 		}
-		nearest, best = slices.Insert(nearest, at, rows[i]), slices.Insert(best, at, dot)
+		nearest = slices.Insert(nearest, at, rows[i])
+		best = slices.Insert(best, at, dot)
 	}
 	return nearest, best
 }

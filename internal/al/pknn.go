@@ -35,7 +35,8 @@ func (p *pknn) Criterion(l *Learner, _ []int) Criterion {
 func (p *pknn) learn(l *Learner) {
 	kernel, _ := l.guide.prior()
 	x, y := l.model.Labels()
-	x, y = x.Slice(p.labelled, x.Rows), zeroMissing(y.Slice(p.labelled, y.Rows))
+	x = x.Slice(p.labelled, x.Rows)
+	y = zeroMissing(y.Slice(p.labelled, y.Rows))
 	p.labelled += x.Rows
 	p.sums = p.sums.grown(y.Cols, l.candidates)
 	p.counts = append(p.counts, make([]float32, y.Cols-len(p.counts))...)

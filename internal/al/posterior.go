@@ -39,7 +39,8 @@ func (p Posterior) Variance(i, output int) float32 { return p.variance[p.owner[o
 func (m *Model) Predict(x Matrix, withVariance bool) Posterior {
 	posterior := Posterior{owner: m.owner}
 	for _, process := range m.processes {
-		mean, variance := NewMatrix(x.Rows, len(m.owner)), []float32(nil)
+		mean := NewMatrix(x.Rows, len(m.owner))
+		variance := []float32(nil)
 		inBlocks(x.Rows, locateBlock, func(lo, hi int) {
 			if !withVariance {
 				mean.Slice(lo, hi).set(process.Mean(x.Slice(lo, hi)))
@@ -49,7 +50,8 @@ func (m *Model) Predict(x Matrix, withVariance bool) Posterior {
 			mean.Slice(lo, hi).set(process.meanAt(p))
 			variance = append(variance, process.variance(p)...)
 		})
-		posterior.mean, posterior.variance = append(posterior.mean, mean), append(posterior.variance, variance)
+		posterior.mean = append(posterior.mean, mean)
+		posterior.variance = append(posterior.variance, variance)
 	}
 	return posterior
 }
@@ -75,13 +77,16 @@ func (m *Model) leaveOneOut(process Process, learnt, labels []int) (Matrix, []fl
 	var inside, positions, outside []int
 	for k, label := range labels {
 		if position, found := slices.BinarySearch(learnt, label); found {
-			inside, positions = append(inside, k), append(positions, position)
+			inside = append(inside, k)
+			positions = append(positions, position)
 		} else {
 			outside = append(outside, k)
 		}
 	}
-	x, y := m.x.Gather(labels), zeroMissing(m.y.Gather(labels))
-	mean, variance := NewMatrix(y.Rows, y.Cols), make([]float32, y.Rows)
+	x := m.x.Gather(labels)
+	y := zeroMissing(m.y.Gather(labels))
+	mean := NewMatrix(y.Rows, y.Cols)
+	variance := make([]float32, y.Rows)
 	place := func(at []int, means Matrix, variances []float32) {
 		for i, k := range at {
 			copy(mean.Row(k), means.Row(i))

@@ -80,7 +80,8 @@ func addCombination(out, factors, rows Matrix) {
 		return
 	}
 	Parallel(out.Cols, max(combinationStrip, (1<<16)/(out.Rows*rows.Rows)), func(lo, hi int) {
-		to, from := out.Columns(lo, hi), rows.Columns(lo, hi)
+		to := out.Columns(lo, hi)
+		from := rows.Columns(lo, hi)
 		if out.Rows <= 3*fewRows || rows.Rows <= fewRows {
 			inBlocks(rows.Rows, streams, func(first, last int) {
 				for i := range to.Rows {

@@ -12,19 +12,22 @@ func loneliestRefusal(l *Learner) []float32 {
 	x, y := l.model.Labels()
 	refused := slices.DeleteFunc(Sequence(0, y.Rows), func(i int) bool { return y.At(i, Refused) == 0 })
 	refused = refused[max(len(refused)-recheckedRefusals, 0):]
-	toLabels, toCandidates := Product(x.Gather(refused), x), Product(x.Gather(refused), l.work.x.Slice(0, l.candidates))
+	toLabels := Product(x.Gather(refused), x)
+	toCandidates := Product(x.Gather(refused), l.work.x.Slice(0, l.candidates))
 	var loneliest []float32
 	most := graphNeighbours
 	for k, i := range refused {
 		toLabels.Row(k)[i] = -1
-		nearestLabel, nearer := slices.Max(toLabels.Row(k)), 0
+		nearestLabel := slices.Max(toLabels.Row(k))
+		nearer := 0
 		for _, closeness := range toCandidates.Row(k) {
 			if closeness > nearestLabel {
 				nearer++
 			}
 		}
 		if nearer > most {
-			loneliest, most = toCandidates.Row(k), nearer
+			loneliest = toCandidates.Row(k)
+			most = nearer
 		}
 	}
 	return loneliest

@@ -21,7 +21,8 @@ func inverseRoot(a Matrix, noise float32) Matrix {
 // nextRows returns the rows that L⁻¹ gains when the matrix gains rows k. It takes
 // their basis L⁻¹k, and the inverse root of what the earlier rows leave unexplained.
 func nextRows(inverse, basis, whitener Matrix) Matrix {
-	before, after := inverse.Rows, inverse.Rows+basis.Rows
+	before := inverse.Rows
+	after := inverse.Rows + basis.Rows
 	weights := NewMatrix(basis.Rows, before)
 	addTriangularCombination(weights, basis, inverse)
 	rows := NewMatrix(basis.Rows, after)
@@ -34,7 +35,8 @@ func nextRows(inverse, basis, whitener Matrix) Matrix {
 // the noise, so one that rounding puts there is raised, where a general factorisation would give up.
 func smallInverseRoot(covariance Matrix, variance []float32, noise float32) Matrix {
 	n := covariance.Rows
-	root, inverse := make([]float64, n*n), make([]float64, n*n)
+	root := make([]float64, n*n)
+	inverse := make([]float64, n*n)
 	out := NewMatrix(n, n)
 	for i := range n {
 		row := root[i*n:][:i+1]

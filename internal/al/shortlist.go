@@ -20,7 +20,7 @@ type shortlist struct {
 	out []bool
 }
 
-func (l *Learner) newShortlist(c Criterion, o outlook, rows []int) *shortlist {
+func (l *Learner) newShortlist(c Criterion, o heldPosterior, rows []int) *shortlist {
 	s := &shortlist{
 		l: l, c: c, rows: rows,
 		covariance: l.change.covariance.Gather(rows),

@@ -52,7 +52,7 @@ func (s Source) File(ctx context.Context) (*modelfile.File, error) {
 
 func (s Source) taught(q *question.Question) modelfile.Taught {
 	taught := modelfile.Taught{ByClass: map[string]int{}}
-	for _, verdict := range s.Model.Lessons() {
+	for _, verdict := range s.Model.Taught() {
 		if verdict.Covers(q.ID) {
 			taught.Labels++
 		}

@@ -86,8 +86,8 @@ func (p *Project) ReservedImages() []question.ImageID {
 }
 
 // SetAuditsOnly has every task be an audit, for as long as ReservedImages has any.
-func (p *Project) SetAuditsOnly(only bool) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.queue.SetAuditsOnly(only)
+func (s *state) SetAuditsOnly(only bool) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.queue.SetAuditsOnly(only)
 }

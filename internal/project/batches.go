@@ -157,18 +157,18 @@ func CountBatches(l *ledger.Ledger, images *catalog.Catalog, batches sampling.Ba
 }
 
 // Batches counts each batch.
-func (p *Project) Batches() []Batch {
-	p.mu.RLock()
-	defer p.mu.RUnlock()
-	batches := batchesIn(p.queue, p.sampling.Batches)
-	for _, id := range p.missing {
-		if _, embedded := p.features.Row(id); embedded {
-			batches[p.sampling.Batches.Of(id)].Images--
+func (s *state) Batches() []Batch {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	batches := batchesIn(s.queue, s.sampling.Batches)
+	for _, id := range s.missing {
+		if _, embedded := s.features.Row(id); embedded {
+			batches[s.sampling.Batches.Of(id)].Images--
 		}
 	}
-	if last := &batches[len(batches)-1]; p.progress.Busy && !p.sampling.Batches.Complete {
-		last.Images += p.progress.Images - p.progress.Embedded
-		last.Unlabelled += p.progress.Images - p.progress.Embedded
+	if last := &batches[len(batches)-1]; s.progress.Busy && !s.sampling.Batches.Complete {
+		last.Images += s.progress.Images - s.progress.Embedded
+		last.Unlabelled += s.progress.Images - s.progress.Embedded
 	}
 	return batches
 }

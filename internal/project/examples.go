@@ -24,12 +24,12 @@ type Example struct {
 
 // Examples returns a few images of each class, or spread along a slider in rising order.
 // They come from the oldest labels that still stand, so that they seldom change.
-func (p *Project) Examples(q *question.Question) (examples []Example) {
+func (s *state) Examples(q *question.Question) (examples []Example) {
 	traits := q.Traits()
 	if !traits.HasClasses && !traits.HasRange {
 		return nil
 	}
-	p.ReadLedger(func(l *ledger.Ledger) { examples = oldestAnswers(l, q) })
+	s.ReadLedger(func(l *ledger.Ledger) { examples = oldestAnswers(l, q) })
 	if traits.HasRange {
 		return spread(examples)
 	}
@@ -71,7 +71,8 @@ func spread(examples []Example) (picked []Example) {
 		return nil
 	}
 	byValue := func(a, b Example) int { return cmp.Compare(a.Value, b.Value) }
-	low, high := slices.MinFunc(examples, byValue).Value, slices.MaxFunc(examples, byValue).Value
+	low := slices.MinFunc(examples, byValue).Value
+	high := slices.MaxFunc(examples, byValue).Value
 	for i := range examplesEach {
 		target := low + (high-low)*float64(i)/(examplesEach-1)
 		picked = append(picked, slices.MinFunc(examples, func(a, b Example) int {

@@ -50,7 +50,8 @@ func discovering(l *ledger.Ledger, q *question.Question) bool {
 
 // needsTeaching reports whether the latest screens call for more single labels than have come.
 func needsTeaching(l *ledger.Ledger, q *question.Question) bool {
-	owed, log := 0, l.Log()
+	owed := 0
+	log := l.Log()
 	for range teachingWindow {
 		if len(log) == 0 {
 			break

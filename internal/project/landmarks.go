@@ -42,7 +42,7 @@ func newLandmarkFitter(frames *landmark.Frames) *landmarkFitter {
 func (f *landmarkFitter) fit(ctx context.Context, m *Model, limit int) (*landmark.Model, error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	return f.learner.Fit(ctx, m.questions(), maps.Collect(m.Lessons()), limit)
+	return f.learner.Fit(ctx, m.questions(), maps.Collect(m.Taught()), limit)
 }
 
 // pointSuggester keeps landmark suggestions ready, which takes too long for the training loop.

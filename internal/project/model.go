@@ -126,8 +126,8 @@ func (m *Model) Similar(id question.ImageID, n int) (ids []question.ImageID) {
 	return ids
 }
 
-// Lessons yields each image that the model was taught, with what it was taught.
-func (m *Model) Lessons() iter.Seq2[question.ImageID, question.Verdict] {
+// Taught yields each image that the model was taught, with what it was taught.
+func (m *Model) Taught() iter.Seq2[question.ImageID, question.Verdict] {
 	return func(yield func(question.ImageID, question.Verdict) bool) {
 		if m.snapshot == nil {
 			return
@@ -148,7 +148,7 @@ func (m *Model) HasLearnt(id question.ImageID) bool {
 
 // Learnt counts the images that the model was taught for a question, unnameable ones included.
 func (m *Model) Learnt(q question.QuestionID) (n int) {
-	for _, verdict := range m.Lessons() {
+	for _, verdict := range m.Taught() {
 		if verdict.Covers(q) {
 			n++
 		}

@@ -34,7 +34,7 @@ func (m *Model) Portable(ctx context.Context) (*model.Model, error) {
 
 // PlaceUnseen is Place by a model that was never taught these images.
 func (m *Model) PlaceUnseen(ctx context.Context, ids []question.ImageID, predictions []question.Prediction) error {
-	labels := maps.Collect(m.Lessons())
+	labels := maps.Collect(m.Taught())
 	for _, id := range ids {
 		delete(labels, id)
 	}

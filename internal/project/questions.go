@@ -8,17 +8,17 @@ import (
 )
 
 // Questions returns the project's questions, which must not be changed in place.
-func (p *Project) Questions() question.Questions {
-	p.mu.RLock()
-	defer p.mu.RUnlock()
-	return p.ledger.Questions()
+func (s *state) Questions() question.Questions {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return s.ledger.Questions()
 }
 
 // Settings returns the project's settings, which must not be changed in place.
-func (p *Project) Settings() question.Settings {
-	p.mu.RLock()
-	defer p.mu.RUnlock()
-	return p.ledger.Settings()
+func (s *state) Settings() question.Settings {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return s.ledger.Settings()
 }
 
 // ChangeQuestions stores what change makes of the questions, unless the result

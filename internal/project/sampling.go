@@ -38,10 +38,10 @@ func loadSampling(ctx context.Context, d *db.DB, images *catalog.Catalog, labels
 }
 
 // Sampling returns how audits are drawn.
-func (p *Project) Sampling() Sampling {
-	p.mu.RLock()
-	defer p.mu.RUnlock()
-	return p.sampling
+func (s *state) Sampling() Sampling {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return s.sampling
 }
 
 // Design weighs the listed audits.
@@ -99,22 +99,22 @@ func (p *Project) changeRounds(ctx context.Context, added ...sampling.Round) err
 }
 
 // queueExtraAudits needs the lock.
-func (p *Project) queueExtraAudits() {
+func (s *state) queueExtraAudits() {
 	var rows []int
-	for _, id := range sampling.Asked(p.sampling.Rounds) {
-		if row, embedded := p.features.Row(id); embedded {
+	for _, id := range sampling.Asked(s.sampling.Rounds) {
+		if row, embedded := s.features.Row(id); embedded {
 			rows = append(rows, row)
 		}
 	}
-	p.queue.SetExtraAudits(rows)
+	s.queue.SetExtraAudits(rows)
 }
 
 // ExtraAudits counts the extra audits that have yet to be answered.
-func (p *Project) ExtraAudits() int {
-	p.mu.RLock()
-	defer p.mu.RUnlock()
-	return len(slices.DeleteFunc(sampling.Asked(p.sampling.Rounds), func(id question.ImageID) bool {
-		row, embedded := p.features.Row(id)
-		return !embedded || !p.queue.IsOpen(row)
+func (s *state) ExtraAudits() int {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return len(slices.DeleteFunc(sampling.Asked(s.sampling.Rounds), func(id question.ImageID) bool {
+		row, embedded := s.features.Row(id)
+		return !embedded || !s.queue.IsOpen(row)
 	}))
 }

@@ -54,7 +54,9 @@ func (p *Project) Status() Status {
 	defer p.mu.RUnlock()
 	status := StatusOf(p.ledger, progress)
 	// Someone who waits for these figures expects the queue to agree with them.
-	status.Embedded, status.Missing, status.Embedding = p.progress.Embedded, p.progress.Missing, progress.Busy || p.progress.Busy
+	status.Embedded = p.progress.Embedded
+	status.Missing = p.progress.Missing
+	status.Embedding = progress.Busy || p.progress.Busy
 	status.Pending = p.queue.Open()
 	if status.Embedding {
 		status.Pending += max(0, status.Images-status.Embedded)

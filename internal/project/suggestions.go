@@ -92,9 +92,11 @@ func (s *suggestionLog) count(person question.PersonID, edit Edit, questions que
 			continue
 		}
 		counts := s.countsOf(person, q.ID)
-		all, same := &counts.Shown, &counts.Accepted
+		all := &counts.Shown
+		same := &counts.Accepted
 		if guesses.blind {
-			all, same = &counts.Blind, &counts.Agreed
+			all = &counts.Blind
+			same = &counts.Agreed
 		}
 		*all++
 		if !q.Conflict(guess, answer, question.Image{}) {

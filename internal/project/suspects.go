@@ -34,7 +34,7 @@ func (m *Model) Suspects(q *question.Question) (suspects []Suspect) {
 		return []question.ClassID{0}
 	}
 	labels := map[question.ClassID]float64{}
-	for _, verdict := range m.Lessons() {
+	for _, verdict := range m.Taught() {
 		for _, class := range classesOf(verdict) {
 			labels[class]++
 		}

@@ -59,7 +59,8 @@ func (p *Project) namesUnknownImage(labels []question.Label) bool {
 
 // syncImages gives the queue the newly embedded images, and takes away those whose files are gone.
 func (p *Project) syncImages() {
-	progress, features := p.Catalog.Progress(), p.Catalog.Features()
+	progress := p.Catalog.Progress()
+	features := p.Catalog.Features()
 	folder := folderOf(p.Catalog, progress)
 	missing := p.missing
 	if progress.Missing != p.progress.Missing || !progress.Busy {
@@ -67,7 +68,8 @@ func (p *Project) syncImages() {
 	}
 	p.mu.Lock()
 	known := p.queue.Len()
-	p.features, p.progress = features, progress
+	p.features = features
+	p.progress = progress
 	p.extendBatches(folder)
 	for row := known; row < features.Len(); row++ {
 		image, _ := p.Catalog.Image(features.Image(row))

@@ -56,12 +56,14 @@ func (p *Project) Next(ctx context.Context, person question.PersonID, fresh bool
 
 // suggest returns the model's guesses at the questions that allow suggestions, or nil.
 func (p *Project) suggest(ctx context.Context, id question.ImageID) *question.Prediction {
-	prediction, questions := p.Model().Predict([]question.ImageID{id})[0], p.Questions()
+	prediction := p.Model().Predict([]question.ImageID{id})[0]
+	questions := p.Questions()
 	p.Calibrate(id, &prediction)
 	if slices.ContainsFunc(questions, suggestsLandmarks) {
 		p.points.suggest(ctx, id, &prediction)
 	}
-	guesses, silent := prediction.Guesses, true
+	guesses := prediction.Guesses
+	silent := true
 	prediction.Guesses = nil
 	for _, q := range questions {
 		silent = silent && q.NoSuggestions

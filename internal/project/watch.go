@@ -13,7 +13,8 @@ type watchers struct {
 // Watch returns a channel that receives after labels, questions, images or the
 // model change, until ctx ends. Signals coalesce, so a slow reader delays nobody.
 func (p *Project) Watch(ctx context.Context) <-chan struct{} {
-	w, changed := &p.watchers, make(chan struct{}, 1)
+	w := &p.watchers
+	changed := make(chan struct{}, 1)
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if w.channels == nil {

@@ -135,7 +135,7 @@ func checkpointsOf(ctx context.Context, model *project.Model, questions question
 // hashes them, in any order, together with the images to be predicted.
 func fingerprint(model *project.Model, q question.QuestionID, images []question.ImageID) (labels int, hash int64) {
 	var sum uint64
-	for id, verdict := range model.Lessons() {
+	for id, verdict := range model.Taught() {
 		if !verdict.Covers(q) {
 			continue
 		}

@@ -81,7 +81,8 @@ func (r *Result) compare() {
 	random := slices.IndexFunc(r.Strategies, func(o Outcome) bool { return o.Name == baseline })
 	for i := range r.Strategies {
 		o := &r.Strategies[i]
-		o.Rank, o.RelativeArea = 1+slices.Index(ordered, areas[i]), 1
+		o.Rank = 1 + slices.Index(ordered, areas[i])
+		o.RelativeArea = 1
 		if worst := last(ordered); worst > 0 {
 			o.RelativeArea = areas[i] / worst
 		}

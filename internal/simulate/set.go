@@ -48,7 +48,8 @@ func Load(ctx context.Context, images *catalog.Catalog, file *labelfile.File, re
 		return nil, err
 	}
 
-	set, features := &Set{Questions: file.Questions, Notes: file.Notes, Frames: landmark.NewFrames(images)}, images.Features()
+	set := &Set{Questions: file.Questions, Notes: file.Notes, Frames: landmark.NewFrames(images)}
+	features := images.Features()
 	events := images.CurrentFields().Events()
 	var rows []int
 	var lacking []string
@@ -61,7 +62,9 @@ func Load(ctx context.Context, images *catalog.Catalog, file *labelfile.File, re
 		}
 		if _, seen := items[row]; !seen {
 			image, _ := images.Image(label.Image)
-			items[row], rows, set.Items = len(rows), append(rows, row), append(set.Items, Item{Image: image, Event: events.Of(image.ID)})
+			items[row] = len(rows)
+			rows = append(rows, row)
+			set.Items = append(set.Items, Item{Image: image, Event: events.Of(image.ID)})
 		}
 		item := &set.Items[items[row]]
 		item.Truth = label.Over(item.Truth)

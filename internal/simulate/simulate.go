@@ -126,7 +126,8 @@ func (o Options) Check(questions question.Questions) error {
 
 func (o Options) learnOptions(strategy string, seed uint64) model.Options {
 	options := o.Learn
-	options.Strategy, options.Seed = strategy, seed
+	options.Strategy = strategy
+	options.Seed = seed
 	return options
 }
 

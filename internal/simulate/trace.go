@@ -60,7 +60,8 @@ func (rec *recorder) record(verdict question.Verdict) {
 	if rec.found.add(verdict); verdict.Unnameable {
 		rec.unnameables++
 	}
-	rec.unnameable, rec.classesFound = append(rec.unnameable, rec.unnameables), append(rec.classesFound, float64(len(rec.found)))
+	rec.unnameable = append(rec.unnameable, rec.unnameables)
+	rec.classesFound = append(rec.classesFound, float64(len(rec.found)))
 	queries := len(rec.unnameable)
 	if rec.foundAll == 0 && len(rec.found) == len(rec.findable) {
 		rec.foundAll = queries
