@@ -93,7 +93,7 @@ func (p population) measure(q *question.Question, h history, labelled []labelled
 	}
 	audits := p.truths(labelled, q.ID, question.Audit)
 	m.batches = p.results(q, h.latest, audits)
-	shares := p.shares(m.batches, audits)
+	shares := p.shares(q, labelled, m.batches, audits)
 	scored := weighed(h.latest, audits, shares)
 	m.measured = len(samplesOf(q, h.latest, audits))
 	if len(scored) > 0 {

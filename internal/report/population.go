@@ -77,7 +77,14 @@ func (p population) truths(labelled []labelledImage, q question.QuestionID, sour
 
 // shares returns, by batch, how many images with an answer its audits stand for: those
 // that the model has yet to answer for or, when there are none, all. It is 0 with too few audits.
-func (p population) shares(results []BatchResult, truths []truth) []float64 {
+func (p population) shares(q *question.Question, labelled []labelledImage, results []BatchResult, truths []truth) []float64 {
+	asked := make([]float64, len(results))
+	for i := range labelled {
+		// An audit without an answer to a question that has a condition is one to which it does not apply.
+		if image := &labelled[i]; p.samples(image, question.Audit) && (image.Covers(q.ID) || q.OnlyIf != nil) {
+			asked[p.design.Batches.Of(image.id)]++
+		}
+	}
 	answered := make([]float64, len(results))
 	for _, truth := range truths {
 		answered[truth.batch]++
@@ -90,7 +97,7 @@ func (p population) shares(results []BatchResult, truths []truth) []float64 {
 			images = batch.Unlabelled
 		}
 		if batch.Error != nil {
-			shares[i] = float64(images) * answered[i] / max(answered[i], float64(batch.Audits))
+			shares[i] = float64(images) * answered[i] / asked[i]
 		}
 	}
 	return shares

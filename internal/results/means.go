@@ -7,6 +7,9 @@ import (
 	"labeler/internal/stats"
 )
 
+// worstMissShare scales the square of a group's worst miss.
+const worstMissShare = 0.7
+
 // weighted is a sum of values, and of the weights with which they entered it.
 type weighted struct{ sum, mass float64 }
 
@@ -137,11 +140,15 @@ func (s *Survey) doubtOf(t *valueTally, mean, typical float64) stats.Band {
 		predicted := t.predicted.sum - mean*t.predicted.mass
 		return stats.Band{Low: min(0, t.units*(s.question.Min-mean)-predicted), High: max(0, t.units*(s.question.Max-mean)-predicted)}
 	}
+	share := t.units / t.images
+	// A few audits may well lack the group's worst misses, so one more is feared: a typical one, or nearly their own worst.
+	feared := share * share * typical
 	residuals := make([]stats.Residual, len(t.audits))
 	for i, audit := range t.audits {
-		residuals[i] = stats.Residual{Value: audit.sum - mean*audit.mass, Weight: audit.unlabelled}
+		miss := audit.sum - mean*audit.mass
+		residuals[i] = stats.Residual{Value: miss, Weight: audit.unlabelled}
+		feared = max(feared, worstMissShare*miss*miss)
 	}
-	share := t.units / t.images
-	offset := stats.Offset(residuals, max(share*share*typical, stats.MeanSquare(residuals)), t.images)
+	offset := stats.Offset(residuals, feared, t.images)
 	return offset.Minus(stats.Exactly(offset.Value)).Times(t.images)
 }

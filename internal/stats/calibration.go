@@ -50,31 +50,42 @@ func logOdds(p float64) float64 {
 	return math.Log(p / (1 - p))
 }
 
-// CalibrateConfidence is Platt scaling with a Gaussian prior. It climbs one coordinate
-// at a time with the bound p(1 − p) ≤ ¼ on the curvature, which cannot overshoot.
+// CalibrateConfidence is Platt scaling with a Gaussian prior, by Newton's method with short steps.
 func CalibrateConfidence[C comparable](trials []Trial[C]) Calibration {
-	const rounds = 200
+	const rounds, longestStep, tolerance = 50, 0.5, 1e-6
 	offsets := make([]float64, len(trials))
 	for i, trial := range trials {
 		offsets[i] = logOdds(trial.Confidence) - pivot
 	}
 	var k Calibration
-	step := func(value, spread float64, feature func(offset float64) float64) float64 {
-		curvature := 1 / (spread * spread)
-		slope := -value * curvature
-		for i, trial := range trials {
-			x := feature(offsets[i])
-			slope -= x / (1 + math.Exp(-pivot-k.Shift-(1+k.Tilt)*offsets[i]))
-			if trial.Right {
-				slope += x
-			}
-			curvature += x * x / 4
-		}
-		return value + slope/curvature
-	}
 	for range rounds {
-		k.Shift = step(k.Shift, shiftSpread, func(float64) float64 { return 1 })
-		k.Tilt = max(minTilt, step(k.Tilt, tiltSpread, func(offset float64) float64 { return offset }))
+		// These are the gradient and the negated Hessian of the log posterior.
+		shiftCurvature := 1 / (shiftSpread * shiftSpread)
+		tiltCurvature := 1 / (tiltSpread * tiltSpread)
+		shiftSlope := -k.Shift * shiftCurvature
+		tiltSlope := -k.Tilt * tiltCurvature
+		var cross float64
+		for i, x := range offsets {
+			p := 1 / (1 + math.Exp(-pivot-k.Shift-(1+k.Tilt)*x))
+			miss := -p
+			if trials[i].Right {
+				miss++
+			}
+			shiftSlope += miss
+			tiltSlope += miss * x
+			shiftCurvature += p * (1 - p)
+			tiltCurvature += p * (1 - p) * x * x
+			cross += p * (1 - p) * x
+		}
+		determinant := shiftCurvature*tiltCurvature - cross*cross
+		tilt := max(minTilt-k.Tilt, (shiftCurvature*tiltSlope-cross*shiftSlope)/determinant)
+		shift := (shiftSlope - cross*tilt) / shiftCurvature
+		length := math.Hypot(shift, tilt)
+		if length < tolerance {
+			break
+		}
+		k.Shift += shift * min(1, longestStep/length)
+		k.Tilt += tilt * min(1, longestStep/length)
 	}
 	return k
 }

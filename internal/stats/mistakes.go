@@ -14,10 +14,10 @@ const (
 	othersWorth = 1.5
 	// The upper end allows for so many mistakes more than were seen, and for fewAuditsMistakes
 	// more again while there are about fewAudits. The lower end allows for unseenSuccesses.
-	unseenMistakes    = 0.3
-	fewAuditsMistakes = 0.3
+	unseenMistakes    = 0.35
+	fewAuditsMistakes = 0.25
 	fewAudits         = 5
-	unseenSuccesses   = 0.15
+	unseenSuccesses   = 0.25
 	// maxLeverage bounds how many easy images one hard audit may speak for.
 	maxLeverage = 2
 )

@@ -25,9 +25,9 @@ func MeanSquare(residuals []Residual) float64 {
 // Offset estimates the mean residual over so many unlabelled images, from at least one audit.
 //
 // It is Student's interval, with two additions. A few audits can agree by chance, so their variance
-// counts one more with the mean square given as typical. And the side of a long tail is lengthened by
+// counts one more whose square is feared. And the side of a long tail is lengthened by
 // the first term of the Edgeworth expansion (Hall, 1992). Images may be +Inf, for a whole population.
-func Offset(residuals []Residual, typical, images float64) Band {
+func Offset(residuals []Residual, feared, images float64) Band {
 	var weights, squaredWeights, sum float64
 	for _, r := range residuals {
 		weights += r.Weight
@@ -44,7 +44,7 @@ func Offset(residuals []Residual, typical, images float64) Band {
 		second += share * share * deviation * deviation
 		third += share * share * share * deviation * deviation * deviation
 	}
-	prior := max(typical, scatter) / audits
+	prior := max(feared, scatter) / audits
 	half := studentT(audits) * math.Sqrt(second+prior/audits+(scatter+prior)/images)
 	var skew float64
 	if second > 0 {
