@@ -279,3 +279,45 @@ func TestTheTeamPageShowsARaterWhoReadsHigh(t *testing.T) {
 	b.WaitText("Reads high")
 	b.Inspect("team-raters")
 }
+
+func TestResultsCountTagsAndOnlyWhereAQuestionApplies(t *testing.T) {
+	s := serve(t, 300, speciesFlag, ageFlag, "--tags=looks=old,red", ageUnlessHare)
+	if rows := records(t, s.Run("results", "--question=looks")); len(rows) != 2 || rows[0]["low"] != "0" || rows[0]["high"] != "300" {
+		t.Errorf("before any label: %v", rows)
+	}
+	want := map[string]float64{}
+	answersTo := func(name string) object {
+		is := s.Truth[name]
+		looks := []string{}
+		if is.Age > 30 {
+			looks = append(looks, "old")
+		}
+		if is.Species == "fox" {
+			looks = append(looks, "red")
+		}
+		if is.Species == "hare" {
+			return object{"species": is.Species, "looks": looks}
+		}
+		return object{"species": is.Species, "looks": looks, "age": is.Age}
+	}
+	for name, is := range s.Truth {
+		for _, tag := range answersTo(name)["looks"].([]string) {
+			want["looks "+tag]++
+		}
+		want["species "+is.Species]++
+		if is.Species != "hare" {
+			want["age "] += is.Age / 200
+		}
+	}
+	for range 150 {
+		next := s.Admin.Next()
+		s.Admin.Post("/labels", object{"lease": next.Lease, "answers": answersTo(next.Image.FileName), "next": false}, nil)
+	}
+	for _, row := range records(t, s.Run("results")) {
+		truth := want[row["question"]+" "+row["answer"]]
+		estimate := number(t, row["estimate"])
+		if width := number(t, row["high"]) - number(t, row["low"]); math.Abs(estimate-truth) > max(width, 0.5) || width > 0.5*truth {
+			t.Errorf("got %v, want %v", row, truth)
+		}
+	}
+}

@@ -31,7 +31,8 @@ func (x *Export) writes(label question.Label) bool {
 	}
 	return slices.ContainsFunc(x.content.Questions, func(q question.Question) bool {
 		answer, answered := label.Answers.For(q.ID)
-		return answered && (x.Format.Holds == "" || !answer.CantTell && !(x.Format.OneQuestion && labelfile.LeavesCellsEmpty(answer)))
+		empty := answer.CantTell || x.Format.OneQuestion && labelfile.LeavesCellsEmpty(answer)
+		return answered && (x.Format.Holds == "" || !empty)
 	})
 }
 

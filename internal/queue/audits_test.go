@@ -6,8 +6,9 @@ import (
 	"testing"
 )
 
-func addBatch(q *Queue, index, rows int) {
-	random := rand.New(rand.NewPCG(uint64(index), 7))
+func addBatch(q *Queue, rows int) {
+	const index = 1
+	random := rand.New(rand.NewPCG(index, 7))
 	q.ReserveBatch(index, rows, false)
 	for range rows {
 		q.AddTo(index, random.Float64())
@@ -28,7 +29,7 @@ func work(q *Queue, n int) (leases []Lease) {
 func TestANewBatchIsAuditedBeforeAnythingElse(t *testing.T) {
 	q := newQueue(1000, true)
 	work(q, 100)
-	addBatch(q, 1, 900)
+	addBatch(q, 900)
 	if needed := q.BatchCounts(1).Needed; needed != newBatchAudits {
 		t.Errorf("%d audits are needed", needed)
 	}
@@ -47,7 +48,7 @@ func TestANewBatchIsAuditedBeforeAnythingElse(t *testing.T) {
 
 func TestASmallNewBatchOfAHugeProjectCanBeChecked(t *testing.T) {
 	q := newQueue(100_000, true)
-	addBatch(q, 1, 60)
+	addBatch(q, 60)
 	if counts := q.BatchCounts(1); counts.Needed < MinAudits {
 		t.Errorf("got %+v", counts)
 	}
@@ -56,7 +57,7 @@ func TestASmallNewBatchOfAHugeProjectCanBeChecked(t *testing.T) {
 func TestNoAuditsMeansNoneForANewBatchEither(t *testing.T) {
 	q := newQueue(100, true)
 	q.PaceAudits(new(0.0), 0)
-	addBatch(q, 1, 500)
+	addBatch(q, 500)
 	if lease := work(q, 1)[0]; lease.Kind != Chosen {
 		t.Errorf("got %+v", lease)
 	}
@@ -65,7 +66,7 @@ func TestNoAuditsMeansNoneForANewBatchEither(t *testing.T) {
 func TestAVerificationDrawsBatchesByTheirOpenRows(t *testing.T) {
 	q := newQueue(6000, true)
 	work(q, 50)
-	addBatch(q, 1, 2000)
+	addBatch(q, 2000)
 	// The check puts the new batch far ahead in order of draw.
 	work(q, newBatchAudits)
 	q.SetAuditsOnly(true)

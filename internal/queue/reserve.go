@@ -71,9 +71,9 @@ func (q *Queue) enrol(row, index int) {
 
 // countState must precede a change of a row's state.
 func (q *Queue) countState(row int, state State) {
-	switch b := &q.batches[q.batchOf[row]]; {
-	case state == q.states[row]:
-	case state == Open:
+	switch b := &q.batches[q.batchOf[row]]; state {
+	case q.states[row]:
+	case Open:
 		b.open++
 	default:
 		b.open--

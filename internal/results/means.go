@@ -69,7 +69,8 @@ func (s *Survey) means(design sampling.Design, grouping Grouping) Estimates {
 	typical := make([]float64, len(misses.byGroup[0]))
 	for index, batch := range misses.byGroup[0] {
 		// Without a miss to go by, any is possible.
-		typical[index] = math.Pow(s.question.Max-s.question.Min, 2)
+		span := s.question.Max - s.question.Min
+		typical[index] = span * span
 		if batch != nil {
 			typical[index] = stats.MeanSquare(*batch)
 		}
