@@ -1,3 +1,5 @@
+//go:build servers
+
 package e2e
 
 import (
@@ -27,7 +29,7 @@ http { access_log off; client_body_temp_path tmp; proxy_temp_path tmp; fastcgi_t
 // proxy's address, and a transport that trusts its certificate.
 func behindNginx(t *testing.T, s *server) (string, http.RoundTripper) {
 	program, err := exec.LookPath("nginx")
-	need(t, "nginx", err)
+	check(t, err)
 	// The test server lends its certificate and its free port.
 	lender := httptest.NewTLSServer(nil)
 	lender.Close()

@@ -1,3 +1,5 @@
+//go:build servers
+
 package main
 
 import (
@@ -26,10 +28,8 @@ const testIdentity = `{"identities": [{"name": "test", "credentials": [{"accessK
 // startSeaweedFS serves S3 on loopback, and returns its URL.
 func startSeaweedFS(t *testing.T) string {
 	weed, err := exec.LookPath("weed")
-	if err != nil && os.Getenv("CI") == "true" {
+	if err != nil {
 		t.Fatal(err)
-	} else if err != nil {
-		t.Skip("SeaweedFS is not installed")
 	}
 	dir := t.TempDir()
 	identities := filepath.Join(dir, "s3.json")
