@@ -45,6 +45,7 @@ def parse_arguments() -> argparse.Namespace:
     parser.add_argument("--features", help="passed on to labeler simulate")
     parser.add_argument("--labeler", default="labeler")
     parser.add_argument("--repeats", type=int, default=5)
+    parser.add_argument("--random-split", action="store_true", help="shuffle the images between pool and test")
     return parser.parse_args()
 
 
@@ -86,6 +87,8 @@ def simulate(args: argparse.Namespace, table: pd.DataFrame, y: np.ndarray) -> li
 def main() -> None:
     args = parse_arguments()
     table = pd.read_csv(args.labels)
+    if args.random_split:
+        table["split"] = np.random.default_rng(0).permutation(table.split.to_numpy())
     names = table["product"] + "/" + table["variety"]
     y = np.array([[bool(re.match(pattern, name)) for pattern in TAGS.values()] for name in names])
     target = yardstick(args, table, y)

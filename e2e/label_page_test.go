@@ -37,6 +37,7 @@ func TestLabellingPage(t *testing.T) {
 		{"keyboard layouts", testKeyboardLayouts},
 		{"six dashboards", testSixDashboards},
 		{"tags", testTags},
+		{"tags that are added later", testALaterTag},
 		{"a grid of tags", testTagGrid},
 		{"outage", testOutage},
 		{"touch", testTouch},

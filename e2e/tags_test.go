@@ -64,6 +64,21 @@ func testTags(t *testing.T, open opener) {
 	}
 }
 
+func testALaterTag(t *testing.T, open opener) {
+	s := serve(t, 3, traitsFlag).withoutAudits()
+	s.labelTraits(s.Admin, 3)
+	s.Admin.Call("PATCH", "/questions/1", object{"classes": []string{"wet"}}, nil)
+	p := open(s, "/label")
+	want := map[string]string{}
+	// Each image comes back with its tags, and saving it unchanged says that it is not wet.
+	for range 3 {
+		fileName := p.Answer(kb.Enter)
+		want[fileName] = traitsCell(s.Truth[fileName].Species)
+	}
+	p.WaitText("All done")
+	p.ExpectColumn("traits", want)
+}
+
 func testTagGrid(t *testing.T, open opener) {
 	s := serve(t, 180, traitsFlag).withoutAudits()
 	s.labelTraits(s.Client("annotator-1"), 30)
@@ -98,7 +113,7 @@ func testTagGrid(t *testing.T, open opener) {
 }
 
 func TestTagsFromSetUpToReview(t *testing.T) {
-	s := serve(t, 150)
+	s := serve(t, 300)
 	b := s.Browser(s.Link)
 	b.Click("[value=tags]")
 	b.Fill("[name=name]", "traits")
@@ -110,8 +125,8 @@ func TestTagsFromSetUpToReview(t *testing.T) {
 	s.Admin.Call("PUT", "/settings", object{"audit_share": 0.5}, nil)
 	s.labelTraits(s.Client("annotator-1"), 60)
 	b.Open("/dashboard")
-	b.WaitText("no mistakes seen")
 	b.WaitText("Right when given")
+	b.Wait(`document.querySelector("#classes").innerText.includes("100%")`)
 	b.Inspect("dashboard-tags")
 
 	var foxes struct {
@@ -165,12 +180,21 @@ func TestNoTagAndNoAnswerStayApartInEveryFormat(t *testing.T) {
 		}
 		return answers
 	}
-	want := answersIn("photos.labeler")
+	all := answersIn("photos.labeler")
 	files := map[string]string{"csv": "a.csv", "xlsx": "a.xlsx", "jsonl": "a.jsonl", "label-studio": "a.json", "cvat": "a.xml", "timelapse": "t.csv"}
 	for _, format := range slices.Sorted(maps.Keys(files)) {
 		s.Run("export", "--project=photos.labeler", "--format="+format, "--out="+files[format])
 		s.Run("embed", "photos", "--project="+format, "--features=features.npy")
-		s.Run("import", files[format], "--project="+format)
+		args := []string{"import", files[format], "--project=" + format}
+		want := slices.Clone(all)
+		if format == "cvat" || format == "timelapse" {
+			// These have no word for "can't tell", nor for a question's kind.
+			args = append(args, "--classes=species", "--tags=traits")
+			for i := range want {
+				want[i] = strings.Replace(want[i], `,"traits":null`, "", 1)
+			}
+		}
+		s.Run(args...)
 		if got := answersIn(format); len(want) != 5 || !slices.Equal(got, want) {
 			t.Errorf("%s gives back\n%s\nfor\n%s", format, strings.Join(got, "\n"), strings.Join(want, "\n"))
 		}

@@ -80,7 +80,7 @@ func (b *builder) finish() error {
 				answer.Points = padPoints(answer.Points, len(q.Points))
 			case holdsSeveral(q.Kind):
 				// Tags that further rows named were on offer for this one too.
-				*answer = withClasses(q, answer.Classes())
+				*answer = q.WithTags(answer.Classes())
 			}
 		}
 	}

@@ -68,7 +68,7 @@ func (w *camtrapWriter) describe(e *Entry, from string, cells map[string]string,
 		if q == species || source != from || LeavesCellsEmpty(answer.Answer) {
 			continue
 		}
-		values := classNames(q, answer.Answer)
+		values := namesOrNone(q, answer.Answer)
 		if q.Traits().HasRange {
 			values = []string{formatNumber(pick(source == sourceModel && q.Step == 1, math.Round(answer.Value), answer.Value))}
 		}

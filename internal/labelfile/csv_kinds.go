@@ -123,8 +123,8 @@ func (r *csvReader) inferKind(column int) Column {
 	switch {
 	case h.has(key + question.SDSuffix):
 		return Column{Use: string(question.Slider)}
-	case r.Exported && c.lists && tagsKind.Check("") == nil:
-		return Column{Use: string(tagsKind)}
+	case r.Exported && c.lists:
+		return Column{Use: string(question.Tags)}
 	case r.Exported && h.has(key+question.ConfidenceSuffix):
 	case c.numbers+c.words == 0:
 		return Column{Use: string(question.Classes), Why: "it is empty, so no question is made"}

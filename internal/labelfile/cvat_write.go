@@ -85,7 +85,11 @@ func cvatLabels(c *Content) (labels []cvatLabel) {
 				labels = append(labels, cvatLabel{Name: point, Type: "points", Parent: q.Name})
 			}
 		}
-		for _, class := range q.LiveClasses() {
+		classes := q.LiveClasses()
+		if holdsSeveral(q.Kind) {
+			classes = append(classes, question.Class{Name: question.NoTagName})
+		}
+		for _, class := range classes {
 			if !declared[class.Name] {
 				declared[class.Name] = true
 				labels = append(labels, cvatLabel{Name: class.Name, Type: "any", Attributes: pick(namesQuestions(c), text(cvatQuestion), nil)})
@@ -124,7 +128,7 @@ func cvatShapes(c *Content, e *Entry) (shapes []cvatShape) {
 		case namesQuestions(c):
 			shape.Attributes = []cvatAttribute{{cvatQuestion, q.Name}}
 		}
-		for _, shape.Label = range classNames(q, answer.Answer) {
+		for _, shape.Label = range namesOrNone(q, answer.Answer) {
 			shapes = append(shapes, shape)
 		}
 	}

@@ -27,11 +27,7 @@ type draft struct {
 	fractional             bool
 }
 
-// The kind whose answers give any number of classes, and what a table has between them.
-const (
-	tagsKind      question.Kind = "tags"
-	tagsSeparator               = "|"
-)
+const tagsSeparator = string(question.TagSeparator)
 
 // shortName is the length up to which letter case tells classes apart, as with letters and genotypes.
 const shortName = 2
@@ -55,7 +51,7 @@ func (d *draft) classes(names []string) (question.Answer, error) {
 		}
 	}
 	if holdsSeveral(d.Kind) {
-		return withClasses(&d.Question, ids), nil
+		return d.WithTags(ids), nil
 	}
 	return question.Answer{Question: d.ID, Class: ids[0]}, nil
 }
@@ -74,7 +70,7 @@ func (d *draft) fromCells(cells []question.Cell) (question.Answer, error) {
 func (d *draft) none(points int) question.Answer {
 	d.answered = true
 	if holdsSeveral(d.Kind) {
-		return withClasses(&d.Question, nil)
+		return d.WithTags(nil)
 	}
 	return question.Answer{Question: d.ID, Points: padPoints(nil, points)}
 }

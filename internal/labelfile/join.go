@@ -128,16 +128,13 @@ func allTags(q *question.Question, answers []question.Answer) question.Answer {
 	for _, answer := range answers {
 		classes = append(classes, answer.Classes()...)
 	}
-	return withClasses(q, classes)
+	return q.WithTags(classes)
 }
 
-// withClasses is the answer to a tags question that gives these of its classes.
-func withClasses(q *question.Question, classes []question.ClassID) question.Answer {
-	slices.Sort(classes)
-	names := []any{}
-	for _, class := range slices.Compact(classes) {
-		names = append(names, q.ClassName(class))
+// namesOrNone is classNames for a format in which an answer without names would look like no answer.
+func namesOrNone(q *question.Question, answer question.Answer) []string {
+	if holdsSeveral(q.Kind) && !answer.CantTell && len(answer.Classes()) == 0 {
+		return []string{question.NoTagName}
 	}
-	answer, _ := q.Parse(names) // the names are the question's own
-	return answer
+	return classNames(q, answer)
 }

@@ -94,7 +94,7 @@ func (a *wireAnswer) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
 		a.kind = question.Slider
 		return json.UnmarshalDecode(decoder, &a.value)
 	case '[':
-		a.kind = tagsKind
+		a.kind = question.Tags
 		return json.UnmarshalDecode(decoder, &a.names)
 	case '{':
 		a.kind = question.Landmarks
@@ -168,7 +168,7 @@ func (d *draft) fromWire(wire wireAnswer) (question.Answer, error) {
 	switch wire.kind {
 	case "":
 		return d.cantTell(), nil
-	case question.Classes, tagsKind:
+	case question.Classes, question.Tags:
 		return d.classes(wire.names)
 	case question.Slider:
 		return d.number(wire.value)

@@ -127,7 +127,7 @@ func readResult(b *builder, task *studioTask, row *Row, result studioResult) err
 		row.Unnameable = true
 		return nil
 	case slices.Contains(task.Meta.Tags, result.FromName):
-		kind = tagsKind
+		kind = question.Tags
 	}
 	d, err := b.named(result.FromName, kind)
 	if d == nil {

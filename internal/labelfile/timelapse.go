@@ -88,7 +88,7 @@ func timelapseCell(q *question.Question, e *Entry) Cell {
 	case source == "" || answer.CantTell:
 		return Cell{}
 	case q.Traits().HasClasses:
-		return Text(strings.Join(classNames(q, answer.Answer), ","))
+		return Text(strings.Join(namesOrNone(q, answer.Answer), ","))
 	case source == sourceModel && q.Step == 1:
 		return Number(math.Round(answer.Value)) // a counter takes whole numbers
 	}

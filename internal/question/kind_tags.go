@@ -152,8 +152,11 @@ func (tags) ratings(q *Question, a Answer) (ratings []float64) {
 	return ratings
 }
 
-// misses counts a guess as wrong if any tag is.
+// misses counts a guess as wrong if any tag is. An answer that leaves a tag open cannot show that all are right.
 func (t tags) misses(dst []float64, q *Question, guess, truth Answer) []float64 {
+	if !t.whole(q, truth) {
+		return dst
+	}
 	guess = q.WithTags(guess.Tags)
 	if t.conflict(q, guess, t.current(q, truth), Image{}) {
 		return append(dst, 1)

@@ -28,7 +28,7 @@ func TestATagAddedLaterIsUnanswered(t *testing.T) {
 	early := mustAnswer(t, q, `["feeding"]`)
 	young, _ := q.AddClass("young")
 	late := mustAnswer(t, q, `["feeding", "young"]`)
-	if q.Whole(early) || q.Conflict(early, late, sampleImage) || !q.Right(late, early) {
+	if q.Whole(early) || q.Conflict(early, late, sampleImage) || len(q.Misses(nil, late, early)) > 0 {
 		t.Error("the early answer is taken to say that the animal is not young")
 	}
 	if got := q.Combine([]Answer{early, early, late}); !got.Equal(late) {

@@ -11,7 +11,7 @@ const MAX_CLASSES = 45;
 /** @param {Detail} question */
 export function showConfusion({ classes = [], confusion = [], error, source }) {
   find("#class-cards").classList.toggle("many", classes.length > FEW_CLASSES || !error);
-  find("#confusion-card").hidden = !error;
+  find("#confusion-card").hidden = !error || confusion.length === 0;
   if (!error) return;
   const images = new Map(confusion.map((cell) => [`${cell.label} ${cell.predicted}`, cell.images]));
   /** @type {Map<number, number>} */

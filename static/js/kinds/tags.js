@@ -48,7 +48,8 @@ function choose(answers, id) {
  */
 function fields(question) {
   const list = el("textarea", { name: "tags", rows: 5, placeholder: "feeding\nwalking\nyoung" });
-  const hint = "One a line. List them all now if you can: a tag that is added later is open for the images before it.";
+  const hint =
+    "One a line. List them all now if you can: a tag added later is unanswered for the images labelled so far.";
   return {
     element: field(question.id ? "Tags to add" : "Tags", list, hint),
     read: () => ({ classes: names(list.value) }),

@@ -67,6 +67,10 @@ export class GridEditor {
     find("#screen-class").textContent = this.#className;
     const classes = classesIn(agreed.answers?.[question.name]);
     const examples = (workspace.examples[question.id] ?? []).filter((example) => classes.includes(example.class ?? 0));
+    const { oneClass, classNoun: [noun] = [] } = kindOf(question);
+    find("#screen-only").textContent = oneClass || classes.length === 0 ? "" : `, with no other ${noun}`;
+    find("#screen-hint").textContent =
+      `Select any that are not, and choose ${oneClass ? `their ${noun}` : `a ${noun} to add or remove`}.`;
     const different = [...new Map(examples.map(({ image }) => [image.id, image])).values()];
     fill(find("#screen-examples"), different.slice(0, examplesShown).map(thumbnail));
     find("#unnameable").ariaPressed = "false";

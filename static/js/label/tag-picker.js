@@ -26,7 +26,7 @@ export function tagsIn(ids) {
  * @param {ClassAnswer[]} answer
  */
 export function describeTags(question, answer) {
-  return [...new Set(answer.map(({ id }) => liveClass(question, id)?.name))].join(", ") || "none apply";
+  return [...new Set(answer.map(({ id }) => liveClass(question, id)?.name))].join(", ") || "without tags";
 }
 
 export class TagPicker {
