@@ -7,9 +7,11 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"labeler/internal/imagefile/imagetest"
 	"labeler/internal/question"
+	"labeler/internal/video/videotest"
 )
 
 // useBoxes gives MegaDetector's results for photos of 24 by 16 pixels. Each box is a third of the width, and has a confidence.
@@ -91,4 +93,25 @@ func TestBoxesFollowTheirPictureUntilANewListReplacesThem(t *testing.T) {
 
 	p.write("1.jpg", imagetest.WithExif(photo(0), 3, noon))
 	p.wantOffered(p.synced(), "0.jpg#box=16,0,8,8", "1.jpg#box=16,8,8,8")
+}
+
+func TestABoxInAVideoIsCutFromItsFrame(t *testing.T) {
+	p := newProject(t)
+	videotest.Numbered(t, p.path("film.mp4"), 30)
+	videotest.Numbered(t, p.path("short.mp4"), 10)
+	const entry = `{"file": %q, "frame_rate": 25, "detections": [{"conf": 1, "bbox": [0, 0, 1, 1], "frame_number": 17}]}`
+	p.options.Items.Boxes = filepath.Join(p.root, "boxes.json")
+	check(os.WriteFile(p.options.Items.Boxes, fmt.Appendf(nil, `{"images": [`+entry+","+entry+"]}", "film.mp4", "short.mp4"), 0o644))
+	c := p.synced()
+	p.wantProblems(c, "damaged short.mp4")
+	offered := offeredParts(c, "film.mp4")
+	if len(offered) != 1 || !offered[0].IsBox() || offered[0].Time != 680*time.Millisecond || c.Progress().Embedded != 1 {
+		t.Fatalf("got %+v", offered)
+	}
+	if shown := videotest.Number(must(c.Open(t.Context(), offered[0].ID))); shown != 17 {
+		t.Errorf("it shows frame %d", shown)
+	}
+	if _, _, err := c.RenderWhole(t.Context(), offered[0].ID, Screen); err != nil {
+		t.Error(err)
+	}
 }

@@ -55,7 +55,7 @@ func BenchmarkRestart(b *testing.B) {
 	var known db.Sightings
 	for i, path := range paths {
 		id := question.ImageID(i + 1)
-		known.Images = append(known.Images, db.ImageRow{ID: id, Hash: features.HashOf([]byte(path)), Width: 4000, Height: 3000, CapturedAt: 1.7e12, Draw: 0.5})
+		known.Images = append(known.Images, db.ImageRow{ID: id, Hash: features.HashOf([]byte(path)), Picture: features.HashOf([]byte(path)), Width: 4000, Height: 3000, CapturedAt: 1.7e12, Draw: 0.5})
 		known.Files = append(known.Files, db.FileRow{ID: int64(id), Path: path, Size: 4e6, Modified: 1.7e18, Image: id})
 	}
 	database := must(db.Open(b.Context(), filepath.Join(p.root, db.FileName)))

@@ -153,3 +153,17 @@ func TestAnotherModelsRowsAreNotUsed(t *testing.T) {
 		t.Errorf("%d rows", got)
 	}
 }
+
+// BenchmarkRow times the reading and checking of one view of DINOv2's width.
+func BenchmarkRow(b *testing.B) {
+	const rows = 10_000
+	c := must(OpenCache(b.TempDir(), origin))
+	w := must(c.Write())
+	for i := range rows {
+		check(w.Append(hashFor(i), []Vector{{Name: ClassView, Values: slices.Repeat([]float32{1}, 384)}}))
+	}
+	check(w.Close())
+	for i := 0; b.Loop(); i++ {
+		c.Row(0, i%rows)
+	}
+}

@@ -2,6 +2,7 @@ package fields
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -140,5 +141,17 @@ func TestAVideoStaysInOneEventWhichLastsToItsEnd(t *testing.T) {
 	}))
 	if got := events.Items(events.Of(2)); !slices.Equal(got, []question.ImageID{2, 3, 4}) || events.Of(5) != 0 || events.Of(7) == 0 || events.Len() != 2 {
 		t.Errorf("got %v in %+v", got, events)
+	}
+}
+
+// BenchmarkEvents groups a million photos of a hundred cameras.
+func BenchmarkEvents(b *testing.B) {
+	items := make([]question.Image, 1_000_000)
+	for i, n := range rand.New(rand.NewPCG(1, 1)).Perm(len(items)) {
+		items[i] = photo(i+1, fmt.Sprintf("site/%d/%d.jpg", n%100, n), noon.Add(time.Duration(n/300)*time.Hour))
+	}
+	s := NewSet(Settings{Levels: []string{"site", "camera"}}, nil, Metadata{})
+	for b.Loop() {
+		s.Events(slices.Values(items))
 	}
 }
