@@ -77,6 +77,18 @@ func TestLabelsOutliveAPhotoManager(t *testing.T) {
 	}
 }
 
+func TestARunningServerFollowsFilesThatAreSwappedAndTurned(t *testing.T) {
+	p := labelledPhotos(t)
+	s := p.Start("serve", "photos", "--model="+encodertest.Tiny(t, 1))
+	eventually(t, "the scan", func() bool { return s.Admin.Status().Embedded == 4 })
+	p.Write("photos/1.jpg", jpegPhoto(2))
+	p.Write("photos/2.jpg", imagetest.WithExif(jpegPhoto(1), 6, time.Now()))
+	wantLabels(t, string(s.Admin.Do("GET", "/export", nil).Body), "1.jpg,fox,20,3", "2.jpg,deer,30,10.1", "3.jpg,hare,30,4")
+	eventually(t, "the turned point", func() bool {
+		return strings.Contains(string(s.Admin.Do("GET", "/gallery?folder=2.jpg", nil).Body), `"nose":[30,10.1]`)
+	})
+}
+
 func TestAProjectThatCannotBeWrittenCanBeRead(t *testing.T) {
 	for name, spoil := range map[string]string{
 		"read-only": "mount -o remount,ro disk",

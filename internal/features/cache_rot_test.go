@@ -73,7 +73,7 @@ func TestADamagedShardIsNamedOrMendedInMemory(t *testing.T) {
 	table := must(Open(root))
 	mended := mending(table.(Mendable), 5)
 	overwrite(filepath.Join(dir, "class.f32"), 12, []byte{1})
-	if held(t, table, 5) != 5 || held(t, table, 5) != 5 || *mended != 1 {
+	if first, again := held(t, table, 5), held(t, table, 5); first != 5 || again != 5 || *mended != 1 {
 		t.Errorf("%d rows were mended", *mended)
 	}
 	_, err := Open(root)

@@ -33,7 +33,7 @@ func wantError(t *testing.T, err error, text string) {
 func hashFor(i int) Hash { return HashOf(fmt.Append(nil, i)) }
 
 func viewsFor(i int) []Vector {
-	return []Vector{{ClassView, []float32{float32(i), 1, 2}}, {PixelsView, []float32{float32(-i - 1)}}}
+	return []Vector{{Name: ClassView, Values: []float32{float32(i), 1, 2}}, {Name: PixelsView, Values: []float32{float32(-i - 1)}}}
 }
 
 func appendRange(w *Writer, from, to int) {

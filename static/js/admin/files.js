@@ -15,7 +15,10 @@ const kinds = {
   unreadable: ["Unreadable", "Mend or replace these, then rescan."],
   missing: ["Missing", "Put these back anywhere in the folder, then rescan."],
   changed: ["Changed", "The new picture counts as a new image."],
-  undetected: ["The detector failed", "These are not known to be empty. Run the detector on them again, and add its boxes."],
+  undetected: [
+    "The detector failed",
+    "These are not known to be empty. Run the detector on them again, and add its boxes.",
+  ],
   no_features: ["Without features", "Add rows for these to the features file, then restart."],
   damaged: ["Damaged", "What can be read of these is on offer."],
   video: ["Videos", "Install ffmpeg, then rescan."],
