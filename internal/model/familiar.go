@@ -20,8 +20,8 @@ const (
 
 // familiarity tells items that are unlike all of a pool, by their highest cosine to any of it.
 type familiarity struct {
-	Block blockID `json:"block"`
-	// Known has the block's values at a sample of the pool.
+	Features features `json:"features"`
+	// Known has the features of a sample of the pool.
 	Known     al.Matrix `json:"known"`
 	Threshold float32   `json:"threshold"`
 
@@ -30,8 +30,11 @@ type familiarity struct {
 }
 
 func (p *Pool) fitFamiliarity() *familiarity {
-	f := &familiarity{Block: p.token(centred)}
-	f.Known = p.values(f.Block, p.sample)
+	f := &familiarity{Features: features{{p.token(centred), 1}}}
+	if words, ok := p.wordsView(); ok && words.Missing == 0 {
+		f.Features = append(f.Features, weightedBlock{blockID{centred, words.Name}, 1})
+	}
+	f.Known = f.Features.of(p.batch(p.sample))
 	// Each of the pool's items finds itself first.
 	cosines := f.cosines(f.Known.Gather(al.Sample(f.Known.Rows, thresholdRows, 0)), 1+sameSubject+1)
 	slices.Sort(cosines)
@@ -58,7 +61,7 @@ func (f *familiarity) unfamiliar(items batch, count int) []bool {
 	if f == nil {
 		return flags
 	}
-	for i, cosine := range f.cosines(items.block(f.Block), 1) {
+	for i, cosine := range f.cosines(f.Features.of(items), 1) {
 		flags[i] = cosine < f.Threshold
 	}
 	return flags

@@ -39,6 +39,10 @@ func Fit(ctx context.Context, pool *Pool, questions question.Questions, examples
 			return nil, err
 		}
 	}
+	if slices.ContainsFunc(m.tasks, func(t *task) bool { return t.kindName == codedClasses }) {
+		// So many outputs and labels make each candidate twice as dear.
+		m.limits.WorkingSet = min(m.limits.WorkingSet, fewCandidates)
+	}
 	m.staleAt = min(m.staleAt, m.nextFit())
 	if !options.PredictOnly {
 		m.working = m.newWorkingSet()

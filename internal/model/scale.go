@@ -29,7 +29,7 @@ const (
 	fewTasks         = 4
 	sharedCandidates = 40_000
 	// More tasks keep a learner each only for a small pool. Otherwise they hand on one, over so few candidates that it is quickly made.
-	handedOnCandidates = 6000
+	fewCandidates = 6000
 
 	exactChoice = 2048
 	exactLabels = 8192
@@ -44,7 +44,7 @@ func (l Limits) withDefaults(rows, tasks int) Limits {
 	if tasks <= fewTasks {
 		candidates = min(candidates, sharedCandidates/max(tasks, 1))
 	} else {
-		candidates = handedOnCandidates
+		candidates = fewCandidates
 		l.OneLearner = l.OneLearner || tasks*rows > wholePool
 		// A process grows with the square of its exact labels.
 		labels = int(exactLabels * math.Sqrt(fewTasks/float64(tasks)))

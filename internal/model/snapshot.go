@@ -57,7 +57,9 @@ func (m *Online) model() *Model {
 func (s *Snapshot) Model() *Model {
 	m := *s.model
 	m.familiar = s.pool.familiarity()
-	m.blocks = s.pool.withInputs(slices.Clip(m.blocks), m.familiar.Block)
+	for _, weighted := range m.familiar.Features {
+		m.blocks = s.pool.withInputs(slices.Clip(m.blocks), weighted.ID)
+	}
 	for _, view := range s.pool.views {
 		if slices.ContainsFunc(m.blocks, func(b *block) bool { return b.ID.View == view.Name }) {
 			m.views = append(m.views, Shape{view.Name, view.Width})

@@ -125,7 +125,8 @@ func (b *block) width(input int) (int, bool) {
 }
 
 func (f *familiarity) fits(widths map[blockID]int) bool {
-	return f.Known.Rows > 0 && f.Known.Cols > 0 && f.Known.Cols == widths[f.Block]
+	width, ok := f.Features.width(widths)
+	return ok && f.Known.Rows > 0 && f.Known.Cols == width
 }
 
 func (s storedTask) restore(all question.Questions, widths map[blockID]int) (t *task, err error) {

@@ -3,6 +3,9 @@ package project
 import (
 	"context"
 	"log/slog"
+	"os"
+	"runtime/debug"
+	"runtime/metrics"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -153,9 +156,26 @@ func (t *training) considerFit(ctx context.Context) (settled bool) {
 func (t *training) runJob(ctx context.Context, job *trainer.Job) {
 	t.background.Go(func() {
 		cores.Lower(cores.Fitting)
+		restore := collectOften()
 		job.Run(ctx)
+		restore()
 		t.ran <- job
 	})
+}
+
+// collectOften keeps garbage to a quarter of a large heap while a fit makes much of it, beside two models.
+func collectOften() (restore func()) {
+	const (
+		percent   = 25
+		largeHeap = 256 << 20
+	)
+	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+	metrics.Read(live)
+	if live[0].Value.Uint64() < largeHeap || os.Getenv("GOGC") != "" {
+		return func() {}
+	}
+	usual := debug.SetGCPercent(percent)
+	return func() { debug.SetGCPercent(usual) }
 }
 
 func (t *training) finishFit(ctx context.Context, job *trainer.Job) {
