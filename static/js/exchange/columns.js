@@ -25,7 +25,10 @@ function usesOf(column, questions, asFields) {
       if (!kindOf(question).hasPoints) uses.push([`question:${question.name}`, `Answers to ${question.name}`]);
     }
     const isTaken = questions.some(({ name }) => name.toLowerCase() === column.name.toLowerCase());
-    for (const kind of isTaken ? [] : Object.keys(kinds)) uses.push([kind, `A question: ${kind}`]);
+    // The kind comes first, since a phone shows little more.
+    for (const kind of isTaken ? [] : Object.keys(kinds)) {
+      uses.push([kind, `${kind[0].toUpperCase()}${kind.slice(1)} question`]);
+    }
     uses.push(["annotator", "Who labelled it"]);
   }
   uses.push(["field", "A field"], ["nothing", "Nothing"]);
@@ -35,13 +38,14 @@ function usesOf(column, questions, asFields) {
 
 /**
  * @param {Column[]} columns
- * @param {{questions: Question[], asFields: boolean, choose: (column: string, use: string) => void}} context
+ * @param {{questions: Question[], asFields: boolean, choices: Map<string, string>,
+ *   choose: (column: string, use: string) => void}} context
  */
-export function columnTable(columns, { questions, asFields, choose }) {
+export function columnTable(columns, { questions, asFields, choices, choose }) {
   const rows = columns.map((column) => {
     const uses = usesOf(column, questions, asFields);
     const answers = `question:${column.question}`;
-    const current = uses.some(([use]) => use === answers) ? answers : column.use;
+    const current = choices.get(column.name) ?? (uses.some(([use]) => use === answers) ? answers : column.use);
     /** @type {HTMLSelectElement} */
     const select = el(
       "select",

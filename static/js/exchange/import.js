@@ -91,7 +91,10 @@ function refuse(message) {
 function showColumns(result, questions) {
   const focused = document.activeElement?.getAttribute("data-column");
   columns.hidden = !result.dry_run || !result.columns?.length;
-  fill(find("#column-table"), columnTable(result.columns ?? [], { questions, asFields: asFields.checked, choose }));
+  fill(
+    find("#column-table"),
+    columnTable(result.columns ?? [], { questions, asFields: asFields.checked, choices, choose }),
+  );
   if (focused)
     columns.querySelectorAll("select")[result.columns?.findIndex(({ name }) => name === focused) ?? 0]?.focus();
 }
