@@ -10,10 +10,8 @@ import (
 	"path"
 	"path/filepath"
 	"strings"
-	"unsafe"
 
 	"codeberg.org/sbinet/npyio/npy"
-	"github.com/edsrzf/mmap-go"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 	"golang.org/x/text/unicode/norm"
@@ -81,7 +79,7 @@ func readLines(name string) ([]string, error) {
 	return strings.FieldsFunc(string(data), func(r rune) bool { return r == '\n' || r == '\r' }), nil
 }
 
-// readMatrix copies the rows into memory, where rewriting the file cannot reach them.
+// readMatrix returns a copy of the rows, as float32 and in row order.
 func readMatrix(name string) (m *matrix, err error) {
 	file, err := os.Open(name)
 	if err != nil {
@@ -114,12 +112,12 @@ func readMatrix(name string) (m *matrix, err error) {
 		return nil, fmt.Errorf("it is cut short of its %d rows", rows)
 	}
 	m = &matrix{width: width}
+	if size == floatSize && !header.Fortran {
+		m.values, err = copyFloats(file, start, rows*width)
+		return m, err
+	}
 	if m.values, err = lastingFloats(rows * width); err != nil {
 		return nil, err
-	}
-	if size == floatSize && !header.Fortran {
-		_, err = io.ReadFull(file, bytesOf(m.values))
-		return m, err
 	}
 	in, item := bufio.NewReader(file), make([]byte, size)
 	for i := range m.values {
@@ -137,13 +135,4 @@ func readMatrix(name string) (m *matrix, err error) {
 		}
 	}
 	return m, nil
-}
-
-// lastingFloats allocates outside the heap, whose size decides how much garbage is left uncollected. They are never freed.
-func lastingFloats(count int) ([]float32, error) {
-	memory, err := mmap.MapRegion(nil, floatSize*count, mmap.COPY, mmap.ANON, 0)
-	if err != nil {
-		return nil, fmt.Errorf("there is no memory for it: %w", err)
-	}
-	return unsafe.Slice((*float32)(unsafe.Pointer(&memory[0])), count), nil
 }

@@ -95,11 +95,14 @@ func TestBadRowsAreRefusedByName(t *testing.T) {
 }
 
 func TestRewritingTheFileChangesNoOpenTable(t *testing.T) {
-	name := filepath.Join(t.TempDir(), "f.npy")
-	check(WriteNumPy(name, []string{"a.jpg"}, 2, func(int) []float32 { return []float32{3, 4} }))
-	table := must(Open(name))
-	check(os.Truncate(name, 0))
-	if got := table.Row(0, 0); !slices.Equal(got, []float32{3, 4}) {
-		t.Errorf("got %v", got)
+	defer func(usual int) { mostHeldBytes = usual }(mostHeldBytes)
+	for _, mostHeldBytes = range []int{0, 100} {
+		name := filepath.Join(t.TempDir(), "f.npy")
+		check(WriteNumPy(name, []string{"a.jpg"}, 2, func(int) []float32 { return []float32{3, 4} }))
+		table := must(Open(name))
+		check(os.Truncate(name, 0))
+		if got := table.Row(0, 0); !slices.Equal(got, []float32{3, 4}) {
+			t.Errorf("got %v", got)
+		}
 	}
 }
