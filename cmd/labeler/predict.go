@@ -139,7 +139,7 @@ func (c predictCommand) predictor(ctx context.Context, reader *catalog.Reader, s
 	options.WordsModel = cmp.Or(c.WordsModel, options.WordsModel)
 	options.Features = cmp.Or(c.Features, options.Features)
 	options.Log = streams.err
-	p.Encoders, err = predict.LoadEncoders(ctx, &p.About, options)
+	p.Encoders, err = predict.LoadEncoders(ctx, p.File, options)
 	return p, err
 }
 

@@ -50,7 +50,7 @@ func TestSimulatePrintsCurvesAndLeavesNoProject(t *testing.T) {
 	if auto := result.Strategies[0]; result.Metric != "error rate" || auto.Name != "auto" || len(auto.Error) != 3 || auto.Error[0] != 0.5 || auto.Error[2] != 0 || auto.ClassesFound[2] != 2 {
 		t.Errorf("got %s", out)
 	}
-	if !strings.Contains(fileText(t, "r.html"), "<img") {
+	if !strings.Contains(fileText(t, "r.html"), "<polyline") {
 		t.Error("the report has no curves")
 	}
 	if _, err := os.Stat("photos.labeler"); err == nil {

@@ -26,7 +26,7 @@ type Hyperparameters struct {
 
 // Evidence is labelled images that bear on the hyperparameters.
 type Evidence struct {
-	// distances holds 1 − x_b·z_b for each block.
+	// distances holds |x_b − z_b|²/2 for each block, which is 1 − x_b·z_b unless an image lacks the block.
 	distances []Matrix
 	// targets is centred, with a row an output.
 	targets Matrix
@@ -38,8 +38,15 @@ func NewEvidence(blocks []Matrix, y Matrix) Evidence {
 	e := Evidence{targets: y.Transpose()}
 	for _, x := range blocks {
 		distance := Product(x, x)
-		for i, dot := range distance.Data {
-			distance.Data[i] = max(1-dot, 0)
+		halfNorms := make([]float32, x.Rows)
+		for i := range halfNorms {
+			halfNorms[i] = distance.At(i, i) / 2
+		}
+		for i := range x.Rows {
+			row := distance.Row(i)
+			for j, dot := range row {
+				row[j] = max(halfNorms[i]+halfNorms[j]-dot, 0)
+			}
 		}
 		e.distances = append(e.distances, distance)
 	}

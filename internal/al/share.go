@@ -6,15 +6,17 @@ import (
 	"slices"
 )
 
-// Share divides the kernel between two encoders, each of whose blocks would fill it alone.
+// Share divides part of the kernel between two sides, such as two encoders, each of whose blocks would fill that part alone.
 type Share struct {
-	// Second marks the blocks of the second encoder.
-	Second []bool
-	// Usual is the median of that one's share λ, and Spread that of λ's log odds.
+	// First and Second mark each side's blocks.
+	First, Second []bool
+	// Usual is the median of the second side's share λ, and Spread that of λ's log odds.
 	Usual, Spread float64
+	// A side whose share is below Negligible gets none.
+	Negligible float64
 }
 
-// Balance scales the second encoder's blocks by the most probable λ, and the others by 1 − λ.
+// Balance scales the second side's blocks by the most probable λ, and the first's by 1 − λ.
 // It bisects on the sign of the gradient.
 func (s Share) Balance(ctx context.Context, typical Hyperparameters, evidence ...Evidence) Hyperparameters {
 	const (
@@ -27,7 +29,8 @@ func (s Share) Balance(ctx context.Context, typical Hyperparameters, evidence ..
 	usual := math.Log(s.Usual / (1 - s.Usual))
 	odds := usual
 	for round := 0; round < rounds && len(evidence) > 0 && ctx.Err() == nil; round++ {
-		h, share := s.at(odds, typical)
+		share := logistic(odds)
+		h := s.at(share, typical)
 		gradient := make([]float64, len(h.Relevance)+1)
 		for _, e := range evidence {
 			e.addGradient(gradient, h)
@@ -36,25 +39,29 @@ func (s Share) Balance(ctx context.Context, typical Hyperparameters, evidence ..
 		for b, second := range s.Second {
 			if second {
 				slope += (1 - share) * gradient[b]
-			} else {
+			} else if s.First[b] {
 				slope -= share * gradient[b]
 			}
 		}
 		odds += math.Copysign(reach/float64(int(2)<<round), slope)
 	}
-	h, _ := s.at(odds, typical)
-	return h
+	share := logistic(odds)
+	if min(share, 1-share) < s.Negligible {
+		share = math.Round(share)
+	}
+	return s.at(share, typical)
 }
 
-func (s Share) at(logOdds float64, typical Hyperparameters) (h Hyperparameters, share float64) {
-	share = 1 / (1 + math.Exp(-logOdds))
-	h = Hyperparameters{Relevance: slices.Clone(typical.Relevance), Noise: typical.Noise}
+func logistic(logOdds float64) float64 { return 1 / (1 + math.Exp(-logOdds)) }
+
+func (s Share) at(share float64, typical Hyperparameters) Hyperparameters {
+	h := Hyperparameters{Relevance: slices.Clone(typical.Relevance), Noise: typical.Noise}
 	for b, second := range s.Second {
 		if second {
 			h.Relevance[b] *= share
-		} else {
+		} else if s.First[b] {
 			h.Relevance[b] *= 1 - share
 		}
 	}
-	return h, share
+	return h
 }

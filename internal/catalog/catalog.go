@@ -43,6 +43,8 @@ type Catalog struct {
 	fields          fieldStore
 	boxes           db.Followed[storedBoxes] // under the recording lock
 	films           filmStore
+	// foregrounds is nil if the features come from an unknown encoder, or there are none.
+	foregrounds *foregrounds
 
 	mu    sync.RWMutex
 	index *index
@@ -91,6 +93,9 @@ func Open(ctx context.Context, database *db.DB, options Options) (*Catalog, erro
 		if err := options.remember(ctx, database, false); err != nil {
 			return nil, err
 		}
+	}
+	if c.foregrounds, err = c.openForegrounds(); err != nil {
+		return nil, err
 	}
 	if err := c.rememberWords(ctx); err != nil {
 		return nil, err

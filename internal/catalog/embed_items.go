@@ -35,7 +35,7 @@ func (p *pass) embedItems(ctx context.Context, opened media, s sighting) error {
 		return nil
 	}
 	return eachPicture(ctx, opened, parts, func(i int, picture *imagefile.Picture) error {
-		return p.embedder.embed(ctx, keyOf(source, parts[i]), picture)
+		return p.embedder.embed(ctx, p.catalog.file(s.file).path, parts[i], keyOf(source, parts[i]), picture)
 	})
 }
 

@@ -2,11 +2,13 @@ package catalog
 
 import (
 	"context"
+	"errors"
 	"sync"
 
 	"labeler/internal/encoder"
 	"labeler/internal/features"
 	"labeler/internal/imagefile"
+	"labeler/internal/question"
 )
 
 // modelError says that there is no encoder to be had.
@@ -15,7 +17,8 @@ type modelError struct{ error }
 // embedder fills the pool's cache during one pass. It loads the model only if it must.
 type embedder struct {
 	cacheFiller
-	model func() (*encoder.Model, error)
+	model  func() (*encoder.Model, error)
+	frames *foregroundPass
 }
 
 func newEmbedder(ctx context.Context, c *Catalog) *embedder {
@@ -27,6 +30,7 @@ func newEmbedder(ctx context.Context, c *Catalog) *embedder {
 	}
 	return &embedder{
 		cacheFiller: cacheFiller{cache: c.cache, reloaded: admit},
+		frames:      c.foregrounds.newPass(),
 		model: sync.OnceValues(func() (*encoder.Model, error) {
 			return c.loadEncoder(ctx, precisions[c.cache.Origin().Precision])
 		}),
@@ -47,7 +51,7 @@ func (c *Catalog) loadEncoder(ctx context.Context, precision encoder.Precision) 
 }
 
 // embed sees to it that the cache has a row for an item. Any error but a passError is the picture's fault.
-func (e *embedder) embed(ctx context.Context, key features.Hash, picture *imagefile.Picture) error {
+func (e *embedder) embed(ctx context.Context, path string, part question.Part, key features.Hash, picture *imagefile.Picture) error {
 	writer, err := e.writerFor(ctx, key)
 	if err != nil {
 		return passError{err}
@@ -59,12 +63,20 @@ func (e *embedder) embed(ctx context.Context, key features.Hash, picture *imagef
 	if err != nil {
 		return passError{modelError{err}}
 	}
-	views, err := features.Embed(ctx, model, picture)
+	views, frame, err := features.Look(ctx, model, picture)
 	if err != nil {
 		return err
 	}
 	if err := writer.Append(key, views); err != nil {
 		return passError{err}
 	}
+	if part != (question.Part{}) {
+		return nil
+	}
+	if err := e.frames.observe(ctx, model, passedPhoto{path, key}, frame); err != nil {
+		return passError{err}
+	}
 	return nil
 }
+
+func (e *embedder) close() error { return errors.Join(e.cacheFiller.close(), e.frames.filler.close()) }

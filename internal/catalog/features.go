@@ -18,6 +18,7 @@ type Features struct {
 // Features returns a snapshot of the pool, in a time that grows only with the rows added since the last.
 func (c *Catalog) Features() Features {
 	f := c.ownFeatures()
+	f.views = append(f.views, c.foregrounds.views(f.images, c.Progress().Busy)...)
 	if w := c.words.open.Load(); w != nil {
 		if view, ok := w.view(f.images); ok {
 			f.views = append(f.views, view)

@@ -20,14 +20,38 @@ type EmbedFunc func(ctx context.Context, item question.Image, picture *imagefile
 type Layer struct {
 	catalog *Catalog
 	cache   *features.Cache
-	embed   EmbedFunc
+	// imported holds the rows of shards that have the layer. It may be nil.
+	imported features.Table
+	embed    EmbedFunc
 }
 
-// OpenLayer reads the rows that the project's cache has of that origin.
-func (c *Catalog) OpenLayer(origin features.Origin, embed EmbedFunc) (*Layer, error) {
-	cache, err := c.options.openCache(c.layerDir(origin), origin)
-	cache.Mend(c.mendWith(func(features.Origin) EmbedFunc { return embed }))
-	return &Layer{catalog: c, cache: cache, embed: embed}, err
+// openLayer reads the rows that the project has of that origin. Among a run's shards, the layer's lie in a folder of that name.
+func (c *Catalog) openLayer(name string, origin features.Origin, embed EmbedFunc) (l *Layer, err error) {
+	o := c.options
+	l = &Layer{catalog: c, embed: embed}
+	dir := c.layerDir(origin)
+	if o.ShardDir != "" {
+		dir = filepath.Join(filepath.Dir(o.ShardDir), name, filepath.Base(o.ShardDir))
+	}
+	if shards := filepath.Join(o.Features, name); o.Features != "" && exists(shards) {
+		if l.imported, err = features.OpenShardsOf(shards, origin); err != nil {
+			return nil, err
+		}
+	}
+	if l.cache, err = o.openCache(dir, origin); err != nil {
+		return nil, err
+	}
+	l.cache.Mend(c.mendWith(func(features.Origin) EmbedFunc { return embed }))
+	return l, nil
+}
+
+// finishShard records that a shard's rows are whole.
+func (l *Layer) finishShard() error {
+	writer, err := l.cache.Write()
+	if err != nil {
+		return err
+	}
+	return errors.Join(writer.Finish(), writer.Close())
 }
 
 func (c *Catalog) layerDir(origin features.Origin) string {
@@ -35,21 +59,37 @@ func (c *Catalog) layerDir(origin features.Origin) string {
 }
 
 // Shapes lists the views. A layer with no rows may have none yet.
-func (l *Layer) Shapes() []features.Shape { return l.cache.Shapes() }
+func (l *Layer) Shapes() []features.Shape {
+	if l.imported != nil && len(l.imported.Shapes()) > 0 {
+		return l.imported.Shapes()
+	}
+	return l.cache.Shapes()
+}
+
+func (l *Layer) find(id question.ImageID) (table features.Table, row int, ok bool) {
+	key := l.catalog.Key(id)
+	if l.imported != nil {
+		if row, ok := l.imported.Find(key, ""); ok {
+			return l.imported, row, true
+		}
+	}
+	row, ok = l.cache.Find(key, "")
+	return l.cache, row, ok
+}
 
 // Has says whether an item has its row yet.
 func (l *Layer) Has(id question.ImageID) bool {
-	_, ok := l.cache.Find(l.catalog.Key(id), "")
+	_, _, ok := l.find(id)
 	return ok
 }
 
 // Row returns one view of an item, or nil if it has no row yet.
 func (l *Layer) Row(id question.ImageID, view int) []float32 {
-	row, ok := l.cache.Find(l.catalog.Key(id), "")
+	table, row, ok := l.find(id)
 	if !ok {
 		return nil
 	}
-	return l.cache.Row(view, row)
+	return table.Row(view, row)
 }
 
 // Fill embeds those of the items that have no row, in their order, on all cores and at the caller's priority.

@@ -62,7 +62,7 @@ func TestALayerIsFilledOnceAndKept(t *testing.T) {
 	c := p.synced()
 	var embedded atomic.Int32
 	open := func() *Layer {
-		return must(c.OpenLayer(features.Origin{Model: "second"}, func(_ context.Context, item question.Image, picture *imagefile.Picture) ([]features.Vector, error) {
+		return must(c.openLayer("second", features.Origin{Model: "second"}, func(_ context.Context, item question.Image, picture *imagefile.Picture) ([]features.Vector, error) {
 			embedded.Add(1)
 			return []features.Vector{{Name: "size", Values: []float32{float32(item.ID), float32(picture.Width)}}}, nil
 		}))

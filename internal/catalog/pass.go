@@ -82,14 +82,25 @@ func (p *pass) scanAndRead(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	if c.cache != nil {
-		p.embedder = newEmbedder(ctx, c)
-		defer func() { err = errors.Join(err, p.embedder.close()) }()
-	}
-	if err := p.read(ctx, p.list); err != nil || p.only != nil {
+	if err := p.readAndEmbed(ctx); err != nil || p.only != nil {
 		return err
 	}
 	return c.explainEmptyPool()
+}
+
+func (p *pass) readAndEmbed(ctx context.Context) error {
+	c := p.catalog
+	if c.cache == nil {
+		return p.read(ctx, p.list)
+	}
+	p.embedder = newEmbedder(ctx, c)
+	if err := errors.Join(p.read(ctx, p.list), p.embedder.close()); err != nil {
+		return err
+	}
+	// It may lower its thread's priority for good, and so gets a goroutine of its own.
+	var catchingUp errgroup.Group
+	catchingUp.Go(func() error { return c.foregrounds.catchUp(ctx, p.background) })
+	return catchingUp.Wait()
 }
 
 // list fills the queue from a scan of the folder.
@@ -109,6 +120,9 @@ func (p *pass) list(ctx context.Context) error {
 		return err
 	}
 	c.setWork(func(w *workState) { w.trouble = nil })
+	if p.embedder != nil {
+		c.foregrounds.relist()
+	}
 	if len(goneSizes) > 0 && !isBucket(c.options.Images) {
 		p.hurryMoved(ctx, goneSizes)
 	}

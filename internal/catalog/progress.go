@@ -34,6 +34,8 @@ type workState struct {
 	// started is when the first batch was stored, which leaves the model's loading out of the rate.
 	started           time.Time
 	done, doneAtStart int
+	// framesLeft counts the frames of fixed cameras that wait, after the files, for their foreground.
+	framesLeft int
 	// listedBefore, until there is a scan, is what the last one found: the database holds no unread file.
 	listedBefore int
 	// unlisted and failures hold the reasons for folders and files that could not be read just now.
@@ -73,7 +75,7 @@ func (c *Catalog) Progress() Progress {
 	p := Progress{
 		Files: x.inState[holding] + toRead, Images: x.offered + toRead, Embedded: x.embedded,
 		Unreadable: x.inState[unreadable] + len(w.failures), Missing: x.lost,
-		Busy: !w.settled, Scanning: w.scanning, Done: w.done, Waiting: c.queue.len() + int(c.queue.reading.Load()), Unreachable: w.unreachable,
+		Busy: !w.settled, Scanning: w.scanning, Done: w.done, Waiting: c.queue.len() + int(c.queue.reading.Load()) + w.framesLeft, Unreachable: w.unreachable,
 	}
 	if trouble := cmp.Or(w.trouble, w.unmended); trouble != nil {
 		p.Trouble = trouble.Error()

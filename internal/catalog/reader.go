@@ -27,6 +27,7 @@ type Reader struct {
 	only string
 	// boxes, unless it is nil, has the items of each path.
 	boxes map[string]*boxes.File
+	fixed readerCameras
 }
 
 // Loose is an item that belongs to no project, and so has no id.
@@ -35,6 +36,8 @@ type Loose struct {
 	// Key is what its features are stored under.
 	Key     features.Hash
 	Picture *imagefile.Picture
+	// Foreground is nil for an item that is not a whole photo.
+	Foreground ForegroundFunc
 }
 
 // FileError is the fault of one file, or of a folder that cannot be listed. It stops nothing else.
@@ -169,7 +172,11 @@ func (r *Reader) read(ctx context.Context, path string, visit func(Loose) error,
 	}
 	source := opened.hash()
 	err = eachPicture(ctx, opened, parts, func(i int, picture *imagefile.Picture) error {
-		return visit(Loose{Image: looseItem(path, found, rows[i], picture), Key: keyOf(source, parts[i]), Picture: picture})
+		item := Loose{Image: looseItem(path, found, rows[i], picture), Key: keyOf(source, parts[i]), Picture: picture}
+		if item.Part == (question.Part{}) {
+			item.Foreground = r.foregroundOf(path)
+		}
+		return visit(item)
 	})
 	return cmp.Or(err, found.warningError())
 }

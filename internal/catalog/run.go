@@ -115,7 +115,11 @@ func (c *Catalog) FinishShard() error {
 	if err != nil {
 		return err
 	}
-	return errors.Join(writer.Finish(), writer.Close(), c.words.open.Load().finishShard())
+	err = errors.Join(writer.Finish(), writer.Close(), c.foregrounds.layer.finishShard())
+	if w := c.words.open.Load(); w != nil {
+		err = errors.Join(err, w.layer.finishShard())
+	}
+	return err
 }
 
 var errNothingToLabel = errors.New("there is nothing to label")

@@ -3,7 +3,6 @@ package catalog
 import (
 	"context"
 	"errors"
-	"path/filepath"
 	"slices"
 	"sync"
 	"time"
@@ -24,11 +23,8 @@ type words struct {
 	model     string
 	layer     *Layer
 	sentences *sentences
-	// imported holds the rows of shards that were made with words. It may be nil.
-	imported features.Table
-
-	loading sync.Mutex
-	tower   *encoder.SigLIP
+	loading   sync.Mutex
+	tower     *encoder.SigLIP
 
 	mu sync.Mutex
 	// examined counts the rows of the pool that have been sorted into those with a row and these two lists.
@@ -49,45 +45,13 @@ func (c *Catalog) openWords(model string) (*words, error) {
 	if err != nil {
 		return nil, err
 	}
-	o := c.options
 	w := &words{catalog: c, model: model}
 	origin := features.Origin{Model: id, Precision: Int8}
-	dir := c.layerDir(origin)
-	if o.ShardDir != "" {
-		dir = filepath.Join(filepath.Dir(o.ShardDir), wordsShards, filepath.Base(o.ShardDir))
-	}
-	if shards := filepath.Join(o.Features, wordsShards); o.Features != "" && exists(shards) {
-		if w.imported, err = features.OpenShardsOf(shards, origin); err != nil {
-			return nil, err
-		}
-	}
-	cache, err := o.openCache(dir, origin)
-	if err != nil {
+	if w.layer, err = c.openLayer(wordsShards, origin, w.embed); err != nil {
 		return nil, err
 	}
-	cache.Mend(c.mendWith(func(features.Origin) EmbedFunc { return w.embed }))
-	w.layer = &Layer{catalog: c, cache: cache, embed: w.embed}
 	w.sentences, err = openSentences(model, c.layerDir(origin)+"-sentences", origin)
 	return w, err
-}
-
-// row returns nil for an item that has none yet.
-func (w *words) row(id question.ImageID) []float32 {
-	if w.imported != nil {
-		if row, ok := w.imported.Find(w.catalog.Key(id), ""); ok {
-			return w.imported.Row(0, row)
-		}
-	}
-	return w.layer.Row(id, 0)
-}
-
-func (w *words) has(id question.ImageID) bool {
-	if w.imported != nil {
-		if _, ok := w.imported.Find(w.catalog.Key(id), ""); ok {
-			return true
-		}
-	}
-	return w.layer.Has(id)
 }
 
 // missing counts the items of a pool that have no row, or did not when they were last looked at.
@@ -95,7 +59,7 @@ func (w *words) missing(pool []int32) int {
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	for ; w.examined < len(pool); w.examined++ {
-		if id := question.ImageID(pool[w.examined]); !w.has(id) {
+		if id := question.ImageID(pool[w.examined]); !w.layer.Has(id) {
 			w.lacking = append(w.lacking, id)
 		}
 	}
@@ -114,14 +78,10 @@ func (w *words) view(pool []int32) (al.View, bool) {
 	if missing == len(pool) {
 		return al.View{}, false
 	}
-	shapes := w.layer.Shapes()
-	if w.imported != nil {
-		shapes = slices.Concat(w.imported.Shapes(), shapes)
-	}
 	return al.View{
 		Name:      encoder.WordsView,
-		Width:     shapes[0].Width,
-		Row:       func(i int) []float32 { return w.row(question.ImageID(pool[i])) },
+		Width:     w.layer.Shapes()[0].Width,
+		Row:       func(i int) []float32 { return w.layer.Row(question.ImageID(pool[i]), 0) },
 		Missing:   missing,
 		Arriving:  w.arriving(),
 		Sentences: w.sentences.vectors,

@@ -3,7 +3,6 @@ package catalog
 import (
 	"cmp"
 	"context"
-	"errors"
 	"path/filepath"
 	"sync"
 	"sync/atomic"
@@ -187,16 +186,4 @@ func (c *Catalog) syncWords(ctx context.Context, report func(Progress)) error {
 		p.Words = true
 		report(p)
 	})
-}
-
-// finishShard records that a shard's rows are whole. w may be nil.
-func (w *words) finishShard() error {
-	if w == nil {
-		return nil
-	}
-	writer, err := w.layer.cache.Write()
-	if err != nil {
-		return err
-	}
-	return errors.Join(writer.Finish(), writer.Close())
 }

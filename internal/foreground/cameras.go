@@ -1,7 +1,9 @@
 package foreground
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"image"
 	"path"
 	"sync"
@@ -19,7 +21,7 @@ const (
 	maxBytes = 512 << 20
 )
 
-// Read returns the photo at a path. One that gives an error is passed over.
+// Read returns the photo at a path. One that cannot be read is nil, and is passed over.
 type Read func(ctx context.Context, path string) (*imagefile.Picture, error)
 
 // Cameras finds the fixed cameras among some photos, and learns their backgrounds when they are first needed.
@@ -95,19 +97,34 @@ func (c *Cameras) Fixed(ctx context.Context, file string) (bool, error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	if !f.probed {
-		f.fixed = areFixed(c.probe(ctx, f))
-		f.probed = ctx.Err() == nil
+		frames, err := c.probe(ctx, f)
+		if err != nil {
+			return false, err
+		}
+		f.fixed = areFixed(frames)
+		f.probed = true
 	}
-	return f.fixed, ctx.Err()
+	return f.fixed, nil
+}
+
+// readIfSound returns nil for a photo that cannot be read. An error is no fault of the photo, and may pass.
+func (c *Cameras) readIfSound(ctx context.Context, file listedFile) (*imagefile.Picture, error) {
+	picture, err := c.read(ctx, file.path)
+	if errors.Is(err, imagefile.ErrUnavailable) || ctx.Err() != nil {
+		return nil, cmp.Or(ctx.Err(), err)
+	}
+	return picture, nil
 }
 
 // probe takes the frames of whichever camera first has enough, since those of two cameras share nothing.
-func (c *Cameras) probe(ctx context.Context, f *folder) (most []grid) {
+func (c *Cameras) probe(ctx context.Context, f *folder) (most []grid, _ error) {
 	const patience = 8 * probeFrames
 	byCamera := map[string][]grid{}
 	for _, file := range f.files[:min(len(f.files), patience)] {
-		picture, err := c.read(ctx, file.path)
+		picture, err := c.readIfSound(ctx, file)
 		if err != nil {
+			return nil, err
+		} else if picture == nil {
 			continue
 		}
 		small, err := picture.Resized(ctx, probeSize.X, probeSize.Y)
@@ -123,7 +140,7 @@ func (c *Cameras) probe(ctx context.Context, f *folder) (most []grid) {
 			break
 		}
 	}
-	return most
+	return most, ctx.Err()
 }
 
 // Describe returns the views of a frame against the background of the photos beside file, or none if it has no such.
@@ -132,9 +149,9 @@ func (c *Cameras) Describe(ctx context.Context, model encoder.Encoder, file stri
 		return nil, err
 	}
 	name, _ := c.Folder(file)
-	b := c.backgroundOf(ctx, model, c.folders[name], keyOf(frame.Picture, frame.Input))
+	b, err := c.backgroundOf(ctx, model, c.folders[name], keyOf(frame.Picture, frame.Input))
 	if b == nil {
-		return nil, ctx.Err()
+		return nil, err
 	}
 	return b.describe(ctx, model, file, frame)
 }
@@ -155,7 +172,7 @@ func (c *Cameras) HasRoom(file string) bool {
 	return len(f.scenes) > 0 || c.bytes < maxBytes/2
 }
 
-func (c *Cameras) backgroundOf(ctx context.Context, model encoder.Encoder, f *folder, key sceneKey) *background {
+func (c *Cameras) backgroundOf(ctx context.Context, model encoder.Encoder, f *folder, key sceneKey) (*background, error) {
 	f.mu.Lock()
 	if f.scenes[key] == nil {
 		f.scenes[key] = &scene{}
@@ -166,34 +183,37 @@ func (c *Cameras) backgroundOf(ctx context.Context, model encoder.Encoder, f *fo
 	s.learning.Lock()
 	defer s.learning.Unlock()
 	if b := c.use(s); b != nil || s.hopeless {
-		return b
+		return b, nil
 	}
-	samples := c.sample(ctx, model, f, key)
-	if ctx.Err() != nil {
-		return nil
+	samples, err := c.sample(ctx, model, f, key)
+	if err != nil {
+		return nil, err
 	}
 	if s.hopeless = len(samples) < leastFrames/2; s.hopeless {
-		return nil
+		return nil, nil
 	}
 	b := newBackground(samples)
 	c.keep(s, b, b.bytes(samples[0].patches.cells.Cols))
-	return b
+	return b, nil
 }
 
 // sample looks at the first frames of a scene, in the folder's random order, until it has its share of them.
-func (c *Cameras) sample(ctx context.Context, model encoder.Encoder, f *folder, key sceneKey) (samples []sample) {
+func (c *Cameras) sample(ctx context.Context, model encoder.Encoder, f *folder, key sceneKey) (samples []sample, _ error) {
 	size := model.InputSize(key.size.X, key.size.Y)
 	for tried, file := range f.files {
-		if ctx.Err() != nil || len(samples) == mostReferences || (len(samples) >= leastReferences && tried*referenceEvery >= f.count) {
+		if len(samples) == mostReferences || (len(samples) >= leastReferences && tried*referenceEvery >= f.count) {
 			break
 		}
-		picture, err := c.read(ctx, file.path)
-		if err != nil || picture.Camera() != key.camera || image.Pt(picture.Width, picture.Height) != key.size {
+		picture, err := c.readIfSound(ctx, file)
+		if err != nil {
+			return nil, err
+		}
+		if picture == nil || picture.Camera() != key.camera || image.Pt(picture.Width, picture.Height) != key.size {
 			continue
 		}
 		if input, err := picture.Resized(ctx, size.X, size.Y); err == nil && keyOf(picture, input) == key {
 			samples = append(samples, sample{file.path, patchCells(model.Embed(input)), pixelCells(input)})
 		}
 	}
-	return samples
+	return samples, ctx.Err()
 }

@@ -76,6 +76,16 @@ func (b *background) describe(ctx context.Context, model encoder.Encoder, path s
 	}, nil
 }
 
+// Absent returns the views of a frame that has no background, for an encoder whose tokens have that length. They are zeros.
+func Absent(width int) []encoder.Vector {
+	return []encoder.Vector{
+		{Name: View, Values: make([]float32, width)},
+		{Name: NoveltyView, Values: make([]float32, len(patchRanks)+len(pixelRanks))},
+		{Name: CloseUpView, Values: make([]float32, width)},
+		{Name: RegionView, Values: Region{}.view()},
+	}
+}
+
 func weightedMean(frame grid, novelty noveltyMap) []float32 {
 	weights := make([]float32, len(novelty.values))
 	simd.Scale(weights, 1/temperature, novelty.values)

@@ -47,7 +47,13 @@ func (b *block) apply(input al.Matrix) al.Matrix {
 	if b.Graph != nil {
 		return b.Graph.Smooth(input)
 	}
-	return b.Projection.Apply(input)
+	x := b.Projection.Apply(input)
+	for i := 0; isOptional(b.ID.View) && i < x.Rows; i++ {
+		if isAbsent(input.Row(i)) {
+			clear(x.Row(i))
+		}
+	}
+	return x
 }
 
 // batch describes some items, in or outside the pool.

@@ -121,7 +121,7 @@ func (m *Model) describe(items []Item) (batch, error) {
 		x := al.NewMatrix(len(items), shape.Width)
 		for i, item := range items {
 			values := item.Views[shape.Name]
-			if len(values) != shape.Width {
+			if len(values) != shape.Width && (values != nil || !isOptional(shape.Name)) {
 				return nil, question.Invalidf("features", "the model needs %d features in the view %q, and was given %d", shape.Width, shape.Name, len(values))
 			}
 			copy(x.Row(i), values)

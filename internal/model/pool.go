@@ -29,8 +29,9 @@ type Pool struct {
 	views []al.View
 	// sample is the sorted rows whose blocks are kept in memory.
 	sample []int
-	// familiarity is worked out at first use.
+	// familiarity and presence are worked out at first use.
 	familiarity func() *familiarity
+	presence    func() map[string]float64
 
 	mu     sync.Mutex
 	blocks map[blockID]func() fittedBlock
@@ -52,6 +53,7 @@ func NewPool(rows int, views []al.View, previous *Pool) *Pool {
 	}
 	p := &Pool{rows: rows, views: usable(rows, views), sample: al.Sample(rows, graphRows, 0), blocks: map[blockID]func() fittedBlock{}}
 	p.familiarity = sync.OnceValue(p.fitFamiliarity)
+	p.presence = sync.OnceValue(p.measurePresence)
 	p.standIns = sync.OnceValue(func() standIns {
 		view, _ := p.wordsView()
 		return p.findStandIns(view)
@@ -150,7 +152,7 @@ func (p *Pool) fit(id blockID) fittedBlock {
 	case unit:
 		b.Projection = &al.Projection{Mean: make([]float32, p.view(id.View).Width)}
 	case centred:
-		b.Projection = al.Centre(p.input(id, al.Sample(p.rows, centringRows, 0)))
+		b.Projection = al.Centre(presentRows(id.View, p.input(id, al.Sample(p.rows, centringRows, 0))))
 	case whitened:
 		x := p.input(id, p.sample)
 		b.Projection = al.WhitenNeighbours(x, whitenedWidth)
@@ -160,7 +162,7 @@ func (p *Pool) fit(id blockID) fittedBlock {
 		b.Graph.Whole = len(p.sample) == p.rows
 		atSample = b.Graph.Smoothed()
 	case summary:
-		b.Projection = al.Summarize(p.input(id, al.Sample(p.rows, summaryRows, 0)), summaryWidth)
+		b.Projection = al.Summarize(presentRows(id.View, p.input(id, al.Sample(p.rows, summaryRows, 0))), summaryWidth)
 		atSample = b.apply(p.input(id, p.sample))
 	}
 	return fittedBlock{b, atSample}

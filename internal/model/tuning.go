@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"labeler/internal/al"
+	"labeler/internal/foreground"
 	"labeler/internal/question"
 )
 
@@ -15,39 +16,43 @@ const (
 	tuningLabels = 400
 	// Smoothing stands in for labels, so its weight passes to the unsmoothed token as they grow: half of it by handoverLabels.
 	handoverLabels = 1000
+	// plainRelevance is that of the plain blocks, against the smoothed and whitened ones that they replace.
+	plainRelevance = 0.6
 	// separateKernels is the most questions of a group that get a kernel each. More share one.
 	separateKernels = 4
 	// negligibleRelevance is the share below which a block is left out.
 	negligibleRelevance = 0.005
 )
 
-// autoBlocks lists the blocks among which auto's kernel weighs.
-func autoBlocks(pool *Pool) []blockID {
-	blocks := []blockID{pool.token(smoothed), pool.token(whitened)}
+// autoBlocks lists the blocks among which auto's kernel weighs, with their median relevances.
+func autoBlocks(pool *Pool, prior belief, labels int) (blocks []blockID, typical al.Hyperparameters) {
+	typical.Noise = prior.noise
+	add := func(id blockID, relevance float64) {
+		blocks = append(blocks, id)
+		typical.Relevance = append(typical.Relevance, relevance)
+	}
+	tokens := []string{pool.token(centred).View}
 	if words, ok := pool.wordsView(); ok {
-		blocks = append(blocks, blockID{smoothed, words.Name}, blockID{whitened, words.Name})
+		tokens = append(tokens, words.Name)
+	}
+	handedOver := prior.smoothed * float64(labels) / float64(labels+handoverLabels)
+	for _, view := range tokens {
+		add(blockID{smoothed, view}, prior.smoothed-handedOver)
+		add(blockID{whitened, view}, prior.whitened+handedOver)
 	}
 	for _, view := range pool.views {
-		blocks = append(blocks, blockID{summary, view.Name})
+		if !isOptional(view.Name) {
+			add(blockID{summary, view.Name}, prior.summary)
+		}
 	}
-	return blocks
+	for _, plain := range pool.plainBlocks() {
+		add(plain.ID, plain.Relevance*plainRelevance*(prior.smoothed+prior.whitened))
+	}
+	return blocks, typical
 }
 
 // belief is the prior over a kind of question's hyperparameters: medians, and the spread of their logarithms.
 type belief struct{ smoothed, whitened, summary, noise, spread float64 }
-
-// relevance is the median relevance of a block, for a question that has so many labels.
-func (b belief) relevance(id blockID, labels int) float64 {
-	handedOver := b.smoothed * float64(labels) / float64(labels+handoverLabels)
-	switch id.Step {
-	case smoothed:
-		return b.smoothed - handedOver
-	case whitened:
-		return b.whitened + handedOver
-	default:
-		return b.summary
-	}
-}
 
 // tunedRecipes is chooseRecipes for the auto model.
 func tunedRecipes(ctx context.Context, pool *Pool, group question.Questions, examples []Example) []*recipe {
@@ -65,17 +70,32 @@ func tunedRecipe(ctx context.Context, pool *Pool, questions question.Questions, 
 	trial := newTask(questions[0].Kind, questions, nil)
 	examples = trial.relevant(examples)
 	prior := trial.kind().belief
-	blocks := autoBlocks(pool)
-	typical := al.Hyperparameters{Noise: prior.noise}
-	for _, id := range blocks {
-		typical.Relevance = append(typical.Relevance, prior.relevance(id, len(examples)))
+	blocks, typical := autoBlocks(pool, prior, len(examples))
+	balance := func(evidence ...al.Evidence) al.Hyperparameters {
+		return wordsShare(pool, blocks).Balance(ctx, plainShare(pool, blocks).Balance(ctx, typical, evidence...), evidence...)
 	}
-	share := wordsShare(pool, blocks)
 	// The kernel is to explain what the names leave over.
 	trial.readNames(ctx, pool)
-	trial.weighNames(pool, recipeOf(blocks, share.Balance(ctx, typical)), examples)
+	trial.weighNames(pool, recipeOf(blocks, balance()), examples)
 	evidence := evidenceFor(trial, pool, blocks, examples)
-	return recipeOf(blocks, al.Tune(ctx, share.Balance(ctx, typical, evidence...), prior.spread, evidence...))
+	return recipeOf(blocks, al.Tune(ctx, balance(evidence...), prior.spread, evidence...))
+}
+
+// plainShare is the prior over how much of the first encoder's part goes to the plain blocks. Whitening and smoothing
+// take neighbours to share their answers. A fixed camera's share their light and weather instead, and the labels tell.
+func plainShare(pool *Pool, blocks []blockID) al.Share {
+	const (
+		usual          = 0.2
+		ofFixedCameras = 0.95
+		spread         = 3
+		negligible     = 0.25
+	)
+	share := al.Share{Usual: usual + (ofFixedCameras-usual)*pool.presence()[foreground.View], Spread: spread, Negligible: negligible}
+	for _, id := range blocks {
+		share.First = append(share.First, id == pool.token(smoothed) || id == pool.token(whitened))
+		share.Second = append(share.Second, id.Step == centred || isOptional(id.View))
+	}
+	return share
 }
 
 // wordsShare is the prior over how much of the kernel goes to the second encoder. It is empty without one.
@@ -90,6 +110,7 @@ func wordsShare(pool *Pool, blocks []blockID) al.Share {
 	}
 	share := al.Share{Usual: usual * pool.arrived(words), Spread: spread}
 	for _, id := range blocks {
+		share.First = append(share.First, id.View != words.Name)
 		share.Second = append(share.Second, id.View == words.Name)
 	}
 	return share

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"io"
+	"path/filepath"
 
 	"labeler/internal/catalog"
 	"labeler/internal/encoder"
@@ -32,18 +33,28 @@ type describer func(ctx context.Context, item catalog.Loose) ([]features.Vector,
 // Encoders turn items into what a model reads.
 type Encoders struct {
 	describers []describer
+	// foreground says that a fixed camera's frames are described against its background.
+	foreground bool
 	// landmarks is nil unless the model places points.
 	landmarks *encoder.Model
 }
 
 // LoadEncoders refuses any encoder but those that the model was taught with.
-func LoadEncoders(ctx context.Context, about *modelfile.About, options EncoderOptions) (*Encoders, error) {
-	e := &Encoders{}
-	main, err := mainDescriber(ctx, about, options)
+func LoadEncoders(ctx context.Context, file *modelfile.File, options EncoderOptions) (*Encoders, error) {
+	about := &file.About
+	e := &Encoders{foreground: file.Model.ReadsForeground()}
+	main, err := e.mainDescriber(ctx, about, options)
 	if err != nil {
 		return nil, err
 	}
 	e.describers = append(e.describers, main)
+	if shards := filepath.Join(options.Features, catalog.ForegroundShards); options.Features != "" && e.foreground {
+		if table, absent := features.Open(shards); absent == nil {
+			e.describers = append(e.describers, func(_ context.Context, item catalog.Loose) ([]features.Vector, error) {
+				return viewsIn(table, item), nil
+			})
+		}
+	}
 	if wanted, needed := about.Encoder(modelfile.ForWords); needed {
 		words, err := wordsDescriber(ctx, wanted, options)
 		if err != nil {
@@ -74,7 +85,7 @@ func (e *Encoders) describe(ctx context.Context, item catalog.Loose) (model.Item
 	return described, nil
 }
 
-func mainDescriber(ctx context.Context, about *modelfile.About, options EncoderOptions) (describer, error) {
+func (e *Encoders) mainDescriber(ctx context.Context, about *modelfile.About, options EncoderOptions) (describer, error) {
 	wanted, known := about.Encoder(modelfile.ForFeatures)
 	if options.Features != "" {
 		return tableDescriber(options.Features, wanted)
@@ -85,7 +96,12 @@ func mainDescriber(ctx context.Context, about *modelfile.About, options EncoderO
 	}
 	enc, err := loadEncoder(ctx, wanted, options)
 	return func(ctx context.Context, item catalog.Loose) ([]features.Vector, error) {
-		return features.Embed(ctx, enc, item.Picture)
+		views, frame, err := features.Look(ctx, enc, item.Picture)
+		if err != nil || !e.foreground || item.Foreground == nil {
+			return views, err
+		}
+		more, err := item.Foreground(ctx, enc, frame)
+		return append(views, more...), err
 	}, err
 }
 
@@ -141,14 +157,22 @@ func tableDescriber(path string, wanted modelfile.Encoder) (describer, error) {
 	if origin, known := features.OriginOf(table); known && wanted.ID != "" && origin.Model != wanted.ID {
 		return nil, question.Errorf(question.Invalid, "the features in %s were made by the encoder %s, and the model was taught with %s", path, origin.Model, wanted.ID)
 	}
-	return func(_ context.Context, item catalog.Loose) (views []features.Vector, _ error) {
-		row, found := table.Find(item.Key, item.Name())
-		if !found {
-			return nil, question.Errorf(question.NotFound, "the features given with --features have no row for it")
+	return func(_ context.Context, item catalog.Loose) ([]features.Vector, error) {
+		if views := viewsIn(table, item); views != nil {
+			return views, nil
 		}
-		for view, shape := range table.Shapes() {
-			views = append(views, features.Vector{Name: shape.Name, Values: table.Row(view, row)})
-		}
-		return views, nil
+		return nil, question.Errorf(question.NotFound, "the features given with --features have no row for it")
 	}, nil
+}
+
+// viewsIn returns nil for an item that has no row in the table.
+func viewsIn(table features.Table, item catalog.Loose) (views []features.Vector) {
+	row, found := table.Find(item.Key, item.Name())
+	if !found {
+		return nil
+	}
+	for view, shape := range table.Shapes() {
+		views = append(views, features.Vector{Name: shape.Name, Values: table.Row(view, row)})
+	}
+	return views
 }

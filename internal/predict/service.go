@@ -76,6 +76,7 @@ func (s *Service) Predict(ctx context.Context, data []byte) (*Answer, error) {
 	defer s.cores.Release(1)
 
 	item := catalog.Loose{Image: question.Image{Width: picture.Width, Height: picture.Height, Camera: picture.Camera()}, Picture: picture}
+	item.Foreground = source.Images.ForegroundOf
 	described, err := predictor.Encoders.describe(ctx, item)
 	if fault, ok := errors.AsType[*catalog.FileError](err); ok {
 		return nil, question.Invalidf("image", "%s", fault.Reason)
@@ -119,8 +120,9 @@ func (s *Service) current(ctx context.Context) (Source, Predictor, error) {
 	if predictor.File, err = source.File(ctx); err != nil {
 		return Source{}, Predictor{}, err
 	}
-	if predictor.Encoders == nil || !slices.Equal(predictor.File.Encoders, s.predictor.File.Encoders) {
-		if predictor.Encoders, err = LoadEncoders(ctx, &predictor.About, source.EncoderOptions()); err != nil {
+	if predictor.Encoders == nil || !slices.Equal(predictor.File.Encoders, s.predictor.File.Encoders) ||
+		predictor.Encoders.foreground != predictor.Model.ReadsForeground() {
+		if predictor.Encoders, err = LoadEncoders(ctx, predictor.File, source.EncoderOptions()); err != nil {
 			return Source{}, Predictor{}, err
 		}
 	}
