@@ -196,7 +196,7 @@ func topbar(frame Frame) templ.Component {
 				return templ_7745c5c3_Err
 			}
 			for _, link := range navigation {
-				if frame.Admin || !link.adminOnly {
+				if frame.shows(link) {
 					templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 16, "<a href=\"")
 					if templ_7745c5c3_Err != nil {
 						return templ_7745c5c3_Err

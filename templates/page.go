@@ -11,7 +11,8 @@ type Frame struct {
 	Admin  bool
 	Path   string
 	// Demo says that there is a simulated annotator to watch.
-	Demo bool
+	Demo      bool
+	HasVideos bool
 }
 
 // Width is how much of the window a page takes.
@@ -39,12 +40,17 @@ type link struct {
 	adminOnly  bool
 }
 
+func (f Frame) shows(l link) bool {
+	return (f.Admin || !l.adminOnly) && (f.HasVideos || l.path != "/videos")
+}
+
 var navigation = []link{
 	{"/label", "Label", false},
 	{"/grid", "Grid", false},
 	{"/dashboard", "Dashboard", true},
 	{"/results", "Results", true},
 	{"/gallery", "Gallery", true},
+	{"/videos", "Videos", true},
 	{"/review", "Review", true},
 	{"/questions", "Questions", true},
 	{"/team", "Team", true},

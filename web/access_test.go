@@ -27,7 +27,7 @@ var (
 		"GET /label", "GET /grid", "POST /api/v1/grid/next", "GET /api/v1/workspace", "GET /api/v1/vacancy", "GET /api/v1/fields",
 		"POST /api/v1/leases/skip", "POST /api/v1/leases/release", "POST /api/v1/leases/renew",
 		"GET /api/v1/actions", "POST /api/v1/actions", "POST /api/v1/actions/{id}/undo",
-		"GET /api/v1/images/{id}/label", "GET /api/v1/images/{id}/sequence",
+		"GET /api/v1/clips/{id}", "GET /api/v1/images/{id}/label", "GET /api/v1/images/{id}/sequence",
 	}
 )
 

@@ -22,7 +22,7 @@ func (s *Server) frame(r *http.Request) templates.Frame {
 	if person.ID == 0 {
 		return templates.Frame{Project: "labeler"}
 	}
-	return templates.Frame{Project: s.options.Name, Person: person.Name, Admin: person.Role == admin, Path: r.URL.Path, Demo: s.options.Demo != nil}
+	return templates.Frame{Project: s.options.Name, Person: person.Name, Admin: person.Role == admin, Path: r.URL.Path, Demo: s.options.Demo != nil, HasVideos: s.project.Catalog.HasVideos()}
 }
 
 func render(w http.ResponseWriter, r *http.Request, status int, component templ.Component) {

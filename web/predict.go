@@ -40,6 +40,7 @@ type nearestBody struct {
 
 func (s *Server) predictRoutes() {
 	service := predict.NewService(s.project)
+	s.playerRoutes(service)
 	route(s, annotator, "POST /predict", "Predict an image, sent as the body or as a form's file. Nothing is stored",
 		func(ctx context.Context, in *photoUpload) (*reply[*uploadAnswerBody], error) {
 			return respond(predictUpload(ctx, service, in))

@@ -14,7 +14,7 @@ import (
 
 func (s *Server) videoRoutes() {
 	route(s, annotator, "GET /clips/{id}", "Get a clip as a video that browsers play, without sound or metadata", s.getClip, produces("video/mp4"))
-	route(s, annotator, "GET /videos", "List the videos", s.listVideos)
+	route(s, admin, "GET /videos", "List the videos", s.listVideos)
 	route(s, admin, "PUT /videos/settings", "Choose whether short videos are asked about by their frames, or whole", s.putVideoSettings)
 }
 

@@ -60,6 +60,7 @@ type index struct {
 	boxes        storedBoxes
 	// longestClip is the seconds up to which a video is asked about whole.
 	longestClip float64
+	hasVideos   bool
 
 	files []file
 	// byPath has each path's hash for a key, so that the garbage collector need not read it.

@@ -183,6 +183,7 @@ func (x *index) applyPart(r db.PartRow) {
 	x.partsOf[source] = append(x.partsOf[source], int32(r.Image))
 	if r.Kind != question.Whole {
 		x.item(source).isVideo = true
+		x.hasVideos = true
 	}
 	if r.Kind == question.Clip {
 		x.item(source).hasClip = true

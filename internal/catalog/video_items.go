@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"labeler/internal/db"
+	"labeler/internal/imagefile"
 	"labeler/internal/question"
 	"labeler/internal/video"
 )
@@ -38,6 +39,13 @@ func (c *Catalog) Videos() (videos []question.Image) {
 	return videos
 }
 
+// HasVideos reports whether any video has been read.
+func (c *Catalog) HasVideos() bool {
+	c.mu.RLock()
+	defer c.mu.RUnlock()
+	return c.index.hasVideos
+}
+
 func (c *Catalog) videoOf(ctx context.Context, source question.ImageID) (videoFile, error) {
 	opened, err := c.openSource(ctx, source)
 	file, ok := opened.(videoFile)
@@ -64,8 +72,8 @@ func (c *Catalog) AddFrames(ctx context.Context, source question.ImageID, number
 	}
 	parts := make([]question.Part, len(numbers))
 	for i, n := range numbers {
-		if n < 0 || n >= film.Frames {
-			return nil, question.Invalidf("frame", "the video has frames 0 to %d, and no frame %d", film.Frames-1, n)
+		if err := checkFrame(film, n); err != nil {
+			return nil, err
 		}
 		parts[i] = FramePart(film, n)
 	}
@@ -77,17 +85,39 @@ func (c *Catalog) AddFrames(ctx context.Context, source question.ImageID, number
 	return ids, err
 }
 
-// OfferFrames is AddFrames for an import. It passes over frames that the video lacks, a video that is gone, and a clip.
-func (c *Catalog) OfferFrames(ctx context.Context, source question.ImageID, numbers []int) error {
-	sampled := slices.ContainsFunc(c.Parts(source), func(part question.Image) bool { return !part.Missing && part.Kind == question.Frame })
-	if !sampled {
-		return nil
+// FrameCount returns how many frames a video has that can be added: none if it is gone, or is asked about whole.
+func (c *Catalog) FrameCount(ctx context.Context, source question.ImageID) (int, error) {
+	if !slices.ContainsFunc(c.Parts(source), func(part question.Image) bool { return !part.Missing && part.Kind == question.Frame }) {
+		return 0, nil
 	}
 	film, err := c.Film(ctx, source)
-	if err == nil {
-		_, err = c.AddFrames(ctx, source, slices.DeleteFunc(numbers, func(n int) bool { return n < 0 || n >= film.Frames })...)
+	if err != nil {
+		return 0, err
 	}
-	return err
+	return film.Frames, nil
+}
+
+func checkFrame(film *video.Film, n int) error {
+	if n < 0 || n >= film.Frames {
+		return question.Invalidf("frame", "the video has frames 0 to %d, and no frame %d", film.Frames-1, n)
+	}
+	return nil
+}
+
+// RenderFrame returns any frame of a video for a browser, whether or not it is an item.
+func (c *Catalog) RenderFrame(ctx context.Context, source question.ImageID, n int) ([]byte, error) {
+	film, err := c.Film(ctx, source)
+	if err == nil {
+		err = checkFrame(film, n)
+	}
+	if err != nil {
+		return nil, err
+	}
+	pixels, err := film.Frame(ctx, n)
+	if err != nil {
+		return nil, question.Errorf(question.Unavailable, "%v", err)
+	}
+	return imagefile.FromPixels(pixels).Render(ctx, Screen)
 }
 
 // Playable returns the path of an MP4 file of a whole clip, which browsers play.
@@ -121,6 +151,10 @@ func (c *Catalog) PlayableStretch(ctx context.Context, source question.ImageID, 
 	if err != nil {
 		return "", err
 	}
+	if err := checkFrame(film, first); err != nil {
+		return "", err
+	}
+	end = min(end, film.Frames)
 	name, size := fmt.Sprintf("%x-%d-%d-%d-%g.mp4", file.wholeHash, first, end, side, rate), film.Within(side)
 	return c.cachedFile("playable", name, renderCacheBytes, func(w io.Writer) error {
 		return video.Encode(ctx, w, size, rate, film.Range(ctx, first, end, size))

@@ -40,6 +40,15 @@ func (c *Catalog) LooseFilm(ctx context.Context, source question.ImageID) (*Loos
 	return file.loose(ctx, described.Path)
 }
 
+// VideoReader returns a reader of one of the project's videos alone.
+func (c *Catalog) VideoReader(ctx context.Context, source question.ImageID) (*Reader, error) {
+	film, err := c.LooseFilm(ctx, source)
+	if err != nil {
+		return nil, err
+	}
+	return &Reader{catalog: &Catalog{options: Options{Images: c.options.Images, CacheDir: c.options.CacheDir}, source: c.source}, only: film.Name}, nil
+}
+
 // ContentOf returns what knows a source whatever its name and metadata.
 func (c *Catalog) ContentOf(source question.ImageID) features.Hash {
 	c.mu.RLock()

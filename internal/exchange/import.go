@@ -43,6 +43,9 @@ func Import(ctx context.Context, d *db.DB, images Images, read func(known questi
 	}
 	p := &plan{file: file, ledger: l, report: newReport(file, options), now: time.Now()}
 	p.markTestSet(options.Test)
+	if options.DryRun {
+		images = &previewImages{Images: images, frames: map[question.ImageID][]question.Image{}}
+	}
 	if err := p.findImages(ctx, images); err != nil {
 		return nil, err
 	}

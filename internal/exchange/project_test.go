@@ -130,4 +130,8 @@ func (m *memoryImages) SetFieldTable(_ context.Context, table fields.Table) (err
 	return err
 }
 
-func (*memoryImages) OfferFrames(context.Context, question.ImageID, []int) error { return nil }
+func (*memoryImages) FrameCount(context.Context, question.ImageID) (int, error) { return 0, nil }
+
+func (*memoryImages) AddFrames(context.Context, question.ImageID, ...int) ([]question.ImageID, error) {
+	return nil, nil
+}

@@ -234,10 +234,15 @@ func (f *File) addFrames(ctx context.Context, folder Folder, sourceOf func(row i
 		}
 	}
 	for _, source := range slices.Sorted(maps.Keys(wanted)) {
-		if image, _ := folder.Image(source); imagefile.KindOf(image.Path) == imagefile.Video {
-			if err := folder.OfferFrames(ctx, source, wanted[source]); err != nil {
-				return err
-			}
+		if image, _ := folder.Image(source); imagefile.KindOf(image.Path) != imagefile.Video {
+			continue
+		}
+		count, err := folder.FrameCount(ctx, source)
+		if numbers := slices.DeleteFunc(wanted[source], func(n int) bool { return n < 0 || n >= count }); len(numbers) > 0 {
+			_, err = folder.AddFrames(ctx, source, numbers...)
+		}
+		if err != nil {
+			return err
 		}
 	}
 	return nil

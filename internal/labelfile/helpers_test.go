@@ -162,12 +162,16 @@ func (m *memoryFolder) outcome(file *File, err error) string {
 	return strings.Join(lines, "; ")
 }
 
-func (m *memoryFolder) OfferFrames(_ context.Context, source question.ImageID, numbers []int) error {
+func (m *memoryFolder) FrameCount(context.Context, question.ImageID) (int, error) {
+	return m.frames, nil
+}
+
+func (m *memoryFolder) AddFrames(_ context.Context, source question.ImageID, numbers ...int) ([]question.ImageID, error) {
 	for _, n := range numbers {
 		known := slices.ContainsFunc(m.Parts(source), func(part question.Image) bool { return part.Frame == n })
-		if !known && n < m.frames {
+		if !known {
 			m.add(source, question.Part{Kind: question.Frame, Frame: n})
 		}
 	}
-	return nil
+	return nil, nil
 }

@@ -17,8 +17,8 @@ type Folder interface {
 	Identify(ctx context.Context, paths []string) error
 	Image(id question.ImageID) (question.Image, bool)
 	Parts(source question.ImageID) []question.Image
-	// OfferFrames makes items of those of the frames that the video has.
-	OfferFrames(ctx context.Context, source question.ImageID, numbers []int) error
+	FrameCount(ctx context.Context, source question.ImageID) (int, error)
+	AddFrames(ctx context.Context, source question.ImageID, numbers ...int) ([]question.ImageID, error)
 }
 
 // Locate finds the items that the rows are about: those that they label, and those whose fields they give.

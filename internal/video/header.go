@@ -38,6 +38,7 @@ type Header struct {
 	CapturedAt time.Time
 
 	container, codec, pixelFormat string
+	x264                          string
 	statedFrames                  int
 	// timeBase is the length of a timestamp's unit in seconds.
 	timeBase *big.Rat
@@ -92,6 +93,7 @@ func Probe(ctx context.Context, path string) (*Header, error) {
 		return nil, errors.New("the file holds no pictures")
 	}
 	h := newHeader(path, found)
+	h.x264 = h.x264Build()
 	if h.Width > imagefile.MaxPixels/h.Height {
 		return nil, fmt.Errorf("%d x %d pixels is over the limit of %d megapixels", h.Width, h.Height, imagefile.MaxPixels/1_000_000)
 	}

@@ -35,6 +35,7 @@ type Index struct {
 type Film struct {
 	*Header
 	*Index
+	seeks seekCheck
 }
 
 // Open probes a film and indexes it.
@@ -68,7 +69,7 @@ func (h *Header) Open(ctx context.Context) (*Film, error) {
 // With joins a header to its index. The film has the length that was counted, which a damaged file overstates.
 func (h *Header) With(index *Index) *Film {
 	counted := *h
-	film := &Film{&counted, index}
+	film := &Film{Header: &counted, Index: index}
 	counted.Duration = film.Time(film.Frames-1) + 1/film.MeanRate()
 	return film
 }

@@ -105,11 +105,12 @@ type reading struct {
 }
 
 func (r *reading) run(ctx context.Context) error {
-	for _, way := range []func(context.Context) error{r.seekExactly, r.seekEarly, r.fromStart} {
-		err := way(ctx)
-		if _, damaged := errors.AsType[failure](err); len(r.wanted) == 0 || err != nil && !damaged {
-			return err
-		}
+	ways := []func(context.Context) error{r.fromStart}
+	if r.film.anchor(r.wanted[0].first, 0) >= 0 && r.film.canSeek(ctx) {
+		ways = []func(context.Context) error{r.seek, r.fromStart}
+	}
+	if err := r.try(ctx, ways...); err != nil || len(r.wanted) == 0 {
+		return err
 	}
 	// A file that has gone must not pass for a damaged one.
 	if _, err := r.film.First(ctx); err != nil {
@@ -117,6 +118,22 @@ func (r *reading) run(ctx context.Context) error {
 	}
 	return r.skipTo(r.film.Frames)
 }
+
+// try goes from one way to the next while frames are still wanted.
+func (r *reading) try(ctx context.Context, ways ...func(context.Context) error) error {
+	for _, way := range ways {
+		err := way(ctx)
+		if _, damaged := errors.AsType[failure](err); !damaged && err != nil {
+			return err
+		}
+		if len(r.wanted) == 0 {
+			break
+		}
+	}
+	return nil
+}
+
+func (r *reading) seek(ctx context.Context) error { return r.try(ctx, r.seekExactly, r.seekEarly) }
 
 // deliver yields the next frame that is wanted.
 func (r *reading) deliver(img *image.NRGBA) error {
@@ -208,6 +225,9 @@ func (r *reading) byStamps(ctx context.Context, anchor int, seconds float64) err
 	anchored := anchor < 0
 	if !anchored {
 		pass.before = []string{"-noaccurate_seek", "-seek_timestamp", "1", "-ss", fmt.Sprintf("%.6f", seconds)}
+		if f.x264 != "" {
+			pass.before = append(pass.before, "-x264_build", f.x264)
+		}
 		pass.choose += fmt.Sprintf("+eq(pts,%d)", f.Stamps[anchor])
 		pass.frames++
 	}

@@ -48,7 +48,7 @@ func agreesWithStraightDecode(t *testing.T, path string) (film *Film, byPackets 
 	film = must(Open(t.Context(), path))
 	films := []*Film{film}
 	if index := must(film.indexPackets(t.Context())); index != nil {
-		films = append(films, &Film{film.Header, index})
+		films = append(films, film.With(index))
 	}
 	for _, f := range films {
 		if f.Frames != len(want) {
@@ -117,6 +117,21 @@ func TestJoinedRecordingsAreCountedThrough(t *testing.T) {
 	must(0, os.WriteFile(path, bytes.Repeat(must(os.ReadFile(path)), 2), 0o644))
 	if film, _ := agreesWithStraightDecode(t, path); film.Frames != 2*testFrames {
 		t.Errorf("%d frames", film.Frames)
+	}
+}
+
+func TestASeekThatGivesOtherPixelsIsNotUsed(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "a.mp4")
+	videotest.Run(t, nil, append(strings.Fields("-f lavfi -i mandelbrot=s=128x96 -frames:v 50 -g 12 -pix_fmt yuv444p"), path)...)
+	film := must(Open(t.Context(), path))
+	if film.x264 == "" || !film.canSeek(t.Context()) {
+		t.Fatalf("made by x264 %q; can seek: %v", film.x264, !film.seeks.broken)
+	}
+	// Told of a fault that this film does not have, the decoder goes as wrong as it does untold with an old one.
+	misled := film.With(film.Index)
+	misled.x264 = "100"
+	if differ(must(misled.Frame(t.Context(), 40)), must(film.Frame(t.Context(), 40))) || !misled.seeks.broken {
+		t.Errorf("a broken seek was used (noticed: %v)", misled.seeks.broken)
 	}
 }
 

@@ -52,7 +52,7 @@ export function percent(share) {
  * @returns {boolean} whether the point is called doubtful
  */
 export function isDoubtful(confidence) {
-  return confidence < 0.5;
+  return confidence < 0.6;
 }
 
 /**

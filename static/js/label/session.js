@@ -4,6 +4,7 @@ import { find, report, toast } from "../dom.js";
 import { Deck } from "./deck.js";
 import { Drafts } from "./drafts.js";
 import { GridEditor } from "./grid-editor.js";
+import { takeOver } from "./hand-over.js";
 import { History } from "./history.js";
 import { newKey, Outbox } from "./outbox.js";
 import { asShown, ownPart, same, saysNothing } from "./own-answers.js";
@@ -29,6 +30,8 @@ function kindOf({ kind, screen, leases }, labels) {
 }
 
 export class Session {
+  /** @type {import("./hand-over.js").HandOver | undefined} */
+  #handedOver;
   /** @type {Work | undefined} */
   #shown;
   /** @type {Drafts | undefined} */
@@ -57,7 +60,8 @@ export class Session {
     const asked = new URLSearchParams(location.search).get("image");
     if (asked) {
       window.history.replaceState(null, "", location.pathname);
-      await this.source.lookUp(asked).then((work) => this.#detour(work), report);
+      this.#handedOver = takeOver(asked);
+      await this.source.lookUp(asked, this.#handedOver?.prediction).then((work) => this.#detour(work), report);
     } else if (detour) await this.#detour(detour).catch(report);
     this.deck.fill();
   }
@@ -183,6 +187,9 @@ export class Session {
   }
 
   #leaveDetour() {
+    const back = this.deck.detour && this.#handedOver?.back;
+    this.#handedOver = undefined;
+    if (back) this.outbox.drained.then(() => this.outbox.entries.length === 0 && location.assign(back));
     this.deck.detour = undefined;
     this.deck.store();
     this.present();

@@ -54,13 +54,15 @@ export class Source {
   /**
    * An image that the person asked for by its id, with the label that it has, or else the model's answers.
    * @param {string} id
+   * @param {any} [given] a prediction to suggest, in place of the gallery's
    * @returns {Promise<Work>}
    */
-  async lookUp(id) {
+  async lookUp(id, given) {
     const { label, kind } = await get(`/images/${encodeURIComponent(id)}/label`);
     if (saysNothing(label.verdict)) {
       // Only an admin may see the gallery's predictions, and the image can be labelled without them.
-      const { prediction } = await get(`/gallery/${label.image.id}`, { points: true }).catch(() => ({}));
+      const fromGallery = () => get(`/gallery/${label.image.id}`, { points: true }).catch(() => ({}));
+      const prediction = given ?? (await fromGallery()).prediction;
       const suggestion = {
         unnameable: false,
         guesses: await this.#guesses(prediction?.answers, prediction?.certainty),
