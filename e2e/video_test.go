@@ -89,6 +89,7 @@ func TestAFilmGoesFromLabelsToTracks(t *testing.T) {
 	})
 
 	t.Run("the player shows the frame that it names, and a correction is a label", func(t *testing.T) {
+		eventually(t, "the imported frames", func() bool { return s.Admin.Status().Embedded == 62 })
 		b := s.Browser(s.Link)
 		b.Open("/videos?frame=185")
 		const named = `Number(document.querySelector("#player").dataset.frame)`
@@ -149,7 +150,7 @@ func TestAClipPlaysAndIsLabelledWhole(t *testing.T) {
 	for _, stage := range []string{"< 10", "> 30", "< 10"} {
 		b.Wait(`!document.querySelector("#viewer video").paused && ` + numberOn("#viewer > canvas") + stage)
 	}
-	b.Press("/")
+	b.Press(";")
 	b.WaitText("Play")
 	b.Inspect("label-clip")
 	b.Press("2")

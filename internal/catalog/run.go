@@ -46,6 +46,8 @@ func (c *Catalog) Run(ctx context.Context) error {
 }
 
 func (c *Catalog) idle(ctx context.Context, retry bool) {
+	// Others call Refresh too, and may be the first to see another process's items.
+	known := c.Count()
 	for start := time.Now(); !retry || time.Since(start) < retryAfter; {
 		select {
 		case <-ctx.Done():
@@ -54,7 +56,6 @@ func (c *Catalog) idle(ctx context.Context, retry bool) {
 			return
 		case <-time.After(refreshEvery):
 		}
-		known := c.Count()
 		if err := c.Refresh(ctx); err != nil || c.Count() > known {
 			return
 		}

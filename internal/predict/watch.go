@@ -87,7 +87,7 @@ func (w *Watcher) View(ctx context.Context, source question.ImageID, frame int, 
 	if shown {
 		t.shown = part
 	}
-	outdated := now.labels != t.revision.labels || !reflect.DeepEqual(now.questions, t.revision.questions)
+	outdated := !reflect.DeepEqual(now, t.revision)
 	if refit && (outdated || t.trouble != nil) {
 		t.refit = true
 		t.trouble = nil
