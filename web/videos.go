@@ -21,7 +21,7 @@ func (s *Server) videoRoutes() {
 // VideoPlace is exported only so that huma sees its fields where it is embedded.
 type VideoPlace struct {
 	Video   question.ImageID `json:"video,omitempty" doc:"The video that a frame or clip is of."`
-	Frame   *int             `json:"frame,omitempty" doc:"Counted from 0."`
+	Frame   *int             `json:"frame,omitempty" doc:"Of a video or a stack, counted from 0."`
 	Seconds *float64         `json:"time_s,omitempty" doc:"From the video's first frame."`
 	ClipURL string           `json:"clip_url,omitempty" doc:"The path of a clip's video. Its url gives its liveliest frame."`
 }
@@ -30,6 +30,8 @@ func videoPlaceOf(image question.Image) VideoPlace {
 	switch image.Kind {
 	case question.Frame:
 		return VideoPlace{Video: image.Source, Frame: &image.Frame, Seconds: new(image.Time.Seconds())}
+	case question.Page:
+		return VideoPlace{Frame: &image.Frame}
 	case question.Clip:
 		return VideoPlace{Video: image.Source, ClipURL: fmt.Sprintf("%s/clips/%d", apiPrefix, image.ID)}
 	}

@@ -63,7 +63,7 @@ func looseItem(path string, found description, part db.PartRow, picture *imagefi
 
 // ReadItem returns the bytes of an item's file or, for a frame or a box, its picture as a PNG.
 func (r *Reader) ReadItem(ctx context.Context, item question.Image) (data []byte, err error) {
-	if item.Kind != question.Frame && !item.IsBox() {
+	if !item.IsNumbered() && !item.IsBox() {
 		return r.ReadFile(ctx, item.Path)
 	}
 	opened, _, err := mediumFor(item.Path)(ctx, r.catalog, item.Path)

@@ -40,6 +40,7 @@ type Catalog struct {
 	rendering       singleflight.Group
 	rendered        renderCache
 	words           wordsSwitch
+	scales          scaleStore
 	fields          fieldStore
 	boxes           db.Followed[storedBoxes] // under the recording lock
 	films           filmStore

@@ -55,7 +55,7 @@ func (c *Catalog) askedParts(s sighting) (source features.Hash, asked []question
 			}
 		}
 	}
-	if !slices.ContainsFunc(parts, func(part db.PartRow) bool { return part.Kind != question.Whole }) {
+	if !slices.ContainsFunc(parts, func(part db.PartRow) bool { return part.Kind == question.Frame || part.Kind == question.Clip }) {
 		parts = append(parts, db.PartRow{}) // the photo itself
 	}
 	listed := map[string]bool{}

@@ -67,7 +67,7 @@ func (p *pass) examine(ctx context.Context, n int32, f file) (s sighting, ok boo
 func (d description) row(hash features.Hash) db.ImageRow {
 	row := db.ImageRow{
 		Hash: hash, Picture: d.picture, Width: int64(d.width), Height: int64(d.height),
-		Orientation: int64(d.orientation), Sequence: int64(d.sequence), Camera: d.camera, Warning: d.warning,
+		Orientation: int64(d.orientation), Sequence: int64(d.sequence), Camera: d.camera, Warning: d.warning, Redrawn: d.redrawn,
 	}
 	if row.Picture == (features.Hash{}) {
 		row.Picture = hash

@@ -31,9 +31,9 @@ type item struct {
 	standing standing
 
 	// The rest is for sources.
-	present, isVideo, hasClip bool
-	orientation               uint8
-	sequence                  uint8
+	present, isVideo, hasClip, isStack bool
+	orientation                        uint8
+	sequence                           uint8
 	// file holds it, or was the last to.
 	file       int32
 	capturedAt int64
@@ -46,7 +46,7 @@ type item struct {
 
 // keyOf returns the hash of a part of the source with the given hash.
 func keyOf(source features.Hash, part question.Part) features.Hash {
-	if part == (question.Part{}) {
+	if part.Suffix() == "" {
 		return source
 	}
 	return features.HashOf(append(source[:], part.Suffix()...))
@@ -96,6 +96,9 @@ func (x *index) describe(id question.ImageID) question.Image {
 	if part.IsBox() {
 		out.WholeSize = image.Pt(int(source.width), int(source.height))
 		out.Detection = question.Detection{Category: part.Category, Confidence: part.Confidence}
+	}
+	if img.isStack {
+		out.Kind = question.Page
 	}
 	if source.file != none {
 		out.Path = x.files[source.file].path
@@ -181,12 +184,12 @@ func (x *index) applyPart(r db.PartRow) {
 	img.part = int32(len(x.parts))
 	x.parts = append(x.parts, r)
 	x.partsOf[source] = append(x.partsOf[source], int32(r.Image))
-	if r.Kind != question.Whole {
-		x.item(source).isVideo = true
+	whole := x.item(source)
+	whole.hasClip = whole.hasClip || r.Kind == question.Clip
+	whole.isStack = whole.isStack || r.Kind == question.Page
+	if r.Kind == question.Frame || r.Kind == question.Clip {
+		whole.isVideo = true
 		x.hasVideos = true
-	}
-	if r.Kind == question.Clip {
-		x.item(source).hasClip = true
 	}
 }
 

@@ -83,7 +83,11 @@ func (x *index) revised(id, n int32, seen db.ImageRow) db.ImageRow {
 		row.Hash = before.Hash
 		row.Alias = before.Alias
 	}
+	row.Redrawn = false
 	switch {
+	case seen.Redrawn && before.Picture == (features.Hash{}):
+		row.Hash = features.HashOf(append(before.Hash[:], "redrawn"...))
+		row.Alias = before.Hash
 	case row.Orientation != before.Orientation && before.Orientation != 0:
 		row.Hash = seen.Hash // it needs new features
 		row.Alias = before.Hash

@@ -48,7 +48,9 @@ type description struct {
 	camera                     string
 	// sequence is the place in a burst, from 1, if the camera says.
 	sequence int
-	// parts are the items of a video. A photo has none.
+	// redrawn says that format 1 turned it into other pixels, as it did those of 16 bits.
+	redrawn bool
+	// parts are the items of a video, or the pages of a stack after the first. A photo has none.
 	parts []question.Part
 	// warning is a fault that leaves the file usable.
 	warning string

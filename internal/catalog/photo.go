@@ -2,16 +2,18 @@ package catalog
 
 import (
 	"context"
+	"fmt"
 
 	"labeler/internal/features"
 	"labeler/internal/imagefile"
 	"labeler/internal/question"
 )
 
-// photoFile is a file that holds one picture.
+// photoFile is a file that holds one picture, or a stack of them.
 type photoFile struct {
-	data   []byte
-	parsed *imagefile.Picture
+	catalog *Catalog
+	data    []byte
+	parsed  *imagefile.Picture
 }
 
 func openPhoto(ctx context.Context, c *Catalog, path string) (media, imagefile.Stamp, error) {
@@ -20,7 +22,15 @@ func openPhoto(ctx context.Context, c *Catalog, path string) (media, imagefile.S
 		return nil, stamp, err
 	}
 	data, err := imagefile.ReadAll(file, stamp)
-	return &photoFile{data: data}, stamp, err
+	return &photoFile{catalog: c, data: data}, stamp, err
+}
+
+func (c *Catalog) readFile(ctx context.Context, path string) ([]byte, error) {
+	file, stamp, err := c.source.Open(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	return imagefile.ReadAll(file, stamp)
 }
 
 func (f *photoFile) hash() features.Hash { return features.HashOf(f.data) }
@@ -41,15 +51,47 @@ func (f *photoFile) describe(ctx context.Context) (description, error) {
 		return description{}, err
 	}
 	f.parsed = p
-	return description{
+	found := description{
 		picture: features.Hash(digest[:]), width: p.Width, height: p.Height, orientation: p.Orientation(),
 		capturedAt: p.CapturedAt, camera: p.Camera(), sequence: p.Sequence(),
-	}, nil
+		redrawn: p.Layout().Kind() != "" || p.Translucent(),
+	}
+	for n := 1; n < p.Pages(); n++ {
+		if page, err := p.Page(n); err == nil && page.Width == p.Width && page.Height == p.Height {
+			found.parts = append(found.parts, question.Part{Kind: question.Page, Frame: n})
+		}
+	}
+	if others := p.Pages() - 1 - len(found.parts); others > 0 {
+		found.warning = fmt.Sprintf("%d of its pages differ in size from the first, and are left out", others)
+	}
+	return found, nil
 }
 
-func (f *photoFile) pictures(_ context.Context, _ []question.Part, visit func(int, *imagefile.Picture) error) error {
+func (f *photoFile) pictures(ctx context.Context, parts []question.Part, visit func(int, *imagefile.Picture) error) error {
 	if err := f.parse(); err != nil {
 		return err
 	}
-	return visit(0, f.parsed)
+	for i, part := range parts {
+		page, err := f.parsed.Page(part.Frame)
+		if err == nil {
+			page, err = f.catalog.scaled(ctx, page)
+		}
+		if err == nil {
+			err = visit(i, page)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// IsStack reports whether a file has several pages. It reads the file if that may be so.
+func (r *Reader) IsStack(ctx context.Context, path string) bool {
+	if !isTIFF(path) {
+		return false
+	}
+	data, _ := r.ReadFile(ctx, path) // Its fault is reported when it is predicted.
+	picture, err := imagefile.Parse(data)
+	return err == nil && picture.Pages() > 1
 }

@@ -115,7 +115,7 @@ func (c *Catalog) ReadFile(ctx context.Context, id question.ImageID) ([]byte, er
 	if err != nil {
 		return nil, err
 	}
-	if item.Source != id {
+	if item.Source != id || item.IsNumbered() {
 		return c.render(ctx, item, Full)
 	}
 	opened, err := c.openSource(ctx, id)

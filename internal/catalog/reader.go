@@ -99,11 +99,7 @@ func (r *Reader) Walk(ctx context.Context, visit func(imagefile.Entry)) error {
 
 // ReadFile returns a file's bytes.
 func (r *Reader) ReadFile(ctx context.Context, path string) ([]byte, error) {
-	file, stamp, err := r.catalog.source.Open(ctx, path)
-	if err != nil {
-		return nil, err
-	}
-	return imagefile.ReadAll(file, stamp)
+	return r.catalog.readFile(ctx, path)
 }
 
 // Read calls visit for each item of a file that Walk found, in order, until it fails.
@@ -192,6 +188,9 @@ func (d description) warningError() error {
 func (*Reader) partsOf(found description) []question.Part {
 	if len(found.parts) == 0 {
 		return []question.Part{{}}
+	}
+	if found.parts[0].Kind == question.Page {
+		return append([]question.Part{{Kind: question.Page}}, found.parts...)
 	}
 	return found.parts
 }

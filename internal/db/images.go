@@ -20,6 +20,8 @@ type ImageRow struct {
 	Draw                  float64
 	Orientation, Sequence int64
 	Camera, Warning       string
+	// Redrawn says that features made under format 1 no longer fit the picture. It is not stored.
+	Redrawn bool
 }
 
 // PartRow is a row of the parts table.

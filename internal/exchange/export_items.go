@@ -21,7 +21,7 @@ func (x *Export) anyItem(meets func(question.Image) bool) bool {
 // partColumns tell the items of one file apart.
 func (x *Export) partColumns() (columns []extraColumn) {
 	var parts []labelfile.ExtraColumn
-	if x.anyItem(func(item question.Image) bool { return item.Kind == question.Frame }) {
+	if x.anyItem(question.Image.IsNumbered) {
 		parts = labelfile.FrameColumns()
 	}
 	if x.anyItem(question.Image.IsBox) {
@@ -35,7 +35,9 @@ func (x *Export) partColumns() (columns []extraColumn) {
 
 // eventColumn is left out where no file tells its time and none is a video, as events would then only repeat the file names.
 func (x *Export) eventColumn() []extraColumn {
-	if !x.anyItem(func(item question.Image) bool { return !item.CapturedAt.IsZero() || item.Kind != question.Whole }) {
+	if !x.anyItem(func(item question.Image) bool {
+		return !item.CapturedAt.IsZero() || item.Kind == question.Frame || item.Kind == question.Clip
+	}) {
 		return nil
 	}
 	return []extraColumn{{name: "event", value: func(e *labelfile.Entry) labelfile.Cell {

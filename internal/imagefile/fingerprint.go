@@ -26,3 +26,10 @@ func (p *Picture) Fingerprint(ctx context.Context) (digest [sha256.Size]byte, sa
 	}
 	return [sha256.Size]byte(sum.Sum(nil)), same, nil
 }
+
+// Translucent reports, of the picture that Fingerprint returned, whether it has pixels that are not opaque.
+func (p *Picture) Translucent() bool {
+	held, _ := p.pixels.(heldPixels)
+	img, knows := held.img.(interface{ Opaque() bool })
+	return knows && !img.Opaque()
+}

@@ -129,7 +129,7 @@ func writeInstances(c *Content, w io.Writer) (images []cocoImage[int], err error
 func newCOCOImage(id int, e *Entry) cocoImage[int] {
 	whole := e.whole()
 	image := cocoImage[int]{ID: id, FileName: e.Path, Width: number(whole.Width), Height: number(whole.Height)}
-	if e.Image.Kind == question.Frame {
+	if e.Image.IsNumbered() {
 		image.Frame = new(e.Image.Frame)
 	}
 	return image

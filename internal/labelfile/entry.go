@@ -132,11 +132,11 @@ func (e *Entry) inWhole(p question.Point) question.Point {
 
 // pictureName is the same for the boxes of one photo or frame.
 func (e *Entry) pictureName() string {
-	return e.Path + pick(e.Image.Kind == question.Frame, e.Image.Unboxed().Suffix(), "")
+	return e.Path + pick(e.Image.IsNumbered(), e.Image.Unboxed().Suffix(), "")
 }
 
 // IsCutOut reports whether a copy of an item is a PNG of its own, and not its file.
-func IsCutOut(item question.Image) bool { return item.Kind == question.Frame || item.IsBox() }
+func IsCutOut(item question.Image) bool { return item.IsNumbered() || item.IsBox() }
 
 // copyName is the path of a copy of the item. See readPartName.
 func (e *Entry) copyName() string {

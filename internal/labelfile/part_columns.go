@@ -18,14 +18,13 @@ type ExtraColumn struct {
 	Value func(*Entry) Cell
 }
 
-// FrameColumns say which frame of a video an item is. They are empty for other items.
+// FrameColumns say which frame of a video, or page of a stack, an item is. They are empty for other items.
 func FrameColumns() []ExtraColumn {
-	column := func(name string, value func(question.Part) float64) ExtraColumn {
-		return ExtraColumn{name, func(e *Entry) Cell { return numberCell(value(e.Image.Part), e.Image.Kind == question.Frame) }}
-	}
 	return []ExtraColumn{
-		column(columnFrame, func(p question.Part) float64 { return float64(p.Frame) }),
-		column(columnSeconds, func(p question.Part) float64 { return roundTo(p.Time.Seconds(), 6) }),
+		{columnFrame, func(e *Entry) Cell { return numberCell(float64(e.Image.Frame), e.Image.IsNumbered()) }},
+		{columnSeconds, func(e *Entry) Cell {
+			return numberCell(roundTo(e.Image.Time.Seconds(), 6), e.Image.Kind == question.Frame)
+		}},
 	}
 }
 

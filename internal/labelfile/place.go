@@ -83,7 +83,11 @@ func (r *Row) chooseItem(in items) (question.Image, error) {
 	if len(parts) == 0 {
 		return question.Image{}, errors.New(pick(in.whole.ID == 0, "the image cannot be read", "the file is gone, or has nothing to label"))
 	}
-	if parts[0].Kind == question.Frame {
+	if parts[0].IsNumbered() {
+		// Exports of format 1 named a stack's first page by its file alone.
+		if r.frame == nil && parts[0].Kind == question.Page {
+			return in.whole, nil
+		}
 		if r.frame == nil {
 			return question.Image{}, errors.New("the file is labelled frame by frame, and the row names no frame")
 		}

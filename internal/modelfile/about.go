@@ -3,6 +3,7 @@ package modelfile
 import (
 	"time"
 
+	"labeler/internal/imagefile/bands"
 	"labeler/internal/question"
 	"labeler/internal/stats"
 )
@@ -23,6 +24,8 @@ type About struct {
 	Taught    map[question.QuestionID]Taught `json:"taught"`
 	// ClipSeconds is the length up to which the project asked about a video whole.
 	ClipSeconds float64 `json:"clip_seconds,omitempty"`
+	// Scales maps samples of more than 8 bits to brightness as the project did, for each kind of image.
+	Scales map[string]bands.Scale `json:"scales,omitempty"`
 	// Boxes says that it was taught on boxes, and not on whole images.
 	Boxes bool `json:"boxes,omitempty"`
 }

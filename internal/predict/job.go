@@ -76,6 +76,7 @@ func NewJob(ctx context.Context, about *modelfile.About, reader *catalog.Reader,
 	}
 	j := &Job{Options: options, reader: reader, questions: questions}
 	reader.SetVideoMode(options.Videos, about.ClipSeconds, about.Questions)
+	reader.UseScales(about.Scales)
 	if err := j.survey(ctx); err != nil {
 		return nil, err
 	}
@@ -90,9 +91,10 @@ func NewJob(ctx context.Context, about *modelfile.About, reader *catalog.Reader,
 
 // survey looks at the files of all shards, so that each writes the same columns.
 func (j *Job) survey(ctx context.Context) error {
-	var found bool
+	var found, stacks bool
 	err := j.reader.Walk(ctx, func(entry imagefile.Entry) {
 		found = true
+		stacks = stacks || j.reader.IsStack(ctx, entry.Path)
 		if imagefile.KindOf(entry.Path) == imagefile.Video {
 			j.videos = append(j.videos, entry.Path)
 		}
@@ -103,7 +105,7 @@ func (j *Job) survey(ctx context.Context) error {
 	if err == nil && !found {
 		return fmt.Errorf("there are no images in %s", j.reader.Location())
 	}
-	if len(j.videos) > 0 {
+	if len(j.videos) > 0 || stacks {
 		j.columns = labelfile.FrameColumns()
 	}
 	if j.reader.HasBoxes() {

@@ -75,6 +75,7 @@ func (s *Service) Predict(ctx context.Context, data []byte) (*Answer, error) {
 	}
 	defer s.cores.Release(1)
 
+	picture = picture.WithScale(predictor.Scales[picture.Layout().Kind()])
 	item := catalog.Loose{Image: question.Image{Width: picture.Width, Height: picture.Height, Camera: picture.Camera()}, Picture: picture}
 	item.Foreground = source.Images.ForegroundOf
 	described, err := predictor.Encoders.describe(ctx, item)

@@ -46,6 +46,9 @@ func (s Source) File(ctx context.Context) (*modelfile.File, error) {
 		q.Instructions = ""
 		file.Taught[q.ID] = s.taught(q)
 	}
+	if file.Scales, err = s.Images.Scales(ctx); err != nil {
+		return nil, err
+	}
 	file.Encoders, err = s.encoders(portable)
 	return file, cmp.Or(err, s.Images.Unmended())
 }

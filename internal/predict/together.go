@@ -31,7 +31,7 @@ func (l *lot) flush(ctx context.Context) error {
 	var items []model.Item
 	var stills []*Row
 	for i, row := range l.rows {
-		if row.Image.Kind == question.Whole {
+		if row.Image.Kind == question.Whole || row.Image.Kind == question.Page {
 			items = append(items, model.Item{Views: row.views})
 			stills = append(stills, &l.rows[i])
 		}

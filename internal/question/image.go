@@ -58,6 +58,8 @@ const (
 	Frame
 	// Clip is a short video as a whole.
 	Clip
+	// Page is one picture of a stack. The first is its file's source too, as a photo is.
+	Page
 )
 
 // Part says where in its file an item lies. The zero Part is a whole photo.
@@ -73,6 +75,9 @@ type Part struct {
 // IsBox says that the item is an area of a larger picture.
 func (p Part) IsBox() bool { return !p.Box.Empty() }
 
+// IsNumbered says that Frame tells the item from the others of its file.
+func (p Part) IsNumbered() bool { return p.Kind == Frame || p.Kind == Page }
+
 // Unboxed returns the part that a box is cut from.
 func (p Part) Unboxed() Part {
 	p.Box = image.Rectangle{}
@@ -81,11 +86,10 @@ func (p Part) Unboxed() Part {
 
 // Suffix is what the part adds to the path of its file. Features are stored under it, so it must not change.
 func (p Part) Suffix() (suffix string) {
-	switch p.Kind {
-	case Whole:
-	case Frame:
+	switch {
+	case p.Kind == Frame, p.Kind == Page && p.Frame > 0:
 		suffix = fmt.Sprintf("#frame=%d", p.Frame)
-	case Clip:
+	case p.Kind == Clip:
 		suffix = "#clip"
 	}
 	if p.IsBox() {
