@@ -8,6 +8,7 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"labeler/internal/encoder/encodertest"
+	"labeler/internal/modelfile"
 )
 
 type uploadAnswer struct {
@@ -71,4 +72,37 @@ func TestAPhotoIsTriedOnTheDashboard(t *testing.T) {
 	b.Click("#save-model")
 	b.Wait(`performance.getEntriesByType("resource").some((r) => r.name.endsWith("/model") && r.responseStatus === 200)`)
 	b.Inspect("export-model")
+}
+
+func TestASavedModelKeepsWhatItsAuditsShowed(t *testing.T) {
+	s := serve(t, 300, speciesFlag, ageFlag)
+	s.Client("A").Label(130, "species", "age")
+	s.Stop()
+	s.Run("save", "saved.model")
+	saved, err := modelfile.Open(s.Path("saved.model"))
+	check(t, err)
+	for _, q := range saved.Questions {
+		if taught := saved.Taught[q.ID]; taught.Labels != 130 || taught.Error == nil || taught.Error.Source != "audit" || taught.Error.Images < 20 {
+			t.Errorf("%s: %v", q.Name, saved.Summary())
+		}
+	}
+	predicted := map[string]map[string]string{}
+	for _, row := range exportedRows(t, s.Run("predict", "photos", "--from=saved.model", "--features=features.npy", "--precision=0.7")) {
+		predicted[row["file_name"]] = row
+	}
+	accepted := 0
+	for _, row := range exportedRows(t, s.Run("export", "--predictions", "--precision=0.7")) {
+		if row["source"] != "model" {
+			continue
+		}
+		if got := predicted[row["file_name"]]; got["species"] != row["species"] {
+			t.Errorf("predict gives %v, and export %v", got, row)
+		}
+		if row["species"] != "" {
+			accepted++
+		}
+	}
+	if accepted < 100 {
+		t.Errorf("%d classes were accepted", accepted)
+	}
 }

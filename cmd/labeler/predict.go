@@ -83,7 +83,7 @@ func (c predictCommand) Run(ctx context.Context, streams console) error {
 		return err
 	}
 	if reader.HasBoxes() {
-		out.format = format.ForBoxes(predictor.About.Questions, c.Question)
+		out.format = format.ForBoxes(predictor.Questions, c.Question)
 		options.Format = out.format
 	}
 	job, err := predict.NewJob(ctx, &predictor.About, reader, options)

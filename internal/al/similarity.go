@@ -38,9 +38,9 @@ func newSimilarity(l *Learner) *similarity {
 	}
 	var pairs, sum, squares float64
 	eachPair(func(_ int, cosine float32) {
-		pairs = pairs + 1
-		sum = sum + float64(cosine)
-		squares = squares + float64(cosine*cosine)
+		pairs++
+		sum += float64(cosine)
+		squares += float64(cosine*cosine)
 	})
 	mean := sum / max(pairs, 1)
 	s.alpha = float32(mean - math.Sqrt(max(squares/max(pairs, 1)-mean*mean, 0))/2)

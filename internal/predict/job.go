@@ -205,7 +205,7 @@ func (j *Job) runEach(ctx context.Context, p Predictor, visit func(Row) error) e
 			}
 		},
 	})
-	if err == nil && j.Shard == nil && j.Counts.Images == 0 && !(j.reader.HasBoxes() && j.Counts.Unreadable == 0) {
+	if err == nil && j.Shard == nil && j.Counts.Images == 0 && (!j.reader.HasBoxes() || j.Counts.Unreadable > 0) {
 		return question.Errorf(question.Invalid, "no image could be read")
 	}
 	return err
