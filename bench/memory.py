@@ -49,7 +49,7 @@ def measure(binary: Path, folder: Path, case: str, labels_to_give: int) -> str:
                 spent = cpu_seconds(server)
                 time.sleep(3)
             peak = re.findall(r"VmHWM:\s+(\d+)", Path(f"/proc/{server.pid}/status").read_text())[0]
-    return f"| {questions} | {classes} | {imported} | {int(peak) / 1e6:.2f} GB | {spent:.0f} s |"
+    return f"| {questions} | {classes} | {imported} | {int(peak) * 1024 / 1e9:.2f} GB | {spent:.0f} s |"
 
 
 def main() -> None:

@@ -28,6 +28,9 @@ func newDestination(format labelfile.Format, path string, overwrite bool, stream
 	return d, nil
 }
 
+// leavesTerminalFree reports whether a progress bar would stay clear of the output.
+func (d destination) leavesTerminalFree() bool { return d.path != "" || !isTerminal(d.out) }
+
 func (d destination) write(content *labelfile.Content) error {
 	if d.path != "" {
 		return d.format.Save(d.path, d.overwrite, content)

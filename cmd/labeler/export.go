@@ -38,13 +38,9 @@ func (c exportCommand) Run(ctx context.Context, streams console) error {
 	if err != nil {
 		return err
 	}
-	toFile := c.Out != "" && c.Out != "-"
-	if toFile {
-		if err := format.CheckDestination(c.Out, c.Force); err != nil {
-			return err
-		}
-	} else if format.Binary && isTerminal(streams.out) {
-		return fmt.Errorf("%s is not text: name its place with --out", format.Name)
+	out, err := newDestination(format, c.Out, c.Force, streams)
+	if err != nil {
+		return err
 	}
 	database, images, err := c.openCatalog(ctx, c.featureFlags, streams.err)
 	if err != nil {
@@ -71,15 +67,15 @@ func (c exportCommand) Run(ctx context.Context, streams console) error {
 		if err := export.Fit(images); err != nil {
 			return err
 		}
-		if toFile || !isTerminal(streams.out) {
+		if out.leavesTerminalFree() {
 			export.Progress = countingBar(streams.err, "predicting")
 		}
 	}
 	for _, note := range export.Notes {
 		fmt.Fprintln(streams.err, note)
 	}
-	if toFile {
-		return export.Save(c.Out, c.Force)
+	if out.path != "" {
+		return export.Save(out.path, c.Force)
 	}
 	return export.Write(streams.out)
 }

@@ -94,7 +94,7 @@ func (c predictCommand) Run(ctx context.Context, streams console) error {
 		fmt.Fprintln(streams.err, note)
 	}
 	job.Fault = func(fault *catalog.FileError) { fmt.Fprintln(streams.err, "\runreadable:", fault) }
-	if out.path != "" || !isTerminal(streams.out) {
+	if out.leavesTerminalFree() {
 		job.Progress = countingBar(streams.err, "Predicting")
 	}
 	if err := out.write(job.Content(ctx, predictor)); err != nil {

@@ -39,10 +39,6 @@ func Fit(ctx context.Context, pool *Pool, questions question.Questions, examples
 			return nil, err
 		}
 	}
-	if slices.ContainsFunc(m.tasks, func(t *task) bool { return t.kindName == codedClasses }) {
-		// So many outputs and labels make each candidate twice as dear.
-		m.limits.WorkingSet = min(m.limits.WorkingSet, fewCandidates)
-	}
 	m.staleAt = min(m.staleAt, m.nextFit())
 	if !options.PredictOnly {
 		m.working = m.newWorkingSet()
@@ -80,6 +76,7 @@ func (m *Online) addTask(ctx context.Context, plan taskPlan, examples []Example)
 	kind := plan.questions[0].Kind
 	if m.options.Strategy == Auto && needsCodes(&plan.questions[0], examples) {
 		kind = codedClasses
+		m.limits = m.limits.forCodes()
 	}
 	t := newTask(kind, plan.questions, r.features)
 	examples = t.relevant(m.withRefusals(examples))

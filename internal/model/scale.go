@@ -55,6 +55,13 @@ func (l Limits) withDefaults(rows, tasks int) Limits {
 	return l
 }
 
+// forCodes makes up for the thousand outputs that each candidate and each label then has.
+func (l Limits) forCodes() Limits {
+	l.WorkingSet = min(l.WorkingSet, fewCandidates)
+	l.ExactLabels = min(l.ExactLabels, exactLabels*3/4)
+	return l
+}
+
 // form is the cheapest way to learn from so many labels.
 type form struct {
 	process al.Process
