@@ -40,7 +40,7 @@ func newSimilarity(l *Learner) *similarity {
 	eachPair(func(_ int, cosine float32) {
 		pairs++
 		sum += float64(cosine)
-		squares += float64(cosine*cosine)
+		squares += float64(cosine * cosine)
 	})
 	mean := sum / max(pairs, 1)
 	s.alpha = float32(mean - math.Sqrt(max(squares/max(pairs, 1)-mean*mean, 0))/2)
