@@ -52,6 +52,8 @@ type unitBlock struct {
 	x, y, across, down int
 	dc, ac             *huffman
 	quant              *[64]int32
+	// skipper is set if only the block's mean is wanted.
+	skipper *skipper
 }
 
 // unitBlocks returns a component's blocks in a unit, with the Huffman tables that a scan selects for it.
@@ -110,6 +112,12 @@ func (d *decoder) startSequential(f *File) error {
 		if blocks[0].dc == nil || blocks[0].ac == nil {
 			return errDamaged
 		}
+		if d.whole.planes[i].side == 1 {
+			skipper := newSkipper(blocks[0].ac)
+			for k := range blocks {
+				blocks[k].skipper = skipper
+			}
+		}
 		d.blocks = append(d.blocks, blocks...)
 	}
 	return nil
@@ -156,10 +164,10 @@ func (d *decoder) decodeUnit(unit image.Point, covering []*canvas, blank bool) {
 		}
 		d.predictors[b.component] += d.bits.difference(b.dc)
 		mean := d.predictors[b.component] * b.quant[0]
-		if d.whole.planes[b.component].side == 1 && len(covering) == 0 {
+		if b.skipper != nil && len(covering) == 0 {
 			pix, _ := d.whole.at(unit, b)
 			pix[0] = meanLevel(mean)
-			d.bits.skipDetail(b.ac)
+			d.bits.skipDetail(b.skipper)
 			continue
 		}
 		values := block{mean}

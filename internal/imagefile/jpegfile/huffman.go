@@ -101,24 +101,6 @@ func (r *bitReader) difference(h *huffman) int32 {
 	return c.value(w)
 }
 
-// skipDetail passes over a block's AC coefficients. This is where a large photo's time goes,
-// so each window serves two codes.
-func (r *bitReader) skipDetail(h *huffman) {
-	data, at := r.data, r.at
-	for k := uint8(1); k < 64; {
-		w := window(data, at)
-		c := h.decode(w)
-		at += uint(c.bits)
-		if k += c.advance; k >= 64 {
-			break
-		}
-		c = h.decode(w << (c.bits & 63))
-		at += uint(c.bits)
-		k += c.advance
-	}
-	r.at = at
-}
-
 // readDetail dequantises a block's AC coefficients into a zeroed block.
 func (r *bitReader) readDetail(h *huffman, quant *[64]int32, b *block) {
 	data, at := r.data, r.at
