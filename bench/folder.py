@@ -1,11 +1,10 @@
-"""Compare folder to features with Pillow and PyTorch, on small photos and on 12-megapixel JPEGs.
+"""Compare folder to features with Pillow and OpenVINO, on small photos and on 12-megapixel JPEGs.
 
 Run from the repository root: python bench/folder.py PHOTOS
 The large JPEGs are mosaics of the photos, so they are full of real detail. Start-up is left out on both sides.
 """
 
 import argparse
-import copy
 import math
 import os
 import random
@@ -17,12 +16,12 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
+import openvino_peer
 import torch
+from forward import CALIBRATION_IMAGES, DEVIATION, MEAN, ClassToken, Floats
 from PIL import Image
-from transformers import Dinov2Model
 
 LARGE, TILE = (4000, 3000), 250
-MEAN, DEVIATION = torch.tensor([0.485, 0.456, 0.406]), torch.tensor([0.229, 0.224, 0.225])
 
 
 def input_size(width: int, height: int) -> tuple[int, int]:
@@ -58,31 +57,24 @@ def write_mosaics(photos: list[Path], count: int, folder: Path) -> None:
         mosaic.save(folder / f"{i:05d}.jpg", quality=92)
 
 
-def run_peer(
-    model: Dinov2Model, paths: list[Path], batch: int, callers: int, threads: int, draft: bool
-) -> tuple[float, torch.Tensor]:
-    """Return images a second, and class tokens. With draft, Pillow shrinks a JPEG as it decodes it."""
+def load(path: Path, draft: bool) -> Floats:
+    """With draft, Pillow shrinks a JPEG as it decodes it."""
+    image = Image.open(path)
+    size = input_size(*image.size)
+    if draft:
+        image.draft("RGB", size)
+    pixels = np.asarray(image.convert("RGB").resize(size, Image.Resampling.BICUBIC), np.float32)
+    standardised = (pixels / 255 - np.array(MEAN, np.float32)) / np.array(DEVIATION, np.float32)
+    return np.ascontiguousarray(standardised.transpose(2, 0, 1)[None])
 
-    def load(path: Path) -> torch.Tensor:
-        image = Image.open(path)
-        size = input_size(*image.size)
-        if draft:
-            image.draft("RGB", size)
-        pixels = torch.tensor(np.asarray(image.convert("RGB").resize(size, Image.Resampling.BICUBIC)))
-        return ((pixels / 255 - MEAN) / DEVIATION).permute(2, 0, 1)
 
-    def embed(some: list[Path]) -> torch.Tensor:
-        pixels = torch.stack([load(path) for path in some]).to(model.dtype)
-        with torch.inference_mode():
-            tokens: torch.Tensor = model(pixels).last_hidden_state[:, 0]
-        return tokens
-
-    torch.set_num_threads(threads)
-    with ThreadPoolExecutor(callers) as pool:
-        list(pool.map(embed, [paths[:1]] * callers))
+def run_peer(peer: openvino_peer.Compiled, paths: list[Path], cores: int, draft: bool) -> tuple[float, torch.Tensor]:
+    """Return images a second, and class tokens."""
+    with ThreadPoolExecutor(cores) as pool:
+        list(pool.map(peer, [load(paths[0], draft)] * 2 * cores))
         start = time.perf_counter()
-        tokens = list(pool.map(embed, [paths[i : i + batch] for i in range(0, len(paths), batch)]))
-        return len(paths) / (time.perf_counter() - start), torch.cat(tokens)
+        tokens = list(pool.map(lambda path: peer(load(path, draft)), paths))
+        return len(paths) / (time.perf_counter() - start), torch.tensor(np.concatenate(tokens))
 
 
 def run_ours(program: Path, paths: list[Path], precision: str, threads: int) -> tuple[float, torch.Tensor]:
@@ -104,14 +96,17 @@ def run_ours(program: Path, paths: list[Path], precision: str, threads: int) -> 
     return (len(paths) - threads) / (whole - starting), tokens
 
 
-def compare(name: str, paths: list[Path], model: Dinov2Model, program: Path, args: argparse.Namespace) -> None:
-    large = Image.open(paths[0]).size == LARGE
-    _, truth = run_peer(model, paths, 1, args.threads, 1, draft=False)
-    settings = [(batch, *split) for batch in args.batches for split in {(args.threads, 1), (1, args.threads)}]
-    runs = {}
-    for precision, peer in {"float32": model, "bfloat16": copy.deepcopy(model).bfloat16()}.items():
-        tried = [run_peer(peer, paths, *setting, draft=large) for setting in settings]
-        runs[f"Pillow and PyTorch {precision}"] = max(tried, key=lambda run: run[0])
+def compare(name: str, paths: list[Path], program: Path, args: argparse.Namespace) -> None:
+    size = Image.open(paths[0]).size
+    model = ClassToken(*input_size(*size)).eval()
+    pixels = np.concatenate([load(path, draft=False) for path in paths])
+    truth = torch.cat([model(torch.tensor(one[None])) for one in pixels])
+    tried = {}
+    for peer in openvino_peer.settings(model, pixels[:CALIBRATION_IMAGES], args.threads):
+        rate, tokens = run_peer(peer, paths, args.threads, draft=size == LARGE)
+        if openvino_peer.is_faithful(tokens.numpy(), truth.numpy()):
+            tried[f"Pillow and OpenVINO, {peer.name}"] = rate, tokens
+    runs = dict([max(tried.items(), key=lambda entry: entry[1][0])])
     best = max(rate for rate, _ in runs.values())
     runs |= {f"labeler {p}": run_ours(program, paths, p, args.threads) for p in ("int8", "float32")}
     for tool, (rate, tokens) in runs.items():
@@ -126,12 +121,11 @@ def main() -> None:
     parser.add_argument("--small", type=int, default=24)
     parser.add_argument("--large", type=int, default=16)
     parser.add_argument("--threads", type=int, default=os.cpu_count())
-    parser.add_argument("--batches", type=int, nargs="+", default=[1, 8], help="batch sizes to try for the peer")
     parser.add_argument("--program", type=Path, help="a labeler that is already built")
     args = parser.parse_args()
 
     photos = same_sized(args.photos, args.small)
-    model = Dinov2Model.from_pretrained("facebook/dinov2-small").eval()
+    torch.set_grad_enabled(False)
     with tempfile.TemporaryDirectory() as name:
         small, large, program = Path(name, "small"), Path(name, "large"), args.program or Path(name, "labeler")
         if not args.program:
@@ -143,8 +137,8 @@ def main() -> None:
         write_mosaics(photos, args.large, large)
         print("| Photos | Tool | Images/s | Against the best peer | Mean cosine to a full decode | Worst cosine |")
         print("|---|---|---|---|---|---|")
-        compare("small", sorted(small.iterdir()), model, program.resolve(), args)
-        compare("12 megapixels", sorted(large.iterdir()), model, program.resolve(), args)
+        compare("small", sorted(small.iterdir()), program.resolve(), args)
+        compare("12 megapixels", sorted(large.iterdir()), program.resolve(), args)
 
 
 if __name__ == "__main__":

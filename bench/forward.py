@@ -1,4 +1,4 @@
-"""Compare an encoder's forward pass with ONNX Runtime, for speed, and transformers, for results.
+"""Compare an encoder's forward pass with OpenVINO and ONNX Runtime, for speed, and transformers, for results.
 
 Run from the repository root: python bench/forward.py PHOTOS [MORE_PHOTOS ...]
 """
@@ -16,6 +16,7 @@ from pathlib import Path
 
 import numpy as np
 import onnxruntime
+import openvino_peer
 import torch
 from numpy.typing import NDArray
 from onnxruntime.quantization import QuantType, quantize_dynamic
@@ -23,6 +24,7 @@ from PIL import Image
 from transformers import Dinov2Model, SiglipVisionModel
 
 SIDE = 224
+CALIBRATION_IMAGES = 32
 MEAN, DEVIATION = (0.485, 0.456, 0.406), (0.229, 0.224, 0.225)
 Floats = NDArray[np.float32]
 
@@ -39,12 +41,12 @@ class Run:
 class ClassToken(torch.nn.Module):
     """The published model, with its position table resized once instead of for every image."""
 
-    def __init__(self) -> None:
+    def __init__(self, width: int = SIDE, height: int = SIDE) -> None:
         super().__init__()
         self.model = Dinov2Model.from_pretrained("facebook/dinov2-small").eval()
         embeddings = self.model.embeddings
-        tokens = torch.zeros(1, 1 + (SIDE // 14) ** 2, self.model.config.hidden_size)
-        positions = embeddings.interpolate_pos_encoding(tokens, SIDE, SIDE).detach()
+        tokens = torch.zeros(1, 1 + (width // 14) * (height // 14), self.model.config.hidden_size)
+        positions = embeddings.interpolate_pos_encoding(tokens, height, width).detach()
         embeddings.interpolate_pos_encoding = lambda *_: positions  # type: ignore[method-assign]
 
     def forward(self, pixels: torch.Tensor) -> torch.Tensor:
@@ -97,6 +99,15 @@ def run_peer(path: Path, pixels: Floats, batch: int, callers: int, threads: int)
     return Run(f"batch {batch}, {callers} x {threads} threads", seconds, np.concatenate(outputs))
 
 
+def run_openvino(peer: openvino_peer.Compiled, pixels: Floats) -> Run:
+    singles = [one[None] for one in pixels]
+    with ThreadPoolExecutor(peer.callers) as pool:
+        list(pool.map(peer, singles[: 2 * peer.callers]))
+        start = time.perf_counter()
+        outputs = list(pool.map(peer, singles))
+        return Run(peer.name, time.perf_counter() - start, np.concatenate(outputs))
+
+
 def run_ours(program: list[str], images: NDArray[np.uint8], precision: str, threads: int) -> Run:
     command = [*program, f"-threads={threads}", f"-int8={precision == 'int8'}"]
     reply = json.loads(subprocess.run(command, input=images.tobytes(), stdout=subprocess.PIPE, check=True).stdout)
@@ -105,11 +116,11 @@ def run_ours(program: list[str], images: NDArray[np.uint8], precision: str, thre
 
 def report(runs: dict[str, list[Run]], truth: Floats) -> None:
     best = {name: min(tried, key=lambda run: run.seconds) for name, tried in runs.items()}
-    print("| Encoder | Best setting | Images/s | Against ONNX Runtime float32 | Mean cosine | Worst cosine |")
+    print("| Encoder | Best setting | Images/s | Against OpenVINO | Mean cosine | Worst cosine |")
     print("|---|---|---|---|---|---|")
     for name, run in best.items():
         cosine = torch.cosine_similarity(torch.tensor(run.vectors).double(), torch.tensor(truth).double())
-        rate, ratio = len(truth) / run.seconds, best["ONNX Runtime float32"].seconds / run.seconds
+        rate, ratio = len(truth) / run.seconds, best["OpenVINO"].seconds / run.seconds
         print(f"| {name} | {run.setting} | {rate:.1f} | {ratio:.2f}x | {cosine.mean():.6f} | {cosine.min():.6f} |")
 
 
@@ -134,6 +145,10 @@ def main() -> None:
         subprocess.run(["go", "build", "-o", program, "./bench/forward"], check=True)
         command = [str(program), f"-siglip={args.siglip}"]
         graphs = {batch: export(model, batch, Path(folder)) for batch in args.batches}
+        compiled = list(openvino_peer.settings(model, pixels[:CALIBRATION_IMAGES], args.threads))
+        for run in (run_openvino(peer, pixels) for peer in compiled * args.rounds):
+            faithful = openvino_peer.is_faithful(run.vectors, truth)
+            runs.setdefault("OpenVINO" if faithful else "OpenVINO, too far from the model", []).append(run)
         for precision in ["float32", "int8"] * args.rounds:
             runs.setdefault(f"ONNX Runtime {precision}", []).extend(
                 run_peer(paths[precision], pixels, batch, callers, threads)
