@@ -198,20 +198,19 @@ var dlcFrame = regexp.MustCompile(`(?i)(?:^|/)([^/]+)/img(\d{1,9})\.png$`)
 
 // readFrameNames turns rows about DeepLabCut's extracted frames into rows about their video, unless the images are there too.
 func (f *File) readFrameNames(paths []string) {
-	var videos []string
+	videos := slices.DeleteFunc(slices.Clone(paths), func(file string) bool { return imagefile.KindOf(file) != imagefile.Video })
+	if len(videos) == 0 {
+		return
+	}
 	extracted := map[string]bool{}
 	for _, file := range paths {
-		if imagefile.KindOf(file) == imagefile.Video {
-			videos = append(videos, file)
-		} else if match := dlcFrame.FindString(file); match != "" {
-			extracted[strings.ToLower(strings.TrimPrefix(match, "/"))] = true
-		}
+		extracted[strings.ToLower(strings.TrimPrefix(dlcFrame.FindString(file), "/"))] = true
 	}
 	byName := map[string]string{}
 	for video, name := range dlcNames(videos) {
 		byName[strings.ToLower(name)] = video
 	}
-	for i := 0; len(videos) > 0 && i < len(f.Rows); i++ {
+	for i := range f.Rows {
 		row := &f.Rows[i]
 		match := dlcFrame.FindStringSubmatch(cleanPath(row.Path))
 		if match == nil || row.frame != nil || extracted[strings.ToLower(strings.TrimPrefix(match[0], "/"))] {

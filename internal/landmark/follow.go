@@ -37,13 +37,13 @@ func (f *follower) follow(s search) (l look, found bool) {
 		return look{}, false
 	}
 	last := f.looks[len(f.looks)-1]
-	l = s.through(s.Framing.over(last.pose, last.size))
-	if next := s.Framing.over(l.pose, l.size); f.wait == 0 && s.Framing.apart(l.view, next) > 3*settled {
+	l = s.through(s.Framing.next(last))
+	if next := s.Framing.next(l); f.wait == 0 && s.Framing.apart(l.view, next) > 3*settled {
 		l = s.through(next)
 	}
-	if f.unchecked++; f.unchecked >= checkEvery && l.score < convincing {
+	if f.unchecked++; f.unchecked >= checkEvery && s.merit(l) < convincing {
 		f.unchecked = 0
-		if other := s.through(s.reversed(l.view)); s.beats(other, l) {
+		if other := s.bestOf(s.reversals(l.view)); s.beats(other, l) {
 			l = s.converge(other)
 		}
 	}

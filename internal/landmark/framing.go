@@ -151,9 +151,16 @@ func (f *framing) layOut() {
 // detail returns the diagonal that an image needs for the crops to be sharp.
 func (f *framing) detail() float64 { return 1.3 / f.Least }
 
-// over returns the crop that fits a pose.
-func (f *framing) over(p pose, size image.Point) view {
+// over returns the crop that fits a pose. Unless the labels show that the animal turns by being mirrored,
+// the pose cannot tell that from a half turn, and the crop is mirrored only if wasMirrored.
+func (f *framing) over(p pose, size image.Point, wasMirrored bool) view {
 	m, mirrored := f.match(p)
+	if !f.Mirrors && mirrored != wasMirrored {
+		mirrored = wasMirrored
+		if m = matchPoses(f.Shape, p); mirrored {
+			m = matchPoses(f.Shape.mirrored(), p)
+		}
+	}
 	usual := f.Step * diagonal(size)
 	change := 0.0
 	if m.shared > 1 {
@@ -170,6 +177,9 @@ func (f *framing) over(p pose, size image.Point) view {
 	}
 	return view{m.apply(0), across, across * 1i}
 }
+
+// next returns the crop that fits what a look saw.
+func (f *framing) next(l look) view { return f.over(l.pose, l.size, l.view.mirrored()) }
 
 // apart says how much two crops differ: the farthest that a corner moves, as a share of a crop's diagonal.
 func (f *framing) apart(a, b view) float64 {

@@ -213,10 +213,19 @@ func TestAnAnimalIsMirroredOnlyIfSeenFromTheSide(t *testing.T) {
 	for name, turn := range map[string]func(complex128) complex128{"side": mirror, "above": func(p complex128) complex128 { return -p }} {
 		size, turned := image.Pt(640, 480), shape.moved(turn)
 		f := frameFor([]outline{{shape, size}, {turned, size}})
-		crop := f.over(turned, size)
+		crop := f.over(turned, size, false)
 		if f.Upright != (name == "side") || crop.mirrored() != f.Upright || cmplx.Abs(crop.fromImage(turned.At[3])-f.Shape.At[3]) > 0.01 {
 			t.Errorf("from %s: %+v, %+v", name, f, crop)
 		}
+	}
+}
+
+func TestLabelsOfOneHeadingNeverMirrorAHalfTurn(t *testing.T) {
+	shape, size := pose{[]complex128{0, 10 + 8i, 10 - 8i, 100}, []float64{1, 1, 1, 1}}, image.Pt(640, 480)
+	f := frameFor([]outline{{shape, size}, {shape, size}})
+	turned := shape.moved(func(p complex128) complex128 { return -p })
+	if crop := f.over(turned, size, false); !f.Upright || crop.mirrored() || cmplx.Abs(crop.fromImage(turned.At[1])-f.Shape.At[1]) > 0.01 {
+		t.Errorf("%+v, %+v", f, crop)
 	}
 }
 

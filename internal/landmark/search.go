@@ -30,9 +30,9 @@ func (s search) find(whole *sight) look {
 		return s.Placer.look(whole)
 	}
 	rough := s.Finder.look(whole).pose
-	first := s.Framing.over(rough, s.scene.size)
+	first := s.Framing.over(rough, s.scene.size, false)
 	best := s.converge(s.through(first))
-	if best.score >= convincing {
+	if s.merit(best) >= convincing {
 		return best
 	}
 	usual := complex(s.Framing.Step*diagonal(s.scene.size)/first.step(), 0)
@@ -47,7 +47,7 @@ func (s search) through(v view) look { return s.Placer.look(s.scene.see(s.encode
 // converge lays the crop over the points that it gave, and looks again.
 func (s search) converge(l look) look {
 	for range mostMoves {
-		next := s.Framing.over(l.pose, l.size)
+		next := s.Framing.next(l)
 		if s.Framing.apart(l.view, next) < settled {
 			break
 		}
@@ -90,10 +90,14 @@ func (s search) merit(l look) float64 {
 	return l.score
 }
 
-// reversed returns the crop with the animal facing the opposite way.
-func (s search) reversed(v view) view {
-	if s.Framing.Upright {
-		return v.flipped(middle(s.Framing.Grid))
+// reversals returns the crop with the animal facing the opposite way.
+func (s search) reversals(v view) []view {
+	flipped, turned := v.flipped(middle(s.Framing.Grid)), v.turned(middle(s.Framing.Grid), -1)
+	switch {
+	case s.Framing.Mirrors:
+		return []view{flipped}
+	case s.Framing.Upright:
+		return []view{flipped, turned, flipped.turned(middle(s.Framing.Grid), -1)}
 	}
-	return v.turned(middle(s.Framing.Grid), -1)
+	return []view{turned}
 }

@@ -176,7 +176,7 @@ func (s *subject) takeViews(ctx context.Context, enc *encoder.Model, e *example,
 	}
 	for i := len(e.crops.lessons); i < crops; i++ {
 		random := seeded(e, firstCropSeed+i)
-		crop := scene.see(enc, s.slip(s.framing.over(truth, whole.size), i, random), s.framing.Grid)
+		crop := scene.see(enc, s.slip(s.framing.over(truth, whole.size, false), i, random), s.framing.Grid)
 		if e.crops.lessons = append(e.crops.lessons, s.lesson(e, crop, random)); i == 0 {
 			e.crops.sight = crop
 		}
