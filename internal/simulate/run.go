@@ -107,6 +107,9 @@ func (r *run) play(ctx context.Context) (trace, error) {
 		hands = r.take(hands, question.PersonID(person+1))
 	}
 	r.chooseAhead(0)
+	if err := r.refitDense(ctx); err != nil {
+		return trace{}, err
+	}
 	recorder := r.newRecorder()
 	for range r.Budget {
 		lease := hands[0]
