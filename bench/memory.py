@@ -10,7 +10,7 @@ from served import Labeler, cpu_seconds, file_name, make_folder, running, wait_f
 
 IMAGES = 20_000
 # Each case is questions, classes for each, and labels imported first.
-CASES = ["1,50,300", "20,10,300", "100,10,300", "1,10000,10000"]
+CASES = ["4,10,300", "20,10,300", "100,10,300", "500,10,300", "1,10000,10000"]
 
 
 def answers(image: int, questions: int, classes: int) -> dict[str, str]:
