@@ -86,7 +86,7 @@ func TestSignInOverPlainHTTPOnAnotherHostAndPort(t *testing.T) {
 	b.Fill("#invite [name=name]", "annotator-1\r")
 	b.Wait(`document.querySelector(".secret").value.startsWith("` + base + `/signin/")`)
 	b.Click("dialog .primary")
-	b.Click(".topbar button")
+	b.Click(".sign-out button")
 	b.WaitText("Open your sign-in link")
 	b.Inspect("sign-in")
 }

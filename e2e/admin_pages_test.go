@@ -13,6 +13,7 @@ import (
 func TestSettingUpEachKindOfQuestion(t *testing.T) {
 	s := serve(t, 12)
 	b := s.Browser(s.Link)
+	b.Click("[value=other]")
 	b.WaitText("“Empty” is a class.")
 	b.Inspect("setup")
 	add := func(shown string) {
@@ -26,6 +27,7 @@ func TestSettingUpEachKindOfQuestion(t *testing.T) {
 	b.Fill("[name=name]", "species ")
 	add("3 classes")
 
+	b.Click("#another")
 	b.Click("[value=slider]")
 	b.Fill("[name=name]", "age")
 	b.Fill("[name=max]", "60")
@@ -33,6 +35,7 @@ func TestSettingUpEachKindOfQuestion(t *testing.T) {
 	b.Click("[name=suggest]")
 	add("0 to 60 years")
 
+	b.Click("#another")
 	b.Click("[value=landmarks]")
 	b.Fill("[name=name]", "pose")
 	b.Fill("[name=points]", "nose\rneck\rtail")

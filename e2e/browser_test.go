@@ -128,7 +128,7 @@ func (b *browser) Press(keys string, options ...chromedp.KeyOption) {
 	b.Do(chromedp.KeyEvent(keys, options...))
 }
 
-// Inspect runs axe-core on the page as it stands, in dark and in light, and fails on serious faults.
+// Inspect runs axe-core on the page as it stands, in dark and in light, and fails on whatever it finds.
 // If SCREENSHOTS names a directory, it saves NAME-dark.png and NAME-light.png there.
 func (b *browser) Inspect(name string) {
 	b.t.Helper()
@@ -141,7 +141,6 @@ func (b *browser) Inspect(name string) {
 		})
 		check(b.t, err)
 		for _, fault := range evaluate[[]string](b, `axe.run({resultTypes: ["violations"], preload: false}).then(({violations}) => violations
-			.filter(v => ["serious", "critical"].includes(v.impact))
 			.flatMap(v => v.nodes.map(node => v.id + " at " + node.target + ": " + node.failureSummary)))`) {
 			b.t.Errorf("%s, %s: %s", name, scheme, fault)
 		}

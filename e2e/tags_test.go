@@ -115,6 +115,7 @@ func testTagGrid(t *testing.T, open opener) {
 func TestTagsFromSetUpToReview(t *testing.T) {
 	s := serve(t, 300)
 	b := s.Browser(s.Link)
+	b.Click("[value=other]")
 	b.Click("[value=tags]")
 	b.Fill("[name=name]", "traits")
 	b.Fill("[name=tags]", "brown, hunter, small")

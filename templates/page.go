@@ -11,8 +11,9 @@ type Frame struct {
 	Admin  bool
 	Path   string
 	// Demo says that there is a simulated annotator to watch.
-	Demo      bool
-	HasVideos bool
+	Demo         bool
+	HasVideos    bool
+	HasQuestions bool
 }
 
 // Width is how much of the window a page takes.
@@ -33,28 +34,4 @@ type Page struct {
 	// Styles and Script are paths under /static/. The script is an ES module.
 	Styles []string
 	Script string
-}
-
-type link struct {
-	path, text string
-	adminOnly  bool
-}
-
-func (f Frame) shows(l link) bool {
-	return (f.Admin || !l.adminOnly) && (f.HasVideos || l.path != "/videos")
-}
-
-var navigation = []link{
-	{"/label", "Label", false},
-	{"/grid", "Grid", false},
-	{"/dashboard", "Dashboard", true},
-	{"/results", "Results", true},
-	{"/gallery", "Gallery", true},
-	{"/videos", "Videos", true},
-	{"/review", "Review", true},
-	{"/questions", "Questions", true},
-	{"/team", "Team", true},
-	{"/files", "Files", true},
-	{"/import", "Import", true},
-	{"/export", "Export", true},
 }

@@ -11,8 +11,8 @@ import templruntime "github.com/a-h/templ/runtime"
 
 var adminStyles = []string{"css/admin.css"}
 
-// Setup is where the admin of a new project says what to ask.
-func Setup(frame Frame) templ.Component {
+// Questions is where an admin changes the questions, and how they are asked.
+func Questions(frame Frame) templ.Component {
 	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
 		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
 		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
@@ -41,55 +41,7 @@ func Setup(frame Frame) templ.Component {
 				}()
 			}
 			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = Heading("What do you want to know about each image?", "Add one question or several. Later you can add more, and rename or merge classes.").Render(ctx, templ_7745c5c3_Buffer)
-			if templ_7745c5c3_Err != nil {
-				return templ_7745c5c3_Err
-			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<section id=\"ready\" class=\"card stack\" hidden><ul id=\"added\" class=\"added\"></ul><div class=\"row spread\"><span id=\"scan\" class=\"muted\"></span> <a id=\"start\" class=\"button primary\" href=\"/label\">Start labelling</a></div></section><section id=\"new-question\" class=\"card\"></section><section id=\"words\" class=\"card stack\" hidden></section><p class=\"muted\">Have labels already? <a href=\"/import\">Import them</a>, and the questions are made from the file.</p>")
-			if templ_7745c5c3_Err != nil {
-				return templ_7745c5c3_Err
-			}
-			return nil
-		})
-		templ_7745c5c3_Err = Layout(frame, Page{Title: "Set up", Width: Narrow, Styles: adminStyles, Script: "js/admin/setup.js"}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
-		if templ_7745c5c3_Err != nil {
-			return templ_7745c5c3_Err
-		}
-		return nil
-	})
-}
-
-// Questions is where an admin changes the questions, and how they are asked.
-func Questions(frame Frame) templ.Component {
-	return templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
-		templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
-		if templ_7745c5c3_CtxErr := ctx.Err(); templ_7745c5c3_CtxErr != nil {
-			return templ_7745c5c3_CtxErr
-		}
-		templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
-		if !templ_7745c5c3_IsBuffer {
-			defer func() {
-				templ_7745c5c3_BufErr := templruntime.ReleaseBuffer(templ_7745c5c3_Buffer)
-				if templ_7745c5c3_Err == nil {
-					templ_7745c5c3_Err = templ_7745c5c3_BufErr
-				}
-			}()
-		}
-		ctx = templ.InitializeContext(ctx)
-		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Var4 := templruntime.GeneratedTemplate(func(templ_7745c5c3_Input templruntime.GeneratedComponentInput) (templ_7745c5c3_Err error) {
-			templ_7745c5c3_W, ctx := templ_7745c5c3_Input.Writer, templ_7745c5c3_Input.Context
-			templ_7745c5c3_Buffer, templ_7745c5c3_IsBuffer := templruntime.GetBuffer(templ_7745c5c3_W)
-			if !templ_7745c5c3_IsBuffer {
-				defer func() {
-					templ_7745c5c3_BufErr := templruntime.ReleaseBuffer(templ_7745c5c3_Buffer)
-					if templ_7745c5c3_Err == nil {
-						templ_7745c5c3_Err = templ_7745c5c3_BufErr
-					}
-				}()
-			}
-			ctx = templ.InitializeContext(ctx)
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "<div class=\"row spread\">")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 1, "<div class=\"row spread\">")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -97,7 +49,7 @@ func Questions(frame Frame) templ.Component {
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "<button id=\"add\" type=\"button\" class=\"primary\">Add a question</button></div><div id=\"questions\" class=\"stack\"><p class=\"card empty\"><span class=\"spinner\"></span>Loading the questions…</p></div><section id=\"words\" class=\"card stack\" hidden></section>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 2, "<button id=\"add\" type=\"button\" class=\"primary\">Add a question</button></div><div id=\"questions\" class=\"stack\"><p class=\"card empty\"><span class=\"spinner\"></span>Loading the questions…</p></div><section id=\"words\" class=\"card stack\" hidden></section>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
@@ -107,7 +59,7 @@ func Questions(frame Frame) templ.Component {
 			}
 			return nil
 		})
-		templ_7745c5c3_Err = Layout(frame, Page{Title: "Questions", Width: Narrow, Styles: adminStyles, Script: "js/admin/questions.js"}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var4), templ_7745c5c3_Buffer)
+		templ_7745c5c3_Err = Layout(frame, Page{Title: "Questions", Width: Narrow, Styles: adminStyles, Script: "js/admin/questions.js"}).Render(templ.WithChildren(ctx, templ_7745c5c3_Var2), templ_7745c5c3_Buffer)
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}
@@ -132,7 +84,7 @@ func settingsForm() templ.Component {
 		}
 		ctx = templ.InitializeContext(ctx)
 		ctx = templ.ClearChildren(ctx)
-		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 4, "<form id=\"settings\" class=\"card stack\" hidden><h2>For all questions</h2><label class=\"field\"><span>Instructions</span> <textarea name=\"instructions\" rows=\"3\"></textarea> <span class=\"hint\">Annotators see these while they label.</span></label><div class=\"columns pair\"><label class=\"field\"><span>Audit images, % of tasks</span> <input name=\"audit_share\" type=\"number\" min=\"0\" max=\"50\" step=\"any\" placeholder=\"Automatic\"> <span class=\"hint\">Random images that measure the error. Automatic is 20% until there are 100, then 10%. With 0, the error is not measured.</span></label> <label class=\"field\"><span>Second opinions, % of labels</span> <input name=\"second_opinion_share\" type=\"number\" min=\"0\" max=\"100\" step=\"any\" placeholder=\"0\"> <span class=\"hint\">These images also go to a second person, who does not see the first answer. It shows how well people agree.</span></label></div><div class=\"row end\"><button>Save</button></div></form>")
+		templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 3, "<form id=\"settings\" class=\"card stack\" hidden><h2>For all questions</h2><label class=\"field\"><span>Instructions</span> <textarea name=\"instructions\" rows=\"3\"></textarea> <span class=\"hint\">Annotators see these while they label.</span></label><div class=\"columns pair\"><label class=\"field\"><span>Audit images, % of tasks</span> <input name=\"audit_share\" type=\"number\" min=\"0\" max=\"50\" step=\"any\" placeholder=\"Automatic\"> <span class=\"hint\">Random images that measure the error. Automatic is 20% until there are 100, then 10%. With 0, the error is not measured.</span></label> <label class=\"field\"><span>Second opinions, % of labels</span> <input name=\"second_opinion_share\" type=\"number\" min=\"0\" max=\"100\" step=\"any\" placeholder=\"0\"> <span class=\"hint\">These images also go to a second person, who does not see the first answer. It shows how well people agree.</span></label></div><div class=\"row end\"><button>Save</button></div></form>")
 		if templ_7745c5c3_Err != nil {
 			return templ_7745c5c3_Err
 		}

@@ -22,7 +22,15 @@ func (s *Server) frame(r *http.Request) templates.Frame {
 	if person.ID == 0 {
 		return templates.Frame{Project: "labeler"}
 	}
-	return templates.Frame{Project: s.options.Name, Person: person.Name, Admin: person.Role == admin, Path: r.URL.Path, Demo: s.options.Demo != nil, HasVideos: s.project.Catalog.HasVideos()}
+	return templates.Frame{
+		Project:      s.options.Name,
+		Person:       person.Name,
+		Admin:        person.Role == admin,
+		Path:         r.URL.Path,
+		Demo:         s.options.Demo != nil,
+		HasVideos:    s.project.Catalog.HasVideos(),
+		HasQuestions: len(s.project.Questions()) > 0,
+	}
 }
 
 func render(w http.ResponseWriter, r *http.Request, status int, component templ.Component) {

@@ -4,6 +4,7 @@ package web
 func (s *Server) addRoutes() {
 	s.staticRoutes()
 	s.signInRoutes()
+	s.homeRoutes()
 	s.taskRoutes()
 	s.workspaceRoutes()
 	s.sequenceRoutes()

@@ -20,7 +20,6 @@ func SignInLink(base, secret string) string { return base + signInPath + secret 
 func (s *Server) signInRoutes() {
 	s.router.Get(signInPath+"{secret}", s.signIn)
 	s.router.With(s.require(annotator)).Post("/signout", s.signOut)
-	s.router.With(s.require(annotator)).Get("/", s.home)
 }
 
 // Every redirect is to a bare path, which holds through a tunnel or a proxy.
@@ -45,14 +44,6 @@ func (s *Server) signOut(w http.ResponseWriter, r *http.Request) {
 	}
 	s.setCookie(w, r, "", -1)
 	http.Redirect(w, r, "/", http.StatusSeeOther)
-}
-
-func (s *Server) home(w http.ResponseWriter, r *http.Request) {
-	path := "/label"
-	if personOf(r.Context()).Role == admin && len(s.project.Questions()) == 0 {
-		path = "/setup"
-	}
-	http.Redirect(w, r, path, http.StatusSeeOther)
 }
 
 // Browsers share a host's cookies among its ports, so each project has its own name.

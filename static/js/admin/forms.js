@@ -25,6 +25,28 @@ export function button(text, action, look = "") {
 }
 
 /**
+ * @param {string} name
+ * @param {string} label
+ * @returns {{element: HTMLLabelElement, input: HTMLInputElement}}
+ */
+export function checkbox(name, label) {
+  const input = el("input", { type: "checkbox", name });
+  return { element: el("label", { class: "check" }, input, label), input };
+}
+
+/**
+ * @param {string} name the group's
+ * @param {string} value
+ * @param {{title: string, hint: string, checked?: boolean}} choice
+ * @param {() => unknown} choose
+ * @returns {HTMLLabelElement}
+ */
+export function radioCard(name, value, { title, hint, checked }, choose) {
+  const radio = el("input", { type: "radio", name, value, checked, onchange: choose });
+  return el("label", { class: "radio-card" }, radio, el("strong", {}, title), el("span", { class: "hint" }, hint));
+}
+
+/**
  * Runs an action when a form is sent, one at a time. A failure is shown in the form, which keeps what was typed.
  * @param {HTMLFormElement} form
  * @param {(event: SubmitEvent) => Promise<unknown>} action

@@ -4,7 +4,7 @@ import { call, post } from "../api.js";
 import { confirmAction, el, fill, report } from "../dom.js";
 import { kindOf, kinds } from "../kinds/kinds.js";
 import { conditionFields } from "./condition-fields.js";
-import { button, field, onSubmit } from "./forms.js";
+import { button, field, onSubmit, radioCard } from "./forms.js";
 
 /** @import { Question } from "../questions.js" */
 /** @import { Fields } from "../kinds/kinds.js" */
@@ -58,8 +58,7 @@ export function newQuestionForm(added, cancel) {
       read = () => ({ name: name.value, kind, ...own.read(), ...common.read() });
     };
     if (position === 0) choose();
-    const radio = el("input", { type: "radio", name: "kind", value: kind, checked: position === 0, onchange: choose });
-    return el("label", { class: "radio-card" }, radio, el("strong", {}, title), el("span", { class: "hint" }, hint));
+    return radioCard("kind", kind, { title, hint, checked: position === 0 }, choose);
   });
   const form = el(
     "form",

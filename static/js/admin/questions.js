@@ -58,7 +58,12 @@ function card(question, questions) {
 async function showQuestions() {
   /** @type {{questions: Question[]}} */
   const { questions } = await get("/questions");
-  const none = el("p", { class: "card empty" }, "There are no questions yet. Labelling starts once there is one.");
+  const none = el(
+    "div",
+    { class: "card empty" },
+    el("p", {}, "There are no questions yet. Labelling starts once there is one."),
+    el("a", { class: "button", href: "/setup" }, "Start from your job"),
+  );
   fill(find("#questions"), questions.length ? questions.map((question) => card(question, questions)) : none);
 }
 
