@@ -22,7 +22,7 @@ var pagesInOrder = []struct{ path, loaded string }{
 	{"/label", "hare"},
 	{"/grid", "hare"},
 	{"/dashboard", "What gets mixed up"},
-	{"/gallery", "Gallery"},
+	{"/gallery", "hare"},
 	{"/review", "Likely mistakes"},
 	{"/videos", "Download every frame"},
 	{"/results", "Narrow this"},
