@@ -228,7 +228,7 @@ func topbar(frame Frame) templ.Component {
 				return templ_7745c5c3_Err
 			}
 		}
-		if frame.Demo && frame.Admin {
+		if frame.Demo != nil && frame.Admin {
 			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 18, "<button id=\"simulated-annotator\" class=\"primary small watch\" type=\"button\">Watch a simulated annotator</button><script type=\"module\" src=\"/static/js/demo.js\"></script>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err

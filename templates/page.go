@@ -7,13 +7,20 @@ package templates
 type Frame struct {
 	Project string
 	// Person is empty when nobody is signed in.
-	Person string
-	Admin  bool
-	Path   string
-	// Demo says that there is a simulated annotator to watch.
-	Demo         bool
+	Person       string
+	Admin        bool
+	Path         string
 	HasVideos    bool
 	HasQuestions bool
+	// Demo is nil but in the demo, which has a simulated annotator to watch.
+	Demo *Demo
+}
+
+// Demo is what the first page's tour of the demo needs.
+type Demo struct {
+	// NewPhotos is a folder of photos that are not in the project.
+	NewPhotos  string
+	ReadsWords bool
 }
 
 // Width is how much of the window a page takes.

@@ -1,6 +1,10 @@
 package web
 
-import "context"
+import (
+	"context"
+
+	"labeler/templates"
+)
 
 type simulatedAnnotator struct {
 	Working bool `json:"working"`
@@ -20,4 +24,11 @@ func (s *Server) demoRoutes() {
 			simulated.SetWorking(in.Body.Working)
 			return respond(in.Body, nil)
 		})
+}
+
+func (s *Server) demoTour() *templates.Demo {
+	if s.options.Demo == nil {
+		return nil
+	}
+	return &templates.Demo{NewPhotos: s.options.Demo.Survey.NewPhotos, ReadsWords: s.project.Catalog.ReadsWords()}
 }

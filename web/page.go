@@ -27,7 +27,7 @@ func (s *Server) frame(r *http.Request) templates.Frame {
 		Person:       person.Name,
 		Admin:        person.Role == admin,
 		Path:         r.URL.Path,
-		Demo:         s.options.Demo != nil,
+		Demo:         s.demoTour(),
 		HasVideos:    s.project.Catalog.HasVideos(),
 		HasQuestions: len(s.project.Questions()) > 0,
 	}

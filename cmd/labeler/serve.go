@@ -56,8 +56,8 @@ func (c serveCommand) Run(ctx context.Context, streams console) error {
 	return c.serve(ctx, dir, asked, nil, streams)
 }
 
-// serve runs the project in dir until ctx ends. Given the truth about its images, it is a demo.
-func (c serveCommand) serve(ctx context.Context, dir string, asked question.Questions, truth demo.Truth, streams console) (err error) {
+// serve runs the project in dir until ctx ends. Given a drawn survey, it is a demo.
+func (c serveCommand) serve(ctx context.Context, dir string, asked question.Questions, survey *demo.Survey, streams console) (err error) {
 	public, err := c.publicURL()
 	if err != nil {
 		return err
@@ -77,8 +77,9 @@ func (c serveCommand) serve(ctx context.Context, dir string, asked question.Ques
 		Name: projectName(dir), Version: version(), ListeningURL: network, PublicURL: public,
 	}
 	fate := "Labels are saved as they are made."
-	if truth != nil {
-		options.Demo, fate = demo.NewAnnotator(project, truth), "That deletes the demo's images and labels."
+	if survey != nil {
+		options.Demo = demo.NewAnnotator(project, survey)
+		fate = "That deletes the demo's images and labels."
 	}
 	server, err := web.New(ctx, project, options)
 	if err != nil {

@@ -14,18 +14,18 @@ import (
 const AnnotatorName = "simulated annotator"
 
 // pace is the least time between labels, so that a visitor can follow the curves.
-const pace = 600 * time.Millisecond
+const pace = 400 * time.Millisecond
 
 // Annotator labels a project as a person would, from the truth about its images. It starts out stopped.
 type Annotator struct {
+	Survey  *Survey
 	project *project.Project
-	truth   Truth
 	working atomic.Bool
 }
 
 // NewAnnotator returns an annotator for a project on the images that Draw made.
-func NewAnnotator(project *project.Project, truth Truth) *Annotator {
-	return &Annotator{project: project, truth: truth}
+func NewAnnotator(project *project.Project, survey *Survey) *Annotator {
+	return &Annotator{Survey: survey, project: project}
 }
 
 // Working reports whether it has been started, and has neither been stopped nor run out of images.
@@ -71,7 +71,7 @@ func (a *Annotator) labelNext(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	_, err = a.project.Submit(ctx, person.ID, lease, answer(a.project.Questions(), a.truth[task.Image.Path]))
+	_, err = a.project.Submit(ctx, person.ID, lease, answer(a.project.Questions(), a.Survey.Truth[task.Image.Path]))
 	return err
 }
 
@@ -81,6 +81,9 @@ func answer(questions question.Questions, truth question.Verdict) (verdict quest
 		return truth
 	}
 	for _, q := range questions {
+		if questions.RulesOut(&q, verdict.Answers) {
+			continue
+		}
 		given, known := truth.Answers.For(q.ID)
 		if !known {
 			given = question.Answer{Question: q.ID, CantTell: true}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"math"
 	"math/rand/v2"
-	"path/filepath"
 	"reflect"
 	"sync"
 	"testing"
@@ -29,7 +28,7 @@ func must(t *testing.T, err error) {
 func TestTheAnswersDescribeTheFishThatIsDrawn(t *testing.T) {
 	for seed := range uint64(20) {
 		c := canvas{gg.NewContext(width, height), rand.New(rand.NewPCG(seed, 0))}
-		answers := c.fish()
+		answers := c.fish(question.ClassID(1+int(seed)%len(allSpecies)), shortest+float64(seed)/2)
 		length, _ := answers.For(lengthQuestion)
 		pose, _ := answers.For(poseQuestion)
 		snout, tail := pose.Points[0], pose.Points[2]
@@ -47,11 +46,11 @@ func TestTheAnswersDescribeTheFishThatIsDrawn(t *testing.T) {
 }
 
 func TestTheAnnotatorGivesTheTruthAndStopsAtTheEnd(t *testing.T) {
-	images := filepath.Join(t.TempDir(), "images")
-	truth, err := Draw(t.Context(), images, 3)
+	survey, err := Draw(t.Context(), t.TempDir(), 12)
 	must(t, err)
+	truth := survey.Truth
 	project, err := project.Open(t.Context(), project.Options{
-		Dir: t.TempDir(), Catalog: catalog.Options{Images: images, Model: encodertest.Tiny(t, 1)},
+		Dir: t.TempDir(), Catalog: catalog.Options{Images: survey.Photos, Model: encodertest.Tiny(t, 1)},
 	})
 	must(t, err)
 	defer project.Close()
@@ -61,7 +60,7 @@ func TestTheAnnotatorGivesTheTruthAndStopsAtTheEnd(t *testing.T) {
 	var running sync.WaitGroup
 	defer running.Wait()
 	defer cancel()
-	annotator := NewAnnotator(project, truth)
+	annotator := NewAnnotator(project, survey)
 	annotator.SetWorking(true)
 	running.Go(func() { _ = project.Run(ctx) })
 	running.Go(func() { annotator.Run(ctx) })
@@ -82,6 +81,9 @@ func TestTheAnnotatorGivesTheTruthAndStopsAtTheEnd(t *testing.T) {
 	})
 	if !reflect.DeepEqual(given, truth) {
 		t.Errorf("got %v, want %v", given, truth)
+	}
+	if events := project.Catalog.CurrentFields().Events().Len(); events < 4 || events == len(truth) {
+		t.Errorf("the bursts of %d frames make %d events", len(truth), events)
 	}
 }
 

@@ -14,13 +14,10 @@ const (
 	wrist = 0.045
 )
 
-// fish draws one at random, and returns the right answers about it.
-func (c canvas) fish() question.Answers {
-	// The power makes the later species rarer.
-	class := int(float64(len(allSpecies)) * math.Pow(c.random.Float64(), 1.4))
-	s := allSpecies[class]
+// fish draws one at a random place, and returns the right answers about it.
+func (c canvas) fish(class question.ClassID, length float64) question.Answers {
+	s := allSpecies[class-1]
 	s.depth *= c.between(0.92, 1.08)
-	length := math.Round(2*c.between(shortest, longest)) / 2
 	size := length * pixelsPerCM
 
 	c.Push()
@@ -39,7 +36,7 @@ func (c canvas) fish() question.Answers {
 		points = append(points, question.Point{X: math.Round(pixel.X), Y: math.Round(pixel.Y)})
 	}
 	return question.Answers{
-		{Question: speciesQuestion, Class: question.ClassID(class + 1)},
+		{Question: speciesQuestion, Class: class},
 		{Question: lengthQuestion, Value: length},
 		{Question: poseQuestion, Points: points},
 	}

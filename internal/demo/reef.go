@@ -8,21 +8,12 @@ import (
 
 const seabed = 0.86 * height
 
-// water is the light of one dive.
+// water is the light at one camera.
 type water struct{ surface, middle, depths, sand rgb }
 
-var waters = []water{
-	{0x9be8e4, 0x3fb4cc, 0x1a72a3, 0xe6d8ae},
-	{0x8fdcf5, 0x3a9fd8, 0x1b5c9e, 0xd5d2b8},
-	{0xb4efd9, 0x4bbfb4, 0x1d7f8f, 0xe9dcb0},
-	{0x6cc3e0, 0x2a7fb5, 0x173f78, 0xaab9b4},
-}
-
-// reef draws all that lies behind the fish.
-func (c canvas) reef() {
-	w := pick(c, waters...)
+// reef draws what a camera always sees.
+func (c canvas) reef(w water) {
 	c.flood(w)
-	c.sunbeams()
 	c.ridge(0.62*height, 45)
 	c.paint(w.depths, 0.35)
 	for range 7 {
@@ -40,7 +31,6 @@ func (c canvas) reef() {
 	c.garden(c.between(20, 190), w)
 	c.garden(width-c.between(20, 190), w)
 	c.pole()
-	c.bubbles(c.between(0, width), 8, 9)
 }
 
 // flood shades one column and repeats it, since a gradient is slow over the whole frame.
@@ -55,7 +45,7 @@ func (c canvas) flood(w water) {
 
 func (c canvas) sunbeams() {
 	sun := c.between(0.1, 0.9) * width
-	for range 6 {
+	for range 3 {
 		x, spread := c.between(-0.3, 1.3)*width, c.between(40, 150)
 		c.MoveTo(sun, -0.7*height)
 		c.LineTo(x, height)

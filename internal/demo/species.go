@@ -11,7 +11,6 @@ type species struct {
 	markings                      func(canvas)
 }
 
-// allSpecies runs from the commonest to the rarest.
 var allSpecies = []species{
 	{
 		name: "clownfish", depth: 0.175, fin: 0.07,
