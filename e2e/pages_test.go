@@ -1,7 +1,7 @@
 package e2e
 
 import (
-	"fmt"
+	"cmp"
 	"slices"
 	"strings"
 	"testing"
@@ -12,8 +12,10 @@ import (
 	"labeler/internal/video/videotest"
 )
 
-// pagesInOrder has each of an admin's pages, and a text that it shows once it has loaded.
-var pagesInOrder = []struct{ path, loaded string }{
+// walkedPage is one of an admin's pages, and a text that it shows once it has loaded.
+type walkedPage struct{ path, loaded string }
+
+var pagesInOrder = []walkedPage{
 	{"/", "Asked of each"},
 	{"/questions", "For all questions"},
 	{"/files", "Distinct images"},
@@ -39,30 +41,33 @@ func TestEveryPageOnAPhoneAndByKeyboard(t *testing.T) {
 	s.Admin.Post("/files/rescan", nil, nil)
 	eventually(t, "the film", func() bool { return strings.Contains(string(s.Admin.Do("GET", "/videos", nil).Body), "film.mp4") })
 
-	b := s.Browser(s.Link)
-	var linked, walked []string
+	shared := s.Browser(s.Link)
 	for _, page := range pagesInOrder {
-		name := "page" + strings.ReplaceAll(page.path, "/", "-")
-		b.Do(chromedp.EmulateViewport(360, 740))
-		b.Open(page.path)
-		b.WaitText(page.loaded)
-		b.Wait(`[...document.querySelectorAll(".spinner")].every(spinner => !spinner.checkVisibility())`)
-		b.Inspect(name + "-phone")
-		if wider := evaluate[int](b, `document.documentElement.scrollWidth - innerWidth`); wider > 0 {
-			t.Errorf("%s is %d px wider than a phone", page.path, wider)
-		}
-		b.Do(chromedp.EmulateViewport(1280, 800))
-		b.Inspect(name)
-		if missed := b.missedByTab(); len(missed) > 0 {
-			t.Errorf("on %s, Tab does not reach %q", page.path, missed)
-		}
-		walked = append(walked, page.path)
-		linked = append(linked, evaluate[[]string](b, `[...document.querySelectorAll(".topbar :is(.brand, nav a)")].map(a => a.pathname)`)...)
-	}
-	slices.Sort(linked)
-	slices.Sort(walked)
-	if linked = slices.Compact(linked); !slices.Equal(linked, walked) {
-		t.Errorf("the navigation leads to %v, and not to %v", linked, walked)
+		name := "page-" + cmp.Or(page.path[1:], "first")
+		t.Run(name, func(t *testing.T) {
+			b := &browser{t: t, ctx: shared.ctx, URL: s.URL}
+			b.Do(chromedp.EmulateViewport(360, 740))
+			b.Open(page.path)
+			b.WaitText(page.loaded)
+			b.Inspect(name + "-phone")
+			if wider := evaluate[int](b, `document.documentElement.scrollWidth - innerWidth`); wider > 0 {
+				t.Errorf("it is %d px wider than a phone", wider)
+			}
+			b.Do(chromedp.EmulateViewport(1280, 800))
+			b.Inspect(name)
+			if missed := b.missedByTab(); len(missed) > 0 {
+				t.Errorf("Tab does not reach %q", missed)
+			}
+			links := evaluate[[]string](b, `[...document.querySelectorAll(".topbar :is(.brand, nav a)")].map(a => a.pathname)`)
+			if !slices.Contains(links, page.path) {
+				t.Errorf("its navigation has only %v", links)
+			}
+			for _, link := range links {
+				if !slices.ContainsFunc(pagesInOrder, func(listed walkedPage) bool { return listed.path == link }) {
+					t.Errorf("%s is in the navigation, and is not tested", link)
+				}
+			}
+		})
 	}
 }
 
@@ -80,5 +85,5 @@ func (b *browser) missedByTab() []string {
 	for presses := 0; presses < 2*controls && evaluate[bool](b, "unreached.size > 0"); presses += pressesAtOnce {
 		b.Press(strings.Repeat(kb.Tab, pressesAtOnce))
 	}
-	return evaluate[[]string](b, fmt.Sprintf(`[...unreached].filter(control => control.isConnected).map(control => control.outerHTML.slice(0, %d))`, 80))
+	return evaluate[[]string](b, `[...unreached].filter(control => control.isConnected).map(control => control.outerHTML.slice(0, 80))`)
 }
