@@ -41,6 +41,10 @@ func TestAnUploadGetsTheAnswersOfTheDownloadedModel(t *testing.T) {
 
 	var answer uploadAnswer
 	s.Client("B").Post("/predict", string(photo), &answer)
+	if len(answer.Nearest) != 0 || len(answer.Answers) != 2 {
+		t.Errorf("an annotator must get the model's answers and nobody else's, and got %+v", answer)
+	}
+	admin.Post("/predict", string(photo), &answer)
 	if len(answer.Nearest) != 6 || answer.Nearest[0].Image.FileName != "site0/0000.png" {
 		t.Errorf("the nearest are %+v", answer.Nearest)
 	}

@@ -29,7 +29,7 @@ type uploadAnswerBody struct {
 	Unfamiliar bool                 `json:"unfamiliar" doc:"The image is unlike the project's, so the answers are not to be trusted."`
 	Width      int                  `json:"width" doc:"Of the upright image, in whose pixels landmarks are given."`
 	Height     int                  `json:"height"`
-	Nearest    []nearestBody        `json:"nearest" nullable:"false" doc:"The labelled images that look most like it, the closest first."`
+	Nearest    []nearestBody        `json:"nearest" nullable:"false" doc:"The labelled images that look most like it, the closest first. It is empty for an annotator."`
 }
 
 type nearestBody struct {
@@ -73,6 +73,10 @@ func predictUpload(ctx context.Context, service *predict.Service, in *photoUploa
 		}
 	}
 	body.Nearest = []nearestBody{}
+	// The examples show what other people answered, also for an image that awaits this person's blind opinion.
+	if personOf(ctx).Role != admin {
+		return body, nil
+	}
 	for _, example := range answer.Nearest {
 		verdict := example.Verdict
 		body.Nearest = append(body.Nearest, nearestBody{imageJSON(example.Image), answer.Questions.FormatAnswers(verdict.Answers), verdict.Unnameable})
