@@ -197,7 +197,7 @@ func (m *matcher) rejectSharedTargets(rows []Row, guesses []guess) {
 		}
 		if first[g.index] == 0 {
 			first[g.index] = int32(i + 1)
-		} else if other := rows[first[g.index]-1].Path; other != rows[i].Path && !sameEnding(other, rows[i].Path) {
+		} else if other, own := m.fileOf(&rows[first[g.index]-1]), m.fileOf(&rows[i]); other != own && !sameEnding(other, own) {
 			shared[g.index] = true
 		}
 	}
@@ -206,6 +206,14 @@ func (m *matcher) rejectSharedTargets(rows []Row, guesses []guess) {
 			guesses[i] = guess{index: ambiguous, doubt: fmt.Sprintf("this and another path in the file could both mean %s", paths[g.index])}
 		}
 	}
+}
+
+// fileOf returns the path by which a row tells its file from others. One file's frames or boxes lie in several class folders.
+func (m *matcher) fileOf(row *Row) string {
+	if m.foldersAreClasses && (row.frame != nil || row.box != nil) {
+		return row.aliases[len(row.aliases)-1]
+	}
+	return row.Path
 }
 
 // sameEnding reports whether one path is the other with more folders before it.

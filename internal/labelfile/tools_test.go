@@ -194,6 +194,20 @@ func TestRowsFindTheirBoxesAndFrames(t *testing.T) {
 	}
 }
 
+func TestOneFilesPartsLieInSeveralClassFolders(t *testing.T) {
+	folder := folderOf("n/a.jpg", "n/v.mp4").
+		add(1, question.Part{Box: image.Rect(0, 0, 10, 10)}).add(1, question.Part{Box: image.Rect(50, 50, 60, 60)}).
+		add(2, question.Part{Kind: question.Frame, Frame: 1}).add(2, question.Part{Kind: question.Frame, Frame: 7})
+	const want = "n/a.jpg#box=0,0,10,10 label:fox; n/v.mp4#frame=1 label:fox; n/a.jpg#box=50,50,10,10 label:hare; n/v.mp4#frame=7 label:hare"
+	for _, above := range []string{"", "train/"} {
+		dir := writeTree(t, map[string]string{
+			above + "fox/n/a.jpg@box=0,0,10,10.png": "", above + "hare/n/a.jpg@box=50,50,10,10.png": "",
+			above + "fox/n/v.mp4@frame=1.png": "", above + "hare/n/v.mp4@frame=7.png": "",
+		})
+		wantText(t, folder.outcome(Read(dir, ReadOptions{})), want)
+	}
+}
+
 func TestAnExportedLabelOfAWholePhotoStaysOffItsBox(t *testing.T) {
 	folder := folderOf("a.jpg").add(1, question.Part{Box: image.Rect(0, 0, 100, 100)})
 	folder.images[0].Withdrawn = true
