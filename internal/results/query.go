@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"labeler/internal/catalog"
+	"labeler/internal/fields"
 	"labeler/internal/question"
 )
 
@@ -68,15 +69,15 @@ func (query Query) one(all question.Questions) (question.Questions, error) {
 }
 
 // fieldNames returns By as the project spells it.
-func (query Query) fieldNames(fields *catalog.Fields) (names []string, _ error) {
+func (query Query) fieldNames(known *catalog.Fields) (names []string, _ error) {
 	for _, asked := range query.By {
-		field, found := fields.Find(strings.TrimSpace(asked))
+		field, found := known.Find(strings.TrimSpace(asked))
 		switch {
 		case !found && strings.EqualFold(asked, batchField):
 			field.Name = batchField
 		case !found:
 			return nil, question.Invalidf("by", "there is no field %q; choose from %s, or name the folder levels with --fields",
-				asked, strings.Join(append(fields.Names(), batchField), ", "))
+				asked, strings.Join(append(known.Names(), batchField), ", "))
 		}
 		if slices.Contains(names, field.Name) {
 			return nil, question.Invalidf("by", "%s is given twice", field.Name)
@@ -94,20 +95,21 @@ type groups struct {
 	values [][]string
 }
 
-// group divides the study's images. All of an event falls in the group of its first image.
+// group divides the study's images. An event falls in the hour, month and batch of its first image.
 func (s *Study) group(query Query) (groups, error) {
-	fields := s.images.CurrentFields()
-	by, err := query.fieldNames(fields)
+	known := s.images.CurrentFields()
+	by, err := query.fieldNames(known)
 	if err != nil {
 		return groups{}, err
 	}
 	g := groups{by: by, Grouping: Grouping{GroupOf: make([]int32, len(s.ids))}}
 	if query.Per == PerEvent {
-		if g.Events, err = s.events(fields); err != nil {
+		if g.Events, err = s.events(known); err != nil {
 			return groups{}, err
 		}
+		g.Events = s.splitEvents(g.Events, known, by)
 	}
-	_, batchIsField := fields.Find(batchField)
+	_, batchIsField := known.Find(batchField)
 	numbers := map[string]int32{}
 	var key []byte
 	for unit := range g.units() {
@@ -117,7 +119,7 @@ func (s *Study) group(query Query) (groups, error) {
 			if name == batchField && !batchIsField {
 				key = strconv.AppendInt(key, int64(s.model.Design.Batches.Of(image.ID)+1), 10)
 			} else {
-				key = append(key, fields.Value(name, image)...)
+				key = append(key, known.Value(name, image)...)
 			}
 			key = append(key, valueSeparator...)
 		}
@@ -133,6 +135,33 @@ func (s *Study) group(query Query) (groups, error) {
 	}
 	g.sort()
 	return g, nil
+}
+
+// splitEvents divides each event whose images differ in a field other than their time, such as a detector's category.
+func (s *Study) splitEvents(events [][]int32, known *catalog.Fields, by []string) [][]int32 {
+	for _, name := range by {
+		field, found := known.Find(name)
+		isTime := field.Origin == fields.FromFile && (name == fields.Hour || name == fields.Month)
+		if !found || isTime {
+			continue
+		}
+		parts := make([][]int32, 0, len(events))
+		partOf := map[string]int{}
+		for _, event := range events {
+			clear(partOf)
+			for _, position := range event {
+				image, _ := s.images.Image(s.ids[position])
+				value := known.Value(name, image)
+				if _, seen := partOf[value]; !seen {
+					partOf[value] = len(parts)
+					parts = append(parts, nil)
+				}
+				parts[partOf[value]] = append(parts[partOf[value]], position)
+			}
+		}
+		events = parts
+	}
+	return events
 }
 
 func (g *groups) sort() {
@@ -155,8 +184,8 @@ func (g *groups) sort() {
 }
 
 // events lists each event's positions in order of capture. An image of no event is one by itself.
-func (s *Study) events(fields *catalog.Fields) ([][]int32, error) {
-	all := fields.Events()
+func (s *Study) events(known *catalog.Fields) ([][]int32, error) {
+	all := known.Events()
 	if all.Len() == 0 {
 		return nil, question.Invalidf("per", "there are no events, since no image has a capture time")
 	}
