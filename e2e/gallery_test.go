@@ -17,9 +17,12 @@ type galleryItem struct {
 		Answers object
 		Purpose string
 	}
-	Prediction *struct{ Answers object }
-	Reserved   bool
-	History    []struct {
+	Prediction *struct {
+		Answers   object
+		Certainty map[string]struct{ Confidence float64 }
+	}
+	Reserved bool
+	History  []struct {
 		Annotator      string
 		Ruling, Counts bool
 	}

@@ -236,7 +236,7 @@ func TestResultsInTheBrowser(t *testing.T) {
 	b.Open("/results?by=site&answer=fox")
 	b.WaitText("Count of fox")
 	b.WaitText("In share:")
-	b.Wait(`[...document.querySelectorAll(".figure img")].filter(image => image.naturalWidth > 0).length === 3`)
+	b.Wait(`document.querySelectorAll(".figure svg").length === 3`)
 	b.Inspect("results")
 
 	saved := evaluate[string](b, `new Promise(resolve => {

@@ -76,8 +76,8 @@ func TestSetUpOffersWordsAndTheGallerySearches(t *testing.T) {
 	b.Click(".selectable:nth-child(1) > label input")
 	b.Click(".selectable:nth-child(2) > label input")
 	b.Inspect("gallery-search")
-	b.Wait(`document.querySelector("#found select").value = "fox"`)
-	b.Click("#found .primary")
+	b.Wait(`document.querySelector("#bulk select").value = "fox"`)
+	b.Click("#bulk .primary")
 	b.WaitText("2 images labelled")
 	labelled := s.gallery("label=present")
 	if len(labelled) != 2 || labelled[0].Label.Answers["species"] != "fox" {
@@ -86,11 +86,11 @@ func TestSetUpOffersWordsAndTheGallerySearches(t *testing.T) {
 
 	s.withoutAudits()
 	b.Click(".selectable:nth-child(5) > label input")
-	b.Click("#found button")
+	b.Click("#ask-next")
 	b.WaitText("1 image will be asked next")
 	if next := s.Client("annotator-1").Next(); next.Image.ID != found.Items[4].Image.ID {
 		t.Errorf("asked for %s, not %s", next.Image.FileName, found.Items[4].Image.FileName)
 	}
-	b.Click("#found button:last-of-type")
+	b.Click("#undo")
 	eventually(t, "the undo", func() bool { return len(s.gallery("label=present")) == 0 })
 }

@@ -10,6 +10,9 @@ import (
 func (s *Server) galleryRoutes() {
 	s.page(admin, "/gallery", templates.Gallery)
 	route(s, admin, "GET /gallery", "List images with their labels and predictions", s.listGallery)
+	route(s, admin, "GET /gallery/count", "Count the images that pass the gallery's filters", s.countMatches)
+	route(s, admin, "POST /gallery/actions", "Label, tag, accept or set aside many images, as one action", s.storeBulk)
+	route(s, admin, "GET /duplicates", "List the groups of near-duplicates", s.listDuplicates)
 	route(s, admin, "GET /gallery/{id}", "Get an image's label, prediction and history", s.getGalleryItem)
 	route(s, admin, "GET /gallery/{id}/similar", "List the images that look most like one", s.listSimilar)
 	s.wordsRoutes()
@@ -21,16 +24,8 @@ type galleryPage struct {
 	Total int        `json:"total" doc:"The value of next at the end."`
 }
 
-func (s *Server) galleryFilter(ctx context.Context, in *GalleryQuery) (report.Filter, error) {
-	filter, err := in.filter(s.project.Questions())
-	if err == nil {
-		filter.Fields, err = s.visibleFields(ctx).Filter(in.Field)
-	}
-	return filter, err
-}
-
 func (s *Server) listGallery(ctx context.Context, in *GalleryQuery) (*reply[galleryPage], error) {
-	filter, err := s.galleryFilter(ctx, in)
+	filter, err := s.orderedFilter(ctx, in)
 	if err != nil {
 		return nil, err
 	}

@@ -13,6 +13,8 @@ type itemBody struct {
 	Image      imageBody       `json:"image"`
 	Label      *consensusBody  `json:"label,omitempty" doc:"What the people who labelled it say together."`
 	Prediction *predictionBody `json:"prediction,omitempty" doc:"Absent if the model has learnt from the image, or if it is reserved."`
+	Accepted   *VerdictBody    `json:"accepted,omitempty" doc:"The model's guesses that were accepted. They are no label."`
+	SetAside   bool            `json:"set_aside,omitempty"`
 	Reserved   bool            `json:"reserved,omitempty" doc:"It awaits a blind audit."`
 	History    []historyEntry  `json:"history,omitempty" doc:"Newest first. Lists of images leave it out, except in a review."`
 }
@@ -43,7 +45,10 @@ func verdictJSON(questions question.Questions, verdict question.Verdict) Verdict
 func (s *Server) itemsJSON(items []report.Item) []itemBody {
 	questions, bodies := s.project.Questions(), make([]itemBody, len(items))
 	for i, item := range items {
-		bodies[i] = itemBody{Image: imageJSON(item.Image), Reserved: item.Reserved}
+		bodies[i] = itemBody{Image: imageJSON(item.Image), Reserved: item.Reserved, SetAside: item.Marks.SetAside}
+		if accepted := item.Marks.Accepted; !accepted.Empty() {
+			bodies[i].Accepted = new(verdictJSON(questions, accepted))
+		}
 		if label := item.Label; label.Labels > 0 {
 			bodies[i].Label = &consensusBody{verdictJSON(questions, label.Verdict), label.Purpose, label.Settled}
 		}

@@ -35,7 +35,8 @@ func (s *Server) putWords(ctx context.Context, in *struct{ Body wordsChoice }) (
 
 type searchQuery struct {
 	Words string `query:"words" required:"true" maxLength:"500" doc:"A description in English, such as: a bird in flight."`
-	GalleryQuery
+	GalleryFilter
+	From int `query:"from" minimum:"0"`
 }
 
 type searchPage struct {
@@ -50,7 +51,7 @@ func (s *Server) search(ctx context.Context, search *report.Search, in *searchQu
 	if words == "" {
 		return nil, question.Invalidf("words", "say what to look for")
 	}
-	filter, err := s.galleryFilter(ctx, &in.GalleryQuery)
+	filter, _, err := s.galleryFilter(ctx, &in.GalleryFilter)
 	if err != nil {
 		return nil, err
 	}
@@ -59,6 +60,7 @@ func (s *Server) search(ctx context.Context, search *report.Search, in *searchQu
 		return nil, err
 	}
 	filter.Ranking = found.Images
+	filter.Blind = true
 	page := s.progress.Gallery(filter, in.From)
 	return respond(searchPage{s.itemsJSON(page.Items), page.Next, page.Total, found.Searched}, nil)
 }

@@ -43,6 +43,12 @@ type Bar struct {
 
 type box struct{ X, Y, Width, Height float64 }
 
+// slot is the stretch of the chart that belongs to a bar, however short that is. A page makes a link of it.
+type slot struct {
+	box
+	Name string
+}
+
 type line struct{ X1, Y1, X2, Y2 float64 }
 
 type text struct {
@@ -58,6 +64,7 @@ type drawing struct {
 	Grid, Intervals []line
 	Boxes           []box
 	Texts           []text
+	Slots           []slot
 }
 
 // SVG returns an svg element, fit for a page or for a file of its own. Names in it are escaped.
@@ -114,6 +121,7 @@ func (b Bars) lying() drawing {
 		if !finite(bar.Value) {
 			continue
 		}
+		d.Slots = append(d.Slots, slot{box{0, middle - rowHeight/2, pageWidth, rowHeight}, bar.Name})
 		start := x.position(min(0, bar.Value))
 		low := x.position(bar.Low)
 		high := x.position(bar.High)
@@ -135,21 +143,22 @@ func (b Bars) upright() drawing {
 		d.Texts = append(d.Texts, text{left - 8, tick.At + 4, "end", tick.Label})
 	}
 	d.Texts = append(d.Texts, text{(left + right) / 2, pageHeight - 8, "middle", b.NameLabel})
-	slot := (right - left) / float64(max(1, len(b.Bars)))
-	namedEvery := 1 + int(letterWidth*float64(b.longestName()+1)/slot)
-	halfCap := min(capLength, barShare*slot) / 2
+	width := (right - left) / float64(max(1, len(b.Bars)))
+	namedEvery := 1 + int(letterWidth*float64(b.longestName()+1)/width)
+	halfCap := min(capLength, barShare*width) / 2
 	for i, bar := range b.Bars {
-		middle := left + slot*(float64(i)+0.5)
+		middle := left + width*(float64(i)+0.5)
 		if i%namedEvery == 0 {
 			d.Texts = append(d.Texts, text{middle, bottom + 18, "middle", shortened(bar.Name)})
 		}
 		if !finite(bar.Value) {
 			continue
 		}
+		d.Slots = append(d.Slots, slot{box{middle - width/2, titleHeight, width, bottom - titleHeight}, bar.Name})
 		top := y.position(max(0, bar.Value))
 		low := y.position(bar.Low)
 		high := y.position(bar.High)
-		d.Boxes = append(d.Boxes, box{middle - barShare*slot/2, top, barShare * slot, y.position(min(0, bar.Value)) - top})
+		d.Boxes = append(d.Boxes, box{middle - barShare*width/2, top, barShare * width, y.position(min(0, bar.Value)) - top})
 		d.Intervals = append(d.Intervals,
 			line{middle, low, middle, high},
 			line{middle - halfCap, low, middle + halfCap, low},

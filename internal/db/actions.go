@@ -74,13 +74,13 @@ func (d *DB) QuestionUndosAfter(ctx context.Context, id question.ActionID) ([]Ac
 	return d.actions(ctx, `id > ? AND undoes IS NOT NULL AND questions IS NOT NULL ORDER BY id`, id)
 }
 
-// LatestLabelling returns up to n of a person's actions, newest first, leaving out imports, undos and repeats.
+// LatestLabelling returns up to n of a person's actions, newest first, leaving out imports, bulk work, undos and repeats.
 func (d *DB) LatestLabelling(ctx context.Context, person question.PersonID, n int) ([]Action, error) {
 	// Format version 1 marked an undone action only by the key of its undo.
 	return d.actions(ctx, `
-		person_id = ? AND kind NOT IN (?, ?) AND repeats IS NULL
+		person_id = ? AND kind NOT IN (?, ?, ?) AND repeats IS NULL
 		AND NOT EXISTS (SELECT 1 FROM actions AS undo WHERE undo.person_id = actions.person_id AND undo.key = 'undo ' || actions.id)
-		ORDER BY id DESC LIMIT ?`, person, question.ByImport, question.ByUndo, n)
+		ORDER BY id DESC LIMIT ?`, person, question.ByImport, question.InBulk, question.ByUndo, n)
 }
 
 // ImportIDs returns the set of the actions that were imports.

@@ -98,7 +98,7 @@ func NewExport(ctx context.Context, d *db.DB, images Images, options ExportOptio
 	}
 	x.content = labelfile.Content{
 		Questions:   questions,
-		Predictions: options.Predictions,
+		Predictions: options.Predictions || options.Format.Predictions && l.Counts().Accepted > 0,
 		Location:    images.Location(),
 		Entries:     x.each,
 		ReadImage:   x.readImage,
@@ -137,12 +137,16 @@ func (x *Export) labelsOf(id question.ImageID, c ledger.Consensus) []question.La
 	return []question.Label{{Verdict: c.Verdict, Person: source.Person, At: source.At, Purpose: c.Purpose}}
 }
 
+func (x *Export) speaksOf(id question.ImageID) bool {
+	return x.Predictions || x.ledger.Consensus(id).Labels > 0 || x.hasAccepted(id)
+}
+
 // listFiles chooses the files to export: every path of each image, and the last path of a labelled image that is gone.
 func (x *Export) listFiles() error {
 	x.files, x.Notes = nil, nil
 	listed := map[question.ImageID]bool{}
 	var unread, gone, leftOut []string
-	for file := range x.images.FilesOf(func(id question.ImageID) bool { return x.Predictions || x.ledger.Consensus(id).Labels > 0 }) {
+	for file := range x.images.FilesOf(x.speaksOf) {
 		image, _ := x.images.Image(file.Image)
 		switch labelled := x.ledger.Consensus(file.Image).Labels > 0; {
 		case file.Image == 0:
@@ -153,7 +157,7 @@ func (x *Export) listFiles() error {
 				gone = append(gone, file.Path)
 			}
 			fallthrough
-		case x.Predictions:
+		case x.Predictions || x.hasAccepted(file.Image):
 			x.files = append(x.files, file)
 		}
 	}
@@ -167,6 +171,7 @@ func (x *Export) listFiles() error {
 	x.note(pick(x.Predictions, "Left out as not read yet", "Not read yet, so left out even if a copy of a labelled image"), unread)
 	x.noteAudits()
 	x.noteNames()
+	x.noteAccepted()
 	if x.Format.Note != "" {
 		x.Notes.Addf("%s", x.Format.Note)
 	}
@@ -204,7 +209,7 @@ func (x *Export) each(visit func(*labelfile.Entry) error) error {
 		for _, file := range files {
 			image, _ := x.images.Image(file.Image)
 			for _, label := range x.labelsOf(file.Image, x.ledger.Consensus(file.Image)) {
-				if e = x.newEntry(file.Path, image, label, predictions[file.Image]); e.Empty() && !x.Predictions {
+				if e = x.newEntry(file.Path, image, label, x.withAccepted(file.Image, predictions[file.Image])); e.Empty() && !x.Predictions && !x.hasAccepted(file.Image) {
 					continue
 				}
 				if err := visit(&e); err != nil {

@@ -17,6 +17,7 @@ type extraColumn struct {
 func (x *Export) chooseExtraColumns() {
 	x.extra = slices.Concat(
 		x.auditColumn(),
+		x.acceptedColumn(),
 		x.partColumns(),
 		x.eventColumn(),
 		x.fieldColumns(),

@@ -14,7 +14,7 @@ func (x *Export) Files() (files int, exact bool) {
 	for _, file := range x.files {
 		labels := x.labelsOf(file.Image, x.ledger.Consensus(file.Image))
 		switch {
-		case slices.ContainsFunc(labels, x.writes), x.Predictions && x.Format.Holds == "":
+		case slices.ContainsFunc(labels, x.writes), len(x.accepted(file.Image).Guesses) > 0, (x.Predictions || x.hasAccepted(file.Image)) && x.Format.Holds == "":
 			files++
 		case x.Predictions && x.needsPrediction(file.Image) && !x.coversAll(labels[0]):
 			files++

@@ -27,16 +27,18 @@ type Ledger struct {
 type record struct {
 	latest    int32 // one more than a position in log
 	consensus *Consensus
+	marks     *Marks
 }
 
 // Counts sums up the ledger.
 type Counts struct {
 	// Labels counts current labels; the rest count images.
 	Labels, Labelled, Unnameable, Audits, Tests int
+	Accepted, SetAside                          int
 }
 
 // Revise sets the questions and settings under which labels are read, and
-// returns the images whose consensus that changed.
+// returns the images whose consensus that changed, with all that have marks.
 func (l *Ledger) Revise(questions question.Questions, settings question.Settings) []question.ImageID {
 	l.questions, l.settings = questions, settings
 	var changed []question.ImageID
@@ -92,11 +94,23 @@ func (l *Ledger) reconsider(id question.ImageID) (changed bool) {
 	l.counts.add(before, -1)
 	l.counts.add(now, 1)
 	l.images[id].consensus = &now
+	l.counts.addMarks(l.Marks(id), -1)
+	hadMarks := l.images[id].marks != nil
+	l.images[id].marks = l.foldMarks(id, now.Verdict)
+	l.counts.addMarks(l.Marks(id), 1)
+	if hadMarks || l.images[id].marks != nil {
+		return true
+	}
 	return now.Labels != before.Labels || now.Purpose != before.Purpose || !now.Equal(before.Verdict)
 }
 
 // standing returns those of an image's labels that are wanted and not undone, oldest first, with merged classes resolved.
-func (l *Ledger) standing(id question.ImageID, wanted func(*question.Label) bool) (labels []question.Label) {
+func (l *Ledger) standing(id question.ImageID, wanted func(*question.Label) bool) []question.Label {
+	return l.rows(id, func(label *question.Label) bool { return !label.Purpose.IsMark() && wanted(label) })
+}
+
+// rows is standing with the marks too.
+func (l *Ledger) rows(id question.ImageID, wanted func(*question.Label) bool) (labels []question.Label) {
 	for next := l.record(id).latest; next != 0; next = l.earlier[next-1] {
 		if label := &l.log[next-1]; label.Undoes == 0 && !l.undone[next-1] && wanted(label) {
 			labels = append(labels, *label)
@@ -136,7 +150,7 @@ func (l *Ledger) Settings() question.Settings { return l.settings }
 func (l *Ledger) Counts() Counts { return l.counts }
 
 // Log returns every label ever stored, oldest first and as stored: replaced and undone
-// ones too, with the undos themselves, and merged classes unresolved. The slice stays valid as the ledger grows.
+// ones too, with the undos themselves and the marks, and merged classes unresolved. The slice stays valid as the ledger grows.
 func (l *Ledger) Log() []question.Label { return slices.Clip(l.log) }
 
 // OfAction returns the labels that an action stored.

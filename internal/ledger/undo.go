@@ -16,6 +16,9 @@ func (l *Ledger) Replaced(action question.ActionID) bool {
 }
 
 func (l *Ledger) replaced(label question.Label) bool {
+	if label.Purpose.IsMark() {
+		return false
+	}
 	without := l.standing(label.Image, func(other *question.Label) bool { return other.Person == label.Person && other.ID != label.ID })
 	later := slices.IndexFunc(without, func(other question.Label) bool { return other.ID > label.ID })
 	if later < 0 {
@@ -34,7 +37,7 @@ func (l *Ledger) Repeated(labels []question.Label) (action question.ActionID) {
 		rivals := l.standing(label.Image, func(other *question.Label) bool {
 			return other.Person == label.Person || other.Settles && label.Settles
 		})
-		if len(rivals) == 0 {
+		if len(rivals) == 0 || label.Purpose.IsMark() {
 			return 0
 		}
 		last := rivals[len(rivals)-1]

@@ -117,7 +117,7 @@ type Batch struct {
 	Number     int       `json:"number" doc:"From 1, in the order of joining."`
 	Added      time.Time `json:"added,omitzero"`
 	Images     int       `json:"images"`
-	Unlabelled int       `json:"unlabelled" doc:"Images that still need an answer."`
+	Unlabelled int       `json:"unlabelled" doc:"Images that lack a person's answer, accepted ones and those set aside included."`
 	Audits     int       `json:"audits"`
 	Needed     int       `json:"needed" doc:"How many more audits it takes to check the batch."`
 	Waiting    int       `json:"waiting" doc:"Audit images that have yet to be asked."`
@@ -161,6 +161,9 @@ func (s *state) Batches() []Batch {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
 	batches := batchesIn(s.queue, s.sampling.Batches)
+	for index, closed := range s.closed.byBatch {
+		batches[index].Unlabelled += closed
+	}
 	for _, id := range s.missing {
 		if _, embedded := s.features.Row(id); embedded {
 			batches[s.sampling.Batches.Of(id)].Images--

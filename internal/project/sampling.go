@@ -99,14 +99,18 @@ func (p *Project) changeRounds(ctx context.Context, added ...sampling.Round) err
 }
 
 // queueExtraAudits needs the lock.
-func (s *state) queueExtraAudits() {
+func (p *Project) queueExtraAudits() {
 	var rows []int
-	for _, id := range sampling.Asked(s.sampling.Rounds) {
-		if row, embedded := s.features.Row(id); embedded {
+	for _, id := range sampling.Asked(p.sampling.Rounds) {
+		if row, embedded := p.features.Row(id); embedded {
 			rows = append(rows, row)
 		}
 	}
-	s.queue.SetExtraAudits(rows)
+	p.queue.SetExtraAudits(rows)
+	for _, row := range slices.Concat(p.extraAudits, rows) {
+		p.syncRow(row)
+	}
+	p.extraAudits = rows
 }
 
 // ExtraAudits counts the extra audits that have yet to be answered.

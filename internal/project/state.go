@@ -23,6 +23,9 @@ type state struct {
 	// missing lists the images that are not on offer.
 	missing  []question.ImageID
 	sampling Sampling
+	// extraAudits are the rows of the audits that narrow an estimate.
+	extraAudits []int
+	closed      closedRows
 }
 
 // ReadLedger calls read with the labels held still. Labelling waits meanwhile,

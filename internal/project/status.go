@@ -18,6 +18,8 @@ type Status struct {
 	Unnameable int `json:"unnameable"`
 	Audits     int `json:"audits"`
 	Tests      int `json:"tests" doc:"Images of an imported test set"`
+	Accepted   int `json:"accepted" doc:"Images with an accepted guess of the model's, which is no label"`
+	SetAside   int `json:"set_aside"`
 	Questions  int `json:"questions"`
 
 	Embedding        bool    `json:"embedding" doc:"Whether the server is still reading the folder"`
@@ -31,7 +33,7 @@ func StatusOf(l *ledger.Ledger, progress catalog.Progress) Status {
 	return Status{
 		Files: progress.Files, Images: progress.Images, Embedded: progress.Embedded, Unreadable: progress.Unreadable, Missing: progress.Missing,
 		Labels: counts.Labels, Labelled: counts.Labelled, Unnameable: counts.Unnameable, Audits: counts.Audits, Tests: counts.Tests,
-		Questions: len(l.Questions()),
+		Accepted: counts.Accepted, SetAside: counts.SetAside, Questions: len(l.Questions()),
 		Embedding: progress.Busy, SecondsRemaining: progress.Remaining.Seconds(), Trouble: progress.Trouble,
 	}
 }
@@ -41,6 +43,11 @@ func PendingIn(l *ledger.Ledger, images *catalog.Catalog) int {
 	pending := images.Progress().Images
 	for id, consensus := range l.Labelled() {
 		if image, _ := images.Image(id); !image.Missing && needsNothing(consensus, l.Questions()) {
+			pending--
+		}
+	}
+	for id := range l.Marked() {
+		if image, _ := images.Image(id); !image.Missing && !needsNothing(l.Consensus(id), l.Questions()) && closedByMarks(l, id) {
 			pending--
 		}
 	}

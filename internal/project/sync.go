@@ -99,10 +99,16 @@ func (p *Project) syncRow(row int) {
 	if image.Missing || needsNothing(consensus, p.ledger.Questions()) {
 		state = queue.Done
 	}
+	// An image that is drawn for an audit is asked whatever its marks.
+	closed := state == queue.Open && closedByMarks(p.ledger, image.ID) && !p.queue.Reserved(row)
+	p.closed.set(row, p.sampling.Batches.Of(image.ID), closed)
+	if closed {
+		state = queue.Done
+	}
 	p.queue.SetState(row, state)
 	p.queue.SetAudited(row, consensus.Purpose == question.Audit)
 
-	alone := state == queue.Done && consensus.Opinions == 1 && !consensus.Settled && consensus.Purpose != question.Test
+	alone := state == queue.Done && !closed && !p.ledger.Marks(image.ID).SetAside && consensus.Opinions == 1 && !consensus.Settled && consensus.Purpose != question.Test
 	if alone && !image.Missing && secondOpinionDraw(image.ID) < p.ledger.Settings().SecondOpinionShare {
 		p.queue.WantSecond(row, consensus.Person)
 	} else {

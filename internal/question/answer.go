@@ -33,6 +33,8 @@ type Answer struct {
 	// Of a tag that was added since, the answer says nothing.
 	Tags    []ClassID `json:"tags,omitempty"`
 	Offered int       `json:"offered,omitempty"`
+	// Certainty is the confidence, or the standard deviation, that a guess had when it was accepted. People's answers have none.
+	Certainty float64 `json:"certainty,omitempty"`
 }
 
 // Point returns landmark i, hidden if the answer does not place it.

@@ -20,6 +20,7 @@ const (
 	ByCorrection ActionKind = "correction"
 	ByBurst      ActionKind = "burst"
 	ByGrid       ActionKind = "grid"
+	InBulk       ActionKind = "bulk"
 	BySettling   ActionKind = "settle"
 	ByImport     ActionKind = "import"
 	ByUndo       ActionKind = "undo"
@@ -34,6 +35,18 @@ const (
 	Audit    Purpose = "audit"
 	Test     Purpose = "test"
 )
+
+// The purposes of the rows that are marks. They share the log and its undo with labels, and are nobody's answers.
+const (
+	// Accepted holds a guess of the model's.
+	Accepted Purpose = "accepted"
+	SetAside Purpose = "set_aside"
+	// Reopened clears the marks before it.
+	Reopened Purpose = "reopened"
+)
+
+// IsMark reports whether a row with this purpose is a mark.
+func (p Purpose) IsMark() bool { return p == Accepted || p == SetAside || p == Reopened }
 
 // Label is what one person said of one image at one time. Each answer replaces only that
 // person's answer to the same question. "Unnameable" replaces all their answers, and any answer replaces it.

@@ -25,6 +25,20 @@ type Guess struct {
 	FromNames bool
 }
 
+// Accept returns the answer that is stored when a guess is accepted.
+func (g Guess) Accept() Answer {
+	g.Certainty = max(g.Confidence, g.SD)
+	return g.Answer
+}
+
+// Guess returns the guess that an accepted answer came from.
+func (q *Question) Guess(accepted Answer) Guess {
+	if q.Traits().HasRange {
+		return Guess{Answer: accepted, SD: accepted.Certainty}
+	}
+	return Guess{Answer: accepted, Confidence: accepted.Certainty}
+}
+
 // Chance returns the chance that a class is right, or that a tag applies. It is 0 for one that is not ranked.
 func (g Guess) Chance(class ClassID) float64 {
 	for _, ranked := range g.Ranked {

@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	"labeler/internal/db"
@@ -19,12 +18,13 @@ const (
 
 // Breakdown shows where a question's error comes from. Its parts depend on the kind of question.
 type Breakdown struct {
-	Curves    []Curve         `json:"curves,omitempty" doc:"The first is the one that the summary's error ends."`
-	Classes   []ClassResult   `json:"classes,omitempty" doc:"Most labelled first."`
-	Confusion []ConfusionCell `json:"confusion,omitempty"`
-	Discovery []Discovery     `json:"discovery,omitempty"`
-	Pairs     [][2]float64    `json:"pairs,omitempty" doc:"Labelled and predicted slider values, for up to 1,000 images."`
-	Points    []PointResult   `json:"points,omitempty"`
+	Curves     []Curve            `json:"curves,omitempty" doc:"The first is the one that the summary's error ends."`
+	Classes    []ClassResult      `json:"classes,omitempty" doc:"Most labelled first."`
+	Confusion  []ConfusionCell    `json:"confusion,omitempty"`
+	Discovery  []Discovery        `json:"discovery,omitempty"`
+	Pairs      [][2]float64       `json:"pairs,omitempty" doc:"Labelled and predicted slider values, for up to 1,000 images."`
+	PairImages []question.ImageID `json:"pair_images,omitempty" doc:"The image of each pair."`
+	Points     []PointResult      `json:"points,omitempty"`
 }
 
 // ClassResult is how much is known of a class, and how well the model finds it.
@@ -46,6 +46,7 @@ type ConfusionCell struct {
 	Label     question.ClassID `json:"label"`
 	Predicted question.ClassID `json:"predicted"`
 	Images    int              `json:"images"`
+	ids       []question.ImageID
 }
 
 // Discovery is how many classes had been seen after so many labelled images.
@@ -73,7 +74,7 @@ func (b *Breakdown) breakDown(q *question.Question, latest db.Checkpoint, labell
 		b.Confusion = confusionOf(q, latest, truths)
 	}
 	if traits.HasRange {
-		b.Pairs = pairsOf(q, latest, truths)
+		b.Pairs, b.PairImages = pairsOf(q, latest, truths)
 	}
 	if traits.HasPoints {
 		b.Points = pointErrors(q, latest, truths)
@@ -131,20 +132,33 @@ func classResults(q *question.Question, latest db.Checkpoint, labels map[questio
 	return results
 }
 
-func confusionOf(q *question.Question, latest db.Checkpoint, truths []truth) []ConfusionCell {
-	cells := map[ConfusionCell]int{}
+func confusionOf(q *question.Question, latest db.Checkpoint, truths []truth) (confusion []ConfusionCell) {
+	cells := map[[2]question.ClassID][]question.ImageID{}
 	for _, truth := range truths {
 		if guess, ok := guessFor(q, latest, truth.id); ok {
-			cells[ConfusionCell{Label: truth.answer.Class, Predicted: guess.Class}]++
+			cell := [2]question.ClassID{truth.answer.Class, guess.Class}
+			cells[cell] = append(cells[cell], truth.id)
 		}
 	}
-	confusion := slices.SortedFunc(maps.Keys(cells), func(a, b ConfusionCell) int {
+	for cell, ids := range cells {
+		confusion = append(confusion, ConfusionCell{Label: cell[0], Predicted: cell[1], Images: len(ids), ids: ids})
+	}
+	slices.SortFunc(confusion, func(a, b ConfusionCell) int {
 		return cmp.Or(cmp.Compare(a.Label, b.Label), cmp.Compare(a.Predicted, b.Predicted))
 	})
-	for i, cell := range confusion {
-		confusion[i].Images = cells[cell]
-	}
 	return confusion
+}
+
+// Confused returns the images that a cell of a question's confusion matrix counts. It is never nil.
+func (t *Tracker) Confused(q question.QuestionID, label, predicted question.ClassID) []question.ImageID {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	for _, cell := range t.measured.questions[q].Confusion {
+		if cell.Label == label && cell.Predicted == predicted {
+			return cell.ids
+		}
+	}
+	return []question.ImageID{}
 }
 
 // countClasses leaves out the test set, which says nothing of what labelling has found.
@@ -170,14 +184,15 @@ func countClasses(q *question.Question, labelled []labelledImage) (labels map[qu
 	return labels, slices.Compact(append(discovery, now))
 }
 
-func pairsOf(q *question.Question, latest db.Checkpoint, truths []truth) (pairs [][2]float64) {
+func pairsOf(q *question.Question, latest db.Checkpoint, truths []truth) (pairs [][2]float64, ids []question.ImageID) {
 	stride := 1 + len(truths)/(maxPairs+1)
 	for i := 0; i < len(truths); i += stride {
 		if guess, ok := guessFor(q, latest, truths[i].id); ok {
 			pairs = append(pairs, [2]float64{truths[i].answer.Value, guess.Value})
+			ids = append(ids, truths[i].id)
 		}
 	}
-	return pairs
+	return pairs, ids
 }
 
 func pointErrors(q *question.Question, latest db.Checkpoint, truths []truth) []PointResult {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"math/rand/v2"
 	"slices"
-	"strings"
 	"time"
 
 	"labeler/internal/ledger"
@@ -14,18 +13,45 @@ import (
 
 const (
 	// pageSize is how many images fill a page. They are predicted as many at a time, so a page holds under twice that.
-	pageSize  = 60
-	scanBatch = 512
+	pageSize = 60
+	// scanBatch is how many are predicted at a time when all are gone through.
+	scanBatch = 2048
 )
 
 // Item is an image with what people and the model say of it.
 type Item struct {
 	Image question.Image
 	Label ledger.Consensus
-	// Prediction is empty if the model has learnt from the image, or if it is Reserved.
+	// Marks are empty if it is Reserved.
+	Marks ledger.Marks
+	// Prediction is empty if it is Reserved, and lacks the questions that the model has learnt from the image.
 	Prediction question.Prediction
 	// Reserved says that the image awaits an audit, which a prediction could sway.
 	Reserved bool
+}
+
+func (item *Item) predicted() question.Verdict {
+	if item.Prediction.Unnameable {
+		return question.Verdict{Unnameable: true}
+	}
+	return question.Verdict{Answers: item.Prediction.Answers()}
+}
+
+// Verdict returns people's answers, with the model's where they gave none.
+func (item *Item) Verdict() question.Verdict {
+	if item.Label.Empty() {
+		return item.predicted()
+	}
+	return item.Label.Over(item.predicted())
+}
+
+// Acceptable returns what would be stored if the model's guess at a question were accepted. It is empty without one.
+func (item *Item) Acceptable(q question.QuestionID) question.Verdict {
+	guess, guessed := item.Prediction.For(q)
+	if item.Prediction.Unnameable || !guessed {
+		return question.Verdict{Unnameable: item.Prediction.Unnameable}
+	}
+	return question.Verdict{Answers: question.Answers{guess.Accept()}}
 }
 
 // Page is part of the gallery.
@@ -38,26 +64,42 @@ type Page struct {
 // Gallery returns the images that pass a filter, searching from a position on.
 // It stops after a short time, so a page may be short or empty before the end.
 func (t *Tracker) Gallery(filter Filter, from int) Page {
-	model, deadline := t.project.Model(), time.Now().Add(patience)
-	page := Page{Total: t.project.Catalog.Count()}
-	imageAt := order(page.Total, filter.Shuffle)
-	if filter.Ranking != nil {
-		page.Total = len(filter.Ranking)
-		imageAt = func(position int) question.ImageID { return filter.Ranking[position] }
-	}
-	page.Next = min(from, page.Total)
-	for page.Next < page.Total && len(page.Items) < pageSize && time.Now().Before(deadline) {
-		var batch []Item
-		for end := min(page.Next+scanBatch, page.Total); page.Next < end && len(batch) < pageSize; page.Next++ {
-			image, _ := t.project.Catalog.Image(imageAt(page.Next))
-			if !image.Missing && strings.HasPrefix(image.Path, filter.Folder) && filter.Fields.Passes(image) && t.passesLabel(filter, image.ID) {
-				batch = append(batch, t.unpredicted(image))
-			}
+	model := t.project.Model()
+	deadline := time.Now().Add(patience)
+	total, imageAt := t.positions(filter)
+	page := Page{Next: min(from, total), Total: total}
+	for page.Next < total && len(page.Items) < pageSize && time.Now().Before(deadline) {
+		var ids []question.ImageID
+		for end := min(page.Next+pageSize, total); page.Next < end; page.Next++ {
+			ids = append(ids, imageAt(page.Next))
 		}
-		t.addPredictions(model, batch)
-		page.Items = append(page.Items, slices.DeleteFunc(batch, func(item Item) bool { return !filter.passesPrediction(item) })...)
+		page.Items = append(page.Items, t.passing(filter, model, ids)...)
 	}
 	return page
+}
+
+// positions returns how many images a filter considers, and which stands where.
+func (t *Tracker) positions(filter Filter) (total int, imageAt func(position int) question.ImageID) {
+	if filter.Ranking != nil {
+		return len(filter.Ranking), func(position int) question.ImageID { return filter.Ranking[position] }
+	}
+	total = t.project.Catalog.Count()
+	return total, order(total, filter.Shuffle)
+}
+
+// passing returns those of some images that pass a filter. The model may be nil if the filter does not ask it.
+func (t *Tracker) passing(filter Filter, model *project.Model, ids []question.ImageID) (items []Item) {
+	for _, id := range ids {
+		if image, _ := t.project.Catalog.Image(id); t.passesImage(filter, image) {
+			if item := t.unpredicted(image); t.passesLabel(filter, item) {
+				items = append(items, item)
+			}
+		}
+	}
+	if model != nil {
+		t.addPredictions(model, items)
+	}
+	return slices.DeleteFunc(items, func(item Item) bool { return !filter.passesPrediction(item) })
 }
 
 // order maps positions to the ids from 1 to n: in turn or, given a seed, by long strides that visit each once.
@@ -110,10 +152,18 @@ func (t *Tracker) items(ids []question.ImageID) []Item {
 }
 
 func (t *Tracker) unpredicted(image question.Image) Item {
-	label := t.consensus(image.ID)
+	var label ledger.Consensus
+	var marks ledger.Marks
+	t.project.ReadLedger(func(l *ledger.Ledger) {
+		label = l.Consensus(image.ID)
+		marks = l.Marks(image.ID)
+	})
 	awaitsAudit := label.Purpose != question.Training && !label.Complete(t.project.Questions()) &&
 		(label.Purpose == question.Audit || label.Labels == 0 && t.project.Reserved(image.ID))
-	return Item{Image: image, Label: label, Reserved: awaitsAudit}
+	if awaitsAudit {
+		marks = ledger.Marks{}
+	}
+	return Item{Image: image, Label: label, Marks: marks, Reserved: awaitsAudit}
 }
 
 func (item *Item) showsPrediction(model *project.Model) bool {
@@ -123,13 +173,18 @@ func (item *Item) showsPrediction(model *project.Model) bool {
 func (t *Tracker) addPredictions(model *project.Model, items []Item) {
 	var ids []question.ImageID
 	var shown []*Item
+	questions := t.project.Questions()
 	for i := range items {
-		if item := &items[i]; item.showsPrediction(model) {
-			ids, shown = append(ids, item.Image.ID), append(shown, item)
+		if item := &items[i]; item.showsPrediction(model) || !item.Reserved && !item.Label.Complete(questions) {
+			ids = append(ids, item.Image.ID)
+			shown = append(shown, item)
 		}
 	}
-	questions := t.project.Questions()
 	for i, prediction := range model.Predict(ids) {
+		if label := shown[i].Label; model.HasLearnt(ids[i]) && !label.Empty() {
+			prediction.Unnameable = false
+			prediction.Guesses = slices.DeleteFunc(prediction.Guesses, func(guess question.Guess) bool { return label.Covers(guess.Question) })
+		}
 		t.project.Calibrate(ids[i], &prediction)
 		shown[i].Prediction = questions.Applicable(prediction, shown[i].Label.Answers)
 	}

@@ -47,7 +47,8 @@ func (r records) consensus(id question.ImageID) (c ledger.Consensus) {
 // labelled returns the labelled images in the order in which they were first labelled.
 func (r records) labelled() []labelledImage {
 	log := r.log()
-	images := make([]labelledImage, 0, len(log))
+	var images []labelledImage
+	r.readLedger(func(l *ledger.Ledger) { images = make([]labelledImage, 0, l.Counts().Labelled) })
 	var last question.ImageID
 	for i := range log {
 		last = max(last, log[i].Image)
@@ -56,6 +57,9 @@ func (r records) labelled() []labelledImage {
 	for batch := range slices.Chunk(log, ledgerBatch) {
 		r.readLedger(func(l *ledger.Ledger) {
 			for _, label := range batch {
+				if label.Purpose.IsMark() {
+					continue
+				}
 				if c := l.Consensus(label.Image); c.Labels > 0 && !seen[label.Image] {
 					images = append(images, labelledImage{label.Image, label.ID, label.Action, c})
 				}

@@ -21,17 +21,29 @@ const (
 // folder the search outlasts the call; then it is pending, and a later call has the result.
 // Images that await an audit are left out, since their company would give their answer away.
 func (t *Tracker) Like(id question.ImageID) (items []Item, pending bool, err error) {
-	item, err := t.Item(id)
-	if err != nil {
+	if err := t.checkShowsLikes(id); err != nil {
 		return nil, false, err
-	}
-	if item.Reserved {
-		return nil, false, question.Errorf(question.Conflict, "this image is kept for a blind audit, and its look-alikes would give its answer away")
 	}
 	model := t.project.Model()
 	ids, pending := t.lookAlike.get(id, model.Images(), func() []question.ImageID { return model.Similar(id, 2*pageSize) })
 	items = slices.DeleteFunc(t.items(ids), func(item Item) bool { return item.Reserved || item.Image.Missing })
 	return items[:min(len(items), pageSize)], pending, nil
+}
+
+// RankLike lists an image and then those that look most like it, however long that takes.
+func (t *Tracker) RankLike(id question.ImageID) ([]question.ImageID, error) {
+	if err := t.checkShowsLikes(id); err != nil {
+		return nil, err
+	}
+	return append([]question.ImageID{id}, t.project.Model().Similar(id, mostFound)...), nil
+}
+
+func (t *Tracker) checkShowsLikes(id question.ImageID) error {
+	item, err := t.Item(id)
+	if item.Reserved {
+		return question.Errorf(question.Conflict, "this image is kept for a blind audit, and its look-alikes would give its answer away")
+	}
+	return err
 }
 
 // FindMore has the unlabelled images that are likeliest to show a class asked next, and

@@ -13,6 +13,7 @@ import (
 
 	"labeler/internal/cores"
 	"labeler/internal/db"
+	"labeler/internal/likeness"
 	"labeler/internal/project"
 	"labeler/internal/question"
 )
@@ -26,6 +27,9 @@ const (
 
 // Tracker follows one project. Its methods are safe for concurrent use.
 type Tracker struct {
+	Listings Listings
+	Likeness *likeness.Finder
+
 	project *project.Project
 	records
 	// remeasure wakes the measuring loop for causes that the project does not announce.
@@ -33,9 +37,10 @@ type Tracker struct {
 	// retargeted wakes the recorder of landmarks, which looks further ahead once there is a target.
 	retargeted chan struct{}
 
-	mistakes  memo[[]project.Suspect]
-	opinions  memo[opinions]
-	lookAlike memo[[]question.ImageID]
+	mistakes   memo[[]project.Suspect]
+	opinions   memo[opinions]
+	lookAlike  memo[[]question.ImageID]
+	duplicates memo[duplicateSearch]
 	// searching is full while a search for more of a class runs.
 	searching chan struct{}
 
@@ -57,6 +62,7 @@ type Tracker struct {
 // Open loads what is stored of a project's progress.
 func Open(ctx context.Context, project *project.Project) (*Tracker, error) {
 	t := &Tracker{
+		Likeness:   likeness.NewFinder(project.Catalog),
 		project:    project,
 		records:    records{project.ReadLedger, project.Catalog},
 		history:    map[question.QuestionID]history{},

@@ -48,17 +48,25 @@ export async function call(method, path, body, init = {}) {
   throw new ApiError(response.status, reply?.message ?? `The server answered ${response.status}.`, reply?.field);
 }
 
-/**
- * @param {string} path
- * @param {Record<string, string | string[] | number | boolean | null | undefined>} [query] empty values are left out, and lists repeat their name
- * @param {RequestInit} [init]
- * @returns {Promise<any>}
- */
-export function get(path, query = {}, init = {}) {
+/** @typedef {Record<string, string | string[] | number | boolean | null | undefined>} Query */
+
+/** @param {Query} query empty values are left out, and lists repeat their name */
+export function searchOf(query) {
   const search = new URLSearchParams();
   for (const [name, value] of Object.entries(query)) {
     for (const one of [value ?? ""].flat()) if (one !== "") search.append(name, String(one));
   }
+  return search;
+}
+
+/**
+ * @param {string} path
+ * @param {Query} [query]
+ * @param {RequestInit} [init]
+ * @returns {Promise<any>}
+ */
+export function get(path, query = {}, init = {}) {
+  const search = searchOf(query);
   return call("GET", search.size ? `${path}?${search}` : path, undefined, init);
 }
 

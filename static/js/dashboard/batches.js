@@ -1,6 +1,7 @@
 // Each batch's own error, and the batches that have yet to be checked.
 import { el, find } from "../dom.js";
 import { count, percent } from "../format.js";
+import { galleryLink } from "../gallery/links.js";
 import { table } from "../table.js";
 import { aside } from "./cells.js";
 import { refill } from "./refill.js";
@@ -28,9 +29,9 @@ export function showBatches(question) {
   const accepting = batches.some((batch) => batch.accepted);
   const rows = batches.map((batch) => [
     [`Batch ${batch.number}`, batch.added && aside(` added ${new Date(batch.added).toLocaleDateString()}`)],
-    count(batch.images),
-    count(batch.unlabelled),
-    count(batch.audits),
+    galleryLink({ batch: batch.number }, count(batch.images)),
+    galleryLink({ batch: batch.number, question: question.id, label: "absent" }, count(batch.unlabelled)),
+    galleryLink({ batch: batch.number, status: "audit" }, count(batch.audits)),
     batch.error
       ? [quality(question, batch.error), aside(` ${qualityRange(question, batch.error)}`)]
       : aside(batch.unlabelled ? "not checked yet" : "all labelled"),

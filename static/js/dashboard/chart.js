@@ -3,6 +3,8 @@ import uPlot from "/static/vendor/uplot/uPlot.esm.js";
 import { el } from "../dom.js";
 
 const FONT = "12px system-ui, sans-serif";
+/** How near to a dot, in pixels, counts as on it. */
+const DOT_REACH = 16;
 const darkMode = matchMedia("(prefers-color-scheme: dark)");
 
 /**
@@ -43,7 +45,24 @@ export const steps = uPlot.paths.stepped?.({ align: 1 });
  * @property {Pick<uPlot.Options, "series" | "axes" | "scales" | "bands">} options
  * @property {(number | null)[][]} data a column for each series
  * @property {(index: number) => string} tip the tooltip for a position in the data
+ * @property {(index: number) => string} [link] makes it a chart of dots, the last series, each of which leads to an address
  */
+
+/**
+ * @param {uPlot} plot
+ * @returns {number | undefined} the dot of the last series that the pointer is on
+ */
+function nearestDot(plot) {
+  const { left = -1, top = -1 } = plot.cursor;
+  const ys = plot.data.at(-1) ?? [];
+  const distances = Array.from(plot.data[0], (x, i) =>
+    Math.hypot(plot.valToPos(x, "x") - left, plot.valToPos(ys[i] ?? 0, "y") - top),
+  );
+  const least = Math.min(...distances);
+  const hit = left >= 0 && least <= DOT_REACH;
+  plot.over.style.cursor = hit ? "pointer" : "";
+  return hit ? distances.indexOf(least) : undefined;
+}
 
 /** A chart that is redrawn as new data arrives. */
 export class Chart {
@@ -61,7 +80,7 @@ export class Chart {
   }
 
   /** @param {Drawing} drawing */
-  draw({ description, options, data, tip }) {
+  draw({ description, options, data, tip, link }) {
     const { left = -10, top = -10 } = this.#plot?.cursor ?? {};
     this.#plot?.destroy();
     this.#container.ariaLabel = description;
@@ -70,13 +89,24 @@ export class Chart {
         ...options,
         ...this.#size(),
         legend: { show: false },
-        cursor: { left, top, y: false, drag: { x: false, y: false } },
-        hooks: { setCursor: [(plot) => this.#showTip(plot, tip)] },
+        cursor: {
+          left,
+          top,
+          y: false,
+          drag: { x: false, y: false },
+          ...(link && { x: false, points: { show: false } }),
+        },
+        hooks: { setCursor: [(plot) => this.#showTip(plot, link ? nearestDot(plot) : plot.cursor.idx, tip)] },
       },
       /** @type {uPlot.AlignedData} */ (data),
       this.#container,
     );
-    this.#plot.over.append(this.#tip);
+    const plot = this.#plot;
+    plot.over.append(this.#tip);
+    plot.over.onclick = () => {
+      const index = link && nearestDot(plot);
+      if (link && index !== undefined) location.assign(link(index));
+    };
   }
 
   /**
@@ -105,10 +135,11 @@ export class Chart {
 
   /**
    * @param {uPlot} plot
+   * @param {number | null | undefined} idx
    * @param {Drawing["tip"]} tip
    */
-  #showTip(plot, tip) {
-    const { idx, left = 0, top = 0 } = plot.cursor;
+  #showTip(plot, idx, tip) {
+    const { left = 0, top = 0 } = plot.cursor;
     this.#tip.hidden = idx === null || idx === undefined;
     if (idx === null || idx === undefined) return;
     this.#tip.textContent = tip(idx);

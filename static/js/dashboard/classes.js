@@ -2,6 +2,7 @@
 import { call } from "../api.js";
 import { el, find, report } from "../dom.js";
 import { count, percent } from "../format.js";
+import { galleryLink } from "../gallery/links.js";
 import { kindOf } from "../kinds/kinds.js";
 import { table } from "../table.js";
 import { aside, bar } from "./cells.js";
@@ -47,7 +48,12 @@ function showTable(question, classes) {
         c.name,
       ),
       bar(count(c.labels), c.labels / classes[0].labels),
-      c.recall ? [percent(c.recall.value), aside(` of ${count(c.measured)}`)] : aside("too few to say"),
+      c.recall
+        ? [
+            galleryLink({ question: question.id, label: c.id, status: question.source }, percent(c.recall.value)),
+            aside(` of ${count(c.measured)}`),
+          ]
+        : aside("too few to say"),
       ...(oneClass ? [] : [share(c.precision), share(c.error)]),
       ...(accepting ? [c.accepted === undefined ? aside("none predicted") : percent(c.accepted)] : []),
       c.labels > 0 && findMore(question, c),

@@ -1,6 +1,7 @@
 // The confusion matrix.
 import { el, find } from "../dom.js";
 import { count } from "../format.js";
+import { galleryLink } from "../gallery/links.js";
 import { refill } from "./refill.js";
 
 /** @import { ClassRow, Detail } from "./types.js" */
@@ -9,7 +10,7 @@ const FEW_CLASSES = 10;
 const MAX_CLASSES = 45;
 
 /** @param {Detail} question */
-export function showConfusion({ classes = [], confusion = [], error, source }) {
+export function showConfusion({ id: question, classes = [], confusion = [], error, source }) {
   find("#class-cards").classList.toggle("many", classes.length > FEW_CLASSES || !error);
   find("#confusion-card").hidden = !error || confusion.length === 0;
   if (!error) return;
@@ -30,7 +31,8 @@ export function showConfusion({ classes = [], confusion = [], error, source }) {
     const n = images.get(`${label.id} ${predicted.id}`);
     if (!n) return el("td");
     const title = `${count(n, "image")} labelled ${label.name}, predicted ${predicted.name}`;
-    const td = el("td", { class: label === predicted ? "right" : "", title }, n);
+    const link = galleryLink({ question, cell: `${label.id},${predicted.id}` }, n, title);
+    const td = el("td", { class: label === predicted ? "right" : "", title }, link);
     td.style.setProperty("--strength", `${18 + (27 * n) / label.measured}%`);
     return td;
   };

@@ -1,22 +1,28 @@
 // The project's counts, and how far the folder has been read.
 import { el, fill, find } from "../dom.js";
 import { count, duration, percent } from "../format.js";
+import { galleryLink } from "../gallery/links.js";
 import { refill } from "./refill.js";
 
+/** @import { Child } from "../dom.js" */
+/** @import { Filters } from "../gallery/links.js" */
 /** @import { Overview } from "./types.js" */
 
 /** @param {Overview} overview */
 export function showCounts({ status, unnameable_rate: rate, fault }) {
-  const stat = (/** @type {string} */ name, /** @type {number} */ n, /** @type {string} */ note) =>
-    el("div", {}, el("dt", {}, name), el("dd", {}, count(n)), el("dd", { class: "small muted" }, note));
   const copies = status.files - status.images;
-  fill(
+  const inFolder = copies > 0 ? `and ${count(copies, "exact copy", "exact copies")}` : "in the folder";
+  const pending = galleryLink({ status: "pending" }, `${count(status.pending)} still to answer`);
+  const unnameable = rate?.value ? `about ${percent(rate.value)} of the folder` : "marked so far";
+  refill(
     find("#counts"),
-    stat("Images", status.images, copies > 0 ? `and ${count(copies, "exact copy", "exact copies")}` : "in the folder"),
-    stat("Labelled", status.labelled, `${count(status.pending)} still to answer`),
-    stat("Audits", status.audits, "random, to measure the model"),
-    status.tests > 0 && stat("Test set", status.tests, "imported, never learnt from"),
-    stat("Unnameable", status.unnameable, rate?.value ? `about ${percent(rate.value)} of the folder` : "marked so far"),
+    stat("Images", status.images, {}, inFolder),
+    stat("Labelled", status.labelled, { status: "labelled" }, pending),
+    stat("Audits", status.audits, { status: "audit" }, "random, to measure the model"),
+    status.tests > 0 && stat("Test set", status.tests, { status: "test" }, "imported, never learnt from"),
+    status.accepted > 0 && stat("Accepted", status.accepted, { status: "accepted" }, "still the model's answers"),
+    status.set_aside > 0 && stat("Set aside", status.set_aside, { status: "set_aside" }, "not asked"),
+    stat("Unnameable", status.unnameable, { label: "unnameable" }, unnameable),
   );
   showPreparing(status);
   const unready = status.images - status.embedded;
@@ -52,4 +58,15 @@ function showPreparing({ embedding, embedded, images, seconds_remaining: seconds
     el("progress", { value: embedded, max: images || 1, "aria-label": "Images ready" }),
     el("p", { class: "hint" }, text),
   );
+}
+
+/**
+ * @param {string} name
+ * @param {number} n
+ * @param {Filters} filters that list those images
+ * @param {Child} note
+ */
+function stat(name, n, filters, note) {
+  const link = galleryLink(filters, count(n), `${name}: ${count(n)}`);
+  return el("div", {}, el("dt", {}, name), el("dd", {}, link), el("dd", { class: "small muted" }, note));
 }

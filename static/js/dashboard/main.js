@@ -1,12 +1,13 @@
 // The dashboard: follows the project's progress, and shows one question at a time.
 import { ApiError, get } from "../api.js";
-import { el, find } from "../dom.js";
+import { el, find, report } from "../dom.js";
 import { showAdvice } from "./advice.js";
 import { showBatches } from "./batches.js";
 import { showClasses } from "./classes.js";
 import { showCounts } from "./counts.js";
 import { showError } from "./curve.js";
 import { showEmptyLoss } from "./empty.js";
+import { showLeaks } from "./leaks.js";
 import { showPairs, showPoints } from "./misses.js";
 import { refill } from "./refill.js";
 import { quality } from "./words.js";
@@ -29,6 +30,7 @@ function chosen() {
 
 function show() {
   showCounts(overview);
+  showLeaks(overview).catch(report);
   find("#no-questions").hidden = overview.questions.length > 0;
   find("#questions").hidden = overview.questions.length < 2;
   refill(find("#questions"), overview.questions.map(tab));

@@ -1,6 +1,7 @@
 // Where sliders and landmarks miss.
-import { find } from "../dom.js";
+import { el, find } from "../dom.js";
 import { count, figure } from "../format.js";
+import { galleryLink, galleryURL } from "../gallery/links.js";
 import { table } from "../table.js";
 import { aside, bar } from "./cells.js";
 import { axis, Chart, colour } from "./chart.js";
@@ -8,13 +9,19 @@ import { refill } from "./refill.js";
 
 /** @import { Detail } from "./types.js" */
 
+const WORST_SHOWN = 200;
 const pairsChart = new Chart(find("#pairs"));
+const worstLink = el("p", { class: "small" });
+find("#pairs").after(worstLink);
 
 /** @param {Detail} question */
-export function showPairs({ pairs = [], error, unit }) {
+export function showPairs({ id: question, pairs = [], pair_images: images = [], error, unit }) {
   find("#pairs-card").hidden = !error || !pairs.length;
   if (find("#pairs-card").hidden) return;
-  const sorted = pairs.toSorted((a, b) => a[0] - b[0]);
+  const sorted = pairs.map((pair, i) => [...pair, images[i]]).sort((a, b) => a[0] - b[0]);
+  const worst = sorted.toSorted((a, b) => Math.abs(b[0] - b[1]) - Math.abs(a[0] - a[1])).slice(0, WORST_SHOWN);
+  const worstIDs = worst.map((pair) => pair[2]).join();
+  refill(worstLink, galleryLink({ question, images: worstIDs }, "See the images, the largest miss first"));
   const labelled = sorted.map((pair) => pair[0]);
   const inUnit = unit ? ` (${unit})` : "";
   // uPlot expects each x once. Left to itself, it drops dots that share the least or the greatest.
@@ -37,6 +44,7 @@ export function showPairs({ pairs = [], error, unit }) {
       ],
     },
     tip: (i) => `Labelled ${figure(sorted[i][0])}, predicted ${figure(sorted[i][1])}`,
+    link: (i) => galleryURL({ question, images: sorted[i][2] }),
   });
 }
 

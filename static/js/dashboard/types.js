@@ -70,6 +70,7 @@
  * @property {{precision: number, share: number, audits: number, needed: number}} [acceptance]
  * @property {{class: number, animals: number, steps: {confidence: number, discarded: number, lost: Band}[]}} [empty_loss]
  * @property {[number, number][]} [pairs]
+ * @property {number[]} [pair_images]
  * @property {{name: string, measured: number, error?: Band}[]} [points]
  */
 

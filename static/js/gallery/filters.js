@@ -1,8 +1,10 @@
 // The gallery's filters, which live in the page's URL.
 import { el, fill, find } from "../dom.js";
 import { fieldFilters, getFields } from "../field-filters.js";
+import { percent } from "../format.js";
 import { kindOf } from "../kinds/kinds.js";
 import { classesByName } from "../questions.js";
+import { LINKED } from "./context.js";
 
 /** @import { Question } from "../questions.js" */
 
@@ -15,7 +17,40 @@ const CONFIDENCES = [
   [":0.5", "Under 50%"],
   ["0.5:0.9", "50 to 90%"],
   ["0.9:", "Over 90%"],
+  ["0.95:", "Over 95%"],
+  ["0.99:", "Over 99%"],
 ];
+
+const STATUSES = [
+  ["", "Any"],
+  ["pending", "Still to answer"],
+  ["labelled", "Labelled"],
+  ["audit", "Audits"],
+  ["test", "Test set"],
+  ["accepted", "Accepted"],
+  ["set_aside", "Set aside"],
+];
+
+/** @param {Question | undefined} question */
+function orders(question) {
+  const kind = question && kindOf(question);
+  const byConfidence = [
+    ["confidence", "Least sure first"],
+    ["-confidence", "Surest first"],
+  ];
+  const byValue = [
+    ["value", "Lowest value first"],
+    ["-value", "Highest value first"],
+  ];
+  return [
+    ["", "As found"],
+    ...(kind && !kind.hasPoints ? byConfidence : []),
+    ...(kind?.hasRange ? byValue : []),
+    ["time", "Earliest first"],
+    ["-time", "Latest first"],
+    ["likeness", "Look-alikes together"],
+  ];
+}
 
 /**
  * Fills in the form from the URL, with the fields that suit the question.
@@ -31,10 +66,18 @@ export function showFilters(search, questions, question, people) {
     question: pairs(questions),
     label: [["", "Any"], ["present", "Labelled"], ["absent", "Not labelled"], ...answers],
     prediction: [["", "Any"], ...answers],
+    answer: [["", "Any"], ...answers],
     confidence: CONFIDENCES,
+    status: STATUSES,
+    sort: orders(question),
     annotator: [["", "Anyone"], ...pairs(people)],
   };
-  for (const [name, options] of Object.entries(choices)) {
+  for (let [name, options] of Object.entries(choices)) {
+    const given = search.get(name);
+    // A link may ask for what the list does not offer.
+    if (given && !options.some(([value]) => value === given)) {
+      options = [...options, [given, name === "confidence" ? `Over ${percent(parseFloat(given))}` : given]];
+    }
     fill(
       find(`[name=${name}]`),
       options.map(([value, text]) => el("option", { value, selected: value === search.get(name) }, text)),
@@ -47,6 +90,8 @@ export function showFilters(search, questions, question, people) {
   find("#question-field").hidden = questions.length < 2;
   const kind = question && kindOf(question);
   find("#confidence-field").hidden = !kind?.classNoun;
+  find("#answer-field").hidden = !search.get("answer");
+  find("#sort-field").hidden = search.has("like") || Boolean(search.get("words"));
   for (const id of ["#min_value-field", "#max_value-field"]) find(id).hidden = !kind?.hasRange;
 }
 
@@ -56,8 +101,14 @@ export function onFilter(changed) {
   form.onchange = ({ target }) => {
     // Classes and values mean nothing to another question.
     const switched = target instanceof HTMLSelectElement && target.name === "question";
-    const kept = [...new FormData(form)].filter(
-      ([name, value]) => value && (!switched || ["words", "question", "annotator", "folder", "field"].includes(name)),
+    const general = ["words", "question", "status", "annotator", "folder", "field", "batch"];
+    const searched = target instanceof HTMLInputElement && target.name === "words";
+    const offered = [...find("#field-filters").querySelectorAll("option")].map(({ value }) => value);
+    const linked = [...new URLSearchParams(location.search)].filter(([name, value]) =>
+      name === "field" ? !offered.includes(value) : LINKED.includes(name) && !searched,
+    );
+    const kept = [...new FormData(form), ...linked].filter(
+      ([name, value]) => value && (!switched || general.includes(name)),
     );
     changed(new URLSearchParams(kept.map(([name, value]) => [name, String(value)])));
   };

@@ -15,6 +15,8 @@ import { kindOf } from "../kinds/kinds.js";
  * @property {{id: number, file_name: string, width: number, height: number, frame?: number, clip_url?: string}} image
  * @property {Verdict & {purpose: string}} [label]
  * @property {Verdict & {certainty: Record<string, Certainty>}} [prediction]
+ * @property {Verdict} [accepted]
+ * @property {boolean} [set_aside]
  * @property {boolean} [reserved]
  * @property {(Verdict & {annotator: string, at: string, ruling?: boolean, counts: boolean})[]} [history]
  */
@@ -103,13 +105,16 @@ export function tile(item, question, open) {
         ? line(`muted ${question && kindOf(question).classNoun ? "disputed" : ""}`, `model: ${predicted}`)
         : line("muted", kind),
     ];
+  } else if (inWords(question, item.accepted)) {
+    lines = [line("predicted", inWords(question, item.accepted)), line("accepted", "accepted")];
   } else if (predicted) {
     lines = [line("predicted", predicted), line("muted", howSure(question, item.prediction))];
   }
+  if (item.set_aside) lines[1] = line("muted", "set aside");
   const caption = el("span", { class: "caption" }, lines);
   return el(
     "button",
-    { class: "tile", title: imageName(item.image), onclick: open },
+    { class: item.set_aside ? "tile set-aside" : "tile", title: imageName(item.image), onclick: open },
     picture(item, question, "thumbnail"),
     caption,
   );

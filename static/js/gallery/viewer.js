@@ -90,6 +90,7 @@ export async function view(id, questions, question, onRuled) {
     "div",
     { class: "stack" },
     item.reserved ? el("p", { class: "notice" }, blind) : questions.length > 0 && form(item, questions, question, save),
+    item.accepted && el("p", { class: "hint" }, "The model's answer was accepted. Saving one of your own replaces it."),
     fault,
     history(item, questions),
   );

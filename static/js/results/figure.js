@@ -1,7 +1,9 @@
 // A chart that the server draws, with its downloads.
-import { el, report } from "../dom.js";
+import { el, fill, report } from "../dom.js";
+import { galleryURL } from "../gallery/links.js";
 import { resultsPath } from "./query.js";
 
+/** @import { Filters } from "../gallery/links.js" */
 /** @import { Query } from "./query.js" */
 
 const PNG_SCALE = 3;
@@ -12,20 +14,27 @@ let drawn = 0;
 /**
  * @param {Query & {answer: string, shares: string}} query
  * @param {string} name what it shows, such as "deer by site"
+ * @param {(bar: string) => Filters} imagesOf
  * @returns {HTMLElement[]}
  */
-export function figureOf(query, name) {
+export function figureOf(query, name, imagesOf) {
   const href = `/api/v1${resultsPath("/chart.svg", { ...query, drawn: ++drawn })}`;
-  const image = el("img", { src: href, alt: `${name}, as bars with 95% intervals. The CSV download has the numbers.` });
-  const onclick = () => savePNG(image, `${name}.png`).catch(report);
+  const about = `${name}, as bars with 95% intervals. Each bar leads to its images.`;
+  const frame = el("div", { class: "figure scroll", role: "group", "aria-label": about, tabindex: 0 });
+  const chart = fetchChart(href);
+  chart
+    .then((svg) => svg.text())
+    .then((svg) => fill(frame, withLinks(svg, imagesOf)))
+    .catch((error) => fill(frame, error.message));
+  const onclick = () => savePNG(el("img", { src: href }), `${name}.png`).catch(report);
   return [
-    el("div", { class: "figure scroll", role: "group", "aria-label": name, tabindex: 0 }, image),
+    frame,
     el(
       "div",
       { class: "row end" },
       el(
         "button",
-        { class: "small", type: "button", onclick: () => saveSVG(href, `${name}.svg`).catch(report) },
+        { class: "small", type: "button", onclick: () => chart.then((svg) => save(svg, `${name}.svg`), report) },
         "SVG",
       ),
       el("button", { class: "small", type: "button", onclick }, "PNG"),
@@ -34,13 +43,28 @@ export function figureOf(query, name) {
 }
 
 /**
- * @param {string} href
- * @param {string} fileName
+ * @param {string} source
+ * @param {(bar: string) => Filters} imagesOf
  */
-async function saveSVG(href, fileName) {
+function withLinks(source, imagesOf) {
+  const svg = new DOMParser().parseFromString(source, "image/svg+xml").documentElement;
+  svg.setAttribute("role", "group");
+  for (const slot of svg.querySelectorAll("[data-bar]")) {
+    const bar = String(slot.getAttribute("data-bar"));
+    const link = document.createElementNS(svg.namespaceURI, "a");
+    link.setAttribute("href", galleryURL(imagesOf(bar)));
+    link.setAttribute("aria-label", `The images of ${bar}`);
+    slot.replaceWith(link);
+    link.append(slot);
+  }
+  return svg;
+}
+
+/** @param {string} href */
+async function fetchChart(href) {
   const response = await fetch(href);
   if (!response.ok) throw new Error("The chart could not be drawn.");
-  save(await response.blob(), fileName);
+  return response.blob();
 }
 
 /**

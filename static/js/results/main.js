@@ -2,11 +2,13 @@
 import { call, get } from "../api.js";
 import { el, fill, find, report } from "../dom.js";
 import { count, figure, percent } from "../format.js";
+import { galleryLink } from "../gallery/links.js";
 import { table } from "../table.js";
 import { showComparison } from "./compare.js";
 import { figureOf } from "./figure.js";
+import { filtersOf } from "./links.js";
 import { offerNarrowing } from "./narrow.js";
-import { groupName, range, resultsPath, rowName } from "./query.js";
+import { groupName, NO_VALUE, range, resultsPath, rowName } from "./query.js";
 
 /** @import { Query, Row } from "./query.js" */
 /** @import { Question } from "../questions.js" */
@@ -19,6 +21,8 @@ const choice = (/** @type {string} */ id) => find(`#${id}`, HTMLSelectElement);
 const wanted = new URLSearchParams(location.search);
 /** @type {string[]} */
 let timeFields = [];
+/** @type {{questions: Question[], fields: string[]}} */
+let project;
 let pending = new AbortController();
 
 /**
@@ -119,17 +123,23 @@ function show(query, all) {
   const rows = grouped
     ? all.filter((row) => row.answer === answer)
     : all.toSorted((a, b) => answers.indexOf(a.answer) - answers.indexOf(b.answer));
+  const ofBar = (/** @type {string} */ bar) => {
+    const row = rows.find((row) => (groupName(row) || row.answer) === bar) ?? rows[0];
+    return imagesOf(query, row.answer, row.group);
+  };
+  const overTime = (/** @type {string} */ field) => {
+    const timed = { ...drawing, by: [field] };
+    return figureOf(timed, `${subject} by ${field}`, (bar) => imagesOf(timed, answer, [bar === NO_VALUE ? "" : bar]));
+  };
   find("#chart").hidden = rows.length < 2;
-  fill(find("#chart"), figureOf(drawing, grouped ? `${subject} by ${query.by.join(" and ")}` : query.question));
+  fill(find("#chart"), figureOf(drawing, grouped ? `${subject} by ${query.by.join(" and ")}` : query.question, ofBar));
   showTable(query, rows, counts);
   showComparison(query, rows);
   fill(
     find("#activity"),
     timeFields
       .filter((field) => field !== query.by.join())
-      .map((field) =>
-        el("section", { class: "card stack" }, figureOf({ ...drawing, by: [field] }, `${subject} by ${field}`)),
-      ),
+      .map((field) => el("section", { class: "card stack" }, overTime(field))),
   );
 }
 
@@ -151,7 +161,7 @@ function showTable(query, rows, counts) {
     el("span", { class: "visually-hidden" }, "Actions"),
   ];
   const cells = (/** @type {Row} */ row) => [
-    groupName(row) || row.answer || row.question,
+    galleryLink(imagesOf(query, row.answer, row.group), groupName(row) || row.answer || row.question),
     el("strong", {}, row.estimate ? figure(row.estimate.value) : "no value"),
     row.estimate && (row.estimate.low < row.estimate.high ? range(row.estimate) : "exact"),
     ...(row.share ? [`${percent(row.share.value)} (${range(row.share, percent)})`] : []),
@@ -179,6 +189,21 @@ function narrowButton(query, row) {
   return el("button", { class: "small quiet", type: "button", "aria-label": name, onclick }, "Narrow this");
 }
 
+/**
+ * @param {Query} query
+ * @param {string} answer
+ * @param {string[]} group
+ */
+function imagesOf({ question, by }, answer, group) {
+  return filtersOf(
+    project.questions.find(({ name }) => name === question),
+    answer,
+    by,
+    group,
+    project.fields,
+  );
+}
+
 function remember() {
   for (const id of CHOICES) {
     if (choice(id).value) wanted.set(id, choice(id).value);
@@ -198,6 +223,7 @@ async function start() {
   find("#nothing").hidden = countable.length > 0;
   find("#query").hidden = !countable.length;
   if (!countable.length) return;
+  project = { questions: countable, fields: fields.map((field) => field.name) };
   const names = [...new Set([...fields.map((field) => field.name), "batch"])];
   timeFields = TIME_FIELDS.filter((name) => names.includes(name));
   offer(

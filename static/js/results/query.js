@@ -19,7 +19,7 @@ import { figure } from "../format.js";
  */
 
 /** What the server calls the value of the images that lack a field. */
-const NO_VALUE = "(none)";
+export const NO_VALUE = "(none)";
 
 /**
  * @param {string} path under /results

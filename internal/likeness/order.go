@@ -1,0 +1,71 @@
+package likeness
+
+const (
+	// A centre is the majority of a sample of this many codes.
+	centreSample = 64
+	refinements  = 3
+)
+
+// arrange puts rows with similar codes next to each other, by halving them again and again
+// around two centres. Of each two halves, the one that is more like the row before them comes first.
+func arrange(rows []int32, codes []code, before *code) {
+	if len(rows) < 2 {
+		return
+	}
+	sample := make([]int32, 0, centreSample)
+	for i := range min(len(rows), centreSample) {
+		sample = append(sample, rows[i*len(rows)/min(len(rows), centreSample)])
+	}
+	first := farthest(sample, codes, &codes[sample[0]])
+	second := farthest(sample, codes, &first)
+	for range refinements {
+		if cut := divide(sample, codes, &first, &second); cut > 0 && cut < len(sample) && len(sample) > 4 {
+			first = majority(sample[:cut], codes)
+			second = majority(sample[cut:], codes)
+		}
+	}
+	if before != nil && before.distance(&second) < before.distance(&first) {
+		first, second = second, first
+	}
+	cut := divide(rows, codes, &first, &second)
+	if cut == 0 || cut == len(rows) {
+		cut = len(rows) / 2
+	}
+	arrange(rows[:cut], codes, before)
+	arrange(rows[cut:], codes, &codes[rows[cut-1]])
+}
+
+func farthest(rows []int32, codes []code, from *code) code {
+	far := *from
+	for _, row := range rows {
+		if from.distance(&codes[row]) > from.distance(&far) {
+			far = codes[row]
+		}
+	}
+	return far
+}
+
+// divide moves to the front the rows that are nearer to the first centre, and counts them.
+func divide(rows []int32, codes []code, first, second *code) (cut int) {
+	for i, row := range rows {
+		if first.distance(&codes[row]) <= second.distance(&codes[row]) {
+			rows[i] = rows[cut]
+			rows[cut] = row
+			cut++
+		}
+	}
+	return cut
+}
+
+func majority(rows []int32, codes []code) (centre code) {
+	for i := range codeBits {
+		votes := 0
+		for _, row := range rows {
+			votes += codes[row].bit(i)
+		}
+		if 2*votes > len(rows) {
+			centre.set(i)
+		}
+	}
+	return centre
+}
