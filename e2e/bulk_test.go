@@ -47,6 +47,7 @@ func TestAcceptedGuessesMeasureNothing(t *testing.T) {
 	if foxes.Accepted == 0 || foxes.Accepted != foxes.Changed || foxes.Accepted+rest.Accepted != 240-reserved || rest.Measuring < reserved {
 		t.Fatalf("with %d reserved: %+v, then %+v", reserved, foxes, rest)
 	}
+	s.Stop()
 	s.Restart()
 	if status := s.Admin.Status(); status.Labels != 60 || status.Pending != reserved || len(s.gallery("status=pending")) != reserved {
 		t.Errorf("%+v, with %d reserved", status, reserved)
@@ -104,7 +105,7 @@ func TestBulkWorkLeavesAuditsAlone(t *testing.T) {
 	}
 
 	for name, body := range map[string]object{
-		"only an audit": {"do": "set_aside", "images": idsOf(reserved[:1])},
+		"only an audit": {"do": "set_aside", "images": idsOf(audits[:1])},
 		"no images":     {"do": "accept"},
 		"no such class": {"do": "label", "all": true, "answers": object{"species": "wolf"}},
 		"no such tag":   {"do": "add_tag", "all": true, "tag": "deer"},
@@ -175,6 +176,11 @@ func tileAt(n int) string { return fmt.Sprintf(".selectable:nth-child(%d) .tile"
 func (b *browser) mouse(kind input.DispatchMouseEventType, selector string, modifiers chromedp.Modifier) {
 	b.t.Helper()
 	at := evaluate[[2]float64](b, fmt.Sprintf(`(r => [r.x + r.width / 2, r.y + r.height / 2])(document.querySelector(%q).getBoundingClientRect())`, selector))
+	b.mouseAt(kind, at, modifiers)
+}
+
+func (b *browser) mouseAt(kind input.DispatchMouseEventType, at [2]float64, modifiers chromedp.Modifier) {
+	b.t.Helper()
 	_, err := chromedp.Call(b.ctx, input.DispatchMouseEvent, input.DispatchMouseEventParams{
 		Type: kind, X: at[0], Y: at[1], Button: "left", ClickCount: 1, Modifiers: int64(modifiers),
 	})
@@ -196,7 +202,7 @@ func TestSelectingInTheBrowser(t *testing.T) {
 	b.mouse("mouseReleased", tileAt(5), 0)
 	b.WaitText("5 selected")
 	b.Inspect("gallery-selected")
-	b.Press("lf")
+	b.Press("l" + kb.ArrowDown + kb.ArrowDown)
 	b.Press(kb.Tab + kb.Enter)
 	b.WaitText("5 images labelled")
 	b.Wait(`document.querySelector(".tile").innerText.includes("labelled") && document.activeElement.matches(".tile")`)
@@ -249,15 +255,18 @@ func TestCountsAndChartsLeadToTheirImages(t *testing.T) {
 	b.Open("/dashboard#2")
 	b.Wait(`document.querySelector("#pairs .u-over")`)
 	// The dots lie along the diagonal.
-	evaluate[bool](b, `(over => {
+	area := evaluate[[4]float64](b, `(over => {
+		over.scrollIntoView({block: "center"});
 		const {left, bottom, width, height} = over.getBoundingClientRect();
-		for (let along = 0; along < 1 && over.style.cursor !== "pointer"; along += 0.01) {
-			over.dispatchEvent(new MouseEvent("mouseenter"));
-			over.dispatchEvent(new MouseEvent("mousemove", {clientX: left + along * width, clientY: bottom - along * height, movementX: 1}));
-		}
-		over.click();
-		return true;
+		return [left, bottom, width, height];
 	})(document.querySelector("#pairs .u-over"))`)
+	var at [2]float64
+	for along := 0.02; along < 1 && evaluate[bool](b, `document.querySelector("#pairs .chart-tip").hidden`); along += 0.02 {
+		at = [2]float64{area[0] + along*area[2], area[1] - along*area[3]}
+		b.mouseAt("mouseMoved", at, 0)
+	}
+	b.mouseAt("mousePressed", at, 0)
+	b.mouseAt("mouseReleased", at, 0)
 	shows(1)
 
 	b.Open("/results?by=site&answer=fox")

@@ -102,6 +102,7 @@ func (p *Project) syncRow(row int) {
 	// An image that is drawn for an audit is asked whatever its marks.
 	closed := state == queue.Open && closedByMarks(p.ledger, image.ID) && !p.queue.Reserved(row)
 	p.closed.set(row, p.sampling.Batches.Of(image.ID), closed)
+	p.queue.KeepReserve(len(p.closed.rows) > 0)
 	if closed {
 		state = queue.Done
 	}

@@ -21,8 +21,9 @@ type reserves struct {
 	// growing says that more rows are on their way, so an empty pool is no reason to give up the reserve.
 	growing bool
 	// released is the draw from which rows were last given up to selection, and releases how often that happened.
-	released float64
-	releases int
+	released     float64
+	keepsReserve bool
+	releases     int
 }
 
 type batch struct {
@@ -165,7 +166,12 @@ func (q *Queue) releaseFrom(cut float64) {
 	q.shrinkReserve()
 }
 
-func (q *Queue) mayRelease() bool { return !q.growing && !q.only && q.checkingAudit() < 0 }
+// KeepReserve stops releases, for as long as the model answers for rows that are done. The reserve is then asked as audits.
+func (q *Queue) KeepReserve(keep bool) { q.keepsReserve = keep }
+
+func (q *Queue) mayRelease() bool {
+	return !q.growing && !q.only && !q.keepsReserve && q.checkingAudit() < 0
+}
 
 func (q *Queue) starved() bool { return q.open == 0 && len(q.ready) == 0 && q.mayRelease() }
 

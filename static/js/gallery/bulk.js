@@ -72,7 +72,7 @@ export class BulkBar {
     fill(
       this.#actions,
       this.#answering(),
-      answerable && this.#button("Accept the model's", "y", () => this.#accept(), "accept"),
+      answerable && this.#button("Accept the guesses", "y", () => this.#accept(), "accept"),
       this.#button("Unnameable", "u", () => this.#do("label", { unnameable: true }), "unnameable"),
       this.#button("Set aside", "x", () => this.#do("set_aside"), "set-aside"),
       this.#button("Reopen", "o", () => this.#do("reopen"), "reopen"),

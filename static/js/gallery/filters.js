@@ -48,7 +48,7 @@ function orders(question) {
     ...(kind?.hasRange ? byValue : []),
     ["time", "Earliest first"],
     ["-time", "Latest first"],
-    ["likeness", "Look-alikes together"],
+    ["likeness", "By likeness"],
   ];
 }
 
