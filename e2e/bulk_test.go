@@ -59,12 +59,12 @@ func TestAcceptedGuessesMeasureNothing(t *testing.T) {
 		t.Errorf("the results went from\n%s to\n%s", results, now)
 	}
 	exported := s.Run("export")
-	if strings.Count(exported, ",model,") != 240-reserved || strings.Count(exported, ",human,") != 60 {
+	if strings.Count(exported, ",model,,") != 240-reserved || strings.Count(exported, ",human,admin,") != 60 {
 		t.Errorf("exported:\n%s", exported)
 	}
 	s.Write("back.csv", []byte(exported))
 	s.Run("import", "back.csv")
-	if got := strings.Count(s.Run("export"), ",human,"); got != 60 {
+	if got := strings.Count(s.Run("export"), ",human,admin,"); got != 60 {
 		t.Errorf("after importing the export, %d rows are people's", got)
 	}
 
