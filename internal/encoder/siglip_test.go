@@ -58,7 +58,7 @@ func TestSigLIPsTextTowerMatchesTransformers(t *testing.T) {
 			}
 		}
 		for sentence, ids := range want.Tokens {
-			padded := append(ids, slices.Repeat([]int{1}, 64-len(ids))...)
+			padded := slices.Concat(ids, slices.Repeat([]int{1}, 64-len(ids)))
 			if got := text.Tokens(sentence); !slices.Equal(got, padded) {
 				t.Errorf("%q became %v, want %v", sentence, got, ids)
 			}

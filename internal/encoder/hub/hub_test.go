@@ -146,7 +146,7 @@ func TestTheNextRunResumes(t *testing.T) {
 	}{
 		{twoBytes, whole, []string{"", "bytes=2-", "bytes=2-"}},
 		{twoBytes, text(content), []string{"", "bytes=2-", "bytes=2-"}}, // a server that knows no ranges
-		{func(w http.ResponseWriter, r *http.Request) { // a damaged start
+		{func(w http.ResponseWriter, _ *http.Request) { // a damaged start
 			w.Header().Set("Content-Length", "9")
 			fmt.Fprint(w, "xx")
 		}, whole, []string{"", "bytes=2-", "bytes=2-", ""}},
