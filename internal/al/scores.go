@@ -34,8 +34,6 @@ func (s Scores) Chances(x Matrix) Matrix {
 }
 
 const (
-	// clusterPull is what a class's score loses for half the squared distance to its centre, among unit vectors.
-	clusterPull = 60
 	// centreShrinkage is the number of images at the sample's mean that each centre starts with.
 	centreShrinkage = 3
 	clusterRounds   = 3
@@ -44,7 +42,8 @@ const (
 // Clustered lets unlabelled images correct the scores of rival classes. Each class takes the centre of
 // the images that it claims, and then also scores by nearness to that centre: a few rounds of
 // expectation-maximisation for a mixture of Gaussians, whose prior for an image is the first scores' softmax.
-func (s Scores) Clustered(sample Matrix) Scores {
+// A score loses pull times half the squared distance.
+func (s Scores) Clustered(sample Matrix, pull float32) Scores {
 	mean := columnMeans(sample)
 	centred := sample.less(mean)
 	columns := centred.Transpose()
@@ -57,9 +56,15 @@ func (s Scores) Clustered(sample Matrix) Scores {
 			centre := centres.Row(class)
 			claimed := simd.Dot(claims.Row(class), filled(claims.Cols, 1))
 			simd.Scale(centre, 1/(claimed+centreShrinkage), centre)
-			simd.Axpy(clusterPull, centre, current.Weights.Row(class))
-			current.Biases[class] = s.Biases[class] - clusterPull*(simd.Dot(centre, mean)+simd.Dot(centre, centre)/2)
+			simd.Axpy(pull, centre, current.Weights.Row(class))
+			current.Biases[class] = s.Biases[class] - pull*(simd.Dot(centre, mean)+simd.Dot(centre, centre)/2)
 		}
 	}
 	return current
+}
+
+// Spread returns the mean squared distance of the rows from their mean.
+func Spread(x Matrix) float64 {
+	centred := x.less(columnMeans(x))
+	return float64(simd.Dot(centred.Data, centred.Data)) / float64(max(x.Rows, 1))
 }

@@ -2,10 +2,12 @@ package model
 
 import (
 	"context"
+	"math"
 	"slices"
 	"strings"
 
 	"labeler/internal/al"
+	"labeler/internal/foreground"
 	"labeler/internal/question"
 	"labeler/internal/simd"
 )
@@ -26,9 +28,9 @@ const (
 // namedHead is a head whose questions' wording hints at their answers. The hints, each as far as
 // the labels bear it out, are the prior mean of its outputs. The process learns what they get wrong.
 type namedHead interface {
-	// adapt takes the plain scores of the kind's sentences and a sample of the pool's words view, and
-	// returns the scores that hint reads. It comes before any example, and may add outputs.
-	adapt(plain al.Scores, sample al.Matrix) al.Scores
+	// adapt takes the plain scores of the kind's sentences and a sample of the pool's input with its
+	// total pull, and returns the scores that hint reads. It comes before any example, and may add outputs.
+	adapt(plain al.Scores, sample al.Matrix, pull float32) al.Scores
 	// hint sets a guess for each output that adapt knew of, less middle if the output's level
 	// is learnt apart. It may overwrite the scores.
 	hint(hints, scores []float32)
@@ -47,13 +49,40 @@ type hintTrial struct {
 
 // names is what a task makes of the wording of its questions. It never changes, and is plain data.
 type names struct {
-	View   string    `json:"view"`
+	// Input is what the scores are linear in: the words view, and the main one.
+	Input  features  `json:"input"`
 	Scores al.Scores `json:"scores"`
 	// Belief weighs the hint of each output that has one.
 	Belief []float32 `json:"belief"`
 }
 
-func (n *names) block() blockID { return blockID{unit, n.View} }
+// namesInput has relevances that say how far nearness in each view draws an item to a class's centre. The main
+// view counts the more, the less clear the words view is, and not at all for fixed cameras, where it goes by the light.
+func namesInput(pool *Pool, words al.View) features {
+	const (
+		wordsPull     = 60
+		mostMainPull  = 40
+		leastMainPull = 10
+	)
+	input := features{{blockID{unit, words.Name}, wordsPull}}
+	pull := (mostMainPull + (leastMainPull-mostMainPull)*pool.clarity()) * (1 - pool.presence()[foreground.View])
+	if pull >= 1 {
+		input = append(input, weightedBlock{pool.token(centred), pull})
+	}
+	return input
+}
+
+// findClarity runs from 0 to 1 with how far the words view tells the pool's items apart. It
+// crowds together images unlike those that it was trained on, such as very small or dark ones.
+func (p *Pool) findClarity() float64 {
+	const (
+		crowded  = 0.18
+		spacious = 0.28
+	)
+	words, _ := p.wordsView()
+	spread := al.Spread(p.values(blockID{unit, words.Name}, al.Sample(p.rows, summaryRows, 0)))
+	return min(max((spread-crowded)/(spacious-crowded), 0), 1)
+}
 
 // sentencesOf lists what the text tower is asked about some questions of one kind.
 func sentencesOf(questions question.Questions) (all []string) {
@@ -89,12 +118,18 @@ func (t *task) readNames(ctx context.Context, pool *Pool) {
 	if err != nil { // The catalog reports it.
 		return
 	}
-	plain := al.Scores{Weights: al.NewMatrix(len(vectors), view.Width), Biases: make([]float32, len(vectors))}
-	for i, vector := range vectors {
-		simd.Scale(plain.Weights.Row(i), logitScale, vector)
+	input := namesInput(pool, view)
+	var pull float64
+	for _, weighted := range input {
+		pull += weighted.Relevance
 	}
-	t.names = &names{View: view.Name}
-	t.names.Scores = head.adapt(plain, pool.values(t.names.block(), al.Sample(pool.rows, namesRows, 0)))
+	sample := input.of(pool.batch(al.Sample(pool.rows, namesRows, 0)))
+	plain := al.Scores{Weights: al.NewMatrix(len(vectors), sample.Cols), Biases: make([]float32, len(vectors))}
+	for i, vector := range vectors {
+		// The words view comes first in the input, shortened by the root of its share.
+		simd.Scale(plain.Weights.Row(i)[:view.Width], logitScale*float32(math.Sqrt(pull/input[0].Relevance)), vector)
+	}
+	t.names = &names{Input: input, Scores: head.adapt(plain, sample, float32(pull))}
 	t.names.Belief = head.believe(hintTrial{supports: make([]al.Support, t.head.width(nil))})
 }
 
@@ -125,7 +160,7 @@ func gatherRows(rows, at []int) []int {
 
 // hints has a row for each item, and a column for each output up to the last that has a hint.
 func (t *task) hints(items batch) al.Matrix {
-	scores := t.names.Scores.Apply(items.block(t.names.block()))
+	scores := t.names.Scores.Apply(t.names.Input.of(items))
 	hints := al.NewMatrix(scores.Rows, al.FirstAnswer+len(t.names.Belief))
 	al.Parallel(scores.Rows, 256, func(lo, hi int) {
 		for i := lo; i < hi; i++ {

@@ -20,7 +20,7 @@ const (
 var classTrust = al.Trust{Mean: 0.7, Spread: 0.3}
 
 // adapt gives each name an output: of very many, those that claim the most of the sample.
-func (h *classesHead) adapt(plain al.Scores, sample al.Matrix) al.Scores {
+func (h *classesHead) adapt(plain al.Scores, sample al.Matrix, pull float32) al.Scores {
 	live := h.question.LiveClasses()
 	kept := al.Sequence(0, len(live))
 	if len(live) > mostNames {
@@ -34,7 +34,7 @@ func (h *classesHead) adapt(plain al.Scores, sample al.Matrix) al.Scores {
 	for _, i := range kept {
 		h.Classes = append(h.Classes, live[i].ID)
 	}
-	return al.Scores{Weights: plain.Weights.Gather(kept), Biases: plain.Biases[:len(kept)]}.Clustered(sample)
+	return al.Scores{Weights: plain.Weights.Gather(kept), Biases: plain.Biases[:len(kept)]}.Clustered(sample, pull)
 }
 
 func (*classesHead) hint(hints, scores []float32) {

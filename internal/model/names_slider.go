@@ -36,7 +36,7 @@ func valueSentences(q *question.Question) (sentences []string) {
 	return sentences
 }
 
-func (*sliderHead) adapt(plain al.Scores, _ al.Matrix) al.Scores { return plain }
+func (*sliderHead) adapt(plain al.Scores, _ al.Matrix, _ float32) al.Scores { return plain }
 
 // hint is the mean of the values, weighed by the chances of their sentences.
 func (h *sliderHead) hint(hints, scores []float32) {

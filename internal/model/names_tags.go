@@ -18,7 +18,7 @@ const (
 var tagTrust = al.Trust{Mean: 1, Spread: 0.4}
 
 // adapt has a score for every tag. That of a merged one is 0, which hints at nothing.
-func (h *tagsHead) adapt(plain al.Scores, _ al.Matrix) al.Scores {
+func (h *tagsHead) adapt(plain al.Scores, _ al.Matrix, _ float32) al.Scores {
 	tags := len(h.question.Classes)
 	scores := al.Scores{Weights: al.NewMatrix(tags, plain.Weights.Cols), Biases: make([]float32, tags)}
 	for i, tag := range h.question.LiveClasses() {

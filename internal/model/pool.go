@@ -37,6 +37,7 @@ type Pool struct {
 	blocks map[blockID]func() fittedBlock
 	// standIns serves the items that lack the words view.
 	standIns func() standIns
+	clarity  func() float64
 }
 
 // fittedBlock is a block with its values at the pool's sample. They are empty if they are cheap to work out.
@@ -54,6 +55,7 @@ func NewPool(rows int, views []al.View, previous *Pool) *Pool {
 	p := &Pool{rows: rows, views: usable(rows, views), sample: al.Sample(rows, graphRows, 0), blocks: map[blockID]func() fittedBlock{}}
 	p.familiarity = sync.OnceValue(p.fitFamiliarity)
 	p.presence = sync.OnceValue(p.measurePresence)
+	p.clarity = sync.OnceValue(p.findClarity)
 	p.standIns = sync.OnceValue(func() standIns {
 		view, _ := p.wordsView()
 		return p.findStandIns(view)

@@ -47,7 +47,9 @@ func (m *Online) model() *Model {
 			model.blocks = m.pool.withInputs(model.blocks, weighted.ID)
 		}
 		if t.names != nil {
-			model.blocks = m.pool.withInputs(model.blocks, t.names.block())
+			for _, weighted := range t.names.Input {
+				model.blocks = m.pool.withInputs(model.blocks, weighted.ID)
+			}
 		}
 	}
 	return model

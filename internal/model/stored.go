@@ -163,7 +163,8 @@ func (t *task) namesFit(widths map[blockID]int) bool {
 	head, named := t.head.(namedHead)
 	n := t.names
 	unbelievable := func(belief float32) bool { return !(belief >= -maxBelief && belief <= maxBelief) }
-	return named && n.Scores.Fits(widths[n.block()]) && head.reads(n.Scores.Weights.Rows, len(n.Belief)) &&
+	width, _ := n.Input.width(widths)
+	return named && n.Scores.Fits(width) && head.reads(n.Scores.Weights.Rows, len(n.Belief)) &&
 		!slices.ContainsFunc(n.Belief, unbelievable)
 }
 

@@ -101,14 +101,16 @@ func plainShare(pool *Pool, blocks []blockID) al.Share {
 // wordsShare is the prior over how much of the kernel goes to the second encoder. It is empty without one.
 func wordsShare(pool *Pool, blocks []blockID) al.Share {
 	const (
-		usual  = 0.6
+		// The median share runs from least to most with the view's clarity.
+		least  = 0.1
+		most   = 0.6
 		spread = 2.5
 	)
 	words, ok := pool.wordsView()
 	if !ok {
 		return al.Share{}
 	}
-	share := al.Share{Usual: usual * pool.arrived(words), Spread: spread}
+	share := al.Share{Usual: (least + (most-least)*pool.clarity()) * pool.arrived(words), Spread: spread}
 	for _, id := range blocks {
 		share.First = append(share.First, id.View != words.Name)
 		share.Second = append(share.Second, id.View == words.Name)
