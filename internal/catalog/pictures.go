@@ -108,12 +108,15 @@ func (c *Catalog) visitLot(ctx context.Context, lot []question.Image, visit func
 	return stopped
 }
 
-// ReadFile returns the bytes of a photo's file, metadata and all, for an admin's export.
-// A part, which has no file of its own, is given as a PNG.
+// ReadFile returns the bytes of a photo's or a clip's file, metadata and all, for an admin's export.
+// Another part, which has no file of its own, is given as a PNG.
 func (c *Catalog) ReadFile(ctx context.Context, id question.ImageID) ([]byte, error) {
 	item, err := c.stored(id)
 	if err != nil {
 		return nil, err
+	}
+	if item.Kind == question.Clip && !item.IsBox() {
+		return c.clipFile(ctx, item.Source)
 	}
 	if item.Source != id || item.IsNumbered() {
 		return c.render(ctx, item, Full)

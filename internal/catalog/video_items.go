@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"os"
 	"slices"
 
 	"labeler/internal/db"
@@ -118,6 +119,18 @@ func (c *Catalog) RenderFrame(ctx context.Context, source question.ImageID, n in
 		return nil, question.Errorf(question.Unavailable, "%v", err)
 	}
 	return imagefile.FromPixels(pixels).Render(ctx, Screen)
+}
+
+func (c *Catalog) clipFile(ctx context.Context, source question.ImageID) ([]byte, error) {
+	file, err := c.videoOf(ctx, source)
+	if err != nil {
+		return nil, err
+	}
+	opened, err := os.Open(file.path)
+	if err != nil {
+		return nil, err
+	}
+	return imagefile.ReadAll(opened, file.stamp)
 }
 
 // Playable returns the path of an MP4 file of a whole clip, which browsers play.

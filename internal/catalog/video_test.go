@@ -1,6 +1,7 @@
 package catalog
 
 import (
+	"bytes"
 	"fmt"
 	"image"
 	"os"
@@ -78,6 +79,9 @@ func TestShortVideosAreClipsUntilThereAreLandmarks(t *testing.T) {
 	clip := offeredParts(c, "clip.avi")[0]
 	if level := must(c.Open(t.Context(), clip.ID)).NRGBAAt(66, 35).G; clip.Kind != question.Clip || level > 20 {
 		t.Errorf("%+v shows level %d where the animal is", clip, level)
+	}
+	if !bytes.Equal(must(c.ReadFile(t.Context(), clip.ID)), must(os.ReadFile(p.path("clip.avi")))) {
+		t.Error("a copy of the clip is not its file")
 	}
 	check(c.db.ChangeQuestions(t.Context(), func(questions *question.Questions) error {
 		_, err := questions.Ensure(question.Question{Name: "pose", Kind: question.Landmarks, Points: []string{"nose"}})

@@ -14,7 +14,7 @@ const (
 	fillsImage = 0.45
 	shapeless  = 0.3
 	// A crop has more cells for more points, and a margin that is a share of the shape's length.
-	baseCells, cellsAPoint, mostCells = 110, 16, 520
+	baseCells, cellsAPoint, mostCells = 60, 20, 520
 	margin                            = 0.28
 	// lean is the most, in radians, that an animal seen from the side is tilted.
 	lean = 0.6

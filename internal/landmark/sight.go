@@ -4,6 +4,7 @@ import (
 	"context"
 	"image"
 	"math"
+	"slices"
 
 	"labeler/internal/encoder"
 	"labeler/internal/imagefile"
@@ -49,10 +50,12 @@ func (s scene) see(enc *encoder.Model, v view, grid image.Point) *sight {
 // describe runs two thirds of the encoder. Middle blocks know what a part is, and still where it is.
 func describe(enc *encoder.Model, input *image.NRGBA, v view, size image.Point) *sight {
 	blocks := enc.Dense(input, enc.Depth()/2, enc.Depth()*2/3)
+	grid := input.Rect.Size().Div(encoder.PatchSize)
 	for _, block := range blocks {
 		centre(block)
+		addSurroundings(block, grid)
 	}
-	return &sight{view: v, size: size, grid: input.Rect.Size().Div(encoder.PatchSize), cells: quantise(blocks), grey: greyOf(input)}
+	return &sight{view: v, size: size, grid: grid, cells: quantise(blocks), grey: greyOf(input)}
 }
 
 // centre takes away what all cells share, such as the lighting, and gives each unit length.
@@ -64,6 +67,21 @@ func centre(tokens simd.Matrix) {
 	for i := range tokens.Rows {
 		simd.Axpy(-1, mean, tokens.Row(i))
 		normalise(tokens.Row(i))
+	}
+}
+
+// addSurroundings blends each cell with its neighbours, since a paw is told from another by what lies around it.
+func addSurroundings(tokens simd.Matrix, grid image.Point) {
+	const share = 0.1
+	own := simd.AsMatrix(slices.Clone(tokens.Data), tokens.Rows, tokens.Cols)
+	for cell := range tokens.Rows {
+		x, y := cell%grid.X, cell/grid.X
+		for v := max(y-1, 0); v <= min(y+1, grid.Y-1); v++ {
+			for u := max(x-1, 0); u <= min(x+1, grid.X-1); u++ {
+				simd.Axpy(share, own.Row(v*grid.X+u), tokens.Row(cell))
+			}
+		}
+		normalise(tokens.Row(cell))
 	}
 }
 

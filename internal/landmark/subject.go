@@ -24,7 +24,7 @@ const (
 	// firstCropSeed lies beyond the seeds of the whole views.
 	firstCropSeed = 100
 	// How many cells the heads compare with.
-	finderCentres, placerCentres = 768, 1024
+	finderCentres, cropCentres, wholeCentres = 768, 1024, 1536
 )
 
 // subject is what has been learnt for one question.
@@ -117,7 +117,7 @@ func (s *subject) fitStages(ctx context.Context, p *predictor) (err error) {
 		for _, e := range s.examples {
 			wholes = append(wholes, study{e.whole.lessons[:1], e.whole.sight})
 		}
-		p.Placer, err = fitPlacer(ctx, wholes, placerCentres)
+		p.Placer, err = fitPlacer(ctx, wholes, wholeCentres)
 		return err
 	}
 	cropsEach := max(1, min(wantedCrops/len(s.examples), mostCrops))
@@ -145,7 +145,7 @@ func (s *subject) fitStages(ctx context.Context, p *predictor) (err error) {
 	if p.Finder, err = fitFinder(wholes, finderCentres); err != nil {
 		return err
 	}
-	p.Placer, err = fitPlacer(ctx, crops, placerCentres)
+	p.Placer, err = fitPlacer(ctx, crops, cropCentres)
 	return err
 }
 

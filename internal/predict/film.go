@@ -140,6 +140,7 @@ func (r *filmRun) answer(ctx context.Context, item catalog.Loose) error {
 
 func (r *filmRun) finish(row Row, points []question.Guess) Row {
 	row.Label = r.Labels[r.film.Content][row.Image.Frame]
+	row.frames = r.film.Frames
 	row.Guesses = append(row.Guesses, points...)
 	row.Prediction.Prediction = r.Questions.Applicable(row.Prediction.Prediction, row.Label.Answers)
 	return row

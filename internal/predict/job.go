@@ -50,7 +50,7 @@ type Job struct {
 	Options
 	// Notes tell the user what to expect.
 	Notes phrase.Notes
-	// Progress, if set, hears how many files are done.
+	// Progress, if set, hears how many files are done, or how many frames of a lone video.
 	Progress func(done, total int)
 	// Fault, if set, hears of each file that is left out, in whole or in part.
 	Fault func(*catalog.FileError)
@@ -159,7 +159,10 @@ func (j *Job) Content(ctx context.Context, p Predictor) *labelfile.Content {
 func (j *Job) draw(ctx context.Context, p Predictor, w io.Writer) error {
 	var drawn bool
 	var errDrawing error
-	err := j.reader.Read(ctx, imagefile.Entry{Path: j.videos[0]}, nil, func(film *catalog.LooseFilm) error {
+	refuse := func(catalog.Loose) error {
+		return question.Invalidf("format", "points are drawn on whole frames, and not in boxes")
+	}
+	err := j.reader.Read(ctx, imagefile.Entry{Path: j.videos[0]}, refuse, func(film *catalog.LooseFilm) error {
 		drawn = true
 		errDrawing = drawFilm(ctx, w, film, j.questions, func(visit func(Row) error) error { return j.run(ctx, p, visit) })
 		return nil
@@ -189,6 +192,9 @@ func (j *Job) runEach(ctx context.Context, p Predictor, visit func(Row) error) e
 			j.Counts.Images++
 			if row.Unfamiliar {
 				j.Counts.Unfamiliar++
+			}
+			if j.Progress != nil && j.files == 1 && row.frames > 0 {
+				j.Progress(row.Image.Frame, row.frames)
 			}
 			return visit(row)
 		},

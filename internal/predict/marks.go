@@ -83,7 +83,7 @@ func doubtful(q *question.Question, guess question.Guess) bool {
 // jumps says that a guess departs from two neighbours that agree.
 func jumps(q *question.Question, before, guess, after question.Guess, frame question.Image) bool {
 	if q.Traits().HasClasses {
-		return before.Answer.Equal(after.Answer) && !guess.Answer.Equal(before.Answer)
+		return before.Equal(after.Answer) && !guess.Equal(before.Answer)
 	}
 	limit := leastJump * math.Hypot(float64(frame.Width), float64(frame.Height))
 	for _, a := range guess.Points {

@@ -29,6 +29,8 @@ type Row struct {
 	model.Prediction
 	// Label is what people say of a frame of the project's own videos.
 	Label question.Verdict
+	// frames is the length of its film, if it has one.
+	frames int
 	// views are those of a still.
 	views map[string][]float32
 }
