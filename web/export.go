@@ -17,12 +17,16 @@ type exportQuery struct {
 	Predictions bool    `query:"predictions" doc:"Add the model's answers where people gave none."`
 	Precision   float64 `query:"precision" doc:"With predictions, keep only the classes that the audits show to be right this often, such as 0.95."`
 	Partial     bool    `query:"partial" doc:"With predictions, go ahead though images are still being embedded."`
+	Split       string  `query:"split" maxLength:"40" doc:"The shares of train, validation and test, such as 80/10/10. Near-duplicates stay on one side."`
+	SplitBy     string  `query:"split_by" doc:"What else stays on one side: event (the default), a field's name, or image."`
+	SplitSeed   uint64  `query:"split_seed"`
 	Ticket      string  `query:"ticket" maxLength:"64" doc:"Any name for this download, by which to ask how it has ended."`
 }
 
 type exportPreview struct {
 	Files  int      `json:"files" doc:"How many files the export speaks of."`
 	AtMost bool     `json:"at_most,omitempty" doc:"Those that the model gives no answer for will be left out."`
+	Split  string   `json:"split,omitempty" doc:"What each part would hold."`
 	Notes  []string `json:"notes"`
 }
 
@@ -53,6 +57,7 @@ func (s *Server) newExport(ctx context.Context, in *exportQuery) (*exchange.Expo
 	}
 	return exchange.NewExport(ctx, s.project.DB, s.project.Catalog, exchange.ExportOptions{
 		Format: format, Question: in.Question, Predictions: in.Predictions, Precision: in.Precision,
+		Split: exchange.SplitOptions{Shares: in.Split, By: in.SplitBy, Seed: in.SplitSeed}, Duplicates: s.progress.Likeness.Duplicates,
 	})
 }
 
@@ -62,7 +67,7 @@ func (s *Server) previewExport(ctx context.Context, in *exportQuery) (*reply[exp
 		return nil, err
 	}
 	files, exact := export.Files()
-	return respond(exportPreview{files, !exact, export.Notes}, nil)
+	return respond(exportPreview{files, !exact, export.Summary, export.Notes}, nil)
 }
 
 func (s *Server) download(ctx context.Context, in *exportQuery, ended func(error)) (*huma.StreamResponse, error) {

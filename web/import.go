@@ -86,6 +86,7 @@ func (s *Server) runImport(ctx context.Context, in ImportQuery, read func(labelf
 	if err != nil {
 		return nil, err
 	}
+	report.WarnOfLeaks(ctx, s.project.DB, s.progress.Likeness)
 	return report, s.project.Refresh(ctx)
 }
 

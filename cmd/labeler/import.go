@@ -10,6 +10,7 @@ import (
 
 	"labeler/internal/exchange"
 	"labeler/internal/labelfile"
+	"labeler/internal/likeness"
 	"labeler/internal/phrase"
 	"labeler/internal/question"
 )
@@ -74,6 +75,7 @@ func (c importCommand) Run(ctx context.Context, streams console) error {
 		}
 		return fmt.Errorf("nothing was imported from %s: %w", c.File, err)
 	}
+	report.WarnOfLeaks(ctx, database, likeness.NewFinder(images))
 	if c.JSON {
 		return json.NewEncoder(streams.out).Encode(report)
 	}

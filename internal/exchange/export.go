@@ -13,13 +13,16 @@ import (
 
 	"labeler/internal/catalog"
 	"labeler/internal/db"
+	"labeler/internal/features"
 	"labeler/internal/fields"
 	"labeler/internal/labelfile"
 	"labeler/internal/ledger"
+	"labeler/internal/likeness"
 	"labeler/internal/phrase"
 	"labeler/internal/project"
 	"labeler/internal/question"
 	"labeler/internal/sampling"
+	"labeler/internal/split"
 )
 
 // predictionBlock is how many images are predicted at once: enough for the model's products, few enough to stream.
@@ -33,6 +36,7 @@ type Images interface {
 	Open(ctx context.Context, id question.ImageID) (*image.NRGBA, error)
 	ReadFile(ctx context.Context, id question.ImageID) ([]byte, error)
 	Refresh(ctx context.Context) error
+	Key(id question.ImageID) features.Hash
 	Boxes() catalog.BoxSummary
 	CurrentFields() *catalog.Fields
 	ReadsWords() bool
@@ -49,6 +53,9 @@ type ExportOptions struct {
 	Predictions bool
 	// Precision, if set, keeps only the predicted classes that the audits show to be right this often.
 	Precision float64
+	Split     SplitOptions
+	// Duplicates finds the near-duplicates that a split keeps together.
+	Duplicates func(context.Context) (*likeness.Duplicates, error)
 }
 
 // Export is an export that has been checked and is ready to be written.
@@ -56,6 +63,8 @@ type Export struct {
 	ExportOptions
 	// Notes tell the user about files that are gone or left out.
 	Notes phrase.Notes
+	// Summary says how the files were split, if they were.
+	Summary string
 	// Progress, if set, hears how many files have been written.
 	Progress func(done, total int)
 
@@ -70,6 +79,7 @@ type Export struct {
 	content   labelfile.Content
 	extra     []extraColumn
 	fields    *catalog.Fields
+	split     *split.Split
 	events    map[question.ImageID]labelfile.Event
 }
 
@@ -93,7 +103,7 @@ func NewExport(ctx context.Context, d *db.DB, images Images, options ExportOptio
 	}
 	x := &Export{ExportOptions: options, ctx: ctx, db: d, ledger: l, people: people, images: images}
 	questions, err := options.Format.Choose(l.Questions(), options.Question)
-	if err := cmp.Or(err, x.checkPredictions()); err != nil {
+	if err := cmp.Or(err, x.checkPredictions(), options.Split.Check(options.Format)); err != nil {
 		return nil, err
 	}
 	x.content = labelfile.Content{
@@ -176,6 +186,11 @@ func (x *Export) listFiles() error {
 		x.Notes.Addf("%s", x.Format.Note)
 	}
 	x.fields = x.images.CurrentFields()
+	if x.Split.Wanted(x.Format) {
+		if err := x.splitFiles(); err != nil {
+			return err
+		}
+	}
 	if x.Format.ByEvent {
 		x.orderByEvent()
 	}
@@ -234,6 +249,12 @@ func (x *Export) newEntry(path string, image question.Image, label question.Labe
 		e.At = label.At
 		e.Test = label.Purpose == question.Test
 		e.Settles = label.Settles
+	}
+	if x.split != nil {
+		e.Part = x.split.Part(image.ID)
+		if e.Part != split.Train {
+			prediction = question.Prediction{}
+		}
 	}
 	// Someone who answered any question found the image nameable.
 	prediction.Unnameable = prediction.Unnameable && label.Empty()

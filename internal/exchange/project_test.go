@@ -13,6 +13,7 @@ import (
 	"labeler/internal/fields"
 	"labeler/internal/labelfile"
 	"labeler/internal/ledger"
+	"labeler/internal/likeness"
 	"labeler/internal/question"
 )
 
@@ -77,6 +78,7 @@ func (p *fixture) ledger() *ledger.Ledger { return must(ledger.Load(p.Context(),
 
 func (p *fixture) prepare(format string, options ExportOptions) (*Export, error) {
 	options.Format = must(labelfile.FormatFor(format, ""))(p)
+	options.Duplicates = noDuplicates
 	x, err := NewExport(p.Context(), p.db, p.images, options)
 	if err == nil {
 		err = x.usePredictor(predictor{Knows: func(question.ImageID) bool { return true }, Predict: constantModel(p.ledger().Questions())})
@@ -135,3 +137,5 @@ func (*memoryImages) FrameCount(context.Context, question.ImageID) (int, error) 
 func (*memoryImages) AddFrames(context.Context, question.ImageID, ...int) ([]question.ImageID, error) {
 	return nil, nil
 }
+
+func noDuplicates(context.Context) (*likeness.Duplicates, error) { return &likeness.Duplicates{}, nil }

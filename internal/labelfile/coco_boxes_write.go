@@ -79,7 +79,7 @@ func writeCOCOBoxes(c *Content, w io.Writer) error {
 			} else {
 				box.Annotator = e.Annotator
 				box.LabelledAt = formatTime(e.At)
-				box.Split = pick(c.HasTest, e.split(), "")
+				box.Split = c.splitOf(e)
 			}
 			return annotations.add(&box)
 		})

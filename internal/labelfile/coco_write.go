@@ -112,7 +112,7 @@ func writeInstances(c *Content, w io.Writer) (images []cocoImage[int], err error
 			} else {
 				instance.Annotator = scalar(e.Annotator)
 				instance.LabelledAt = formatTime(e.At)
-				instance.Split = pick(c.HasTest, e.split(), "")
+				instance.Split = c.splitOf(e)
 			}
 			if err := instances.add(&instance); err != nil {
 				return err

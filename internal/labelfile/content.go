@@ -15,6 +15,8 @@ type Content struct {
 	Questions question.Questions
 	// Predictions says that entries may hold a model's answers.
 	Predictions bool
+	// Split says that each entry has a Part.
+	Split bool
 	// Extra names further columns. They follow all others in the tables, and are keys in JSON Lines.
 	Extra []string
 	// Entries visits each entry once. An entry need be valid only during its visit.

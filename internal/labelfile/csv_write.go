@@ -38,8 +38,8 @@ func (c *Content) columns() []column {
 	if c.HasCantTell {
 		columns = append(columns, textColumn(columnCantTell, guardText, func(e *Entry) string { return joinNames(c.cantTellNames(e)) }))
 	}
-	if c.HasTest {
-		columns = append(columns, textColumn(columnSplit, nil, (*Entry).split))
+	if c.hasSplitColumn() {
+		columns = append(columns, textColumn(columnSplit, nil, c.splitOf))
 	}
 	if c.HasSettled {
 		columns = append(columns, textColumn(columnSettled, nil, func(e *Entry) string { return strconv.FormatBool(e.Settles) }))

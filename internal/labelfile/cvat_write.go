@@ -53,7 +53,7 @@ func writeCVAT(c *Content, w io.Writer) error {
 				return err
 			}
 			whole := e.whole()
-			image = cvatImage{ID: image.ID + 1, Name: name, Subset: pick(e.Test, splitTest, ""), Width: float64(whole.Width), Height: float64(whole.Height)}
+			image = cvatImage{ID: image.ID + 1, Name: name, Subset: pick(c.Split || e.Test, c.splitOf(e), ""), Width: float64(whole.Width), Height: float64(whole.Height)}
 		}
 		image.Shapes = append(image.Shapes, cvatShapes(c, e)...)
 		return nil

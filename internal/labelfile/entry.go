@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"labeler/internal/question"
+	"labeler/internal/split"
 )
 
 // Entry is what is written of one item.
@@ -19,6 +20,8 @@ type Entry struct {
 	Annotator     string
 	At            time.Time
 	Test, Settles bool
+	// Part is its side, if the Content is Split.
+	Part split.Part
 	// Model has guesses only for questions that the people's part does not cover. See AddPrediction.
 	Model question.Prediction
 	// Event is filled in for the formats that are ByEvent.
@@ -50,8 +53,16 @@ func (e *Entry) answer(q question.QuestionID) (question.Guess, string) {
 	return question.Guess{}, ""
 }
 
-func (e *Entry) split() string {
-	if e.Test {
+func (c *Content) hasSplitColumn() bool { return c.Split || c.HasTest }
+
+// splitOf is empty if the content has no such column.
+func (c *Content) splitOf(e *Entry) string {
+	switch {
+	case c.Split:
+		return e.Part.String()
+	case !c.HasTest:
+		return ""
+	case e.Test:
 		return splitTest
 	}
 	return pick(e.Empty(), "", splitPool)

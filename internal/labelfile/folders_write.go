@@ -16,7 +16,7 @@ const (
 	archiveComment = "labeler class folders"
 )
 
-// writeFolders stores a copy of each image at CLASS/PATH.
+// writeFolders stores a copy of each image at CLASS/PATH, or at SPLIT/CLASS/PATH.
 func writeFolders(c *Content, store storeFile) error {
 	q := &c.Questions[0]
 	folders := classFolders(q)
@@ -27,7 +27,7 @@ func writeFolders(c *Content, store storeFile) error {
 		if source == "" || answer.CantTell {
 			return nil
 		}
-		folder := folders[q.ClassName(answer.Class)] + "/"
+		folder := pick(c.Split, e.Part.String()+"/", "") + folders[q.ClassName(answer.Class)] + "/"
 		if err := c.copyImage(e, folder, store); err != nil || !c.Predictions {
 			return err
 		}

@@ -46,6 +46,10 @@ type Format struct {
 	// Predictions says that it can hold a model's answers apart from people's.
 	Predictions bool `json:"predictions"`
 
+	// Splits says that it can hold a split into train, validation and test, and NeedsSplit that it always does.
+	Splits     bool `json:"splits"`
+	NeedsSplit bool `json:"needs_split,omitempty"`
+
 	// Note tells the user what to do before the export is used.
 	Note string `json:"-"`
 	// EachLabel says that it takes an entry for each person's label, in place of the consensus.
@@ -72,31 +76,38 @@ const (
 func Formats() []Format {
 	return []Format{{
 		Name: formatCSV, Title: "CSV", FileName: "metadata.csv", ContentType: csvType, Predictions: true, write: writeCSV,
+		Splits:      true,
 		Description: "A row an image. For pandas and R, and as the metadata.csv of a Hugging Face image folder.",
 	}, {
 		Name: formatWorkbook, Title: "Excel workbook", FileName: "labels.xlsx", Predictions: true, Binary: true, write: writeWorkbook, check: checkWorkbookSize,
 		ContentType: "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+		Splits:      true,
 		Description: "The same table, with text and numbers that every spreadsheet reads as they are.",
 	}, {
 		Name: formatLabels, Title: "Every label", FileName: "every-label.csv", ContentType: csvType, write: writeCSV, EachLabel: true,
+		Splits:      true,
 		Description: "A CSV row for each person's label, where the other formats give what people agree on.",
 	}, {
 		Name: "events", Title: "Events", FileName: "events.csv", ContentType: csvType, Predictions: true, write: writeEvents, ByEvent: true,
 		Description: "A CSV row for each visit to a camera, with its times, its fields and what was seen.",
 	}, {
 		Name: formatJSONLines, Title: "JSON Lines", FileName: "labels.jsonl", ContentType: "application/jsonl", Predictions: true, write: writeJSONLines,
+		Splits:      true,
 		Description: "An object an image, with answers as in the API.",
 	}, {
 		Name: formatFolders, Title: "Class folders", FileName: "classes.zip", ContentType: zipType, Predictions: true, writeFiles: writeFolders, CopiesImages: true,
 		Binary: true, Holds: question.Classes, OneQuestion: true,
+		Splits:      true,
 		Description: "Copies of the images in a folder a class, for torchvision and Keras.",
 	}, {
 		Name: formatCOCO, Title: "COCO keypoints", FileName: "keypoints.json", ContentType: jsonType, Predictions: true, write: writeCOCO, hasCategories: true,
 		Holds:       question.Landmarks,
+		Splits:      true,
 		Description: "Landmarks for pycocotools, MMPose and Detectron2.",
 	}, {
 		Name: formatCOCOBoxes, Title: "COCO boxes", FileName: "instances.json", ContentType: jsonType, Predictions: true, write: writeCOCOBoxes, check: checkHasBoxes,
 		Holds: question.Classes, OneQuestion: true, NeedsBoxes: true,
+		Splits:      true,
 		Description: "Each box with its class, for training a detector.",
 	}, {
 		Name: formatDeepLabCut, Title: "DeepLabCut CSV", FileName: "CollectedData.csv", ContentType: csvType, Predictions: true, write: writeDeepLabCut, check: checkDeepLabCut,
@@ -109,6 +120,7 @@ func Formats() []Format {
 		Note:        "Put labeled-data in the DeepLabCut project, give config.yaml the same scorer, body parts and videos, and run convertcsv2h5.",
 	}, {
 		Name: formatLabelStudio, Title: "Label Studio JSON", FileName: "tasks.json", ContentType: jsonType, Predictions: true, write: writeLabelStudio,
+		Splits:      true,
 		Description: "Tasks with their annotations, to import into Label Studio.",
 	}, {
 		Name: formatLabelStudio + "-config", Title: "Label Studio interface", FileName: "interface.xml", ContentType: "application/xml", write: writeLabelStudioConfig,
@@ -123,14 +135,17 @@ func Formats() []Format {
 		Description: "To import into Timelapse, whose template needs a field for each column.",
 	}, {
 		Name: formatCVAT, Title: "CVAT XML", FileName: "annotations.xml", ContentType: "application/xml", Predictions: true, write: writeCVAT,
+		Splits:      true,
 		Description: "Tags, boxes and skeletons, to upload to CVAT as CVAT 1.1.",
 	}, {
 		Name: formatYOLO, Title: "YOLO classification", FileName: "yolo-classes.zip", ContentType: zipType, Binary: true, CopiesImages: true,
 		Holds: question.Classes, OneQuestion: true, writeFiles: writeYOLOClasses,
+		Splits: true, NeedsSplit: true,
 		Description: "Copies of the labelled images in train and val, a folder a class, for Ultralytics.",
 	}, {
 		Name: formatYOLOPose, Title: "YOLO pose", FileName: "yolo-pose.zip", ContentType: zipType, Binary: true, CopiesImages: true,
 		Holds: question.Landmarks, OneQuestion: true, hasCategories: true, writeFiles: writeYOLOPose,
+		Splits: true, NeedsSplit: true,
 		Description: "Copies of the labelled images, with their points and a data.yaml, for Ultralytics.",
 	}}
 }

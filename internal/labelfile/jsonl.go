@@ -39,9 +39,7 @@ func writeJSONLines(c *Content, w io.Writer) error {
 		add(columnAnnotator, Text(e.Annotator))
 		add(columnLabelledAt, Text(formatTime(e.At)))
 		add(columnCapturedAt, Text(formatClock(e.Image.CapturedAt)))
-		if c.HasTest {
-			add(columnSplit, Text(e.split()))
-		}
+		add(columnSplit, Text(c.splitOf(e)))
 		if predictions != nil {
 			line = append(line, member[any]{"predictions", predictions})
 		}

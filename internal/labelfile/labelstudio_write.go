@@ -30,8 +30,8 @@ func writeLabelStudio(c *Content, w io.Writer) error {
 		task := studioTask{ID: id, Data: object[any]{{"image", link}, {columnPath, e.Path}}, Meta: meta}
 		if !e.Empty() {
 			task.Data = append(task.Data, member[any]{columnAnnotator, e.Annotator}, member[any]{columnLabelledAt, formatTime(e.At)})
-			if c.HasTest {
-				task.Data = append(task.Data, member[any]{columnSplit, e.split()})
+			if c.hasSplitColumn() {
+				task.Data = append(task.Data, member[any]{columnSplit, c.splitOf(e)})
 			}
 			task.Annotations = []studioAnnotation{{Result: c.studioResults(e, sourceHuman, e.Unnameable), CreatedAt: scalar(formatTime(e.At))}}
 		}

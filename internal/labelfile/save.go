@@ -116,7 +116,7 @@ type storeFile func(name string, content []byte) error
 
 func (f Format) writeArchive(w io.Writer, c *Content) error {
 	archive, now := zip.NewWriter(w), time.Now()
-	if err := archive.SetComment(pick(f.Name == formatFolders, archiveComment, "")); err != nil {
+	if err := archive.SetComment(pick(f.Name == formatFolders && !c.Split, archiveComment, "")); err != nil {
 		return err
 	}
 	err := f.writeFiles(c, func(name string, content []byte) error {

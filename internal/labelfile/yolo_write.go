@@ -11,30 +11,14 @@ import (
 	"labeler/internal/question"
 )
 
-// validationShare is the share of images that a training set holds back. The audits are among them.
-const validationShare = 0.2
-
-// yoloSplits deals images to train, val and test, so that neither of the first two is left empty.
-type yoloSplits map[string]int
-
-func (dealt yoloSplits) next(e *Entry) string {
-	split := "train"
-	switch {
-	case e.Test:
-		split = splitTest
-	case dealt["train"] == 0:
-	case dealt["val"] == 0 || e.Image.Draw < validationShare:
-		split = "val"
-	}
-	dealt[split]++
-	return split
-}
+// yoloSplits names the folder of each split.Part.
+var yoloSplits = [...]string{"train", "val", splitTest}
 
 // writeYOLOClasses stores a copy of each image at SPLIT/CLASS/PATH.
 func writeYOLOClasses(c *Content, store storeFile) error {
 	q := &c.Questions[0]
 	folders := classFolders(q)
-	dealt := map[string]yoloSplits{}
+	dealt := map[string]map[string]bool{}
 	err := c.Entries(func(e *Entry) error {
 		answer, ok := e.Answers.For(q.ID)
 		if !ok || answer.CantTell {
@@ -42,14 +26,15 @@ func writeYOLOClasses(c *Content, store storeFile) error {
 		}
 		folder := folders[q.ClassName(answer.Class)]
 		if dealt[folder] == nil {
-			dealt[folder] = yoloSplits{}
+			dealt[folder] = map[string]bool{}
 		}
-		return c.copyImage(e, dealt[folder].next(e)+"/"+folder+"/", store)
+		dealt[folder][yoloSplits[e.Part]] = true
+		return c.copyImage(e, yoloSplits[e.Part]+"/"+folder+"/", store)
 	})
 	// Classes are numbered by their folders, so every split needs them all.
 	for _, folder := range slices.Sorted(maps.Keys(dealt)) {
-		for _, split := range []string{"train", "val", splitTest} {
-			if err == nil && dealt[folder][split] == 0 && (split != splitTest || c.HasTest) {
+		for _, split := range yoloSplits {
+			if err == nil && !dealt[folder][split] && (split != splitTest || c.HasTest) {
 				err = store(split+"/"+folder+"/", nil)
 			}
 		}
@@ -75,14 +60,15 @@ func writeYOLOPose(c *Content, store storeFile) error {
 		config.Names[i] = name
 		config.PointNames[i] = q.Points
 	}
-	dealt := yoloSplits{}
+	dealt := map[string]bool{}
 	labelled := map[string]string{}
 	err := c.Entries(func(e *Entry) error {
 		answer, ok := e.Answers.For(q.ID)
 		if !ok || LeavesCellsEmpty(answer) {
 			return nil
 		}
-		split := dealt.next(e)
+		split := yoloSplits[e.Part]
+		dealt[split] = true
 		labels := yoloLabels + "/" + split + "/" + stem(e.copyName()) + ".txt"
 		if other, taken := labelled[labels]; taken {
 			return invalid("%s and %s would share the label file %s; rename one", other, e.Path, labels)
@@ -96,7 +82,7 @@ func writeYOLOPose(c *Content, store storeFile) error {
 	if err != nil {
 		return err
 	}
-	if dealt[splitTest] > 0 {
+	if dealt[splitTest] {
 		config.Test = "images/" + splitTest
 	}
 	text, err := yaml.Marshal(config)

@@ -22,8 +22,8 @@ const mostDecoded = 20_000
 type Duplicates struct {
 	// Groups holds two or more images each, by id. The groups are in the order of their first images.
 	Groups [][]question.ImageID
-	// Searched counts the images that had features.
-	Searched int
+	// Searched counts the images that had features, and Unsearched those that had none.
+	Searched, Unsearched int
 }
 
 // Finder searches a project's images, and keeps what it found until they change. It is safe for concurrent use.
@@ -41,7 +41,7 @@ type Finder struct {
 }
 
 // Version changes whenever the result of a search may.
-type Version struct{ rows, missing, views, withoutBackground int }
+type Version struct{ rows, unsearched, missing, views, withoutBackground int }
 
 // NewFinder does no work yet.
 func NewFinder(images *catalog.Catalog) *Finder {
@@ -52,7 +52,8 @@ func NewFinder(images *catalog.Catalog) *Finder {
 func (f *Finder) Version() Version { return f.versionOf(f.images.Features()) }
 
 func (f *Finder) versionOf(pool catalog.Features) Version {
-	return Version{pool.Len(), f.images.Progress().Missing, len(pool.Views()), noveltyOf(pool).Missing}
+	progress := f.images.Progress()
+	return Version{pool.Len(), max(0, progress.Images-progress.Embedded), progress.Missing, len(pool.Views()), noveltyOf(pool).Missing}
 }
 
 // noveltyOf returns the zero View if no camera is fixed.
@@ -111,7 +112,7 @@ func (f *Finder) Duplicates(ctx context.Context) (*Duplicates, error) {
 	pool := f.images.Features()
 	version := f.versionOf(pool)
 	if pool.Len() == 0 {
-		return &Duplicates{}, nil
+		return &Duplicates{Unsearched: version.unsearched}, nil
 	}
 	if f.found != nil && f.version == version {
 		return f.found, nil
@@ -133,7 +134,7 @@ func (f *Finder) Duplicates(ctx context.Context) (*Duplicates, error) {
 		return nil, err
 	}
 	f.version = version
-	f.found = &Duplicates{Groups: groups, Searched: pool.Len()}
+	f.found = &Duplicates{Groups: groups, Searched: pool.Len(), Unsearched: version.unsearched}
 	return f.found, nil
 }
 

@@ -2,13 +2,14 @@
 
 import { ApiError, get } from "../api.js";
 import { el, fill, find, report } from "../dom.js";
+import { getFields } from "../field-filters.js";
 import { count } from "../format.js";
 import { kindOf } from "../kinds/kinds.js";
 import "./save-model.js";
 
 /**
  * @typedef {{name: string, title: string, description: string, file_name: string, holds?: string, needs_boxes?: boolean,
- *   no_points: boolean, one_question: boolean, predictions: boolean}} Format
+ *   no_points: boolean, one_question: boolean, predictions: boolean, splits: boolean, needs_split?: boolean}} Format
  * @typedef {{name: string, kind: string}} Question
  */
 
@@ -19,6 +20,7 @@ const form = find("#options", HTMLFormElement);
 const outcome = find("#outcome");
 const questionSelect = find("[name=question]", HTMLSelectElement);
 const predictions = find("[name=predictions]", HTMLInputElement);
+const shares = find("[name=split]", HTMLInputElement);
 
 let pending = new AbortController();
 
@@ -48,6 +50,11 @@ function offerOptions(format, questions) {
   const predicting = format.predictions && predictions.checked;
   offer("precision", predicting && questions.some((question) => kindOf(question).classNoun));
   if (!predicting) offer("partial", false);
+  offer("split", format.splits);
+  const splitting = Boolean(format.needs_split || (format.splits && shares.value.trim()));
+  shares.placeholder = format.needs_split ? "80/20" : "No split; or shares such as 80/10/10";
+  offer("split_by", splitting);
+  offer("split_seed", splitting);
 }
 
 /**
@@ -85,8 +92,8 @@ async function preview(format) {
   const { signal } = pending;
   fill(outcome, el("p", { class: "row" }, el("button", { disabled: true }, "Checking…")));
   try {
-    /** @type {{files: number, at_most?: boolean, notes: string[] | null}} */
-    const { files, at_most, notes } = await get(`/export/preview?${query}`, {}, { signal });
+    /** @type {{files: number, at_most?: boolean, split?: string, notes: string[] | null}} */
+    const { files, at_most, split, notes } = await get(`/export/preview?${query}`, {}, { signal });
     const size = `${at_most ? "Up to " : ""}${count(files, "image")}`;
     const link = el("a", { id: "download", class: "button primary", href: `/api/v1/export?${query}`, download: true });
     link.append(`Download ${format.file_name}`);
@@ -98,6 +105,7 @@ async function preview(format) {
     });
     fill(
       outcome,
+      split && el("p", { class: "notice" }, split),
       (notes ?? []).map((note) => el("p", { class: "notice warn" }, note)),
       el(
         "p",
@@ -133,6 +141,12 @@ async function start() {
     ),
   );
   fill(find("#formats"), choices);
+  fill(
+    find("[name=split_by]"),
+    el("option", { value: "" }, "The images of an event"),
+    (await getFields()).map(({ name }) => el("option", { value: name }, `The images of one ${name}`)),
+    el("option", { value: "image" }, "Nothing else"),
+  );
   const update = () => {
     const format = formats.find(({ name }) => name === new FormData(form).get("format"));
     if (!format) return;
@@ -141,6 +155,7 @@ async function start() {
   };
   predictions.checked ||= new URLSearchParams(location.search).has("predictions");
   form.addEventListener("change", update);
+  form.addEventListener("submit", (event) => event.preventDefault());
   update();
 }
 

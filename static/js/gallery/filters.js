@@ -10,6 +10,10 @@ import { LINKED } from "./context.js";
 
 const form = find("#filters", HTMLFormElement);
 fill(find("#field-filters"), fieldFilters(await getFields()));
+const toggle = find("#show-filters");
+toggle.onclick = () => {
+  toggle.ariaExpanded = String(form.classList.toggle("open"));
+};
 
 /** @type {[string, string][]} */
 const CONFIDENCES = [

@@ -40,6 +40,7 @@ function show() {
   showFilters(search, questions, question, people);
   showContext(search, question);
   find("#filters").hidden = grouped;
+  find("#show-filters").hidden = grouped;
   find("#view-images").ariaCurrent = grouped ? null : "page";
   find("#view-duplicates").ariaCurrent = grouped ? "page" : null;
   const blind = search.has("like") || /confidence|value|likeness/.test(search.get("sort") ?? "");
