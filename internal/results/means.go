@@ -7,8 +7,16 @@ import (
 	"labeler/internal/stats"
 )
 
-// worstMissShare scales the square of a group's worst miss.
-const worstMissShare = 0.7
+const (
+	// worstMissShare scales the square of a group's worst miss.
+	worstMissShare = 0.7
+	// A value is the usual one if so large a share of the audits have it.
+	usualShare = 0.5
+	// Before any other value has been seen, one is taken to lie this share of the slider's range away.
+	unseenDistance = 0.25
+	// Audits that show no rare value allow for three (the rule of three), and a feared miss for two.
+	rareWeight = 3.0 * 3 / (2 * 2)
+)
 
 // weighted is a sum of values, and of the weights with which they entered it.
 type weighted struct{ sum, mass float64 }
@@ -67,12 +75,13 @@ func (s *Survey) means(design sampling.Design, grouping Grouping) Estimates {
 		}
 	}
 	typical := make([]float64, len(misses.byGroup[0]))
+	rare := rareWeight * s.rareSquare()
 	for index, batch := range misses.byGroup[0] {
 		// Without a miss to go by, any is possible.
 		span := s.question.Max - s.question.Min
 		typical[index] = span * span
 		if batch != nil {
-			typical[index] = stats.MeanSquare(*batch)
+			typical[index] = max(stats.MeanSquare(*batch), rare)
 		}
 	}
 	estimates := make(Estimates, grouping.Groups)
@@ -80,6 +89,47 @@ func (s *Survey) means(design sampling.Design, grouping Grouping) Estimates {
 		estimates[group] = []stats.Band{s.meanOf(known[group], groups.byGroup[group], typical)}
 	}
 	return estimates
+}
+
+// rareSquare is for sliders on which most images have one value, such as a count of 1. The audits may then all
+// agree, and say nothing of how large a miss can be. It returns the mean square distance of the other values that
+// people have given, or 0 if there is no usual value.
+func (s *Survey) rareSquare() float64 {
+	if s.imagined {
+		return s.realRareSquare
+	}
+	usual, found := s.usualValue()
+	if !found {
+		return 0
+	}
+	var squares weighted
+	for i := range s.items {
+		if it := &s.items[i]; it.answered && it.value != usual {
+			squares.add((it.value-usual)*(it.value-usual), 1)
+		}
+	}
+	if squares.mass == 0 {
+		distance := unseenDistance * (s.question.Max - s.question.Min)
+		return distance * distance
+	}
+	return squares.sum / squares.mass
+}
+
+func (s *Survey) usualValue() (value float64, found bool) {
+	counts := map[float64]float64{}
+	var audits float64
+	for i := range s.items {
+		if it := &s.items[i]; it.audit && it.answered {
+			counts[it.value]++
+			audits++
+		}
+	}
+	for value, count := range counts {
+		if count > usualShare*audits {
+			return value, true
+		}
+	}
+	return 0, false
 }
 
 // frameShare is the weight of each frame of a unit that has a value, or may have.

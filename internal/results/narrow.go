@@ -65,6 +65,7 @@ func (s *Survey) rehearse(design sampling.Design, grouping Grouping, target Targ
 	part := *s
 	part.items = nil
 	part.imagined = true
+	part.realRareSquare = s.rareSquare()
 	part.given = slices.Clone(s.given)
 	r := &rehearsal{survey: &part, grouping: Grouping{Groups: 2}, design: design, outcome: int32(target.Outcome), positions: map[question.ImageID]int{}}
 	for unit := range grouping.units() {

@@ -43,6 +43,8 @@ type Survey struct {
 	given   []int32
 	// imagined says that some answers are made up, and hold for one class only.
 	imagined bool
+	// realRareSquare is rareSquare from before any answer was made up.
+	realRareSquare float64
 }
 
 type item struct {
