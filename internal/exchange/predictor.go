@@ -3,6 +3,7 @@ package exchange
 import (
 	"cmp"
 	"context"
+	"fmt"
 
 	"labeler/internal/catalog"
 	"labeler/internal/phrase"
@@ -108,11 +109,33 @@ func (x *Export) noteAudits() {
 	for index := range audits {
 		switch {
 		case audits[index] >= needed:
+			if predicted[index] > 0 {
+				x.noteQuestionsAudits(index, needed)
+			}
 		case len(audits) == 1:
 			x.Notes.Addf("No predicted class is kept: a precision of %v takes at least %d audits, and there are %d.", x.Precision, needed, audits[index])
 		case predicted[index] > 0:
 			x.Notes.Addf("No predicted class is kept for the %s of batch %d: a precision of %v takes at least %d audits of its own, and it has %d.",
 				phrase.Count(predicted[index], "unlabelled file"), index+1, x.Precision, needed, audits[index])
+		}
+	}
+}
+
+// noteQuestionsAudits names the questions that too few of a batch's audits answer: conditional ones, and those added later.
+func (x *Export) noteQuestionsAudits(batch, needed int) {
+	audits := map[question.QuestionID]int{}
+	for id, consensus := range x.ledger.Labelled() {
+		if consensus.Purpose == question.Audit && x.batches.Of(id) == batch {
+			for _, answer := range consensus.Answers {
+				audits[answer.Question]++
+			}
+		}
+	}
+	where := pick(x.batches.Len() > 1, fmt.Sprintf(" in batch %d", batch+1), "")
+	for _, q := range x.content.Questions {
+		if q.Traits().HasClasses && audits[q.ID] < needed {
+			x.Notes.Addf("No prediction for %s is kept%s: a precision of %v takes at least %d audits that answer it, and there are %d.",
+				q.Name, where, x.Precision, needed, audits[q.ID])
 		}
 	}
 }
