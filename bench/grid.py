@@ -3,7 +3,8 @@
     python bench/grid.py ./labeler grocery/labels.csv product --features grocery-features
 
 A single label or a confirmed screen is one action, and a correction two. Like the page, the
-script always holds the next screen already, so the model is one screen behind.
+script always holds the next screen already, so the model is one screen behind. With --events it
+has Event on, so each single image comes with the other frames of its event.
 """
 
 import argparse
@@ -17,36 +18,71 @@ from typing import Any
 
 from served import Client, Labeler, running, wait_for_folder
 
-
-def answer(client: Client, work: dict[str, Any], question: dict[str, Any], truth: dict[str, str]) -> Counter[str]:
-    """Store true labels for a screen or a single image, and return what that took."""
-
-    def verdict(image: dict[str, Any]) -> dict[str, Any]:
-        name = truth[image["file_name"]]
-        return {"unnameable": True} if name == "unnameable" else {"answers": {question["name"]: name}}
-
-    if task := work.get("task"):
-        client.call("POST", "/api/v1/labels", {"lease": task["lease"], "next": False, **verdict(task["image"])})
-        return Counter(["audits" if task.get("blind") else "single labels"])
-    images, shown = work["screen"]["images"], work["screen"]["class"]
-    assert len(images) <= 48
-    labels = [{"image": image["id"], **verdict(image)} for image in images]
-    client.call("POST", "/api/v1/actions", {"kind": "grid", "labels": labels})
-    name = question["classes"][shown - 1]["name"] if shown else "unnameable"
-    return Counter(screens=1, corrections=sum(truth[image["file_name"]] != name for image in images))
+Json = dict[str, Any]
 
 
-def label_all(client: Client, truth: dict[str, str], pause: float) -> Counter[str]:
-    question = client.call("GET", "/api/v1/questions")["questions"][0]
-    took: Counter[str] = Counter()
-    deck: list[dict[str, Any]] = []
+class Rater:
+    """Gives the true label to all that it is shown."""
+
+    def __init__(self, client: Client, truth: dict[str, str], events: bool) -> None:
+        self.client = client
+        self.truth = truth
+        self.events = events
+        self.question = client.call("GET", "/api/v1/questions")["questions"][0]
+        self.took: Counter[str] = Counter()
+
+    def verdict(self, image: Json) -> Json:
+        name = self.truth[image["file_name"]]
+        return {"unnameable": True} if name == "unnameable" else {"answers": {self.question["name"]: name}}
+
+    def store(self, images: list[Json], shown: str, **action: str) -> None:
+        """Store a screen or an event, correcting the images that are not of the class shown."""
+        assert len(images) <= 48
+        labels = [{"image": image["id"], **self.verdict(image)} for image in images]
+        self.client.call("POST", "/api/v1/actions", {"labels": labels, **action})
+        self.took["corrections"] += sum(self.truth[image["file_name"]] != shown for image in images)
+
+    def answer(self, work: Json) -> list[Json]:
+        """Label a screen, an event or a single image, and return the images."""
+        if screen := work.get("screen"):
+            shown = self.question["classes"][screen["class"] - 1]["name"] if screen["class"] else "unnameable"
+            self.store(screen["images"], shown, kind="grid")
+            self.took["screens"] += 1
+            return list(screen["images"])
+        task = work["task"]
+        frames = [task["image"]]
+        if self.events and not task.get("blind"):
+            frames += self.client.call("GET", f"/api/v1/images/{task['image']['id']}/sequence")["burst"]
+        if len(frames) > 1:
+            [(commonest, _)] = Counter(self.truth[frame["file_name"]] for frame in frames).most_common(1)
+            self.store(frames, commonest, kind="burst", lease=task["lease"])
+            self.took["events"] += 1
+        else:
+            label = {"lease": task["lease"], "next": False, **self.verdict(task["image"])}
+            self.client.call("POST", "/api/v1/labels", label)
+            self.took["audits" if task.get("blind") else "single labels"] += 1
+        return frames
+
+
+def held(work: Json) -> tuple[list[Json], list[str]]:
+    """Return the images of a screen or a task, and their leases."""
+    if screen := work.get("screen"):
+        return screen["images"], screen["leases"]
+    return [work["task"]["image"]], [work["task"]["lease"]]
+
+
+def label_all(rater: Rater, pause: float) -> None:
+    deck: list[Json] = []
     while True:
-        while len(deck) < 2 and (work := client.call("POST", "/api/v1/grid/next")):
+        while len(deck) < 2 and (work := rater.client.call("POST", "/api/v1/grid/next")):
             deck.append(work)
         if not deck:
-            return took
+            return
         time.sleep(pause)
-        took.update(answer(client, deck.pop(0), question, truth))
+        done = {image["id"] for image in rater.answer(deck.pop(0))}
+        # Like the page, give back what an event has overtaken.
+        if deck and any(image["id"] in done for image in held(deck[0])[0]):
+            rater.client.call("POST", "/api/v1/leases/release", {"leases": held(deck.pop())[1]})
 
 
 def main() -> None:
@@ -56,6 +92,7 @@ def main() -> None:
     parser.add_argument("column")
     parser.add_argument("--features", type=Path, help="in place of the encoder")
     parser.add_argument("--pause", type=float, default=0, help="seconds before each answer")
+    parser.add_argument("--events", action="store_true", help="label whole events in place of single images")
     args = parser.parse_args()
     with args.labels.open(newline="") as file:
         truth = {row["file_name"]: row[args.column] for row in csv.DictReader(file)}
@@ -73,11 +110,13 @@ def main() -> None:
         with running([project.binary, "serve", photos, *flags], project.port) as server:
             client = project.client("admin", "--admin")
             wait_for_folder(client, server)
-            took = label_all(client, truth, args.pause)
+            rater = Rater(client, truth, args.events)
+            label_all(rater, args.pause)
         rows = csv.DictReader(io.StringIO(project.run("export")))
         right = sum((row[args.column] or "unnameable") == truth[row["file_name"]] for row in rows)
 
-    columns = ["screens", "corrections", "single labels", "audits"]
+    took = rater.took
+    columns = ["screens", "events", "corrections", "single labels", "audits"]
     cells = [len(truth), f"{right / len(truth):.2%}", took.total() + took["corrections"], *(took[c] for c in columns)]
     print("| photos | right | actions | " + " | ".join(columns) + " |\n" + "|---" * len(cells) + "|")
     print("| " + " | ".join(map(str, cells)) + " |")

@@ -1,17 +1,12 @@
 package e2e
 
 import (
-	"bytes"
 	"fmt"
-	"maps"
 	"slices"
-	"strings"
 	"testing"
 
-	"codeberg.org/sbinet/npyio/npy"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
-	"gonum.org/v1/gonum/mat"
 )
 
 // Screen answers single images truly until a grid screen comes, and returns its file names.
@@ -77,52 +72,4 @@ func testGrid(t *testing.T, open opener) {
 	p.Expect("#screen-class", class)
 	p.Answer(kb.Enter)
 	expectScreen()
-}
-
-// newBurstProject has two folders, whose frames look the same within each.
-func newBurstProject(t testing.TB) *project {
-	p := newProject(t, 24)
-	names := slices.Sorted(maps.Keys(p.Truth))
-	features := mat.NewDense(len(names), 3, nil)
-	for i := range names {
-		features.SetRow(i, []float64{float64(i / 12), float64(1 - i/12), float64(i) / 1000})
-	}
-	var array bytes.Buffer
-	check(t, npy.Write(&array, features))
-	p.Write("features.npy", array.Bytes())
-	p.Write("features.txt", []byte(strings.Join(names, "\n")))
-	return p
-}
-
-func testBursts(t *testing.T, open opener) {
-	s := newBurstProject(t).Serve(speciesFlag).withoutAudits()
-	p := open(s, "/label")
-	fileName := p.Ready()
-	folder, names := fileName[:len("site0")], slices.Sorted(maps.Keys(s.Truth))
-	key, neighbour := ".", slices.Index(names, fileName)+1
-	if neighbour%12 == 0 {
-		key, neighbour = ",", neighbour-2
-	}
-	p.Press(key)
-	p.Shows(names[neighbour])
-	p.Press(kb.Escape)
-	p.Shows(fileName)
-
-	p.Press("*")
-	frames := 1 + evaluate[int](p.browser, `document.querySelectorAll("#burst img").length`)
-	p.Inspect("label-burst")
-	p.Press("3")
-	rows := p.Exported()
-	for name, row := range rows {
-		if !strings.HasPrefix(name, folder) || row["species"] != "hare" {
-			t.Errorf("the burst gave %s the label %v", name, row)
-		}
-	}
-	if len(rows) != frames || frames < 3 {
-		t.Errorf("%d frames were labelled, and %d shown", len(rows), frames)
-	}
-	p.Ready()
-	p.Undo()
-	p.WaitText("Undone")
-	p.ExpectColumn("species", map[string]string{})
 }

@@ -42,7 +42,10 @@ func TestLabellingPage(t *testing.T) {
 		{"outage", testOutage},
 		{"touch", testTouch},
 		{"grid", testGrid},
-		{"bursts", testBursts},
+		{"frames without a time", testUntimedFrames},
+		{"events", testEvents},
+		{"an event with landmarks", testEventWithLandmarks},
+		{"look here", testLookHere},
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			c.run(t, func(s *server, path string) *labelPage { return openLabelPage(t, shared, s, path) })

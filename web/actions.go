@@ -11,7 +11,7 @@ import (
 
 func (s *Server) actionRoutes() {
 	route(s, annotator, "GET /actions", "List your latest actions that have not been undone", s.listActions)
-	route(s, annotator, "POST /actions", "Store a correction, a burst or a grid screen as one action", s.storeAction)
+	route(s, annotator, "POST /actions", "Store a correction, an event or a grid screen as one action", s.storeAction)
 	route(s, annotator, "POST /actions/{id}/undo", "Undo one of your actions; to redo it, undo the undo", s.undoAction)
 	route(s, annotator, "GET /images/{id}/label", "Get your label for an image or, for an admin, the consensus", s.getLabel)
 }
@@ -68,7 +68,7 @@ type actionLabel struct {
 
 type actionRequest struct {
 	Key    string              `json:"key,omitempty" maxLength:"100" doc:"Any text of yours. A request with a key that you have used before stores nothing."`
-	Kind   question.ActionKind `json:"kind" enum:"correction,burst,grid,settle" doc:"Bursts and grids leave out audit images, and bursts also frames that have a label or are with someone else. To settle is to overrule other answers to the questions named, which only an admin may."`
+	Kind   question.ActionKind `json:"kind" enum:"correction,burst,grid,settle" doc:"A burst labels frames of one event. Bursts and grids leave out audit images, and bursts also frames that have a label or are with someone else. To settle is to overrule other answers to the questions named, which only an admin may."`
 	Lease  string              `json:"lease,omitempty" maxLength:"200" doc:"For a burst, the lease of the frame that you were shown, which is never left out."`
 	Labels []actionLabel       `json:"labels" minItems:"1" maxItems:"500" doc:"Your earlier answers to questions that a label leaves out are kept."`
 }

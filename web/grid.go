@@ -39,5 +39,5 @@ func (s *Server) nextScreen(ctx context.Context, in *struct {
 		return respond(screenOrTask{Task: s.taskJSON(task)}, err)
 	}
 	verdict := verdictJSON(s.project.Questions(), screen.Verdict)
-	return respond(screenOrTask{Screen: &screenBody{screen.Subject, verdict, imagesJSON(screen.Images), screen.Leases}}, err)
+	return respond(screenOrTask{Screen: &screenBody{screen.Subject, verdict, imagesJSON(screen.Images, s.hintedImageJSON), screen.Leases}}, err)
 }

@@ -14,17 +14,19 @@ import (
 
 func (s *Server) imageRoutes() {
 	route(s, annotator, "GET /images/{id}/{size}", "Get an image, upright and without metadata", s.getImage, produces("image/*"))
+	route(s, annotator, "GET /images/{id}/area", "Get a thumbnail of a part of an image", s.getArea, produces("image/*"))
 }
 
 // imageBody is an image as the API describes it.
 type imageBody struct {
-	ID         question.ImageID `json:"id"`
-	FileName   string           `json:"file_name" doc:"Relative to the image folder, with forward slashes."`
-	Width      int              `json:"width" doc:"Of the upright, full-size image, in whose pixels landmarks are given."`
-	Height     int              `json:"height"`
-	URL        string           `json:"url" doc:"The path of the image at screen size."`
-	CapturedAt time.Time        `json:"captured_at,omitzero" doc:"By the camera's clock."`
-	Box        *boxBody         `json:"box,omitempty" doc:"Given if the image is a box in a larger picture."`
+	ID          question.ImageID `json:"id"`
+	FileName    string           `json:"file_name" doc:"Relative to the image folder, with forward slashes."`
+	Width       int              `json:"width" doc:"Of the upright, full-size image, in whose pixels landmarks are given."`
+	Height      int              `json:"height"`
+	URL         string           `json:"url" doc:"The path of the image at screen size."`
+	CapturedAt  time.Time        `json:"captured_at,omitzero" doc:"By the camera's clock."`
+	Box         *boxBody         `json:"box,omitempty" doc:"Given if the image is a box in a larger picture."`
+	NovelRegion *regionBody      `json:"novel_region,omitempty" doc:"Where a fixed camera's frame differs most from its background. Given in tasks that are not blind, on screens and in events."`
 	VideoPlace
 }
 

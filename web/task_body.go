@@ -43,6 +43,9 @@ func (s *Server) taskJSON(task *project.Task) *taskBody {
 		Lease: task.Lease, Image: imageJSON(task.Image), Blind: task.Blind, Saved: questions.FormatAnswers(task.Saved.Answers),
 		Suggestion: map[string]any{}, Certainty: map[string]certainty{},
 	}
+	if !task.Blind {
+		body.Image = s.hintedImageJSON(task.Image)
+	}
 	for _, answer := range task.Saved.Answers {
 		if q := questions.ByID(answer.Question); q != nil && !q.Whole(answer) {
 			body.Unfinished = append(body.Unfinished, q.Name)

@@ -3,6 +3,7 @@ package catalog
 import (
 	"context"
 	"fmt"
+	"image"
 	"net/http"
 
 	"labeler/internal/imagefile"
@@ -27,6 +28,19 @@ func (c *Catalog) Render(ctx context.Context, id question.ImageID, size Size) (d
 		return nil, "", err
 	}
 	return c.renderPart(ctx, item, size)
+}
+
+// RenderArea returns a thumbnail of an area of an item.
+func (c *Catalog) RenderArea(ctx context.Context, id question.ImageID, area image.Rectangle) (data []byte, contentType string, err error) {
+	item, err := c.stored(id)
+	if err != nil {
+		return nil, "", err
+	}
+	if area.Empty() || !area.In(image.Rect(0, 0, item.Width, item.Height)) {
+		return nil, "", question.Invalidf("area", "must lie within the image's %d by %d pixels", item.Width, item.Height)
+	}
+	item.Box = area.Add(item.Box.Min)
+	return c.renderPart(ctx, item, Thumbnail)
 }
 
 // renderPart renders item.Part, which need not be the part that has item's id.

@@ -4,19 +4,16 @@ import (
 	"iter"
 	"math"
 	"slices"
-	"time"
 
 	"labeler/internal/question"
 	"labeler/internal/simd"
 )
 
 const (
-	// burstGap is the longest pause between two frames of a burst.
-	burstGap = 5 * time.Second
 	// burstLikeness is the least cosine between frames of a burst that have no capture time.
 	burstLikeness = 0.95
-	// burstReach is the most frames that a burst has on either side of an image.
-	burstReach = 50
+	// eventReach is the most frames of an event that are listed on either side of an image.
+	eventReach = 100
 	// copiesPassed bounds, for each neighbour asked for, the search through a folder full of copies.
 	copiesPassed = 10
 )
@@ -72,25 +69,41 @@ func (c *Catalog) neighbouringFrames(item question.Image, n int) []question.Imag
 	return frames[max(at-n, 0):min(at+1+n, len(frames))]
 }
 
-// Burst returns the run of neighbours, the image among them, that were taken moments apart
-// or, if their files do not say when, that look nearly the same as it.
-func (c *Catalog) Burst(id question.ImageID) []question.Image {
-	frames, pool := c.Neighbours(id, burstReach), c.Features()
-	if frames == nil {
+// EventAround returns the items of an item's event that lie nearest to it, in order, with the item among them.
+// For a photo without a capture time, those are the run of its neighbours that look nearly the same.
+func (c *Catalog) EventAround(id question.ImageID) []question.Image {
+	item, err := c.stored(id)
+	if err != nil {
 		return nil
 	}
-	continues := func(from, to question.Image) bool {
-		if from.CapturedAt.IsZero() || to.CapturedAt.IsZero() {
-			return pool.cosine(id, to.ID) >= burstLikeness
-		}
-		return to.CapturedAt.Sub(from.CapturedAt).Abs() <= burstGap
+	if item.Source == id && item.CapturedAt.IsZero() {
+		return c.lookalikes(id)
+	}
+	ids := c.Fields().EventItems(id)
+	at := slices.Index(ids, id)
+	if at < 0 {
+		return []question.Image{item}
+	}
+	var items []question.Image
+	for _, other := range ids[max(at-eventReach, 0):min(at+1+eventReach, len(ids))] {
+		image, _ := c.Image(other)
+		items = append(items, image)
+	}
+	return items
+}
+
+func (c *Catalog) lookalikes(id question.ImageID) []question.Image {
+	frames := c.Neighbours(id, eventReach)
+	pool := c.Features()
+	alike := func(frame question.Image) bool {
+		return frame.CapturedAt.IsZero() && pool.cosine(id, frame.ID) >= burstLikeness
 	}
 	first := slices.IndexFunc(frames, func(img question.Image) bool { return img.ID == id })
 	last := first
-	for first > 0 && continues(frames[first], frames[first-1]) {
+	for first > 0 && alike(frames[first-1]) {
 		first--
 	}
-	for last+1 < len(frames) && continues(frames[last], frames[last+1]) {
+	for last+1 < len(frames) && alike(frames[last+1]) {
 		last++
 	}
 	return frames[first : last+1]

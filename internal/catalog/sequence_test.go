@@ -16,10 +16,10 @@ import (
 	"labeler/internal/question"
 )
 
-func TestNeighboursAndBursts(t *testing.T) {
+func TestNeighboursAndEvents(t *testing.T) {
 	p := newProject(t)
 	// The camera's counter wraps round, so only the times give the order.
-	for i, second := range map[int]int{9998: 0, 9999: 60, 1: 61, 2: 61, 3: 65, 4: 300} {
+	for i, second := range map[int]int{9998: 0, 9999: 70, 1: 71, 2: 71, 3: 120, 4: 300} {
 		p.write(fmt.Sprintf("trap/%d.jpg", i), imagetest.WithExif(photo(i), 1, noon.Add(time.Duration(second)*time.Second)))
 	}
 	frames := []string{"f8.jpg", "f9.jpg", "f10.jpg", "f11.jpg", "f100.jpg"}
@@ -33,11 +33,11 @@ func TestNeighboursAndBursts(t *testing.T) {
 	c := p.synced()
 	for want, got := range map[string][]question.Image{
 		"trap/9998.jpg trap/9999.jpg trap/1.jpg trap/2.jpg trap/3.jpg": c.Neighbours(ids(c)["trap/1.jpg"], 2),
-		"trap/9999.jpg trap/1.jpg trap/2.jpg trap/3.jpg":               c.Burst(ids(c)["trap/2.jpg"]),
-		"trap/4.jpg":               c.Burst(ids(c)["trap/4.jpg"]),
+		"trap/9999.jpg trap/1.jpg trap/2.jpg trap/3.jpg":               c.EventAround(ids(c)["trap/2.jpg"]),
+		"trap/4.jpg":               c.EventAround(ids(c)["trap/4.jpg"]),
 		"f10.jpg f11.jpg f100.jpg": c.Neighbours(ids(c)["f11.jpg"], 1),
-		"f9.jpg f10.jpg f11.jpg":   c.Burst(ids(c)["f10.jpg"]),
-		"":                         c.Burst(999),
+		"f9.jpg f10.jpg f11.jpg":   c.EventAround(ids(c)["f10.jpg"]),
+		"":                         c.EventAround(999),
 	} {
 		var paths []string
 		for _, img := range got {

@@ -102,7 +102,7 @@ func TestLabellingTogetherLeavesOutAuditImages(t *testing.T) {
 	var edits []Edit
 	for id := range question.ImageID(40) {
 		edits = append(edits, Edit{id + 1, question.Verdict{Unnameable: true}})
-		if slices.ContainsFunc(f.Burst(1, id+1), func(frame question.Image) bool { return slices.Contains(reserved, frame.ID) }) {
+		if slices.ContainsFunc(slices.Concat(f.EventFrames(1, id+1)), func(frame question.Image) bool { return slices.Contains(reserved, frame.ID) }) {
 			t.Errorf("the burst of image %d has an audit image", id+1)
 		}
 	}

@@ -6,17 +6,22 @@ import (
 	"labeler/internal/question"
 )
 
-// Burst returns the other frames of an image's burst that the person may give the same label:
-// not the audit images, nor those that are labelled or with someone else. An audit image has none.
-func (s *labelStore) Burst(person question.PersonID, id question.ImageID) []question.Image {
-	image, _ := s.images.Image(id)
-	frames := s.images.Burst(id)
+// EventFrames returns the frames of an image's event, before it and after it, that the person may label with it: the
+// nearest that fit a screen, but no audit image, and none that is labelled or with someone else. An audit image has none.
+func (s *labelStore) EventFrames(person question.PersonID, id question.ImageID) (before, after []question.Image) {
+	frames := s.images.EventAround(id)
+	at := slices.IndexFunc(frames, func(frame question.Image) bool { return frame.ID == id })
 	s.mu.RLock()
 	defer s.mu.RUnlock()
-	if s.reserved(image) {
-		return nil
+	if at < 0 || s.reserved(frames[at]) {
+		return nil, nil
 	}
-	return slices.DeleteFunc(frames, func(frame question.Image) bool { return frame.ID == id || !s.joinsBurst(person, frame) })
+	taken := func(frame question.Image) bool { return !s.joinsBurst(person, frame) }
+	before = slices.DeleteFunc(frames[:at], taken)
+	after = slices.DeleteFunc(frames[at+1:], taken)
+	const room = ScreenSize - 1
+	earlier := min(len(before), max(room/2, room-len(after)))
+	return before[len(before)-earlier:], after[:min(len(after), room-earlier)]
 }
 
 // joinsBurst needs the state's lock.

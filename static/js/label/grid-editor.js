@@ -26,6 +26,8 @@ export class GridEditor {
   #classCount = 0;
   #className = "";
   #enlarged = false;
+  /** @type {Commands} */
+  #commands;
   tool = undefined;
 
   /**
@@ -36,17 +38,22 @@ export class GridEditor {
     this.source = source;
     this.edited = edited;
     this.tiles = new Tiles(
+      find("#tiles"),
       () => this.#showCursor(),
       (index) => this.#preview(index),
     );
-    /** @type {Commands} */
-    this.commands = {
+    this.#commands = {
       unnameable: () => this.#give({ unnameable: true }),
       cantTell: () => this.#give(this.#verdict(null)),
       leaveOut: () => this.#give(null),
       zoomIn: () => (this.#enlarged ? source.viewer.zoomBy(2) : this.#enlarge(true)),
       zoomOut: () => (source.viewer.zoom > 1 ? source.viewer.zoomBy(1 / source.viewer.zoom) : this.#enlarge(false)),
     };
+  }
+
+  /** @returns {Commands} */
+  get commands() {
+    return this.#enlarged ? this.#commands : { ...this.#commands, lookHere: () => this.#enlarge(true) };
   }
 
   /** @param {Work} work */
@@ -62,7 +69,7 @@ export class GridEditor {
     // An image that failed to load has not been seen.
     this.draft = draft?.slice() ?? pictures.map((picture) => (picture.naturalWidth ? agreed : null));
     this.#enlarged = false;
-    this.tiles.show(pictures);
+    this.tiles.show(images, pictures);
     this.#enlarge(false);
     find("#screen-class").textContent = this.#className;
     const classes = classesIn(agreed.answers?.[question.name]);

@@ -7,7 +7,7 @@ import { thumbnail } from "./examples.js";
 import { imagesOf } from "./outbox.js";
 import { saysNothing } from "./own-answers.js";
 import { retryMilliseconds, sleep } from "./timing.js";
-import { describe, screenVerdict } from "./words.js";
+import { commonest, describe, screenVerdict } from "./words.js";
 
 /** @import {Outbox} from "./outbox.js" */
 /** @import {Entry, Image} from "./types.js" */
@@ -160,7 +160,7 @@ export class History {
   #button(entry) {
     const { labels, screen } = entry;
     const verdicts = labels.map((label) => label.verdict);
-    const verdict = screen ? screenVerdict(screen, verdicts) : verdicts[0];
+    const verdict = screen ? screenVerdict(screen, verdicts) : commonest(verdicts);
     const given = labels.filter((label) => !saysNothing(label.verdict)).length;
     const words = (labels.length > 1 ? `${given} × ` : "") + describe(this.workspace.questions, verdict ?? {});
     const button =

@@ -4,6 +4,7 @@ import { find } from "../dom.js";
 import { playClips } from "./clip.js";
 import { handleGestures } from "./gestures.js";
 import { listen } from "./keys.js";
+import { pointOutRegions } from "./look-here.js";
 import { offerScreens } from "./screen-chooser.js";
 import { Session } from "./session.js";
 import { Source } from "./source.js";
@@ -41,12 +42,13 @@ const source = new Source(workspace, viewer);
 const session = new Session(source);
 const view = viewCommands(viewer, () => session.editor?.tool?.anchor);
 const clip = playClips(viewer);
+const regions = pointOutRegions(viewer);
 const mode = () => location.assign(gridMode ? "/label" : "/grid");
 
 watchOutbox(session.outbox);
 handleGestures(viewer, () => session.editor?.tool);
 listen(
-  () => ({ ...view, ...clip, mode, ...session.commands }),
+  () => ({ ...view, ...clip, ...regions, mode, ...session.commands }),
   (key, event) => Boolean(session.editor?.press(key, event)),
   () => session.editor?.focus(),
 );

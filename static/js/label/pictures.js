@@ -46,5 +46,6 @@ export function loadPicture(image) {
   cache.set(image.id, picture);
   picture.catch(() => cache.delete(image.id));
   for (const id of [...cache.keys()].slice(0, -cacheSize)) cache.delete(id);
-  return picture;
+  // Whether an image comes with its novel region depends on why it is shown.
+  return picture.then((loaded) => Object.assign(loaded, { image }));
 }

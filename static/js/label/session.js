@@ -3,6 +3,7 @@
 import { find, report, toast } from "../dom.js";
 import { Deck } from "./deck.js";
 import { Drafts } from "./drafts.js";
+import { eventDraft } from "./event-screen.js";
 import { GridEditor } from "./grid-editor.js";
 import { takeOver } from "./hand-over.js";
 import { History } from "./history.js";
@@ -23,9 +24,9 @@ const glanceMilliseconds = 200;
  * @param {Label[]} labels
  * @returns {Entry["kind"]}
  */
-function kindOf({ kind, screen, leases }, labels) {
+function kindOf({ images, kind, screen, leases }, labels) {
   if (screen) return "grid";
-  if (labels.length > 1 && leases.length) return "burst";
+  if (leases.length && labels.some(({ image }) => image !== images[0])) return "burst";
   return kind ?? (leases.length ? "label" : "correction");
 }
 
@@ -48,7 +49,12 @@ export class Session {
     this.outbox = new Outbox(workspace);
     this.history = new History(workspace, this.outbox, (entry) => this.#inTurn(() => this.#revisit(entry)));
     this.deck = new Deck(`labeler:${workspace.owner}:${location.pathname}`, this.outbox, source, () => this.present());
-    this.single = new SingleEditor(source, { edited: () => this.#keepDraft(), save: (verdict) => this.#save(verdict) });
+    this.single = new SingleEditor(source, {
+      edited: () => this.#keepDraft(),
+      save: (verdict) => this.#save(verdict),
+      skip: () => this.#skip(),
+      answered: (image) => !saysNothing(this.history.saved(image)?.verdict),
+    });
     this.grid = new GridEditor(source, () => this.#keepDraft());
     this.outbox.addEventListener("change", () => this.present());
     // An event's own time is right even if a busy page handles it late.
@@ -133,7 +139,7 @@ export class Session {
     if (!this.#seen()) return void (verdict && this.#reopen());
     const given = this.editor?.labels(verdict);
     if (!given) return;
-    const labels = work.screen ? this.#withWithdrawals(work, given) : this.#ownParts(work, given);
+    const labels = this.#withWithdrawals(work, work.screen ? given : this.#ownParts(work, given));
     const { images, leases, screen } = work;
     const unchanged = (/** @type {Label} */ label) =>
       work.kind === undefined && same(this.history.saved(label.image)?.verdict, label.verdict);
@@ -145,10 +151,12 @@ export class Session {
 
   /**
    * @param {Work} work
-   * @param {Label[]} labels for the image on show, and then for the rest of its burst
+   * @param {Label[]} labels for the leased image and the rest of its event
    */
-  #ownParts({ saved = {}, unfinished = [], kind }, [label, ...rest]) {
-    if (!label) return [];
+  #ownParts({ images, saved = {}, unfinished = [], kind }, labels) {
+    const label = labels.find(({ image }) => image === images[0]);
+    const rest = labels.filter((other) => other !== label);
+    if (!label) return rest;
     // Where only one thing is asked, to save it unchanged is to confirm it.
     const confirms = kind === "settle" && Object.keys(label.verdict.answers ?? {}).length === 1;
     const finished = Object.entries(saved).filter(([name]) => !unfinished.includes(name));
@@ -157,18 +165,19 @@ export class Session {
   }
 
   /**
-   * Skipping an image of a reopened screen takes back the answer that it was given.
+   * Skipping an image of a reopened screen or event takes back the answers that it was given.
    * @param {Work} work
    * @param {Label[]} labels
    * @returns {Label[]}
    */
   #withWithdrawals({ images, leases, screen }, labels) {
-    const name = this.source.workspace.question(screen?.question)?.name;
-    if (leases.length || !name) return labels;
+    if (leases.length || (!screen && images.length === 1)) return labels;
+    const asked = this.source.workspace.questions.filter(({ id }) => !screen || id === screen.question);
+    const withdraw = asked.map(({ name }) => name);
     return images.flatMap((image) => {
       const label = labels.find((other) => other.image === image);
       if (label) return [label];
-      return this.history.saved(image) ? [{ image, verdict: { withdraw: [name] } }] : [];
+      return this.history.saved(image) ? [{ image, verdict: { withdraw } }] : [];
     });
   }
 
@@ -214,9 +223,11 @@ export class Session {
     const images = entry.labels.map(({ image }) => image);
     const { screen } = entry;
     const labels = entry.labels.map((label) => this.history.saved(label.image) ?? label);
-    const draft = labels.map((label) =>
-      screen ? (saysNothing(label.verdict) ? null : label.verdict) : asShown(label),
-    );
+    const verdicts = labels.map((label) => {
+      const verdict = screen ? label.verdict : asShown(label);
+      return saysNothing(verdict) && (screen || labels.length > 1) ? null : verdict;
+    });
+    const draft = screen || labels.length === 1 ? verdicts : eventDraft(this.source.workspace.questions, verdicts);
     const kind = entry.kind === "settle" ? entry.kind : undefined;
     await this.#detour({
       images,

@@ -2,7 +2,8 @@
 
 /** @typedef {{x: number, y: number}} Position */
 /** @typedef {{left: number, top: number, width: number, height: number, whole_width: number, whole_height: number, whole_url: string}} Box */
-/** @typedef {{id: number, file_name: string, width: number, height: number, box?: Box, video?: number, frame?: number, clip_url?: string}} Image */
+/** @typedef {{left: number, top: number, width: number, height: number, close_up_url?: string}} Region */
+/** @typedef {{id: number, file_name: string, width: number, height: number, box?: Box, novel_region?: Region, video?: number, frame?: number, clip_url?: string}} Image */
 /** @typedef {import("../questions.js").Class} Class */
 /** @typedef {import("../questions.js").Question} Question */
 
@@ -27,9 +28,10 @@
 /**
  * One image to label, or a grid screen.
  * @typedef {object} Work
- * @property {Image[]} images several for a grid screen, or for a burst that is being corrected
+ * @property {Image[]} images several for a grid screen, or for an event that is being corrected
  * @property {string[]} leases one for each image, or none if they were labelled before
- * @property {(Verdict | null)[]} [draft] the answers so far, one for each image; null leaves an image out
+ * @property {(Verdict | null)[]} [draft] the answers so far, one for each image; null leaves an image out.
+ *   For an event, the answer for the whole of it comes first, and an empty verdict stands for that one.
  * @property {string} [note] why the person is seeing it again
  * @property {Entry["kind"]} [kind] of the action that saves it, if that is not the usual one
  * @property {Suggestion} [suggestion]
@@ -52,7 +54,7 @@
  * @property {string} [refusal] why the server would not store it
  */
 
-/** @typedef {{before: Image[], after: Image[], burst: Image[]}} Sequence */
+/** @typedef {{before: Image[], after: Image[], burst: Image[], burst_before: number}} Sequence */
 /** @typedef {{image: Image, class?: number, value?: number}} Example */
 
 /**

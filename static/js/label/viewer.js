@@ -12,6 +12,9 @@ import { drawSurroundings, fitBox, fitWhole, loadSurroundings } from "./surround
 const maxScale = 40;
 /** Zoomed in this far, pixels are drawn as squares and not smoothed. */
 const crispScale = 3;
+/** Zooming to an area stops at this scale, but enlarges at least leastCloseUp times. */
+const closeUpScale = 6;
+const leastCloseUp = 1.5;
 
 /** Sends "change" whenever what is shown, or where, has changed. */
 export class Viewer extends EventTarget {
@@ -139,6 +142,17 @@ export class Viewer extends EventTarget {
   reveal(position) {
     const { x, y } = this.toScreen(position);
     if (x < 0 || y < 0 || x > this.width || y > this.height) this.panBy(this.width / 2 - x, this.height / 2 - y);
+  }
+
+  /**
+   * Zooms in on an area, and leaves as much again around it.
+   * @param {import("./types.js").Region} area
+   */
+  zoomTo({ left, top, width, height }) {
+    const scale = Math.min(this.width / width, this.height / height) / 2;
+    this.zoomBy(Math.max(Math.min(scale, closeUpScale) / this.scale, leastCloseUp / this.zoom));
+    this.centre = { x: left + width / 2, y: top + height / 2 };
+    this.#draw();
   }
 
   /** Fetches the full-size image, if it is not yet on its way. */

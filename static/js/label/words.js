@@ -37,7 +37,14 @@ export function classesIn(answer) {
  * @returns {Verdict}
  */
 export function screenVerdict(screen, verdicts) {
-  if (screen.verdict) return screen.verdict;
+  return screen.verdict ?? commonest(verdicts);
+}
+
+/**
+ * @param {(Verdict | null)[]} verdicts
+ * @returns {Verdict}
+ */
+export function commonest(verdicts) {
   const given = verdicts.filter((verdict) => verdict?.unnameable || Object.keys(verdict?.answers ?? {}).length);
   const texts = given.map((verdict) => JSON.stringify(verdict));
   const votes = texts.map((text) => texts.filter((other) => other === text).length);
