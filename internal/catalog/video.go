@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"labeler/internal/features"
+	"labeler/internal/foreground"
 	"labeler/internal/imagefile"
 	"labeler/internal/question"
 	"labeler/internal/video"
@@ -162,5 +163,5 @@ func (f videoFile) pixels(ctx context.Context, header *video.Header, part questi
 	if err != nil {
 		return nil, err
 	}
-	return glimpses[video.Liveliest(glimpses)], nil
+	return foreground.Liveliest(ctx, glimpses)
 }

@@ -127,11 +127,15 @@ var around = []image.Point{{-1, -1}, {0, -1}, {1, -1}, {-1, 0}, {0, 0}, {1, 0}, 
 // pixelNovelty is in units of what is to be expected, of each cell and in this frame's light.
 func (b *background) pixelNovelty(path string, frame grid) noveltyMap {
 	values := b.pixels.novelty(frame, b.place(path, b.pixels), rankAmong(b.pixels))
-	typical := median(values)
-	for cell := range values {
-		values[cell] /= b.unrest[cell] + typical + leastUnrest
-	}
+	scaleByUnrest(values, b.unrest)
 	return noveltyMap{frame.size, values}
+}
+
+func scaleByUnrest(novelty, unrest []float32) {
+	typical := median(novelty)
+	for cell := range novelty {
+		novelty[cell] /= unrest[cell] + typical + leastUnrest
+	}
 }
 
 // bytes is about the memory that the background takes.
