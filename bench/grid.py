@@ -1,15 +1,17 @@
-"""Label a whole set in grid mode, as a person who spots every wrong image would, and count the actions.
+"""Label a whole set in grid mode, as a careful person would, and count the actions.
 
     python bench/grid.py ./labeler grocery/labels.csv product --features grocery-features
 
 A single label or a confirmed screen is one action, and a correction two. Like the page, the
 script always holds the next screen already, so the model is one screen behind. With --events it
-has Event on, so each single image comes with the other frames of its event.
+has Event on, so each single image comes with the other frames of its event. With --overlook it
+leaves a share of the wrong images as they are, and the model learns those wrong labels.
 """
 
 import argparse
 import csv
 import io
+import random
 import tempfile
 import time
 from collections import Counter
@@ -22,25 +24,27 @@ Json = dict[str, Any]
 
 
 class Rater:
-    """Gives the true label to all that it is shown."""
+    """Gives the true label to all that it is shown, but for the wrong images on screens that it overlooks."""
 
-    def __init__(self, client: Client, truth: dict[str, str], events: bool) -> None:
+    def __init__(self, client: Client, truth: dict[str, str], events: bool, overlook: float) -> None:
         self.client = client
         self.truth = truth
         self.events = events
+        self.overlook = overlook
+        self.random = random.Random(1)
         self.question = client.call("GET", "/api/v1/questions")["questions"][0]
         self.took: Counter[str] = Counter()
 
-    def verdict(self, image: Json) -> Json:
-        name = self.truth[image["file_name"]]
+    def verdict(self, name: str) -> Json:
         return {"unnameable": True} if name == "unnameable" else {"answers": {self.question["name"]: name}}
 
     def store(self, images: list[Json], shown: str, **action: str) -> None:
         """Store a screen or an event, correcting the images that are not of the class shown."""
         assert len(images) <= 48
-        labels = [{"image": image["id"], **self.verdict(image)} for image in images]
+        names = [shown if self.random.random() < self.overlook else self.truth[image["file_name"]] for image in images]
+        labels = [{"image": image["id"], **self.verdict(name)} for image, name in zip(images, names, strict=True)]
         self.client.call("POST", "/api/v1/actions", {"labels": labels, **action})
-        self.took["corrections"] += sum(self.truth[image["file_name"]] != shown for image in images)
+        self.took["corrections"] += sum(name != shown for name in names)
 
     def answer(self, work: Json) -> list[Json]:
         """Label a screen, an event or a single image, and return the images."""
@@ -58,7 +62,7 @@ class Rater:
             self.store(frames, commonest, kind="burst", lease=task["lease"])
             self.took["events"] += 1
         else:
-            label = {"lease": task["lease"], "next": False, **self.verdict(task["image"])}
+            label = {"lease": task["lease"], "next": False, **self.verdict(self.truth[task["image"]["file_name"]])}
             self.client.call("POST", "/api/v1/labels", label)
             self.took["audits" if task.get("blind") else "single labels"] += 1
         return frames
@@ -93,6 +97,7 @@ def main() -> None:
     parser.add_argument("--features", type=Path, help="in place of the encoder")
     parser.add_argument("--pause", type=float, default=0, help="seconds before each answer")
     parser.add_argument("--events", action="store_true", help="label whole events in place of single images")
+    parser.add_argument("--overlook", type=float, default=0, help="the share of wrong images that go uncorrected")
     args = parser.parse_args()
     with args.labels.open(newline="") as file:
         truth = {row["file_name"]: row[args.column] for row in csv.DictReader(file)}
@@ -110,7 +115,7 @@ def main() -> None:
         with running([project.binary, "serve", photos, *flags], project.port) as server:
             client = project.client("admin", "--admin")
             wait_for_folder(client, server)
-            rater = Rater(client, truth, args.events)
+            rater = Rater(client, truth, args.events, args.overlook)
             label_all(rater, args.pause)
         rows = csv.DictReader(io.StringIO(project.run("export")))
         right = sum((row[args.column] or "unnameable") == truth[row["file_name"]] for row in rows)

@@ -73,9 +73,9 @@ func testLookHere(t *testing.T, open opener) {
 	}
 	p.Inspect("look-here")
 	width := evaluate[int](p.browser, outline+".offsetWidth")
-	p.Press("$")
+	p.Press(`\`)
 	p.Wait(fmt.Sprintf("(o => o.offsetWidth > %d && o.offsetLeft > 0 && o.offsetLeft < o.parentNode.offsetWidth)(%s)", 2*width, outline))
-	p.Press("$")
+	p.Press(`\`)
 	p.Wait(fmt.Sprintf("%s.offsetWidth === %d", outline, width))
 	p.Press("|")
 	p.Wait(outline + ".hidden")

@@ -29,7 +29,7 @@ const commandKeys = {
   zoomIn: ["+", "="],
   zoomOut: ["-"],
   actualSize: ["%"],
-  lookHere: ["$"],
+  lookHere: ["\\"],
   hideRegions: ["|"],
   panLeft: ["Alt+ArrowLeft"],
   panRight: ["Alt+ArrowRight"],
