@@ -49,7 +49,8 @@ func discovering(l *ledger.Ledger, q *question.Question) bool {
 }
 
 // needsTeaching reports whether the latest screens call for more single labels than have come.
-func needsTeaching(l *ledger.Ledger, q *question.Question) bool {
+// An action that labelled an event counts as a single label, since it answered an image that the model chose.
+func needsTeaching(l *ledger.Ledger, q *question.Question, events []question.ActionID) bool {
 	owed := 0
 	log := l.Log()
 	for range teachingWindow {
@@ -61,7 +62,7 @@ func needsTeaching(l *ledger.Ledger, q *question.Question) bool {
 		if labels[0].Undoes != 0 || l.Undone(labels[0].ID) {
 			continue
 		}
-		if len(labels) > 1 && len(labels) <= ScreenSize {
+		if len(labels) > 1 && len(labels) <= ScreenSize && !slices.Contains(events, labels[0].Action) {
 			_, agreeing := commonest(question.Questions{*q}, labels)
 			owed += min(singlesPerScreen+len(labels)-agreeing, maxSinglesPerScreen)
 		} else if labels[0].Purpose == question.Training {

@@ -25,7 +25,7 @@ func (m screenMaker) leaseScreen(only question.ClassID) *Screen {
 	q := m.question
 	m.mu.Lock()
 	m.queue.ThinReserve()
-	untaught := only == 0 && m.among.PassesAll() && (discovering(m.ledger, q) || needsTeaching(m.ledger, q))
+	untaught := only == 0 && m.among.PassesAll() && (discovering(m.ledger, q) || needsTeaching(m.ledger, q, m.latestEvents))
 	m.mu.Unlock()
 	if untaught {
 		return nil

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"labeler/internal/fields"
+	"labeler/internal/ledger"
 	"labeler/internal/question"
 )
 
@@ -110,6 +111,25 @@ func TestLabellingTogetherLeavesOutAuditImages(t *testing.T) {
 	must(t, err)
 	if labelled := f.Status().Labelled; len(reserved) == 0 || labelled != 40-len(reserved) {
 		t.Errorf("%d of 40 were labelled, with %d reserved", labelled, len(reserved))
+	}
+}
+
+func TestAnEventTeachesAsASingleLabelDoes(t *testing.T) {
+	f := newStageFixture(t, 60)
+	var edits []Edit
+	for id := range question.ImageID(60) {
+		if !f.Reserved(id + 1) {
+			edits = append(edits, Edit{id + 1, question.Verdict{Answers: question.Answers{{Question: stage, Class: 1}}}})
+		}
+	}
+	for i, kind := range []question.ActionKind{question.ByGrid, question.ByBurst} {
+		_, err := f.Label(t.Context(), 1, "", edits[5*i:5*i+5], kind)
+		must(t, err)
+		f.ReadLedger(func(l *ledger.Ledger) {
+			if owed := needsTeaching(l, l.Questions().ByID(stage), f.latestEvents); owed != (kind == question.ByGrid) {
+				t.Errorf("after a %s, single labels are owed: %v", kind, owed)
+			}
+		})
 	}
 }
 

@@ -71,6 +71,9 @@ func (s *labelStore) Store(ctx context.Context, r Request) (question.ActionID, e
 	if err == nil {
 		s.endLeases(r)
 		s.noteAnswers(r)
+		if r.Kind == question.ByBurst {
+			s.noteEvent(id)
+		}
 	}
 	return id, err
 }

@@ -23,6 +23,8 @@ type state struct {
 	// missing lists the images that are not on offer.
 	missing  []question.ImageID
 	sampling Sampling
+	// latestEvents are the latest actions that labelled an event, which the ledger cannot tell from screens.
+	latestEvents []question.ActionID
 	// extraAudits are the rows of the audits that narrow an estimate.
 	extraAudits []int
 	closed      closedRows

@@ -24,6 +24,12 @@ func (s *labelStore) EventFrames(person question.PersonID, id question.ImageID) 
 	return before[len(before)-earlier:], after[:min(len(after), room-earlier)]
 }
 
+func (s *labelStore) noteEvent(action question.ActionID) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.latestEvents = append(s.latestEvents[max(0, len(s.latestEvents)-teachingWindow):], action)
+}
+
 // joinsBurst needs the state's lock.
 func (s *labelStore) joinsBurst(person question.PersonID, frame question.Image) bool {
 	holder := s.desk.holder(frame.ID)
