@@ -113,6 +113,7 @@ func NewExport(ctx context.Context, d *db.DB, images Images, options ExportOptio
 		Entries:     x.each,
 		ReadImage:   x.readImage,
 	}
+	x.content.OmitsQuestions = len(questions) < len(l.Questions())
 	if options.Format.NamesVideos() {
 		x.content.Videos = labelfile.VideosIn(images)
 	}

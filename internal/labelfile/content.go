@@ -13,6 +13,8 @@ import (
 type Content struct {
 	// Questions are those that Format.Choose returned.
 	Questions question.Questions
+	// OmitsQuestions says that the project has others.
+	OmitsQuestions bool
 	// Predictions says that entries may hold a model's answers.
 	Predictions bool
 	// Split says that each entry has a Part.

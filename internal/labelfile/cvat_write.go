@@ -67,7 +67,7 @@ func writeCVAT(c *Content, w io.Writer) error {
 
 // namesQuestions reports whether a class alone would not say which question it answers.
 func namesQuestions(c *Content) bool {
-	return len(slices.DeleteFunc(slices.Clone(c.Questions), func(q question.Question) bool { return !q.Traits().HasClasses })) > 1
+	return c.OmitsQuestions || len(slices.DeleteFunc(slices.Clone(c.Questions), func(q question.Question) bool { return !q.Traits().HasClasses })) > 1
 }
 
 func cvatLabels(c *Content) (labels []cvatLabel) {
