@@ -8,9 +8,12 @@ import (
 	"labeler/internal/question"
 )
 
+// holdsAccepted is false with a precision, which promises something of every class that is the model's.
+func (x *Export) holdsAccepted() bool { return x.Format.Predictions && x.Precision == 0 }
+
 // accepted returns an image's accepted guesses, as far as the export holds them. They stay marked as the model's.
 func (x *Export) accepted(id question.ImageID) (prediction question.Prediction) {
-	if !x.Format.Predictions {
+	if !x.holdsAccepted() {
 		return prediction
 	}
 	verdict := x.ledger.Marks(id).Accepted
@@ -43,7 +46,7 @@ func (x *Export) withAccepted(id question.ImageID, now question.Prediction) ques
 
 // acceptedColumn tells the guesses that someone accepted from the others.
 func (x *Export) acceptedColumn() []extraColumn {
-	if !x.Format.Predictions || x.ledger.Counts().Accepted == 0 {
+	if !x.holdsAccepted() || x.ledger.Counts().Accepted == 0 {
 		return nil
 	}
 	return []extraColumn{{"accepted", func(e *labelfile.Entry) labelfile.Cell { return labelfile.Flag(x.hasAccepted(e.Image.ID)) }}}
@@ -52,5 +55,7 @@ func (x *Export) acceptedColumn() []extraColumn {
 func (x *Export) noteAccepted() {
 	if images := x.ledger.Counts().Accepted; images > 0 && !x.Format.Predictions {
 		x.Notes.Addf("The accepted guesses for %s are left out, since %s cannot tell them from people's answers.", phrase.Count(images, "image"), x.Format.Name)
+	} else if images > 0 && x.Precision != 0 {
+		x.Notes.Addf("Guesses were accepted for %s. The precision holds for those too, so they are predicted anew.", phrase.Count(images, "image"))
 	}
 }
