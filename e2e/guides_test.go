@@ -252,7 +252,6 @@ func TestTheGuideToScoring(t *testing.T) {
 		for _, scorer := range slices.Repeat([]*client{s.Client("annotator-1"), s.Client("annotator-2")}, 10) {
 			scorer.answer(5, "length", lengthIn)
 		}
-		s.picture("scoring-team", "/team", showing("How their answers compare"))
 		s.picture("scoring-results", "/results?by=treatment", showing("Narrow this"))
 	})
 

@@ -39,7 +39,7 @@ function preview(path, levels) {
     .filter(Boolean)
     .flatMap((name, level) => (name !== UNNAMED && folders[level] ? [`the ${name} “${folders[level]}”`] : []));
   const meaning = named.length ? `has ${named.join(" and ")}` : "gets nothing from its folders";
-  return `${path} ${meaning}. Results can be split by these. Write ${UNNAMED} for a level that means nothing.`;
+  return `${path} ${meaning}. Results can be split by these names. Part them with /, and write ${UNNAMED} for a level that means nothing.`;
 }
 
 /**
