@@ -187,7 +187,7 @@ func (g *groups) sort() {
 func (s *Study) events(known *catalog.Fields) ([][]int32, error) {
 	all := known.Events()
 	if all.Len() == 0 {
-		return nil, question.Invalidf("per", "there are no events, since no image has a capture time")
+		return nil, question.Invalidf("per", "there are no events, since no image has a capture time; count per image instead")
 	}
 	var events [][]int32
 	listed := make([]bool, len(s.ids))

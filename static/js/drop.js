@@ -5,6 +5,9 @@
  * @param {HTMLInputElement} input gets the dropped files, and then a change event
  */
 export function acceptDrops(area, input) {
+  const announce = () => input.dispatchEvent(new Event("change", { bubbles: true }));
+  // On a slow connection, a file can be chosen before the page's script has arrived.
+  if (input.files?.length) setTimeout(announce);
   area.addEventListener("dragover", (event) => {
     event.preventDefault();
     area.classList.add("over");
@@ -14,6 +17,6 @@ export function acceptDrops(area, input) {
     event.preventDefault();
     area.classList.remove("over");
     input.files = event.dataTransfer?.files ?? null;
-    input.dispatchEvent(new Event("change", { bubbles: true }));
+    announce();
   });
 }

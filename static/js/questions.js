@@ -52,3 +52,11 @@ export function liveClass(question, id) {
 export function classNamed(question, name) {
   return question.classes?.find((known) => known.name === name && !known.merged_into);
 }
+
+/**
+ * @param {string} name a class's
+ * @returns {boolean} whether people give it to a frame with nothing in it
+ */
+export function meansEmpty(name) {
+  return /^(empty|blank|nothing|no animals?|false trigger)$/i.test(name);
+}

@@ -4,6 +4,7 @@ import { call, get, post } from "../api.js";
 import { el } from "../dom.js";
 import { kinds } from "../kinds/kinds.js";
 import { names } from "../kinds/names.js";
+import { meansEmpty } from "../questions.js";
 import { folderLevels } from "./folder-levels.js";
 import { checkbox, field, onSubmit } from "./forms.js";
 
@@ -17,7 +18,6 @@ import { checkbox, field, onSubmit } from "./forms.js";
  * @property {() => {parts: HTMLElement[], save: () => Promise<unknown>}} form
  */
 
-const EMPTY_CLASS = /^(empty|blank|nothing|no animals?)$/i;
 const MOST_ANIMALS = 20;
 const TEAM_SECOND_OPINIONS = 0.2;
 
@@ -78,11 +78,11 @@ function cameraTraps() {
   const save = async () => {
     await levels.save();
     const typed = names(list.value);
-    const empty = typed.find((name) => EMPTY_CLASS.test(name)) ?? "empty";
+    const empty = typed.find(meansEmpty) ?? "empty";
     /** @type {Question} */
     const species = await post("/questions", { name: "species", kind: "classes", classes: [...typed, empty] });
     if (!counted.input.checked) return;
-    const classes = species.classes?.filter(({ name }) => EMPTY_CLASS.test(name)).map(({ id }) => id);
+    const classes = species.classes?.filter(({ name }) => meansEmpty(name)).map(({ id }) => id);
     const only_if = { question: species.id, not: true, classes };
     await post("/questions", { name: "count", kind: "slider", min: 1, max: MOST_ANIMALS, step: 1, only_if });
   };

@@ -3,6 +3,7 @@ import { call, get } from "../api.js";
 import { el, fill, find, report } from "../dom.js";
 import { count, figure, percent } from "../format.js";
 import { galleryLink } from "../gallery/links.js";
+import { meansEmpty } from "../questions.js";
 import { table } from "../table.js";
 import { showComparison } from "./compare.js";
 import { figureOf } from "./figure.js";
@@ -92,13 +93,14 @@ function showNotes(notes, extraAudits) {
 
 /**
  * @param {Row[]} rows
- * @returns {string[]} their answers, the commonest first
+ * @returns {string[]} their answers, the commonest first, but "empty" last: it is seldom what people came for
  */
 function answersOf(rows) {
   /** @type {Map<string, number>} */
   const totals = new Map();
   for (const { answer, estimate } of rows) totals.set(answer, (totals.get(answer) ?? 0) + (estimate?.value ?? 0));
-  return [...totals].sort((a, b) => b[1] - a[1]).map(([answer]) => answer);
+  const answers = [...totals].sort((a, b) => b[1] - a[1]).map(([answer]) => answer);
+  return [...answers.filter((answer) => !meansEmpty(answer)), ...answers.filter(meansEmpty)];
 }
 
 /**
