@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"labeler/internal/labelfile"
+	"labeler/internal/likeness"
 	"labeler/internal/phrase"
 	"labeler/internal/question"
 	"labeler/internal/split"
@@ -97,7 +98,7 @@ func (x *Export) dropFiles(why string, drops func(question.ImageID) bool) {
 	x.note(why, dropped)
 }
 
-func (x *Export) nearDuplicates() ([][]question.ImageID, error) {
+func (x *Export) nearDuplicates() (*likeness.Duplicates, error) {
 	found, err := x.Duplicates(x.ctx)
 	if err != nil {
 		return nil, err
@@ -105,11 +106,11 @@ func (x *Export) nearDuplicates() ([][]question.ImageID, error) {
 	if found.Unsearched > 0 {
 		x.Notes.Addf("Not searched for near-duplicates, for want of features: %s. Their copies may lie on different sides.", phrase.Count(found.Unsearched, "image"))
 	}
-	return found.Groups, nil
+	return found, nil
 }
 
 // deal groups all the project's images, and not only the exported ones, so that new labels change no group.
-func (x *Export) deal(shares split.Shares, by string, copies [][]question.ImageID) (*split.Split, error) {
+func (x *Export) deal(shares split.Shares, by string, copies *likeness.Duplicates) (*split.Split, error) {
 	var last question.ImageID
 	for item := range x.images.Items() {
 		last = item.ID
@@ -124,7 +125,12 @@ func (x *Export) deal(shares split.Shares, by string, copies [][]question.ImageI
 	if isField {
 		values = x.joinByField(d.Groups, field.Name)
 	}
-	for _, ids := range copies {
+	if copies.Runs != nil && by != byImage {
+		for _, link := range copies.Runs() {
+			d.Join(link[0], link[1])
+		}
+	}
+	for _, ids := range copies.Groups {
 		for _, id := range ids {
 			d.Join(ids[0], id)
 		}
@@ -222,7 +228,7 @@ func (x *Export) noteParts(by string) {
 		x.Summary = fmt.Sprintf("Split by %s with seed %d: %s.", by, x.Split.Seed, strings.Join(parts, ", "))
 	}
 	if by == byEvent && x.fields.Events().Len() == 0 {
-		x.Summary += " No image has a capture time, so only near-duplicates are kept together."
+		x.Summary += " No image has a capture time, so only near-duplicates and runs of a fixed camera's numbered files are kept together."
 	}
 }
 

@@ -22,6 +22,9 @@ const mostDecoded = 20_000
 type Duplicates struct {
 	// Groups holds two or more images each, by id. The groups are in the order of their first images.
 	Groups [][]question.ImageID
+	// Runs lists pairs of a fixed camera's frames that have no capture time, and may be of one visit by their file numbers.
+	// It is nil if nothing was searched.
+	Runs func() [][2]question.ImageID
 	// Searched counts the images that had features, and Unsearched those that had none.
 	Searched, Unsearched int
 }
@@ -134,7 +137,9 @@ func (f *Finder) Duplicates(ctx context.Context) (*Duplicates, error) {
 		return nil, err
 	}
 	f.version = version
-	f.found = &Duplicates{Groups: groups, Searched: pool.Len(), Unsearched: version.unsearched}
+	pairs = slices.Clone(slices.DeleteFunc(pairs, func(p pair) bool { return p.share > inBurst }))
+	runs := sync.OnceValue(func() [][2]question.ImageID { return runLinks(pool.Len(), f.describer(pool), pairs) })
+	f.found = &Duplicates{Groups: groups, Runs: runs, Searched: pool.Len(), Unsearched: version.unsearched}
 	return f.found, nil
 }
 

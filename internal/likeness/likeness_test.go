@@ -124,3 +124,16 @@ func TestArrangeKeepsClustersTogether(t *testing.T) {
 		t.Errorf("the order %v runs through the clusters %v", rows, runs)
 	}
 }
+
+func TestRunsStandInForEventsWithoutAClock(t *testing.T) {
+	paths := []string{"a/IMG_0001.JPG", "a/IMG_0019.JPG", "a/IMG_0020.JPG", "a/IMG_0040.JPG", "b/IMG_0002.JPG", "a/IMG_0003.JPG", "a1/x.jpg", "a1/y.jpg"}
+	itemOf := func(row int32) item {
+		id := question.ImageID(row + 1)
+		return item{question.Image{ID: id, Source: id, Path: paths[row]}, row != 5}
+	}
+	pairs := []pair{{a: 1, b: 2, share: 0.2}, {a: 2, b: 3, share: 0.2}, {a: 0, b: 4, share: 0.2}}
+	links := slices.DeleteFunc(runLinks(len(paths), itemOf, pairs), func(link [2]question.ImageID) bool { return link[0] == link[1] })
+	if want := [][2]question.ImageID{{1, 2}, {2, 3}}; !slices.Equal(links, want) {
+		t.Errorf("got %v, want %v", links, want)
+	}
+}

@@ -45,25 +45,37 @@ func (t *Tracker) Duplicates(ctx context.Context, from int, onlyLeaks bool) (Dup
 		return DuplicatePage{Pending: true}, search.err
 	}
 	page := DuplicatePage{Searched: search.found.Searched}
-	listed := 0
+	// A group that has only one image to show, or none, comes last.
+	var groups, hidden [][]question.ImageID
 	for _, ids := range search.found.Groups {
-		var leaked int
-		t.project.ReadLedger(func(l *ledger.Ledger) { leaked = l.LeakedTests(ids) })
+		leaked := t.leakedTests(ids)
 		page.Images += len(ids)
 		page.LeakedTests += leaked
-		if onlyLeaks && leaked == 0 {
-			continue
+		switch {
+		case onlyLeaks && leaked == 0:
+		case len(t.bestFirst(ids)) > 1:
+			groups = append(groups, ids)
+		default:
+			hidden = append(hidden, ids)
 		}
-		if page.Total++; page.Total > from && listed < pageSize {
-			items := t.bestFirst(ids)
-			group := DuplicateGroup{Items: items[:min(len(items), pageSize)], Images: len(ids), Reserved: len(ids) - len(items), Leaks: leaked > 0}
-			t.addPredictions(t.project.Model(), group.Items)
-			page.Groups = append(page.Groups, group)
-			listed += max(1, len(group.Items))
-		}
+	}
+	groups = append(groups, hidden...)
+	page.Total = len(groups)
+	for at, listed := from, 0; at < len(groups) && listed < pageSize; at++ {
+		ids := groups[at]
+		items := t.bestFirst(ids)
+		group := DuplicateGroup{Items: items[:min(len(items), pageSize)], Images: len(ids), Reserved: len(ids) - len(items), Leaks: t.leakedTests(ids) > 0}
+		t.addPredictions(t.project.Model(), group.Items)
+		page.Groups = append(page.Groups, group)
+		listed += max(1, len(group.Items))
 	}
 	page.Next = min(from+len(page.Groups), page.Total)
 	return page, nil
+}
+
+func (t *Tracker) leakedTests(group []question.ImageID) (leaked int) {
+	t.project.ReadLedger(func(l *ledger.Ledger) { leaked = l.LeakedTests(group) })
+	return leaked
 }
 
 // ExtraCopies lists the near-duplicates but the first of each group. It is never nil.
