@@ -176,21 +176,20 @@ type BoxSummary struct {
 // Boxes sums up the project's boxes.
 func (c *Catalog) Boxes() BoxSummary {
 	c.mu.RLock()
-	defer c.mu.RUnlock()
-	x := c.index
-	summary := BoxSummary{BoxSettings: x.boxes.BoxSettings, Given: x.boxes.Lists > 0}
+	summary := BoxSummary{BoxSettings: c.index.boxes.BoxSettings, Given: c.index.boxes.Lists > 0}
+	c.mu.RUnlock()
 	if !summary.Given {
 		summary.Confidence = boxes.DefaultConfidence
 		return summary
 	}
-	for n := range x.files {
+	c.visitInTurns((*index).fileCount, func(x *index, n int) {
 		if f := &x.files[n]; (f.state == unread || f.state == holding) && x.pendingBoxes[f.path] != "" {
 			summary.Unread++
 		}
-	}
-	for i := range x.images {
+	})
+	c.visitInTurns((*index).itemCount, func(x *index, i int) {
 		if source := &x.images[i]; source.part != none || !source.present {
-			continue
+			return
 		}
 		before := summary.Kept
 		for _, id := range x.partsOf[int32(i+1)] {
@@ -205,6 +204,6 @@ func (c *Catalog) Boxes() BoxSummary {
 		if summary.Kept == before {
 			summary.Bare++
 		}
-	}
+	})
 	return summary
 }

@@ -46,6 +46,8 @@ type Catalog struct {
 	films           filmStore
 	// foregrounds is nil if the features come from an unknown encoder, or there are none.
 	foregrounds *foregrounds
+	// lastCopied is the last file row in the cache's copy of the database's.
+	lastCopied int64
 
 	mu    sync.RWMutex
 	index *index
@@ -67,9 +69,7 @@ func Open(ctx context.Context, database *db.DB, options Options) (*Catalog, erro
 	var table features.Table
 	var opening sync.WaitGroup
 	opening.Go(func() { table, c.noFeatures = c.openFeatures() })
-	known, err := database.SightingsSince(ctx, 0, 0)
-	c.index = newIndex(known)
-	if err == nil {
+	if err = c.loadIndex(ctx); err == nil {
 		err = c.refreshBoxes(ctx) // before any item is admitted to the pool
 	}
 	opening.Wait()
@@ -86,7 +86,7 @@ func Open(ctx context.Context, database *db.DB, options Options) (*Catalog, erro
 		return nil, c.noFeatures
 	}
 	if given {
-		if len(known.Files) == 0 {
+		if len(c.index.files) == 0 {
 			if err := CheckFolder(options.Images); err != nil {
 				return nil, err
 			}
@@ -141,6 +141,27 @@ func (c *Catalog) Image(id question.ImageID) (question.Image, bool) {
 	}
 	return c.index.describe(id), true
 }
+
+// visitedAtOnce is how many items or files are looked at under one hold of the lock.
+const visitedAtOnce = 8192
+
+// visitInTurns calls visit, under the lock, with each number below what count returns. It lets go now and
+// then, since a writer that waits for the lock holds up every other reader, and so every annotator.
+func (c *Catalog) visitInTurns(count func(*index) int, visit func(x *index, n int)) {
+	for n, more := 0, true; more; {
+		c.mu.RLock()
+		all := count(c.index)
+		for end := min(n+visitedAtOnce, all); n < end; n++ {
+			visit(c.index, n)
+		}
+		more = n < all
+		c.mu.RUnlock()
+	}
+}
+
+func (x *index) fileCount() int { return len(x.files) }
+
+func (x *index) itemCount() int { return len(x.images) }
 
 // signal never blocks: one pending signal stands for any number.
 func signal(to chan<- struct{}) {

@@ -95,7 +95,7 @@ func (c *Catalog) Identify(ctx context.Context, paths []string) error {
 	var files []int32
 	c.mu.RLock()
 	for _, path := range paths {
-		if n, ok := c.index.byPath[features.HashOf([]byte(path))]; ok {
+		if n, ok := c.index.fileNamed(path); ok {
 			files = append(files, n)
 		}
 	}

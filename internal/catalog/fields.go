@@ -62,6 +62,7 @@ func (c *Catalog) fieldsAsOf(now time.Time) *Fields {
 	lastRecord := c.index.lastRecord
 	metadata := c.index.metadata
 	count := len(c.index.images)
+	hasParts := len(c.index.parts) > 0
 	c.mu.RUnlock()
 
 	s := &c.fields
@@ -80,6 +81,9 @@ func (c *Catalog) fieldsAsOf(now time.Time) *Fields {
 	}
 	f.Events = sync.OnceValue(func() *fields.Events {
 		defer worked(time.Now())
+		if !metadata.Time && !hasParts {
+			return f.Set.Events(c.items(0))
+		}
 		return f.Set.Events(c.items(count))
 	})
 	f.Tally = sync.OnceValue(func() map[string]map[string]int {

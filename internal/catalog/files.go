@@ -19,8 +19,11 @@ func (c *Catalog) Files() iter.Seq[question.File] {
 func (c *Catalog) FilesOf(wanted func(question.ImageID) bool) iter.Seq[question.File] {
 	return c.listFiles(func(source int32, add func(int32)) {
 		x := c.index
-		if !x.item(source).isVideo && wanted(question.ImageID(source)) {
+		if wanted(question.ImageID(source)) && !x.item(source).isVideo {
 			add(source)
+		}
+		if len(x.parts) == 0 {
+			return
 		}
 		for _, id := range x.inFrameOrder(source) {
 			if wanted(question.ImageID(id)) {
@@ -48,19 +51,15 @@ func (c *Catalog) listFiles(choose func(source int32, add func(id int32))) iter.
 	add := func(id int32) {
 		entries = append(entries, entry{question.File{Path: path, Image: question.ImageID(id)}, len(entries)})
 	}
-	c.mu.RLock()
-	x := c.index
-	for n := range x.files {
+	c.visitInTurns((*index).fileCount, func(x *index, n int) {
 		f := &x.files[n]
 		path = f.path
-		wasLast := f.image != 0 && x.item(f.image).file == int32(n)
 		if f.state == unread {
 			add(0)
-		} else if f.state == holding || wasLast {
+		} else if f.state == holding || f.image != 0 && x.item(f.image).file == int32(n) {
 			choose(f.image, add)
 		}
-	}
-	c.mu.RUnlock()
+	})
 	slices.SortFunc(entries, func(a, b entry) int { return cmp.Or(cmp.Compare(a.Path, b.Path), a.place-b.place) })
 	return func(yield func(question.File) bool) {
 		for _, e := range entries {
@@ -73,12 +72,10 @@ func (c *Catalog) listFiles(choose func(source int32, add func(id int32))) iter.
 
 // Missing lists the items that no file holds any more, and those in the pool that have been withdrawn.
 func (c *Catalog) Missing() (ids []question.ImageID) {
-	c.mu.RLock()
-	defer c.mu.RUnlock()
-	for i := range c.index.images {
-		if img := &c.index.images[i]; img.standing == lost || (img.standing == withdrawn && img.row != none) {
+	c.visitInTurns((*index).itemCount, func(x *index, i int) {
+		if img := &x.images[i]; img.standing == lost || (img.standing == withdrawn && img.row != none) {
 			ids = append(ids, question.ImageID(i+1))
 		}
-	}
+	})
 	return ids
 }

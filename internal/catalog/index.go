@@ -1,12 +1,14 @@
 package catalog
 
 import (
+	"hash/maphash"
 	"strings"
 
 	"labeler/internal/db"
 	"labeler/internal/features"
 	"labeler/internal/fields"
 	"labeler/internal/imagefile"
+	"labeler/internal/lookup"
 )
 
 // fileState is what is known of a path.
@@ -47,9 +49,9 @@ type index struct {
 	images  []item // by id - 1
 	parts   []db.PartRow
 	partsOf map[int32][]int32
-	// byHash and byPicture find sources: by a file's bytes, and the latest by pictureKey.
-	byHash    map[features.Hash]int32
-	byPicture map[uint64]int32
+	// byHash and byPicture find sources: by a file's bytes, and the latest by its picture.
+	byHash    lookup.Table
+	byPicture lookup.Table
 	aliases   map[int32]features.Hash
 	warnings  map[int32]string
 	cameras   []string
@@ -62,9 +64,8 @@ type index struct {
 	longestClip float64
 	hasVideos   bool
 
-	files []file
-	// byPath has each path's hash for a key, so that the garbage collector need not read it.
-	byPath     map[features.Hash]int32
+	files      []file
+	byPath     lookup.Table
 	folders    map[string]*folder
 	problems   map[int32]string
 	lastRecord int64
@@ -82,17 +83,15 @@ type index struct {
 	offered, lost, embedded int
 }
 
-func newIndex(known db.Sightings) *index {
-	sources := len(known.Images) - len(known.Parts)
-	x := &index{
-		images: make([]item, 0, len(known.Images)), parts: make([]db.PartRow, 0, len(known.Parts)), partsOf: map[int32][]int32{},
-		byHash: make(map[features.Hash]int32, sources), byPicture: make(map[uint64]int32, sources),
+func newIndex(expected db.SightingCounts) *index {
+	sources := expected.Images - expected.Parts
+	return &index{
+		images: make([]item, 0, expected.Images), parts: make([]db.PartRow, 0, expected.Parts), partsOf: map[int32][]int32{},
+		byHash: lookup.New(expected.Images), byPicture: lookup.New(sources),
 		aliases: map[int32]features.Hash{}, warnings: map[int32]string{}, cameras: []string{""}, byCamera: map[string]int32{"": 0},
-		files: make([]file, 0, len(known.Files)), byPath: make(map[features.Hash]int32, len(known.Files)),
+		files: make([]file, 0, expected.Files), byPath: lookup.New(expected.Files),
 		folders: map[string]*folder{}, problems: map[int32]string{}, lastSizes: map[int32]int64{}, outdated: map[int32]bool{},
 	}
-	x.apply(known)
-	return x
 }
 
 // splitPath returns a path's directory, with its last slash, and its name.
@@ -101,10 +100,32 @@ func splitPath(path string) (dir, name string) {
 	return path[:slash], path[slash:]
 }
 
+func (x *index) fileNamed(path string) (n int32, known bool) {
+	return x.byPath.Find(maphash.String(pathSeed, path), x.hasPath(path))
+}
+
+func (x *index) hasPath(path string) func(n int32) bool {
+	return func(n int32) bool { return x.files[n].path == path }
+}
+
+// sourceWithHash returns the source whose file has these bytes, or 0.
+func (x *index) sourceWithHash(hash features.Hash) int32 {
+	id, _ := x.byHash.Find(hash.Short(), x.hasHash(hash))
+	return id
+}
+
+// hasHash is false of a part, since no file has its hash.
+func (x *index) hasHash(hash features.Hash) func(id int32) bool {
+	return func(id int32) bool { return x.item(id).hash == hash && x.item(id).part == none }
+}
+
+func (x *index) hasPicture(picture features.Hash) func(id int32) bool {
+	return func(id int32) bool { return x.item(id).picture == picture }
+}
+
 // fileAt returns the file with a path, adding it as unread if it is new.
 func (x *index) fileAt(path string) int32 {
-	key := features.HashOf([]byte(path))
-	n, ok := x.byPath[key]
+	n, ok := x.fileNamed(path)
 	if !ok {
 		dir, _ := splitPath(path)
 		in := x.folders[dir]
@@ -113,7 +134,7 @@ func (x *index) fileAt(path string) int32 {
 			x.folders[dir] = in
 		}
 		n = int32(len(x.files))
-		x.byPath[key] = n
+		x.byPath.Put(maphash.String(pathSeed, path), n, x.hasPath(path))
 		x.files = append(x.files, file{path: path, folder: in})
 		in.files = append(in.files, n)
 		x.inState[unread]++

@@ -38,7 +38,7 @@ type item struct {
 	file       int32
 	capturedAt int64
 	picture    features.Hash
-	// samePicture is the next older source whose picture has the same key in byPicture.
+	// samePicture is the next older source that had the same picture.
 	samePicture int32
 	// camera is its place in the index's cameras.
 	camera int32
@@ -127,15 +127,13 @@ func (x *index) applyImage(r *db.ImageRow) {
 	}
 	img := x.item(id)
 	if img.hash != r.Hash {
-		delete(x.byHash, img.hash)
-		x.byHash[r.Hash] = id
+		x.byHash.Put(features.Hash(r.Hash).Short(), id, x.hasHash(r.Hash))
 		if img.row != none {
 			x.outdated[id] = true
 		}
 	}
 	if img.picture != r.Picture {
-		img.samePicture = x.byPicture[pictureKey(r.Picture)]
-		x.byPicture[pictureKey(r.Picture)] = id
+		img.samePicture, _ = x.byPicture.Put(features.Hash(r.Picture).Short(), id, x.hasPicture(r.Picture))
 	}
 	img.hash = r.Hash
 	img.picture = r.Picture
@@ -180,7 +178,6 @@ func (x *index) applyPart(r db.PartRow) {
 		return
 	}
 	source := int32(r.Source)
-	delete(x.byHash, img.hash) // no file has it
 	img.part = int32(len(x.parts))
 	x.parts = append(x.parts, r)
 	x.partsOf[source] = append(x.partsOf[source], int32(r.Image))

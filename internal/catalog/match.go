@@ -1,8 +1,6 @@
 package catalog
 
 import (
-	"encoding/binary"
-
 	"labeler/internal/db"
 	"labeler/internal/features"
 	"labeler/internal/question"
@@ -10,8 +8,6 @@ import (
 
 // samePictureLimit bounds the search among sources with one picture, such as a broken camera's black frames.
 const samePictureLimit = 64
-
-func pictureKey(picture features.Hash) uint64 { return binary.LittleEndian.Uint64(picture[:]) }
 
 // shot is a picture with the metadata that matters: files of one shot are copies, whatever else they say.
 type shot struct {
@@ -25,7 +21,7 @@ func shotOf(r db.ImageRow) shot { return shot{r.Picture, r.Orientation, r.Captur
 // match returns the source that file n holds, given what was seen in it, or 0 if that is new.
 // Sources that are taken have been matched with other files just now.
 func (x *index) match(n int32, seen db.ImageRow, taken map[int32]bool) int32 {
-	if id := x.byHash[seen.Hash]; id != 0 || seen.Picture == (features.Hash{}) {
+	if id := x.sourceWithHash(seen.Hash); id != 0 || seen.Picture == (features.Hash{}) {
 		return id
 	}
 	// Its own source comes first, since format 1 told copies apart by their metadata.
@@ -34,7 +30,8 @@ func (x *index) match(n int32, seen db.ImageRow, taken map[int32]bool) int32 {
 	if own != 0 && x.item(own).picture == seen.Picture {
 		candidates = append(candidates, own)
 	}
-	for id := x.byPicture[pictureKey(seen.Picture)]; id != 0 && len(candidates) < samePictureLimit; id = x.item(id).samePicture {
+	latest, _ := x.byPicture.Find(features.Hash(seen.Picture).Short(), x.hasPicture(seen.Picture))
+	for id := latest; id != 0 && len(candidates) < samePictureLimit; id = x.item(id).samePicture {
 		if x.item(id).picture == seen.Picture {
 			candidates = append(candidates, id)
 		}

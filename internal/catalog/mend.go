@@ -48,7 +48,7 @@ func (c *Catalog) itemWithKey(key features.Hash) (question.Image, bool) {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
 	x := c.index
-	if id := x.byHash[key]; id != 0 {
+	if id := x.sourceWithHash(key); id != 0 {
 		return x.describe(question.ImageID(id)), true
 	}
 	for id := int32(1); int(id) <= len(x.images); id++ {

@@ -184,7 +184,7 @@ func (o Options) remember(ctx context.Context, database *db.DB, serving bool) er
 func (c *Catalog) openFeatures() (features.Table, error) {
 	o := c.options
 	if o.Features != "" {
-		return features.Open(o.Features)
+		return features.OpenWithCache(o.Features, o.CacheDir)
 	}
 	model, err := encoder.ID(o.Model)
 	if err != nil {

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"labeler/internal/features"
 	"labeler/internal/question"
 )
 
@@ -36,7 +35,12 @@ type Problem struct {
 
 // Problems lists them by kind, then path.
 func (c *Catalog) Problems() []Problem {
-	problems := c.unsortedProblems()
+	problems := c.fileProblems()
+	c.visitInTurns((*index).itemCount, func(_ *index, i int) {
+		if p, ok := c.problemOf(int32(i + 1)); ok {
+			problems = append(problems, p)
+		}
+	})
 	for i := range problems {
 		problems[i].Path = strings.ToValidUTF8(problems[i].Path, "\uFFFD")
 	}
@@ -44,7 +48,7 @@ func (c *Catalog) Problems() []Problem {
 	return problems
 }
 
-func (c *Catalog) unsortedProblems() (problems []Problem) {
+func (c *Catalog) fileProblems() (problems []Problem) {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
 	x := c.index
@@ -61,18 +65,13 @@ func (c *Catalog) unsortedProblems() (problems []Problem) {
 		}
 	}
 	for path, reason := range x.boxes.Failures {
-		if n, known := x.byPath[features.HashOf([]byte(path))]; x.boxes.On && known && x.files[n].state == holding {
+		if n, known := x.fileNamed(path); x.boxes.On && known && x.files[n].state == holding {
 			problems = append(problems, Problem{Kind: Undetected, Path: path, Reason: "the detector said: " + reason})
 		}
 	}
 	for id, warning := range x.warnings {
 		if source := x.item(id); source.present {
 			problems = append(problems, Problem{Kind: Damaged, Path: x.files[source.file].path, Reason: warning})
-		}
-	}
-	for i := range x.images {
-		if p, ok := c.problemOf(int32(i + 1)); ok {
-			problems = append(problems, p)
 		}
 	}
 	return problems

@@ -51,7 +51,7 @@ func (m *rowMaker) add(s sighting) {
 	case s.stamp.Size == goneSize:
 		id = f.image
 	case s.problem != "":
-		id = x.byHash[s.content.Hash]
+		id = x.sourceWithHash(s.content.Hash)
 	default:
 		id = m.addSource(s)
 	}

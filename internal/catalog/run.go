@@ -40,6 +40,7 @@ func (c *Catalog) Run(ctx context.Context) error {
 		if _, noModel := errors.AsType[modelError](err); noModel && c.Features().Len() == 0 {
 			return err
 		}
+		c.renewCopy(ctx)
 		c.idle(ctx, err != nil && !errors.Is(err, errNothingToLabel))
 	}
 	return nil //nolint:nilerr // the end of ctx is how Run is stopped
@@ -87,6 +88,7 @@ func (c *Catalog) Sync(ctx context.Context, report func(Progress), only func(pat
 	if err := c.syncFiles(ctx, report, only); err != nil {
 		return err
 	}
+	c.renewCopy(ctx)
 	return c.syncWords(ctx, report)
 }
 

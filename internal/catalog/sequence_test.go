@@ -55,7 +55,8 @@ func TestAVeryLargeFolderIsSortedBehindTheCaller(t *testing.T) {
 		known.Images = append(known.Images, db.ImageRow{ID: question.ImageID(i + 1)})
 		known.Files = append(known.Files, db.FileRow{ID: i + 1, Path: fmt.Sprint(sortedAtOnce-i, ".jpg"), Image: question.ImageID(i + 1)})
 	}
-	c := &Catalog{index: newIndex(known)}
+	c := &Catalog{index: newIndex(db.SightingCounts{})}
+	c.index.apply(known)
 	got := c.Neighbours(500, 1)
 	for deadline := time.Now().Add(time.Minute); len(got) == 1 && time.Now().Before(deadline); got = c.Neighbours(500, 1) {
 		time.Sleep(time.Millisecond)

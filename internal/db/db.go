@@ -33,6 +33,8 @@ type DB struct {
 	readers *sql.DB
 	// writer has one connection, so that this process's writes queue in Go and not by polling a lock.
 	writer *sql.DB
+	// schema is the number of the last migration.
+	schema int64
 	// wasFormat1 says that Open upgraded it from the first release's schema.
 	wasFormat1 bool
 }
@@ -121,6 +123,7 @@ func (d *DB) upgrade(ctx context.Context) error {
 		return question.Errorf(question.Conflict,
 			"this project was saved by a newer labeler (format %d, and this one reads up to %d); upgrade to open it", stored, known)
 	}
+	d.schema = known
 	d.wasFormat1 = stored == lastMigrationOfFormat1
 	_, err = provider.Up(ctx)
 	return err

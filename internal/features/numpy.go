@@ -15,6 +15,8 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 	"golang.org/x/text/unicode/norm"
+
+	"labeler/internal/lookup"
 )
 
 // PathList returns the name of the text file that lists the path of each row of a NumPy file.
@@ -26,14 +28,21 @@ func PathList(npyPath string) string {
 type matrix struct {
 	values []float32
 	width  int
-	rows   map[Hash]int32
+	// keys has each row's pathKey.
+	keys []Hash
+	rows lookup.Table
 }
 
 func (m *matrix) Shapes() []Shape { return []Shape{{ClassView, m.width}} }
 
 func (m *matrix) Find(_ Hash, path string) (int, bool) {
-	row, ok := m.rows[pathKey(path)]
+	key := pathKey(path)
+	row, ok := m.rows.Find(key.Short(), m.hasKey(key))
 	return int(row), ok
+}
+
+func (m *matrix) hasKey(key Hash) func(row int32) bool {
+	return func(row int32) bool { return m.keys[row] == key }
 }
 
 func (m *matrix) Row(_, row int) []float32 { return m.values[row*m.width:][:m.width:m.width] }
@@ -43,8 +52,8 @@ func pathKey(p string) Hash {
 	return HashOf([]byte(norm.NFC.String(path.Clean(strings.ReplaceAll(p, `\`, "/")))))
 }
 
-func openNumPy(name string) (Table, error) {
-	m, err := readMatrix(name)
+func openNumPy(name, cacheDir string) (Table, error) {
+	m, err := readMatrix(name, cacheDir)
 	if err != nil {
 		return nil, fmt.Errorf("read features from %s: %w", name, err)
 	}
@@ -56,10 +65,14 @@ func openNumPy(name string) (Table, error) {
 	if rows := len(m.values) / m.width; rows != len(paths) {
 		return nil, fmt.Errorf("%s has %d rows, but %s lists %d paths", name, rows, list, len(paths))
 	}
-	m.rows = make(map[Hash]int32, len(paths))
+	m.keys = make([]Hash, len(paths))
 	for row, p := range paths {
-		if m.rows[pathKey(p)] = int32(row); len(m.rows) == row {
-			return nil, fmt.Errorf("%s, line %d: %s is listed twice", list, row+1, p)
+		m.keys[row] = pathKey(p)
+	}
+	m.rows = lookup.New(len(paths))
+	for row, key := range m.keys {
+		if _, twice := m.rows.Put(key.Short(), int32(row), m.hasKey(key)); twice {
+			return nil, fmt.Errorf("%s, line %d: %s is listed twice", list, row+1, paths[row])
 		}
 	}
 	if err := m.checkRows(paths, list); err != nil {
@@ -80,7 +93,7 @@ func readLines(name string) ([]string, error) {
 }
 
 // readMatrix returns a copy of the rows, as float32 and in row order.
-func readMatrix(name string) (m *matrix, err error) {
+func readMatrix(name, cacheDir string) (m *matrix, err error) {
 	file, err := os.Open(name)
 	if err != nil {
 		return nil, err
@@ -113,7 +126,7 @@ func readMatrix(name string) (m *matrix, err error) {
 	}
 	m = &matrix{width: width}
 	if size == floatSize && !header.Fortran {
-		m.values, err = copyFloats(file, start, rows*width)
+		m.values, err = copyFloats(file, start, rows*width, cacheDir)
 		return m, err
 	}
 	if m.values, err = lastingFloats(rows * width); err != nil {

@@ -1,23 +1,35 @@
 package features
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"os"
+	"path/filepath"
+	"strings"
 	"unsafe"
 
+	"github.com/djherbis/times"
 	"github.com/edsrzf/mmap-go"
 
 	"labeler/internal/scratch"
 )
 
-// mostHeldBytes is the size above which a matrix is copied to a temporary file, so that the system may page it out.
+// mostHeldBytes is the size above which a matrix is copied to a file, so that the system may page it out.
 var mostHeldBytes = 256 << 20
 
+// keptPrefix starts the name of a copy in a project's cache. The rest says of which state of which file.
+const keptPrefix = "numpy-"
+
 // copyFloats copies part of a file to where rewriting that file cannot reach it. The copy is never freed.
-func copyFloats(file *os.File, offset int64, count int) ([]float32, error) {
+func copyFloats(file *os.File, offset int64, count int, cacheDir string) ([]float32, error) {
 	if count*floatSize > mostHeldBytes {
-		if values, err := mapCopy(file, offset, count); err == nil {
+		part := io.NewSectionReader(file, offset, int64(count*floatSize))
+		if values, err := mapKeptCopy(file, part, cacheDir); err == nil {
+			return values, nil
+		}
+		if values, err := mapTemporaryCopy(part); err == nil {
 			return values, nil
 		}
 	}
@@ -28,8 +40,52 @@ func copyFloats(file *os.File, offset int64, count int) ([]float32, error) {
 	return values, err
 }
 
-// mapCopy fails if there is no room for temporary files. The mapping outlives the copy's name.
-func mapCopy(file *os.File, offset int64, count int) ([]float32, error) {
+// mapKeptCopy makes the copy unless the cache has one of the file as it now is.
+func mapKeptCopy(file *os.File, part *io.SectionReader, cacheDir string) ([]float32, error) {
+	info, err := file.Stat()
+	if err != nil || cacheDir == "" {
+		return nil, cmp.Or(err, os.ErrNotExist)
+	}
+	stamp := fmt.Sprint(file.Name(), info.Size(), info.ModTime().UnixNano())
+	if all := times.Get(info); all.HasChangeTime() {
+		stamp += fmt.Sprint(" ", all.ChangeTime().UnixNano())
+	}
+	kept := filepath.Join(cacheDir, fmt.Sprintf("%s%x", keptPrefix, HashOf([]byte(stamp))))
+	if values, err := mapFloats(kept, part.Size()); err == nil {
+		return values, nil
+	}
+	removeKeptCopies(cacheDir)
+	if err := os.MkdirAll(cacheDir, 0o755); err != nil {
+		return nil, err
+	}
+	temporary, err := scratch.In(cacheDir)
+	if err != nil {
+		return nil, err
+	}
+	defer temporary.Close()
+	if err := writeSynced(temporary.Path("features"), copyOf(part)); err != nil {
+		return nil, err
+	}
+	if err := os.Rename(temporary.Path("features"), kept); err != nil {
+		return nil, err
+	}
+	return mapFloats(kept, part.Size())
+}
+
+// removeKeptCopies reports whether there were any.
+func removeKeptCopies(cacheDir string) (found bool) {
+	entries, _ := os.ReadDir(cacheDir) // an absent directory has none
+	for _, entry := range entries {
+		if strings.HasPrefix(entry.Name(), keptPrefix) {
+			found = true
+			_ = os.Remove(filepath.Join(cacheDir, entry.Name())) // one that stays only takes room
+		}
+	}
+	return found
+}
+
+// mapTemporaryCopy fails if there is no room for temporary files. The mapping outlives the copy's name.
+func mapTemporaryCopy(part *io.SectionReader) ([]float32, error) {
 	temporary, err := scratch.New()
 	if err != nil {
 		return nil, err
@@ -39,14 +95,30 @@ func mapCopy(file *os.File, offset int64, count int) ([]float32, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer private.Close()
-	if _, err := file.Seek(offset, io.SeekStart); err != nil {
+	if err := errors.Join(copyOf(part)(private), private.Close()); err != nil {
 		return nil, err
 	}
-	if _, err := io.CopyN(private, file, int64(count*floatSize)); err != nil {
+	return mapFloats(private.Name(), part.Size())
+}
+
+func copyOf(part *io.SectionReader) func(io.Writer) error {
+	return func(w io.Writer) error {
+		_, err := io.CopyN(w, io.NewSectionReader(part, 0, part.Size()), part.Size())
+		return err
+	}
+}
+
+// mapFloats fails unless the file has the given size.
+func mapFloats(name string, size int64) ([]float32, error) {
+	file, err := os.Open(name)
+	if err != nil {
 		return nil, err
 	}
-	memory, err := mmap.Map(private, mmap.RDONLY, 0)
+	defer file.Close()
+	if info, err := file.Stat(); err != nil || info.Size() != size {
+		return nil, cmp.Or(err, io.ErrUnexpectedEOF)
+	}
+	memory, err := mmap.Map(file, mmap.RDONLY, 0)
 	return floatsIn(memory), err
 }
 

@@ -6,7 +6,9 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
+	"time"
 
 	"codeberg.org/sbinet/npyio"
 	"gonum.org/v1/gonum/mat"
@@ -105,4 +107,34 @@ func TestRewritingTheFileChangesNoOpenTable(t *testing.T) {
 			t.Errorf("got %v", got)
 		}
 	}
+}
+
+func TestAKeptCopyFollowsItsFile(t *testing.T) {
+	defer func(usual int) { mostHeldBytes = usual }(mostHeldBytes)
+	mostHeldBytes = 0
+	name, cache := filepath.Join(t.TempDir(), "f.npy"), filepath.Join(t.TempDir(), "cache")
+	wantRow := func(want float32) (kept string) {
+		t.Helper()
+		if got := must(OpenWithCache(name, cache)).Row(0, 0); got[0] != want {
+			t.Errorf("got %v, want %v", got, want)
+		}
+		return strings.Join(must(filepath.Glob(filepath.Join(cache, "*"))), " and ")
+	}
+	write := func(value float32) {
+		check(WriteNumPy(name, []string{"a.jpg"}, 1, func(int) []float32 { return []float32{value} }))
+		check(os.Chtimes(name, time.Time{}, time.Unix(int64(value), 0)))
+	}
+	write(3)
+	first := wantRow(3)
+	made := must(os.Stat(first))
+	if again := wantRow(3); !os.SameFile(made, must(os.Stat(again))) {
+		t.Error("the file was copied again")
+	}
+	write(4)
+	for _, damaged := range [][]byte{nil, bytesOf([]float32{float32(math.NaN())})} {
+		kept := wantRow(4)
+		check(os.Remove(kept))
+		check(os.WriteFile(kept, damaged, 0o644))
+	}
+	wantRow(4)
 }

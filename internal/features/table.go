@@ -4,6 +4,7 @@ package features
 
 import (
 	"crypto/sha256"
+	"encoding/binary"
 	"fmt"
 	"os"
 )
@@ -19,6 +20,9 @@ func HashOf(data []byte) Hash {
 	sum := sha256.Sum256(data)
 	return Hash(sum[:len(Hash{})])
 }
+
+// Short returns the start of the hash, for a hash table.
+func (h Hash) Short() uint64 { return binary.LittleEndian.Uint64(h[:]) }
 
 // Shape names one view of an image and gives its length.
 type Shape struct {
@@ -37,7 +41,10 @@ type Table interface {
 }
 
 // Open reads features made elsewhere: a NumPy file with its list of paths, or a directory of shards.
-func Open(path string) (Table, error) {
+func Open(path string) (Table, error) { return OpenWithCache(path, "") }
+
+// OpenWithCache is Open, with a directory in which the copy of a large NumPy file is kept for the next time.
+func OpenWithCache(path, cacheDir string) (Table, error) {
 	info, err := os.Stat(path)
 	if err != nil {
 		return nil, fmt.Errorf("read features: %w", err)
@@ -45,5 +52,10 @@ func Open(path string) (Table, error) {
 	if info.IsDir() {
 		return openShards(path)
 	}
-	return openNumPy(path)
+	table, err := openNumPy(path, cacheDir)
+	if err != nil && removeKeptCopies(cacheDir) {
+		// The fault may have been the copy's.
+		return openNumPy(path, "")
+	}
+	return table, err
 }

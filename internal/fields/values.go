@@ -17,6 +17,9 @@ func (s *Set) Tally(items iter.Seq[question.Image]) map[string]map[string]int {
 		tally[name] = map[string]int{}
 	}
 	for item := range items {
+		if len(tally) == 0 {
+			break
+		}
 		if item.Missing {
 			continue
 		}
