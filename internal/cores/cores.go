@@ -1,4 +1,4 @@
-// Package cores shares the processor between background work and requests.
+// Package cores shares the processor between background work and requests, and paces the garbage collector.
 package cores
 
 import (

@@ -62,6 +62,13 @@ func (s *Snapshot) Model() *Model {
 	for _, weighted := range m.familiar.Features {
 		m.blocks = s.pool.withInputs(slices.Clip(m.blocks), weighted.ID)
 	}
+	return s.withViews(m)
+}
+
+// Guesser is Model without the means to tell unfamiliar items, which take time to make.
+func (s *Snapshot) Guesser() *Model { return s.withViews(*s.model) }
+
+func (s *Snapshot) withViews(m Model) *Model {
 	for _, view := range s.pool.views {
 		if slices.ContainsFunc(m.blocks, func(b *block) bool { return b.ID.View == view.Name }) {
 			m.views = append(m.views, Shape{view.Name, view.Width})

@@ -50,6 +50,22 @@ func (m *Model) Encode() ([]byte, error) {
 	return cbor.Marshal(stored)
 }
 
+// StoredSize returns about how many bytes the tasks take in Encode, or false if it would fail.
+func (m *Model) StoredSize() (bytes int, storable bool) {
+	for _, t := range m.tasks {
+		s, err := t.store()
+		if err != nil {
+			return 0, false
+		}
+		for _, p := range s.Process.Processes {
+			for _, matrix := range []al.Matrix{p.Support, p.Alpha, p.InverseRoot, p.Whitened} {
+				bytes += 4 * matrix.Rows * matrix.Cols
+			}
+		}
+	}
+	return bytes, true
+}
+
 func (t *task) store() (s storedTask, err error) {
 	s = storedTask{Kind: t.kindName, Features: t.features, Moments: t.moments, Names: t.names}
 	for _, q := range t.questions {

@@ -61,32 +61,43 @@ func (m screenMaker) leaseScreen(only question.ClassID) *Screen {
 // guess, and up to maxTiles others from all over the pool. It also counts the labelled images.
 func (m screenMaker) freeImages(guessed map[question.ImageID]tile) (ids []question.ImageID, labelled int) {
 	m.mu.RLock()
-	defer m.mu.RUnlock()
-	free := func(row int) bool {
-		if !m.among.PassesAll() {
-			if image, _ := m.images.Image(m.features.Image(row)); !m.among.Passes(image) {
-				return false
-			}
+	features := m.features
+	m.mu.RUnlock()
+	// The filter needs no lock, and may have to try the whole pool.
+	passes := func(id question.ImageID) bool {
+		if m.among.PassesAll() {
+			return true
 		}
+		image, _ := m.images.Image(id)
+		return m.among.Passes(image)
+	}
+	free := func(row int) bool {
+		if !passes(features.Image(row)) {
+			return false
+		}
+		m.mu.RLock()
+		defer m.mu.RUnlock()
 		if !m.queue.Selectable(row) {
 			return false
 		}
-		consensus := m.ledger.Consensus(m.features.Image(row))
+		consensus := m.ledger.Consensus(features.Image(row))
 		return consensus.Lacks(m.question) && m.ledger.Questions().Applies(m.question, consensus.Answers)
 	}
-	for _, row := range al.Tour(m.queue.Len(), rand.Int()) {
+	for _, row := range al.Tour(features.Len(), rand.Int()) {
 		if len(ids) == maxTiles {
 			break
 		}
-		if id := m.features.Image(row); free(row) && guessed[id].image == 0 {
+		if id := features.Image(row); free(row) && guessed[id].image == 0 {
 			ids = append(ids, id)
 		}
 	}
 	for id := range guessed {
-		if row, ok := m.features.Row(id); ok && free(row) {
+		if row, ok := features.Row(id); ok && free(row) {
 			ids = append(ids, id)
 		}
 	}
+	m.mu.RLock()
+	defer m.mu.RUnlock()
 	return ids, m.ledger.Counts().Labelled
 }
 

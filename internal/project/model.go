@@ -16,6 +16,8 @@ import (
 // and is safe for concurrent use. The zero Model knows nothing.
 type Model struct {
 	snapshot *model.Snapshot
+	// fit counts the selecting model's fits since the start.
+	fit int
 	// features has the snapshot's rows, and perhaps later ones.
 	features  catalog.Features
 	landmarks *landmarkFitter

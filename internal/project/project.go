@@ -95,6 +95,8 @@ func Open(ctx context.Context, options Options) (_ *Project, err error) {
 			err = errors.Join(err, p.Close())
 		}
 	}()
+	standIn := newStandIn(options.Dir)
+	finishLoading := standIn.startLoading()
 	if p.DB, err = db.Open(ctx, filepath.Join(options.Dir, db.FileName)); err != nil {
 		return nil, err
 	}
@@ -113,14 +115,18 @@ func Open(ctx context.Context, options Options) (_ *Project, err error) {
 		return nil, err
 	}
 	p.points = newPointSuggester(landmark.NewFrames(p.Catalog))
-	p.training = newTraining(p.state, p.points, &p.watchers, options.Learn, options.Now)
+	p.training = newTraining(p.state, p.points, &p.watchers, standIn, options.Learn, options.Now)
 	p.leaseDesk = &leaseDesk{state: p.state, leaseSigner: signer, images: p.Catalog, now: options.Now, changed: p.training.notify}
 	p.labelStore = &labelStore{state: p.state, db: p.DB, images: p.Catalog, desk: p.leaseDesk, now: options.Now, refresh: p.Refresh}
 	if p.suggestions.counts, err = db.Document[[]SuggestionCounts](ctx, p.DB, suggestionsDocument); err != nil {
 		return nil, err
 	}
 	p.syncImages()
-	return p, p.Refresh(ctx)
+	if err := p.Refresh(ctx); err != nil {
+		return nil, err
+	}
+	finishLoading(p.Questions(), p.features)
+	return p, nil
 }
 
 // Run embeds images and keeps the models current until ctx ends.
@@ -129,9 +135,12 @@ func (p *Project) Run(ctx context.Context) error {
 	defer cores.AddSpare(2*cores.Count() + 2)()
 	group, ctx := errgroup.WithContext(ctx)
 	group.Go(func() error { return p.Catalog.Run(ctx) })
+	group.Go(func() error { return p.DB.FoldLog(ctx) })
 	for _, loop := range []func(){
 		func() { p.training.run(ctx) },
 		func() { p.follow(ctx) },
+		func() { p.keepStandIn(ctx) },
+		func() { cores.LimitGarbage(ctx) },
 		func() { p.points.follow(ctx, p.Watch(ctx), p.Model) },
 		func() { p.points.prepare(ctx, p.Questions) },
 	} {

@@ -30,7 +30,7 @@ func (p *Project) Next(ctx context.Context, person question.PersonID, fresh bool
 	if len(p.Questions()) == 0 {
 		return nil, nil
 	}
-	impatient, cancel := context.WithTimeout(ctx, patience)
+	impatient, cancel := context.WithTimeout(ctx, p.patience())
 	defer cancel()
 	if fresh {
 		p.awaitFreshModel(impatient)
@@ -54,9 +54,23 @@ func (p *Project) Next(ctx context.Context, person question.PersonID, fresh bool
 	}
 }
 
+// patience returns how long a request may wait for the model. The larger a team, the more people a
+// slow step holds up at once. A stand-in shows that the first fit is a long one.
+func (p *Project) patience() time.Duration {
+	if p.training.standIn.active() {
+		return 0
+	}
+	p.mu.RLock()
+	defer p.mu.RUnlock()
+	return patience / time.Duration(max(1, p.queue.People()/2))
+}
+
 // suggest returns the model's guesses at the questions that allow suggestions, or nil.
 func (p *Project) suggest(ctx context.Context, id question.ImageID) *question.Prediction {
-	prediction := p.Model().Predict([]question.ImageID{id})[0]
+	prediction, stoodIn := p.training.standIn.predict(ctx, p.Catalog, id)
+	if !stoodIn {
+		prediction = p.Model().Predict([]question.ImageID{id})[0]
+	}
 	questions := p.Questions()
 	p.Calibrate(id, &prediction)
 	if slices.ContainsFunc(questions, suggestsLandmarks) {

@@ -3,9 +3,6 @@ package project
 import (
 	"context"
 	"log/slog"
-	"os"
-	"runtime/debug"
-	"runtime/metrics"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -23,21 +20,24 @@ type training struct {
 	watchers *watchers
 	now      func() time.Time
 	latest   atomic.Pointer[Model]
+	standIn  *standIn
 
 	// Only run's goroutine touches what follows.
 	trainer    *trainer.Trainer
 	lastFit    lastFit
+	fits       int
 	background sync.WaitGroup
 	// ran delivers a job that has run.
 	ran chan *trainer.Job
 }
 
-func newTraining(s *state, points *pointSuggester, w *watchers, options model.Options, now func() time.Time) *training {
+func newTraining(s *state, points *pointSuggester, w *watchers, standIn *standIn, options model.Options, now func() time.Time) *training {
 	t := &training{
 		inbox:    newInbox(),
 		state:    s,
 		points:   points,
 		watchers: w,
+		standIn:  standIn,
 		now:      now,
 		trainer:  trainer.New(options),
 		ran:      make(chan *trainer.Job, 1),
@@ -109,14 +109,11 @@ func (t *training) publish() {
 	t.state.mu.RLock()
 	features := t.state.features
 	t.state.mu.RUnlock()
-	t.latest.Store(&Model{snapshot: t.trainer.Snapshot(), features: features, landmarks: t.points.fitter})
+	t.latest.Store(&Model{snapshot: t.trainer.Snapshot(), fit: t.fits, features: features, landmarks: t.points.fitter})
 	t.watchers.notify()
 }
 
 func (t *training) chooseAhead(learnt, waiting int) {
-	if t.latest.Load().snapshot == nil {
-		return
-	}
 	s := t.state
 	s.mu.Lock()
 	s.queue.Learnt(learnt)
@@ -156,26 +153,9 @@ func (t *training) considerFit(ctx context.Context) (settled bool) {
 func (t *training) runJob(ctx context.Context, job *trainer.Job) {
 	t.background.Go(func() {
 		cores.Lower(cores.Fitting)
-		restore := collectOften()
 		job.Run(ctx)
-		restore()
 		t.ran <- job
 	})
-}
-
-// collectOften keeps garbage to a quarter of a large heap while a fit makes much of it, beside two models.
-func collectOften() (restore func()) {
-	const (
-		percent   = 25
-		largeHeap = 256 << 20
-	)
-	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(live)
-	if live[0].Value.Uint64() < largeHeap || os.Getenv("GOGC") != "" {
-		return func() {}
-	}
-	usual := debug.SetGCPercent(percent)
-	return func() { debug.SetGCPercent(usual) }
 }
 
 func (t *training) finishFit(ctx context.Context, job *trainer.Job) {
@@ -184,6 +164,8 @@ func (t *training) finishFit(ctx context.Context, job *trainer.Job) {
 		t.runJob(ctx, job)
 		return
 	}
+	defer t.standIn.retire()
+	t.fits++
 	t.lastFit.ended = time.Now()
 	t.lastFit.failed = err != nil
 	if err != nil {

@@ -40,6 +40,9 @@ type Request struct {
 // Learnt records that the model has taken in more labels, which ages the picks made before.
 func (q *Queue) Learnt(labels int) { q.learnt += labels }
 
+// People counts those who held a lease at the last Request.
+func (q *Queue) People() int { return q.people }
+
 // batch is how many labels the model may let gather, since several cost it little more than one.
 func (q *Queue) batch() int { return q.people / 4 }
 

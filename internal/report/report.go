@@ -52,6 +52,7 @@ type Detail struct {
 
 // Overview returns the present counts and the latest measurements.
 func (t *Tracker) Overview() Overview {
+	t.measureOnce()
 	t.mu.Lock()
 	goals, measured := t.goals, t.measured
 	overview := Overview{Revision: t.revision, UnnameableRate: measured.unnameableRate, SecondsPerLabel: measured.secondsPerLabel}
@@ -73,6 +74,7 @@ func (t *Tracker) Question(id question.QuestionID) (Detail, error) {
 	if err != nil {
 		return Detail{}, err
 	}
+	t.measureOnce()
 	t.mu.Lock()
 	goals, m, rest := t.goals, t.measured.questions[id], t.rest
 	t.mu.Unlock()

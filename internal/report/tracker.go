@@ -23,6 +23,8 @@ const (
 	minRest = 50 * time.Millisecond
 	// measureRest is how many times longer than a measurement took that the next one waits.
 	measureRest = 5
+	// measuredAtOpen is the most images whose first measurement, which groups them into events, may delay the start.
+	measuredAtOpen = 50_000
 )
 
 // Tracker follows one project. Its methods are safe for concurrent use.
@@ -32,6 +34,8 @@ type Tracker struct {
 
 	project *project.Project
 	records
+	// measureOnce makes sure that there are measurements.
+	measureOnce func()
 	// remeasure wakes the measuring loop for causes that the project does not announce.
 	remeasure chan struct{}
 	// retargeted wakes the recorder of landmarks, which looks further ahead once there is a target.
@@ -83,7 +87,10 @@ func Open(ctx context.Context, project *project.Project) (*Tracker, error) {
 	}
 	t.remember(checkpoints...)
 	project.SetAuditsOnly(t.goals.verifying())
-	t.measure(ctx)
+	t.measureOnce = sync.OnceFunc(func() { t.measure(ctx) })
+	if project.Catalog.Count() <= measuredAtOpen {
+		t.measureOnce()
+	}
 	return t, nil
 }
 
@@ -104,6 +111,7 @@ func (t *Tracker) Start(ctx context.Context) (stop func()) {
 }
 
 func (t *Tracker) keepMeasuring(ctx context.Context) {
+	t.measureOnce()
 	for changed := t.project.Watch(ctx); ctx.Err() == nil; {
 		start := time.Now()
 		t.measure(ctx)
