@@ -6,8 +6,6 @@ import (
 	"reflect"
 	"strings"
 	"testing"
-
-	"github.com/chromedp/chromedp"
 )
 
 func TestSettingUpEachKindOfQuestion(t *testing.T) {
@@ -140,7 +138,7 @@ func TestLinksAndTeamActionsFitATablet(t *testing.T) {
 	s := serve(t, 5, speciesFlag)
 	s.Client("annotator-1").Label(1, "species")
 	b := s.Browser(s.Link)
-	b.Do(chromedp.EmulateViewport(820, 1100))
+	b.Resize(820, 1100)
 	b.Open("/team")
 	b.WaitText("Exclude labels")
 	for _, selector := range []string{"nav", ".scroll"} {

@@ -9,8 +9,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chromedp/chromedp"
-
 	"labeler/internal/encoder/encodertest"
 )
 
@@ -34,7 +32,7 @@ func TestBoxesAreAddedOnAPageLabelledInTheirFrameAndExported(t *testing.T) {
 	s := p.Start("serve", "photos", speciesFlag, poseFlag, "--model="+encodertest.Tiny(t, 1))
 	b := s.Browser(s.Link)
 	b.Open("/files")
-	b.Do(chromedp.SetUploadFiles(chromedp.CSS("[name=boxes]"), []string{p.Path("detections.json")}))
+	b.Upload("[name=boxes]", p.Path("detections.json"))
 	b.Click("#box-settings button")
 	b.WaitText("Boxes that reach it: 6. Below it: 6.")
 	b.Inspect("boxes")

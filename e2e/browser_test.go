@@ -1,25 +1,41 @@
 package e2e
 
 import (
-	"context"
-	"errors"
+	"encoding/json"
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"testing"
 
-	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 )
 
-// browser is a Chromium tab with cookies of its own. A script error or a breach
-// of the content security policy fails the test.
+// browser is a tab with cookies of its own, in Chromium or, under TestInFirefox, in Firefox.
+// A script error or a breach of the content security policy fails the test.
 type browser struct {
 	t   testing.TB
-	ctx context.Context
+	tab tab
 	// URL is what Open puts before a path.
 	URL string
+}
+
+// tab is what each browser does in its own way.
+type tab interface {
+	navigate(url string) error
+	reload() error
+	evaluate(expression string) (json.RawMessage, error)
+	resize(width, height int64, scale float64) error
+	press(keys string, held []kb.Modifier) error
+	click(selector string) error
+	// stroke presses the mouse's button at the first spot, and releases it at the last.
+	stroke(path []spot) error
+	wheel(at spot, down int) error
+	upload(selector, path string) error
+	clearCookies() error
+	inEachScheme(look func(scheme string)) error
+	screenshot() ([]byte, error)
+	another() (other tab, closeOther func(), err error)
 }
 
 // Browser opens a sign-in link, such as s.Link or s.Invite("annotator-1").
@@ -27,79 +43,68 @@ func (s *server) Browser(link string, options ...chromedp.ExecAllocatorOption) *
 	s.t.Helper()
 	b := newBrowser(s.t, options...)
 	b.URL = s.URL
-	b.Do(chromedp.Navigate(link))
+	b.Visit(link)
 	return b
-}
-
-func findChromium() (path string, err error) {
-	for _, name := range []string{"chromium", "chromium-browser", "google-chrome"} {
-		if path, err = exec.LookPath(name); err == nil {
-			return path, nil
-		}
-	}
-	return "", errors.New("it is not on the PATH")
 }
 
 func newBrowser(t testing.TB, options ...chromedp.ExecAllocatorOption) *browser {
 	t.Helper()
-	path, err := findChromium()
-	need(t, "Chromium", err)
-	options = append(options, chromedp.ExecPath(path), chromedp.NoSandbox, chromedp.StartTimeout(patience))
-	allocator, stop := chromedp.NewExecAllocator(context.Background(), append(chromedp.DefaultExecAllocatorOptions[:], options...)...)
-	ctx, closeTab := chromedp.NewContext(allocator)
-	messages, watched := chromedp.Console(ctx), make(chan struct{})
-	go func() {
-		defer close(watched)
-		for message, err := range messages {
-			if err != nil {
-				return
-			}
-			if message.IsException() || message.Source == "security" && message.Type == chromedp.ConsoleError {
-				t.Errorf("%s:%d: %s", message.URL, message.Line+1, message)
-			}
-		}
-	}()
-	t.Cleanup(func() {
-		closeTab()
-		stop()
-		<-watched
-	})
-	check(t, chromedp.Do(ctx, chromedp.EmulateViewport(1280, 800)))
-	return &browser{t: t, ctx: ctx}
+	b := &browser{t: t}
+	if firefox != nil {
+		b.tab = newFirefoxTab(t)
+	} else {
+		b.tab = startChromium(t, options...)
+	}
+	b.Resize(1280, 800)
+	return b
 }
 
-// result runs a chromedp action that returns something.
-func result[T any](b *browser, action chromedp.Action[T]) T {
+// NewTab opens another tab with the same cookies, until the test ends.
+func (b *browser) NewTab() *browser {
 	b.t.Helper()
-	ctx, cancel := context.WithTimeout(b.ctx, patience)
-	defer cancel()
-	value, err := chromedp.Run(ctx, action)
+	tab, closeTab, err := b.tab.another()
 	check(b.t, err)
-	return value
+	b.t.Cleanup(closeTab)
+	other := &browser{t: b.t, tab: tab, URL: b.URL}
+	other.Resize(1280, 800)
+	return other
 }
 
 // evaluate returns the value of a JavaScript expression, awaited if it is a promise.
-func evaluate[T any](b *browser, expression string) T {
+func evaluate[T any](b *browser, expression string) (value T) {
 	b.t.Helper()
-	return result(b, chromedp.Evaluate[T](expression, chromedp.EvalAwaitPromise))
+	encoded, err := b.tab.evaluate(expression)
+	check(b.t, err)
+	check(b.t, json.Unmarshal(encoded, &value))
+	return value
 }
 
-func (b *browser) Do(steps ...chromedp.Action[chromedp.Void]) {
+func (b *browser) Visit(url string) {
 	b.t.Helper()
-	result(b, chromedp.Steps(steps...))
+	check(b.t, b.tab.navigate(url))
 }
 
 func (b *browser) Open(path string) {
 	b.t.Helper()
-	b.Do(chromedp.Navigate(b.URL + path))
+	b.Visit(b.URL + path)
+}
+
+func (b *browser) Reload() {
+	b.t.Helper()
+	check(b.t, b.tab.reload())
+}
+
+func (b *browser) Resize(width, height int64) {
+	b.t.Helper()
+	check(b.t, b.tab.resize(width, height, 1))
 }
 
 // Wait waits until a JavaScript expression is truthy, across navigations too.
 func (b *browser) Wait(expression string) {
 	b.t.Helper()
 	eventually(b.t, expression, func() bool {
-		holds, err := chromedp.Run(b.ctx, chromedp.Evaluate[bool]("Boolean("+expression+")"))
-		return err == nil && holds
+		holds, err := b.tab.evaluate("Boolean(" + expression + ")")
+		return err == nil && string(holds) == "true"
 	})
 }
 
@@ -112,7 +117,24 @@ func (b *browser) WaitText(text string) {
 func (b *browser) Click(selector string) {
 	b.t.Helper()
 	b.Wait(fmt.Sprintf("document.querySelector(%q).checkVisibility()", selector))
-	b.Do(chromedp.Click(chromedp.CSS(selector)))
+	check(b.t, b.tab.click(selector))
+}
+
+func (b *browser) ClickAt(at spot) {
+	b.t.Helper()
+	check(b.t, b.tab.stroke([]spot{at}))
+}
+
+func (b *browser) Drag(from, to spot) {
+	b.t.Helper()
+	check(b.t, b.tab.stroke([]spot{from, {(from.x + to.x) / 2, (from.y + to.y) / 2}, to}))
+}
+
+// Upload chooses a file in a file field.
+func (b *browser) Upload(selector, path string) {
+	b.t.Helper()
+	b.Wait(fmt.Sprintf("document.querySelector(%q)", selector))
+	check(b.t, b.tab.upload(selector, path))
 }
 
 // Fill types over what a field holds.
@@ -123,30 +145,29 @@ func (b *browser) Fill(selector, text string) {
 }
 
 // Press sends keys to whatever has the focus. Package kb names the special ones.
-func (b *browser) Press(keys string, options ...chromedp.KeyOption) {
+func (b *browser) Press(keys string, held ...kb.Modifier) {
 	b.t.Helper()
-	b.Do(chromedp.KeyEvent(keys, options...))
+	check(b.t, b.tab.press(keys, held))
 }
 
 // Inspect runs axe-core on the page as it stands, in dark and in light, and fails on whatever it finds.
-// If SCREENSHOTS names a directory, it saves NAME-dark.png and NAME-light.png there.
+// If SCREENSHOTS names a directory, it saves NAME-dark.png and NAME-light.png there, or NAME-firefox.png.
 func (b *browser) Inspect(name string) {
 	b.t.Helper()
 	axe, err := os.ReadFile("testdata/axe-core/axe.min.js")
 	check(b.t, err)
-	evaluate[bool](b, string(axe)+";true")
-	for _, scheme := range []string{"dark", "light"} {
-		_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
-			Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}},
-		})
-		check(b.t, err)
+	evaluate[bool](b, "(() => {"+string(axe)+"\nreturn true})()")
+	check(b.t, b.tab.inEachScheme(func(scheme string) {
+		b.t.Helper()
 		for _, fault := range evaluate[[]string](b, `axe.run({resultTypes: ["violations"], preload: false}).then(({violations}) => violations
 			.flatMap(v => v.nodes.map(node => v.id + " at " + node.target + ": " + node.failureSummary)))`) {
 			b.t.Errorf("%s, %s: %s", name, scheme, fault)
 		}
 		if dir := os.Getenv("SCREENSHOTS"); dir != "" {
+			picture, err := b.tab.screenshot()
+			check(b.t, err)
 			check(b.t, os.MkdirAll(dir, 0o755))
-			check(b.t, os.WriteFile(filepath.Join(dir, name+"-"+scheme+".png"), result(b, chromedp.FullScreenshot(100)), 0o644))
+			check(b.t, os.WriteFile(filepath.Join(dir, name+"-"+scheme+".png"), picture, 0o644))
 		}
-	}
+	}))
 }

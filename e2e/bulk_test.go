@@ -181,7 +181,7 @@ func (b *browser) mouse(kind input.DispatchMouseEventType, selector string, modi
 
 func (b *browser) mouseAt(kind input.DispatchMouseEventType, at [2]float64, modifiers chromedp.Modifier) {
 	b.t.Helper()
-	_, err := chromedp.Call(b.ctx, input.DispatchMouseEvent, input.DispatchMouseEventParams{
+	_, err := chromedp.Call(b.Chromium(), input.DispatchMouseEvent, input.DispatchMouseEventParams{
 		Type: kind, X: at[0], Y: at[1], Button: "left", ClickCount: 1, Modifiers: int64(modifiers),
 	})
 	check(b.t, err)
@@ -208,7 +208,7 @@ func TestSelectingInTheBrowser(t *testing.T) {
 	b.Wait(`document.querySelector(".tile").innerText.includes("labelled") && document.activeElement.matches(".tile")`)
 
 	b.Press(kb.ArrowRight + " ")
-	b.Press(kb.ArrowRight, chromedp.KeyModifiers(chromedp.ModifierShift))
+	b.Press(kb.ArrowRight, kb.ModifierShift)
 	b.WaitText("2 selected")
 	b.Press("x")
 	b.WaitText("2 images set aside")

@@ -10,8 +10,6 @@ import (
 	"strings"
 	"sync"
 	"testing"
-
-	"github.com/chromedp/chromedp"
 )
 
 // truthTable is a CSV of the true species and age of the first n images.
@@ -112,7 +110,7 @@ func TestImportAndExportPages(t *testing.T) {
 	s.Write("labels.csv", []byte(s.truthTable(12)+"site1/0029.png,<b>,3\ngone.png,fox,3\n"))
 	b := s.Browser(s.Link)
 	b.Open("/import")
-	b.Do(chromedp.SetUploadFiles("#file", []string{s.Path("labels.csv")}))
+	b.Upload("#file", s.Path("labels.csv"))
 	b.WaitText("Would import 13 labels")
 	b.WaitText("<b>")
 	b.WaitText("gone.png")
@@ -145,7 +143,7 @@ func TestTheImportPageLetsTheAdminChooseEachColumn(t *testing.T) {
 		evaluate[bool](b, fmt.Sprintf(`(s => (s.value = %q, s.dispatchEvent(new Event("change"))))(document.querySelector("[data-column=%s]"))`, use, column))
 	}
 	b.Open("/import")
-	b.Do(chromedp.SetUploadFiles("#file", []string{s.Path("labels.csv")}))
+	b.Upload("#file", s.Path("labels.csv"))
 	b.WaitText("line 3, column grade")
 	b.WaitText("a model's answers")
 	choose("grade", "classes")

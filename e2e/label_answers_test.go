@@ -6,7 +6,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 )
 
@@ -93,7 +92,7 @@ func testSliders(t *testing.T, open opener) {
 	stepped := p.Answer(kb.End + kb.ArrowLeft + kb.Enter)
 	p.ExpectColumn("mass", map[string]string{zero: "0", comma: "12.5", stepped: "1990", p.Answer(".5\r"): "0.5"})
 
-	p.Do(chromedp.Reload())
+	p.Reload()
 	p.Answer("<<<<")
 	p.Shows(zero)
 	p.Expect(".amount", "0")
@@ -117,7 +116,7 @@ func testManyClasses(t *testing.T, open opener) {
 	p.Expect("#file-name", typo)
 	p.Inspect("label-search")
 	p.Press(kb.Backspace + "er")
-	p.Press(kb.Enter, chromedp.KeyModifiers(chromedp.ModifierShift))
+	p.Press(kb.Enter, kb.ModifierShift)
 	p.Wait(fmt.Sprintf(`document.querySelector("#file-name").textContent !== %q`, typo))
 	want[typo], want[p.Answer("badg\r")] = "badger", "badger"
 	p.ExpectColumn("species", want)
@@ -149,7 +148,7 @@ func testUndoAndCorrections(t *testing.T, open opener) {
 	p.WaitText("Redone")
 	p.ExpectColumn("age", map[string]string{first: "5", slip: "59"})
 
-	p.Do(chromedp.Reload())
+	p.Reload()
 	p.Ready()
 	p.Undo()
 	p.Shows(slip)
@@ -219,7 +218,7 @@ func testCrowdedPanel(t *testing.T, open opener) {
 	s := serve(t, 5, "--classes=species=deer,fox,hare,boar,lynx", ageFlag, poseFlag)
 	s.Admin.Call("PATCH", "/questions/1", object{"instructions": "Name the nearest animal.\nIgnore birds."}, nil)
 	p := open(s, "/label")
-	p.Do(chromedp.EmulateViewport(1280, 640))
+	p.Resize(1280, 640)
 	p.Ready()
 	overhang := evaluate[float64](p.browser, `document.querySelector(".classes > :last-child").getBoundingClientRect().bottom -
 		document.querySelector(".slider-question").getBoundingClientRect().top`)

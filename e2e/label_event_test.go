@@ -13,7 +13,6 @@ import (
 	"time"
 
 	"codeberg.org/sbinet/npyio/npy"
-	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 	"gonum.org/v1/gonum/mat"
 
@@ -130,7 +129,7 @@ func testEvents(t *testing.T, open opener) {
 
 	// The leased frame is left out, and two others differ.
 	p.Press(" ")
-	p.Press(" ", chromedp.KeyModifiers(chromedp.ModifierShift))
+	p.Press(" ", kb.ModifierShift)
 	p.Press("2" + "30")
 	click(others[0])
 	click(others[1])
@@ -142,7 +141,7 @@ func testEvents(t *testing.T, open opener) {
 	p.Wait(fmt.Sprintf(`document.querySelector("#viewer canvas").ariaLabel === %q`, others[1]))
 	p.Press(kb.Enter)
 	p.WaitText("see the whole event first")
-	p.Do(chromedp.Reload())
+	p.Reload()
 	p.Answer(kb.Enter)
 
 	species := map[string]string{others[0]: "hare", others[1]: "hare", others[2]: "fox", others[3]: "fox", others[4]: "fox"}
@@ -150,7 +149,7 @@ func testEvents(t *testing.T, open opener) {
 	p.ExpectColumn("species", species)
 	p.ExpectColumn("age", ages)
 
-	p.Do(chromedp.Reload())
+	p.Reload()
 	p.Ready()
 	p.Undo()
 	p.WaitText("Undone")
@@ -167,7 +166,7 @@ func testEvents(t *testing.T, open opener) {
 	p.Ready()
 	delete(species, p.EventFrames()[0])
 	p.Press(" ")
-	p.Press(" ", chromedp.KeyModifiers(chromedp.ModifierShift))
+	p.Press(" ", kb.ModifierShift)
 	p.Press(kb.Enter)
 	p.ExpectColumn("species", species)
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 )
 
@@ -36,7 +35,7 @@ func testGrid(t *testing.T, open opener) {
 	p.Press(kb.Enter)
 	p.Expect("#problem", "Choose a class for the selection.")
 	p.Press(kb.ArrowRight + " " + other + kb.Enter + kb.ArrowRight + "!" + kb.ArrowRight)
-	p.Press(" ", chromedp.KeyModifiers(chromedp.ModifierShift))
+	p.Press(" ", kb.ModifierShift)
 	p.Inspect("grid")
 	p.Press("+")
 	p.Wait(fmt.Sprintf(`document.querySelector("#viewer canvas").ariaLabel === %q`, screen[4]))
@@ -62,7 +61,7 @@ func testGrid(t *testing.T, open opener) {
 	}
 	expectScreen()
 
-	p.Do(chromedp.Reload())
+	p.Reload()
 	p.Ready()
 	p.Undo()
 	p.WaitText("Undone")

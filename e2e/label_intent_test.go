@@ -18,30 +18,29 @@ func (p *labelPage) PressOn(code, key string, modifiers int64, keyCode int64) {
 	if len([]rune(key)) == 1 && modifiers == 0 {
 		event.Text = key
 	}
-	_, err := chromedp.Call(p.ctx, input.DispatchKeyEvent, event)
+	_, err := chromedp.Call(p.Chromium(), input.DispatchKeyEvent, event)
 	check(p.t, err)
 }
 
 func testClickBesideAnotherPoint(t *testing.T, open opener) {
 	p := open(serve(t, 5, poseFlag), "/label")
 	p.Ready()
-	click := func(at spot) { p.Do(chromedp.MouseClickXY(at.x, at.y)) }
 	tailMark := func() spot { return p.Middle(".mark:last-of-type .dot") }
 	nose, away := spot{400, 300}, spot{500, 400}
-	click(nose)
-	click(away)
+	p.ClickAt(nose)
+	p.ClickAt(away)
 	for how, choose := range map[string]func(){
 		"its key": func() { p.Press("2") },
 		"its row": func() { p.Click(".point:last-child .name") },
-		"its dot": func() { p.Press("1" + kb.ArrowUp + kb.ArrowDown); click(away) },
+		"its dot": func() { p.Press("1" + kb.ArrowUp + kb.ArrowDown); p.ClickAt(away) },
 	} {
 		choose()
-		click(nose.plus(3, 0))
+		p.ClickAt(nose.plus(3, 0))
 		expectNear(t, "the tail, chosen by "+how+",", tailMark(), nose.plus(3, 0), 1)
 		// A second click refines it, and still selects nothing else.
-		click(nose.plus(0, 8))
+		p.ClickAt(nose.plus(0, 8))
 		expectNear(t, "the refined tail", tailMark(), nose.plus(0, 8), 1)
-		click(away)
+		p.ClickAt(away)
 		expectNear(t, "the nose", p.Mark(), nose, 1)
 	}
 }
@@ -58,11 +57,7 @@ func testTypedNumbers(t *testing.T, open opener) {
 
 	edited := p.Ready()
 	p.Fill(".amount", "2"+kb.Home+"1"+kb.End+".5"+kb.Enter)
-	azerty := p.Ready()
-	p.PressOn("Digit1", "&", 0, '1')
-	p.PressOn("Digit6", "-", 0, '6')
-	p.Press(kb.Enter)
-	p.ExpectColumn("mass", map[string]string{edited: "12.5", azerty: "16"})
+	p.ExpectColumn("mass", map[string]string{edited: "12.5"})
 }
 
 func testNamesWithDigits(t *testing.T, open opener) {
@@ -92,16 +87,22 @@ func testKeyboardLayouts(t *testing.T, open opener) {
 	p.PressOn("KeyZ", "я", ctrl, 'Z')
 	p.Shows(first)
 	p.ExpectColumn("species", map[string]string{})
+
+	p = open(serve(t, 10, "--slider=mass=0:60:0.5").withoutAudits(), "/label")
+	azerty := p.Ready()
+	p.PressOn("Digit1", "&", 0, '1')
+	p.PressOn("Digit6", "-", 0, '6')
+	p.Press(kb.Enter)
+	p.ExpectColumn("mass", map[string]string{azerty: "16"})
 }
 
 func testSixDashboards(t *testing.T, open opener) {
 	s := serve(t, 10, speciesFlag)
 	p := open(s, "/label")
 	for range 6 {
-		tab, closeTab := chromedp.NewContext(p.ctx)
-		defer closeTab()
-		check(t, chromedp.Do(tab, chromedp.Navigate(s.URL+"/dashboard")))
-		(&browser{t: t, ctx: tab}).Wait(`document.querySelector("#question").checkVisibility()`)
+		other := p.NewTab()
+		other.Open("/dashboard")
+		other.Wait(`document.querySelector("#question").checkVisibility()`)
 	}
 	evaluate[bool](p.browser, fmt.Sprintf(`fetch(%q, {signal: AbortSignal.timeout(20000)}).then(reply => reply.ok)`, s.URL+"/api/v1/status"))
 }

@@ -70,28 +70,16 @@ func (p *labelPage) Scale() float64 {
 	return evaluate[float64](p.browser, `parseFloat(document.querySelector("#zoom").textContent) / 100`)
 }
 
-func (p *labelPage) Drag(from, to spot) {
-	p.t.Helper()
-	p.Do(
-		chromedp.MouseEvent(input.DispatchMouseEventTypeMousePressed, from.x, from.y, chromedp.ButtonLeft, chromedp.ClickCount(1)),
-		chromedp.MouseEvent(input.DispatchMouseEventTypeMouseMoved, (from.x+to.x)/2, (from.y+to.y)/2, chromedp.ButtonLeft),
-		chromedp.MouseEvent(input.DispatchMouseEventTypeMouseMoved, to.x, to.y, chromedp.ButtonLeft),
-		chromedp.MouseEvent(input.DispatchMouseEventTypeMouseReleased, to.x, to.y, chromedp.ButtonLeft, chromedp.ClickCount(1)),
-	)
-}
-
 func testLandmarkPrecision(t *testing.T, open opener) {
 	s := serve(t, 5, poseFlag)
 	p := open(s, "/label")
 	fileName := p.Ready()
 	// Zooming with the wheel keeps the place under the pointer in view.
 	nose, fitted := p.Nose(), p.Scale()
-	p.Do(chromedp.MouseEvent(input.DispatchMouseEventTypeMouseWheel, nose.x, nose.y, func(wheel *input.DispatchMouseEventParams) {
-		wheel.DeltaX, wheel.DeltaY = 1, -300
-	}))
+	check(t, p.tab.wheel(nose, -300))
 	eventually(t, "the zoom", func() bool { return p.Scale() > max(8, fitted) })
 	nose = p.Nose()
-	p.Do(chromedp.MouseClickXY(nose.x, nose.y))
+	p.ClickAt(nose)
 	onNose := func(after string) {
 		nose := p.Nose()
 		expectNear(t, "after "+after+" the mark", p.Mark(), nose, p.Scale()/2)
@@ -100,9 +88,9 @@ func testLandmarkPrecision(t *testing.T, open opener) {
 
 	p.Drag(spot{500, 400}, spot{540, 425})
 	onNose("a pan")
-	p.Do(chromedp.EmulateViewport(1210, 770))
+	p.Resize(1210, 770)
 	onNose("a resize")
-	p.Do(chromedp.EmulateViewport(1164, 727, chromedp.EmulateScale(1.1)))
+	check(t, p.tab.resize(1164, 727, 1.1))
 	onNose("browser zoom")
 	rim := p.Mark().plus(7, -5)
 	p.Drag(rim, rim.plus(40, 40))
@@ -124,7 +112,7 @@ func testLandmarkKeys(t *testing.T, open opener) {
 	s.Admin.Call("PATCH", "/questions/2", object{"skeleton": [][2]int{{0, 1}}}, nil)
 	p := open(s, "/label")
 	fileName := p.Answer("2" + kb.ArrowUp + kb.ArrowLeft)
-	p.Press(kb.ArrowDown, chromedp.KeyModifiers(chromedp.ModifierShift))
+	p.Press(kb.ArrowDown, kb.ModifierShift)
 	p.Wait(`document.querySelector("#loupe").checkVisibility()`)
 	p.Press(kb.Enter)
 	p.Expect("#problem", "pose: Place tail, or mark it as not visible.")
@@ -155,7 +143,7 @@ func (p *labelPage) Touch(strokes ...[2]spot) {
 				points = append(points, &input.TouchPoint{ID: new(float64(i)), X: s[0].x + share*(s[1].x-s[0].x), Y: s[0].y + share*(s[1].y-s[0].y)})
 			}
 		}
-		_, err := chromedp.Call(p.ctx, input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: kind, TouchPoints: points, Timestamp: eventTime(time.Now().Add(-ago))})
+		_, err := chromedp.Call(p.Chromium(), input.DispatchTouchEvent, input.DispatchTouchEventParams{Type: kind, TouchPoints: points, Timestamp: eventTime(time.Now().Add(-ago))})
 		check(p.t, err)
 	}
 	send(input.DispatchTouchEventTypeTouchStart, 0, rest)

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 )
 
@@ -30,7 +29,7 @@ func testOwnAnswers(t *testing.T, open opener) {
 	s.Admin.ExpectCells("labels", "annotator species age", "A fox", "admin 7")
 
 	// A correction, even after a reload, leaves A's answer alone too.
-	p.Do(chromedp.Reload())
+	p.Reload()
 	p.Wait(`document.querySelector("#strip button")`)
 	p.Click("#strip button")
 	p.Ready()
@@ -52,10 +51,7 @@ func testTwoTabs(t *testing.T, open opener) {
 	s.Admin.Act("correction", 1, object{"species": "deer"})
 	first := open(s, "/label?image=1")
 	first.Ready()
-	tab, closeTab := chromedp.NewContext(first.ctx)
-	defer closeTab()
-	check(t, chromedp.Do(tab, chromedp.EmulateViewport(1280, 800)))
-	second := &labelPage{&browser{t: t, ctx: tab, URL: s.URL}, s}
+	second := &labelPage{first.NewTab(), s}
 	second.Open("/label?image=1")
 	second.Ready()
 
@@ -63,7 +59,7 @@ func testTwoTabs(t *testing.T, open opener) {
 	first.Press("2")
 	second.Wait(`document.querySelector("#saving").textContent !== "Saved"`)
 	// The first tab is gone when the server returns, so its older answer is still waiting when the newer is sent.
-	first.Do(chromedp.Navigate("about:blank"))
+	first.Visit("about:blank")
 	second.Press("3")
 	second.WaitText("Not saved: 2 labels")
 	s.Restart()
@@ -84,7 +80,7 @@ func testReopenedScreen(t *testing.T, open opener) {
 	p.Click("#strip button")
 	p.Wait(fmt.Sprintf(`document.querySelector(".tile img").alt === %q`, screen[0]))
 	p.Ready()
-	p.Press(" ", chromedp.KeyModifiers(chromedp.ModifierShift))
+	p.Press(" ", kb.ModifierShift)
 	p.Press(kb.Enter)
 	p.Wait(`document.querySelector("#detour").hidden`)
 	if rows := p.Exported(); rows[screen[0]] != nil || len(rows) != labelled-1 {

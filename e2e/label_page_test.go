@@ -10,7 +10,11 @@ import (
 
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 )
+
+// chromiumOnly are the cases that backdate an event or change the keyboard's layout, which WebDriver cannot.
+var chromiumOnly = []string{"no image is answered unseen", "keyboard layouts", "touch"}
 
 // TestLabellingPage runs every case in one browser, each on a server of its own.
 func TestLabellingPage(t *testing.T) {
@@ -47,6 +51,9 @@ func TestLabellingPage(t *testing.T) {
 		{"an event with landmarks", testEventWithLandmarks},
 		{"look here", testLookHere},
 	} {
+		if firefox != nil && slices.Contains(chromiumOnly, c.name) {
+			continue
+		}
 		t.Run(c.name, func(t *testing.T) {
 			c.run(t, func(s *server, path string) *labelPage { return openLabelPage(t, shared, s, path) })
 		})
@@ -64,12 +71,13 @@ type labelPage struct {
 
 func openLabelPage(t testing.TB, shared *browser, s *server, path string) *labelPage {
 	t.Helper()
-	p := &labelPage{&browser{t: t, ctx: shared.ctx, URL: s.URL}, s}
+	p := &labelPage{&browser{t: t, tab: shared.tab, URL: s.URL}, s}
 	// Any page of the server will do to get the cookie, as long as it leases nothing.
-	p.Do(chromedp.EmulateViewport(1280, 800), chromedp.Navigate(s.URL+"/static/img/icon.svg"))
+	p.Resize(1280, 800)
+	p.Open("/static/img/icon.svg")
 	evaluate[bool](p.browser, fmt.Sprintf("fetch(%q).then(reply => reply.ok)", s.Link))
 	p.Open(path)
-	t.Cleanup(func() { p.Do(chromedp.Navigate("about:blank")) })
+	t.Cleanup(func() { p.Visit("about:blank") })
 	return p
 }
 
@@ -107,13 +115,13 @@ func (p *labelPage) Expect(selector, want string) {
 	}
 }
 
-func (p *labelPage) Undo() { p.Press("z", chromedp.KeyModifiers(chromedp.ModifierCtrl)) }
-func (p *labelPage) Redo() { p.Press("y", chromedp.KeyModifiers(chromedp.ModifierCtrl)) }
+func (p *labelPage) Undo() { p.Press("z", kb.ModifierCtrl) }
+func (p *labelPage) Redo() { p.Press("y", kb.ModifierCtrl) }
 
 // PressAt presses a key that the page will take to have been pressed at a given time.
 func (p *labelPage) PressAt(key string, at time.Time, held bool) {
 	p.t.Helper()
-	_, err := chromedp.Call(p.ctx, input.DispatchKeyEvent, input.DispatchKeyEventParams{
+	_, err := chromedp.Call(p.Chromium(), input.DispatchKeyEvent, input.DispatchKeyEventParams{
 		Type: input.DispatchKeyEventTypeRawKeyDown, Key: key, AutoRepeat: &held, Timestamp: eventTime(at),
 	})
 	check(p.t, err)

@@ -11,8 +11,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/chromedp/cdproto/network"
-	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 )
 
@@ -33,7 +31,7 @@ func testWaitingStates(t *testing.T, open opener) {
 
 	other := s.Client("annotator-1")
 	last := other.Next()
-	p.Do(chromedp.Reload())
+	p.Reload()
 	p.Shows(shown)
 	if taken := other.Next(); taken != nil {
 		t.Fatalf("a reload gave away %s", taken.Image.FileName)
@@ -45,7 +43,7 @@ func testWaitingStates(t *testing.T, open opener) {
 	other.Post("/leases/release", object{"leases": []string{last.Lease}}, nil)
 	p.Shows(last.Image.FileName)
 
-	p.Do(chromedp.Navigate("about:blank"))
+	p.Visit("about:blank")
 	eventually(t, "the closed page's image", func() bool { return other.Next() != nil })
 }
 
@@ -93,7 +91,7 @@ func testOutage(t *testing.T, open opener) {
 	p := open(s, "/label")
 	place := func(y float64) {
 		for i := range names {
-			p.Do(chromedp.MouseClickXY(100+50*float64(i), y))
+			p.ClickAt(spot{100 + 50*float64(i), y})
 		}
 	}
 	const states = `[...document.querySelectorAll(".point .state")].map(e => e.textContent).join("; ")`
@@ -113,7 +111,7 @@ func testOutage(t *testing.T, open opener) {
 	first := p.Ready()
 	place(300)
 	placed := evaluate[string](p.browser, states)
-	p.Do(chromedp.Reload())
+	p.Reload()
 	p.Shows(first)
 	p.Preloaded()
 	s.Kill()
@@ -126,14 +124,13 @@ func testOutage(t *testing.T, open opener) {
 	place(400)
 	unfinished := evaluate[string](p.browser, states)
 	evaluate[bool](p.browser, `sessionStorage.clear(), true`)
-	p.Do(chromedp.Navigate("about:blank"))
+	p.Visit("about:blank")
 	s.Restart()
 	p.Open("/label")
 	p.Shows(second)
 	expectStored(first, placed)
 
-	_, err := chromedp.Call(p.ctx, network.ClearBrowserCookies, struct{}{})
-	check(t, err)
+	check(t, p.tab.clearCookies())
 	p.Press(kb.Enter)
 	p.WaitText("Open your sign-in link again")
 	evaluate[bool](p.browser, fmt.Sprintf("fetch(%q).then(reply => reply.ok)", s.Link))

@@ -1,4 +1,4 @@
-// Package e2e tests the built program from outside: its commands, its API and, in Chromium, its pages.
+// Package e2e tests the built program from outside: its commands, its API and, in Chromium and Firefox, its pages.
 package e2e
 
 import (

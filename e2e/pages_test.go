@@ -6,7 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
 	"labeler/internal/video/videotest"
@@ -45,15 +44,15 @@ func TestEveryPageOnAPhoneAndByKeyboard(t *testing.T) {
 	for _, page := range pagesInOrder {
 		name := "page-" + cmp.Or(page.path[1:], "first")
 		t.Run(name, func(t *testing.T) {
-			b := &browser{t: t, ctx: shared.ctx, URL: s.URL}
-			b.Do(chromedp.EmulateViewport(360, 740))
+			b := &browser{t: t, tab: shared.tab, URL: s.URL}
+			b.Resize(360, 740)
 			b.Open(page.path)
 			b.WaitText(page.loaded)
 			b.Inspect(name + "-phone")
 			if wider := evaluate[int](b, `document.documentElement.scrollWidth - innerWidth`); wider > 0 {
 				t.Errorf("it is %d px wider than a phone", wider)
 			}
-			b.Do(chromedp.EmulateViewport(1280, 800))
+			b.Resize(1280, 800)
 			b.Inspect(name)
 			if missed := b.missedByTab(); len(missed) > 0 {
 				t.Errorf("Tab does not reach %q", missed)

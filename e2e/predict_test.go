@@ -5,8 +5,6 @@ import (
 	"os"
 	"testing"
 
-	"github.com/chromedp/chromedp"
-
 	"labeler/internal/encoder/encodertest"
 	"labeler/internal/modelfile"
 )
@@ -65,11 +63,11 @@ func TestAPhotoIsTriedOnTheDashboard(t *testing.T) {
 	b := s.Browser(s.Link)
 	b.Open("/dashboard")
 	b.WaitText("Try a photo")
-	b.Do(chromedp.SetUploadFiles("#try-file", []string{s.Path("photos/site1/0029.png")}))
+	b.Upload("#try-file", s.Path("photos/site1/0029.png"))
 	b.WaitText("The nearest labelled images")
 	b.Wait(`document.querySelectorAll("#try-outcome .tile").length === 6 && document.querySelector(".tried img").naturalWidth > 0`)
 	b.Inspect("dashboard-try")
-	b.Do(chromedp.SetUploadFiles("#try-file", []string{s.Path("labels.csv")}))
+	b.Upload("#try-file", s.Path("labels.csv"))
 	b.Wait(`document.querySelector("#try-outcome .notice.warn") && !document.querySelector(".tried")`)
 
 	b.Open("/export")

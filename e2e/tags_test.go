@@ -7,7 +7,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 )
 
@@ -56,7 +55,7 @@ func testTags(t *testing.T, open opener) {
 	p.Inspect("label-tags")
 
 	added := p.Answer("wet")
-	p.Press(kb.Enter, chromedp.KeyModifiers(chromedp.ModifierShift))
+	p.Press(kb.Enter, kb.ModifierShift)
 	p.Wait(`document.querySelector(".prompt strong").textContent === "brown, hunter, wet"`)
 	p.Press(kb.Enter)
 	if got := p.Exported()[added]["traits"]; got != "brown|hunter|wet" {
