@@ -18,15 +18,15 @@ func (s *server) picture(name, path string, prepare func(*browser)) {
 		return
 	}
 	b := s.Browser(s.Link)
-	b.Do(chromedp.EmulateViewport(1100, 720))
+	b.Resize(1100, 720)
 	b.Open(path)
 	prepare(b)
 	// Curves and tracks have no last state to wait for.
 	time.Sleep(8 * time.Second)
-	shot, err := chromedp.Call(b.ctx, page.CaptureScreenshot, page.CaptureScreenshotParams{Format: "jpeg", Quality: new(int64(75))})
+	shot, err := chromedp.Call(b.Chromium(), page.CaptureScreenshot, page.CaptureScreenshotParams{Format: "jpeg", Quality: new(int64(75))})
 	check(s.t, err)
 	check(s.t, os.WriteFile("../docs/images/"+name+".jpg", shot.Data, 0o644))
-	b.Do(chromedp.Navigate("about:blank"))
+	b.Visit("about:blank")
 }
 
 func showing(text string) func(*browser) {

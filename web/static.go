@@ -18,8 +18,10 @@ import (
 var errNoSuchPage = question.Errorf(question.NotFound, "there is nothing at this address")
 
 func (s *Server) staticRoutes() {
-	// Some Windows registries call scripts plain text, which browsers refuse to run.
-	_ = mime.AddExtensionType(".js", "text/javascript; charset=utf-8") // It fails only on a malformed argument.
+	// Some Windows registries give these other types, such as plain text, which browsers then refuse to use.
+	for extension, mediaType := range map[string]string{".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"} {
+		_ = mime.AddExtensionType(extension, mediaType) // It fails only on a malformed argument.
+	}
 	s.router.Get("/static/*", func(w http.ResponseWriter, r *http.Request) {
 		name := chi.URLParam(r, "*")
 		content, err := fs.ReadFile(static.Files, name)

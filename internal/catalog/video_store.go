@@ -182,5 +182,5 @@ func (c *Catalog) cachedFile(kind, name string, limit int64, write func(io.Write
 	if err := errors.Join(write(file), file.Close()); err != nil {
 		return "", err
 	}
-	return path, os.Rename(file.Name(), path)
+	return path, scratch.Replace(file.Name(), path)
 }

@@ -36,5 +36,5 @@ func (d *DB) Backup(ctx context.Context, path string) error {
 	if err := errors.Join(err, partial.Sync(), partial.Close()); err != nil {
 		return fmt.Errorf("writing %s: %w", path, err)
 	}
-	return os.Rename(partial.Name(), path)
+	return scratch.Replace(partial.Name(), path)
 }

@@ -4,9 +4,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
+
+	"github.com/rogpeppe/go-internal/robustio"
+
+	"labeler/internal/scratch"
 )
 
 // formatVersion changes with the layout of a cache, or with the meaning of any view.
@@ -30,7 +33,8 @@ type manifest struct {
 
 func readManifest(dir string) (manifest, error) {
 	var m manifest
-	data, err := os.ReadFile(filepath.Join(dir, manifestName))
+	// Windows refuses to open a file at the moment that it is replaced.
+	data, err := robustio.ReadFile(filepath.Join(dir, manifestName))
 	if err != nil {
 		return m, err
 	}
@@ -56,5 +60,5 @@ func (m manifest) write(dir string) error {
 	if err != nil {
 		return err
 	}
-	return os.Rename(path+".partial", path)
+	return scratch.Replace(path+".partial", path)
 }

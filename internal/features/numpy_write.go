@@ -39,10 +39,10 @@ func WriteNumPy(name string, paths []string, width int, row func(i int) []float3
 	if err != nil {
 		return err
 	}
-	if err := os.Rename(temporary.Path("rows"), name); err != nil {
+	if err := scratch.Replace(temporary.Path("rows"), name); err != nil {
 		return err
 	}
-	return os.Rename(temporary.Path("paths"), PathList(name))
+	return scratch.Replace(temporary.Path("paths"), PathList(name))
 }
 
 // numPyHeader is version 1.0 of the format, padded so that the rows start at byte 128.

@@ -8,8 +8,6 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-
-	"github.com/djherbis/times"
 )
 
 // Folder is the Source for a directory on this machine.
@@ -24,25 +22,27 @@ func (f Folder) Open(_ context.Context, name string) (io.ReadCloser, Stamp, erro
 		}
 		return nil, Stamp{}, err
 	}
-	stamp, err := stampOf(file.Stat())
+	info, err := file.Stat()
 	if err != nil {
 		file.Close()
 		return nil, Stamp{}, err
 	}
-	return file, stamp, nil
+	return file, stampOf(file.Name(), info), nil
 }
 
 func (f Folder) join(name string) string { return filepath.Join(string(f), filepath.FromSlash(name)) }
 
-func stampOf(info fs.FileInfo, err error) (Stamp, error) {
+func stampOf(path string, info fs.FileInfo) Stamp {
+	return Stamp{Size: info.Size(), Modified: info.ModTime().UnixNano(), Changed: changeTime(path, info)}
+}
+
+func (f Folder) stamp(name string) (Stamp, error) {
+	path := f.join(name)
+	info, err := os.Stat(path)
 	if err != nil {
 		return Stamp{}, err
 	}
-	stamp := Stamp{Size: info.Size(), Modified: info.ModTime().UnixNano()}
-	if all := times.Get(info); all.HasChangeTime() {
-		stamp.Changed = all.ChangeTime().UnixNano()
-	}
-	return stamp, nil
+	return stampOf(path, info), nil
 }
 
 // Walk visits each directory once. Links are followed after all real directories, so that files keep
@@ -112,7 +112,7 @@ func (w *walker) directory(ctx context.Context, name, realPath string) error {
 		case mode.IsDir():
 			w.subdirectory(ctx, child, filepath.Join(realPath, entry.Name()))
 		case mode&(fs.ModeNamedPipe|fs.ModeSocket|fs.ModeDevice) == 0 && KindOf(child) != Other:
-			w.visit(Entry{Path: child, Stamp: func() (Stamp, error) { return stampOf(os.Stat(w.folder.join(child))) }})
+			w.visit(Entry{Path: child, Stamp: func() (Stamp, error) { return w.folder.stamp(child) }})
 		}
 	}
 	return err

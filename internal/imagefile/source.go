@@ -22,7 +22,7 @@ type Stamp struct {
 
 // Matches says whether a file with the stamp now is as it was when it had s.
 func (s Stamp) Matches(now Stamp) bool {
-	return s.Size == now.Size && s.Modified == now.Modified && (s.Changed == 0 || s.Changed == now.Changed)
+	return s.Size == now.Size && s.Modified == now.Modified && (s.Changed == 0 || now.Changed == 0 || s.Changed == now.Changed)
 }
 
 // Entry is a file that a Source found, or a folder that it could not list.

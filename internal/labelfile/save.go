@@ -75,9 +75,9 @@ func (f Format) Save(path string, overwrite bool, c *Content) error {
 		return err
 	}
 	if f.savesFolder(path) {
-		_ = os.Remove(path) // it is absent or empty; if it stays, Rename says so
+		_ = os.Remove(path) // it is absent or empty; if it stays, Replace says so
 	}
-	return os.Rename(partial, path)
+	return scratch.Replace(partial, path)
 }
 
 func (f Format) saveFolder(dir string, c *Content) error {

@@ -74,7 +74,7 @@ func (f *File) Save(path string) error {
 	if err := errors.Join(f.Write(partial), partial.Sync(), partial.Close()); err != nil {
 		return err
 	}
-	return os.Rename(partial.Name(), path)
+	return scratch.Replace(partial.Name(), path)
 }
 
 // Open reads the saved model at a path.

@@ -11,6 +11,8 @@ import (
 
 	"github.com/cenkalti/backoff/v5"
 	"github.com/gofrs/flock"
+
+	"labeler/internal/scratch"
 )
 
 // tries is the number of requests in a row that may bring nothing new.
@@ -57,7 +59,7 @@ func (d *download) into(ctx context.Context, dir string) error {
 	if err != nil {
 		return err
 	}
-	return os.Rename(partial, path)
+	return scratch.Replace(partial, path)
 }
 
 // complete adds what the file at path lacks, and removes it if the result is wrong.
