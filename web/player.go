@@ -132,7 +132,7 @@ func (p player) getTrack(ctx context.Context, in *struct {
 	for _, row := range view.Rows {
 		frame := trackedFrame{Frame: row.Image.Frame, Seconds: row.Image.Time.Seconds(), Prediction: predictionJSON(view.Questions, row.Prediction.Prediction)}
 		if !row.Label.Empty() {
-			frame.Label = verdictJSON(view.Questions, row.Label)
+			frame.Label = verdictJSON(view.Questions, row.Label.Verdict)
 		}
 		body.Frames = append(body.Frames, frame)
 	}

@@ -79,6 +79,9 @@ func fitModelFile(ctx context.Context, database *db.DB, images *catalog.Catalog,
 	if source.Ledger, err = ledger.Load(ctx, database); err != nil {
 		return nil, source, err
 	}
+	if source.People, err = database.PersonNames(ctx); err != nil {
+		return nil, source, err
+	}
 	if counts := source.Ledger.Counts(); counts.Labelled == counts.Tests && !images.ReadsWords() {
 		return nil, source, question.Errorf(question.Conflict, "the model has no labels to learn from yet")
 	}

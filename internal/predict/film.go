@@ -5,6 +5,7 @@ import (
 	"image"
 	"iter"
 	"slices"
+	"time"
 
 	"labeler/internal/catalog"
 	"labeler/internal/features"
@@ -22,7 +23,14 @@ const (
 )
 
 // FrameLabels holds what people say of frames, by the content of their video and then by number.
-type FrameLabels map[features.Hash]map[int]question.Verdict
+type FrameLabels map[features.Hash]map[int]FrameLabel
+
+// FrameLabel is a frame's consensus, with the name and time that its row bears. By those an import knows it for an old row.
+type FrameLabel struct {
+	question.Verdict
+	Annotator string
+	At        time.Time
+}
 
 // FrameLabels returns the project's labelled frames, whose rows give the people's answers and not the model's.
 func (s Source) FrameLabels() FrameLabels {
@@ -31,9 +39,9 @@ func (s Source) FrameLabels() FrameLabels {
 		if item, _ := s.Images.Image(id); item.Kind == question.Frame && !item.IsBox() {
 			content := s.Images.ContentOf(item.Source)
 			if labels[content] == nil {
-				labels[content] = map[int]question.Verdict{}
+				labels[content] = map[int]FrameLabel{}
 			}
-			labels[content][item.Frame] = consensus.Verdict
+			labels[content][item.Frame] = FrameLabel{Verdict: consensus.Verdict, Annotator: s.People[consensus.Person], At: consensus.At}
 		}
 	}
 	return labels

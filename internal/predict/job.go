@@ -218,7 +218,7 @@ func (j *Job) runEach(ctx context.Context, p Predictor, visit func(Row) error) e
 }
 
 func (j *Job) entry(row Row) *labelfile.Entry {
-	e := &labelfile.Entry{Path: row.Image.Path, Image: row.Image, Verdict: row.Label}
+	e := &labelfile.Entry{Path: row.Image.Path, Image: row.Image, Verdict: row.Label.Verdict, Annotator: row.Label.Annotator, At: row.Label.At}
 	if j.Precision == 0 || !row.Unfamiliar {
 		e.AddPrediction(row.Prediction.Prediction, j.accepts)
 	}

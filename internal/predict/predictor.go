@@ -28,7 +28,7 @@ type Row struct {
 	Image question.Image
 	model.Prediction
 	// Label is what people say of a frame of the project's own videos.
-	Label question.Verdict
+	Label FrameLabel
 	// frames is the length of its film, if it has one.
 	frames int
 	// views are those of a still.

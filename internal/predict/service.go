@@ -151,9 +151,13 @@ func (s *Service) fit(ctx context.Context) (Source, error) {
 	if err != nil {
 		return Source{}, err
 	}
+	people, err := p.DB.PersonNames(ctx)
+	if err != nil {
+		return Source{}, err
+	}
 	fitted, err := p.FitAll(ctx, l)
 	if err != nil {
 		return Source{}, err
 	}
-	return Source{Model: fitted.Audit(l, p.Sampling(), p.Catalog), Ledger: l, Images: p.Catalog}, nil
+	return Source{Model: fitted.Audit(l, p.Sampling(), p.Catalog), Ledger: l, People: people, Images: p.Catalog}, nil
 }

@@ -23,6 +23,7 @@ const minMeasured = 10
 type Source struct {
 	Model  *project.AuditedModel
 	Ledger *ledger.Ledger
+	People map[question.PersonID]string
 	Images *catalog.Catalog
 }
 
