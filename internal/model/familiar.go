@@ -14,6 +14,8 @@ const (
 	// sameSubject is how many of a pool item's nearest are taken for other shots of the same
 	// subject. A new item has no such twins in the pool, so they are left out of the threshold.
 	sameSubject = 4
+	// itemsPerTwin leaves out fewer of a small pool, where the nearest few are unlike already, and nothing would be flagged.
+	itemsPerTwin = 50
 	// thresholdRows is the number of pool items from which the threshold is found.
 	thresholdRows = 2048
 )
@@ -35,8 +37,9 @@ func (p *Pool) fitFamiliarity() *familiarity {
 		f.Features = append(f.Features, weightedBlock{blockID{centred, words.Name}, 1})
 	}
 	f.Known = f.Features.of(p.batch(p.sample))
+	twins := min(sameSubject, f.Known.Rows/itemsPerTwin)
 	// Each of the pool's items finds itself first.
-	cosines := f.cosines(f.Known.Gather(al.Sample(f.Known.Rows, thresholdRows, 0)), 1+sameSubject+1)
+	cosines := f.cosines(f.Known.Gather(al.Sample(f.Known.Rows, thresholdRows, 0)), 1+twins+1)
 	slices.Sort(cosines)
 	if len(cosines) > 0 {
 		f.Threshold = cosines[int(falseAlarms*float64(len(cosines)))]

@@ -82,9 +82,19 @@ func FuzzDecodeRefusesWhatCannotPredict(f *testing.F) {
 }
 
 func TestItemsOfAKindThatThePoolLacksAreUnfamiliar(t *testing.T) {
+	if known, others := flaggedWith(t, 300); known > falseAlarms || others < 0.99 {
+		t.Errorf("flagged: %.2f of the known kinds, and %.2f of the others", known, others)
+	}
+	if known, others := flaggedWith(t, 12); known > 0.2 || others < 0.9 {
+		t.Errorf("flagged by a small pool: %.2f of the known kinds, and %.2f of the others", known, others)
+	}
+}
+
+// flaggedWith returns the shares of new items that are unfamiliar to a pool that has three of six kinds.
+func flaggedWith(t *testing.T, poolSize int) (ofKnown, ofOthers float32) {
 	w := newWorld(1200, 6, 0.5)
 	var known []int
-	for row := range 600 {
+	for row := range 2 * poolSize {
 		if row%6 < 3 {
 			known = append(known, row)
 		}
@@ -100,7 +110,5 @@ func TestItemsOfAKindThatThePoolLacksAreUnfamiliar(t *testing.T) {
 	for i, p := range predictions {
 		flagged[i%6/3] += indicator(p.Unfamiliar) / 300
 	}
-	if flagged[0] > falseAlarms || flagged[1] < 0.99 {
-		t.Errorf("flagged: %.2f of the known kinds, and %.2f of the others", flagged[0], flagged[1])
-	}
+	return flagged[0], flagged[1]
 }
