@@ -168,6 +168,9 @@ func TestNarrowingAsksItsAuditsAndLeavesTheDashboardAlone(t *testing.T) {
 func TestBadResultQueriesNameTheirCause(t *testing.T) {
 	s := serve(t, 12, speciesFlag, ageFlag)
 	s.Admin.Label(4, "species", "age")
+	if _, err := s.Try("results", "--out=results.xlsx"); err == nil || !strings.Contains(err.Error(), "CSV") {
+		t.Errorf("a workbook's name gives %v", err)
+	}
 	for path, want := range map[string]string{
 		"/results?by=site":                                          "--fields",
 		"/results?per=event":                                        "capture time",

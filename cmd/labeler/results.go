@@ -91,6 +91,9 @@ const (
 
 func (c resultsCommand) checkDestinations(toFile bool) error {
 	if toFile {
+		if format, err := labelfile.FormatFor("", c.Out); err != nil || format.Name != "csv" {
+			return fmt.Errorf("the table is a CSV file, which %s is not named for", c.Out)
+		}
 		if err := labelfile.OtherFile(resultsName, nil).CheckDestination(c.Out, c.Force); err != nil {
 			return err
 		}
