@@ -152,7 +152,11 @@ def time_load(args: argparse.Namespace, admin: Client, clients: list[Client], se
         slowest = max(pages, key=lambda call: np.percentile(pages[call], 99))
         print(f"- A page's slowest call, 99th percentile: {np.percentile(pages[slowest], 99):.0f} ms ({slowest})")
     print("\n| Request | Count | Median, ms | 99th percentile, ms | Most, ms |\n|---|---|---|---|---|")
-    for name, taken in {"Submit and get the next image": submits, "Wait for the model to catch up": waits, **pages}.items():
+    for name, taken in {
+        "Submit and get the next image": submits,
+        "Wait for the model to catch up": waits,
+        **pages,
+    }.items():
         print(f"| {name} | {len(taken)} | {np.median(taken):.1f} | {np.percentile(taken, 99):.1f} | {max(taken):.1f} |")
 
 

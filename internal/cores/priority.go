@@ -21,6 +21,19 @@ func Lower(priority Priority) {
 	lowerThread(priority)
 }
 
+// Run calls work at a lower priority, and waits for it. A panic passes to the caller.
+func Run(priority Priority, work func()) {
+	panicked := make(chan any)
+	go func() {
+		defer func() { panicked <- recover() }()
+		Lower(priority)
+		work()
+	}()
+	if cause := <-panicked; cause != nil {
+		panic(cause)
+	}
+}
+
 // idle holds, by priority, the channel on which lowered goroutines wait for more work.
 var idle sync.Map
 

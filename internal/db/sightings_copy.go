@@ -8,6 +8,7 @@ import (
 	"io"
 	"math"
 	"slices"
+	"strings"
 
 	"labeler/internal/cachefile"
 	"labeler/internal/question"
@@ -17,8 +18,12 @@ import (
 // and the database hold the same random name, which shows that the database has only gone on from there.
 const copyDocument = "sightings_copy"
 
-// copyChunk is how many rows are decoded at a time.
-const copyChunk = 2048
+const (
+	// copyChunk is how many rows are decoded at a time.
+	copyChunk = 2048
+	// textBlock is how many bytes of their texts share an allocation.
+	textBlock = 1 << 20
+)
 
 var errOtherCopy = errors.New("it is a copy of other rows")
 
@@ -105,6 +110,8 @@ func readRows[T any](count int, code func(*T), add func([]T)) {
 type rowCodec struct {
 	reading bool
 	data    []byte
+	// texts holds those read lately. As parts of a few large strings, a million paths cost the garbage collector little.
+	texts strings.Builder
 }
 
 func (c *rowCodec) header(random *string, counts *SightingCounts) {
@@ -183,8 +190,21 @@ func (c *rowCodec) flag(value *bool) {
 func (c *rowCodec) text(value *string) {
 	length := len(*value)
 	if integers(c, &length); c.reading {
-		*value = string(c.take(length))
+		*value = c.keep(c.take(length))
 	} else {
 		c.data = append(c.data, *value...)
 	}
+}
+
+func (c *rowCodec) keep(text []byte) string {
+	if len(text) == 0 {
+		return ""
+	}
+	if len(text) > c.texts.Cap()-c.texts.Len() {
+		c.texts.Reset()
+		c.texts.Grow(max(textBlock, len(text)))
+	}
+	start := c.texts.Len()
+	c.texts.Write(text)
+	return c.texts.String()[start:]
 }

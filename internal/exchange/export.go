@@ -149,7 +149,7 @@ func (x *Export) labelsOf(id question.ImageID, c ledger.Consensus) []question.La
 }
 
 func (x *Export) speaksOf(id question.ImageID) bool {
-	return x.Predictions || x.ledger.Consensus(id).Labels > 0 || x.hasAccepted(id)
+	return x.Predictions || x.ledger.Mentions(id) && (x.ledger.Consensus(id).Labels > 0 || x.hasAccepted(id))
 }
 
 // listFiles chooses the files to export: every path of each image, and the last path of a labelled image that is gone.

@@ -25,6 +25,9 @@ func ActivityByPerson(log []question.Label) map[question.PersonID]Activity {
 	l := &Ledger{log: log}
 	l.index()
 	for id := range l.images {
+		if !l.Mentions(question.ImageID(id)) {
+			continue
+		}
 		for _, v := range l.fold(l.standing(question.ImageID(id), l.counted)) {
 			sum := activity[v.person]
 			sum.Labels++

@@ -73,12 +73,14 @@ func (l *Ledger) Append(labels ...question.Label) {
 
 // index links the labels that are new in the log to their images, and carries out their undos.
 func (l *Ledger) index() {
+	missing := 0
+	for i := len(l.earlier); i < len(l.log); i++ {
+		missing = max(missing, int(l.log[i].Image)+1-len(l.images))
+	}
+	l.images = append(l.images, make([]record, missing)...)
 	l.earlier = slices.Grow(l.earlier, len(l.log)-len(l.earlier))
 	for i := len(l.earlier); i < len(l.log); i++ {
 		label := &l.log[i]
-		if missing := int(label.Image) + 1 - len(l.images); missing > 0 {
-			l.images = append(l.images, make([]record, missing)...)
-		}
 		l.earlier = append(l.earlier, l.images[label.Image].latest)
 		l.images[label.Image].latest = int32(i + 1)
 		l.undone = append(l.undone, false)
@@ -189,6 +191,9 @@ func (l *Ledger) Consensus(id question.ImageID) Consensus {
 	}
 	return Consensus{}
 }
+
+// Mentions reports whether the log has any row for an image. It is quick enough for a walk over the whole pool.
+func (l *Ledger) Mentions(id question.ImageID) bool { return l.record(id).latest != 0 }
 
 // Labelled yields each image that has a current label, in order of id.
 func (l *Ledger) Labelled() iter.Seq2[question.ImageID, Consensus] {
