@@ -276,7 +276,9 @@ func TestTheGuideToATrainingSet(t *testing.T) {
 	g.follow(func(*server) {}, func(s *server) {
 		g.sortFish(s, "class", 60)
 		s.picture("training-set-grid", "/grid", (*browser).chooseAScreen)
-		s.picture("training-set-gallery", "/gallery?label=1", showing("clownfish"))
+		s.picture("training-set-gallery", "/gallery?label=1", func(b *browser) {
+			b.Wait(`document.querySelector("#tiles img") && (scrollTo(0, 420), scrollY > 0)`)
+		})
 	})
 	copies := func(pattern string) int {
 		found, err := filepath.Glob(g.Path(pattern + "/*/*/*.jpg"))

@@ -117,7 +117,6 @@ func Draw(ctx context.Context, dir string, n int) (*Survey, error) {
 // scene draws what passes in front of the camera's view.
 func (c canvas) scene(f frame) question.Verdict {
 	c.sunbeams()
-	c.bubbles(c.between(0, width), 8, 9)
 	switch {
 	case f.spoilt:
 		c.spoil()

@@ -31,6 +31,7 @@ func (c canvas) reef(w water) {
 	c.garden(c.between(20, 190), w)
 	c.garden(width-c.between(20, 190), w)
 	c.pole()
+	c.bubbles(c.between(0, width), 8, 9)
 }
 
 // flood shades one column and repeats it, since a gradient is slow over the whole frame.
