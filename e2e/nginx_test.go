@@ -38,7 +38,7 @@ func behindNginx(t *testing.T, s *server) (string, http.RoundTripper) {
 	s.Write("labels.key", pem.EncodeToMemory(&pem.Block{Type: "PRIVATE KEY", Bytes: key}))
 	s.Write("labels.crt", pem.EncodeToMemory(&pem.Block{Type: "CERTIFICATE", Bytes: lender.Certificate().Raw}))
 
-	manual, err := os.ReadFile("../docs/team.md")
+	manual, err := os.ReadFile("../docs/reference/team.md")
 	check(t, err)
 	_, block, _ := strings.Cut(string(manual), "```nginx")
 	block, _, _ = strings.Cut(block, "```")
