@@ -58,6 +58,14 @@ func TestAcceptedGuessesMeasureNothing(t *testing.T) {
 	if now := s.Admin.Do("GET", "/results/table.csv", nil).Body; string(now) != string(results) {
 		t.Errorf("the results went from\n%s to\n%s", results, now)
 	}
+	s.Admin.Post("/results/narrowing?question=species&answer=fox&width=4", nil, nil)
+	if drawn := len(s.gallery("status=pending")); drawn <= reserved || s.Admin.Status().Pending != drawn {
+		t.Errorf("narrowing asks %d images, %d being reserved: %+v", drawn, reserved, s.Admin.Status())
+	}
+	s.Admin.Call("DELETE", "/results/narrowing", nil, nil)
+	if status := s.Admin.Status(); status.Pending != reserved {
+		t.Errorf("after narrowing has stopped: %+v", status)
+	}
 	exported := s.Run("export")
 	if strings.Count(exported, ",model,,") != 240-reserved || strings.Count(exported, ",human,admin,") != 60 {
 		t.Errorf("exported:\n%s", exported)
