@@ -35,6 +35,10 @@ func (b box) inPixels(whole question.Image) box {
 	return box{b.left * width, b.top * height, b.width * width, b.height * height}
 }
 
+func (b box) lacks(p question.Point) bool {
+	return p.X < b.left || p.X > b.left+b.width || p.Y < b.top || p.Y > b.top+b.height
+}
+
 // overlap is the area that two boxes share, over the area that they cover.
 func (b box) overlap(r image.Rectangle) float64 {
 	width := min(b.left+b.width, float64(r.Max.X)) - max(b.left, float64(r.Min.X))

@@ -41,6 +41,9 @@ func (f *File) place(indices []int, paths []string, itemsOf func(index int) item
 		if f.Exported && row.box == nil && row.frame == nil && in.whole.Withdrawn && imagefile.KindOf(paths[index]) == imagefile.Image {
 			in.parts = []question.Image{in.whole} // it was labelled before it had boxes
 		}
+		if row.box == nil && !f.pointsInBox {
+			row.box = f.boxOfPoints(row, in)
+		}
 		item, err := row.chooseItem(in)
 		if err != nil {
 			f.leaveOut(row, "%v", err)
@@ -110,11 +113,40 @@ func (r *Row) chooseItem(in items) (question.Image, error) {
 	return best, nil
 }
 
+// boxOfPoints returns the project's box that holds all of a row's points, if only one does.
+func (f *File) boxOfPoints(row *Row, in items) (found *box) {
+	var points []question.Point
+	for _, answer := range row.Answers {
+		for _, point := range answer.Points {
+			if !point.Hidden {
+				points = append(points, f.units.toPixels(point, in.whole))
+			}
+		}
+	}
+	if len(points) == 0 {
+		return nil
+	}
+	for _, part := range in.parts {
+		if !part.IsBox() || row.frame != nil && part.Frame != *row.frame {
+			continue
+		}
+		area := boxOfCorners(float64(part.Box.Min.X), float64(part.Box.Min.Y), float64(part.Box.Max.X), float64(part.Box.Max.Y))
+		if slices.ContainsFunc(points, area.lacks) {
+			continue
+		}
+		if found != nil {
+			return nil
+		}
+		found = area
+	}
+	return found
+}
+
 // fit puts an answer's points in the item's pixels, or says why the item cannot hold the answer.
 func (f *File) fit(row *Row, answer question.Answer, item, whole question.Image, survey *pointSurvey) error {
 	// Other tools measure from the corner of the whole picture; an export measures from that of its box.
 	picture, corner := item, image.Point{}
-	if item.IsBox() && !f.pointsInBox {
+	if item.IsBox() && !f.pointsInBox && !row.cutOut {
 		picture, corner = whole, item.Box.Min
 	}
 	if len(answer.Points) > 0 && row.size != [2]int{} && row.size != [2]int{picture.Width, picture.Height} {

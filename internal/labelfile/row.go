@@ -32,6 +32,8 @@ type Row struct {
 	frame   *int     // of a video
 	box     *box
 	atTop   bool // its column of folders is empty
+	// cutOut says that its image is a copy of its box alone, from whose corner the points count.
+	cutOut bool
 	// object says that further rows for the image are further objects in it, and never corrections.
 	object bool
 }
@@ -64,7 +66,7 @@ func sameAnswer(a, b question.Answer) bool {
 
 // anonymous returns a row for the same item, with nothing said and nobody named.
 func (r Row) anonymous() Row {
-	return Row{Line: r.Line, Path: r.Path, Test: r.Test, aliases: r.aliases, size: r.size, frame: r.frame, box: r.box, atTop: r.atTop, object: r.object}
+	return Row{Line: r.Line, Path: r.Path, Test: r.Test, aliases: r.aliases, size: r.size, frame: r.frame, box: r.box, atTop: r.atTop, cutOut: r.cutOut, object: r.object}
 }
 
 var partName = regexp.MustCompile(`^(.+?)(?:[@#]clip)?(?:[@#]frame=(\d{1,9}))?(?:[@#]box=(\d+),(\d+),(\d+),(\d+))?(?:\.png)?$`)
@@ -88,5 +90,6 @@ func (r *Row) readPartName() {
 	}
 	if parts[3] != "" {
 		r.box = newBox(parseFinite(parts[3]), parseFinite(parts[4]), parseFinite(parts[5]), parseFinite(parts[6]))
+		r.cutOut = strings.Contains(suffix, "@box=")
 	}
 }

@@ -188,6 +188,8 @@ func TestRowsFindTheirBoxesAndFrames(t *testing.T) {
 		"file,x_center,y_center,width,height,s\na.jpg,0.75,0.75,0.5,0.5,fox\n":                want,
 		"file,x,y,w,h,n_x,n_y\na.jpg,320,240,320,240,330,250\n":                               "a.jpg#box=320,240,320,240 pose:map[n:[10 10]]",
 		"file,frame,s\nv.mp4,7,fox\nv.mp4,8,fox\na.jpg,,fox\n":                                "v.mp4#frame=7 s:fox; not v.mp4; not a.jpg",
+		"file,n_x,n_y\na.jpg,330,250\na.jpg,20,30\na.jpg,200,200\n":                           "a.jpg#box=320,240,320,240 pose:map[n:[10 10]]; a.jpg#box=0,0,100,100 pose:map[n:[20 30]]; not a.jpg",
+		"file,n_x,n_y\n\"a.jpg@box=320,240,320,240.png\",0.5,0.5\n":                           "a.jpg#box=320,240,320,240 pose:map[n:[160 120]]",
 		"file,s\nv.mp4@frame=7.png,fox\n":                                                     "v.mp4#frame=7 s:fox",
 	} {
 		wantText(t, folder.outcome(Parse([]byte(text), ReadOptions{})), want)
