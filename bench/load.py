@@ -40,6 +40,7 @@ from served import (
 
 # Each page, and the calls that fill it.
 PAGES = {
+    "": ["GET /progress/next-step"],
     "label": ["GET /workspace", "GET /actions", "GET /status", "GET /images/1/screen", "GET /images/1/sequence"],
     "grid": ["POST /grid/next"],
     "dashboard": ["GET /progress", "GET /progress/questions/1"],
@@ -112,7 +113,7 @@ def visit_pages(admin: Client, times: dict[str, list[float]]) -> None:
         times["Any page's HTML"].append(timed(partial(admin.call, "GET", "/" + page)))
         for call in calls:
             method, path = call.split()
-            times[f"{page}: `{call}`"].append(timed(partial(admin.call, method, "/api/v1" + path)))
+            times[f"/{page}: `{call}`"].append(timed(partial(admin.call, method, "/api/v1" + path)))
             time.sleep(0.2)
 
 

@@ -40,7 +40,7 @@ func Write(path string, write func(w io.Writer) error) error {
 	if err := errors.Join(write(buffered), buffered.Flush(), binary.Write(file, binary.BigEndian, sum.Sum32()), file.Close()); err != nil {
 		return err
 	}
-	return os.Rename(file.Name(), path)
+	return scratch.Replace(file.Name(), path)
 }
 
 // Read checks a file and calls read with what was written. The data is valid only during that call.

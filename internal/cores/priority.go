@@ -21,12 +21,20 @@ func Lower(priority Priority) {
 	lowerThread(priority)
 }
 
-// Run calls work at a lower priority, and waits for it. A panic passes to the caller.
-func Run(priority Priority, work func()) {
+// manyItems keep every core busy for seconds, if each is predicted.
+const manyItems = 20_000
+
+// RunOver calls a request's work on some items. If they are many, it does so at the priority
+// of a fit, so that other requests come first. A panic passes to the caller.
+func RunOver(items int, work func()) {
+	if items < manyItems {
+		work()
+		return
+	}
 	panicked := make(chan any)
 	go func() {
 		defer func() { panicked <- recover() }()
-		Lower(priority)
+		Lower(Fitting)
 		work()
 	}()
 	if cause := <-panicked; cause != nil {

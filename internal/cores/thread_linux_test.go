@@ -27,3 +27,16 @@ func TestHelpersTakeTheirCallersPriorityAndOthersKeepTheirs(t *testing.T) {
 	}
 	callers.Wait()
 }
+
+func TestOnlyWorkOnManyItemsIsLowered(t *testing.T) {
+	for items, lowered := range map[int]bool{manyItems - 1: false, manyItems: true} {
+		func() {
+			defer func() {
+				if got := recover(); got != lowered {
+					t.Errorf("%d items: the panic that reached the caller says %v", items, got)
+				}
+			}()
+			RunOver(items, func() { panic(threadPriority() > 0) })
+		}()
+	}
+}

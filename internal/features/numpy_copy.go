@@ -66,7 +66,7 @@ func mapKeptCopy(file *os.File, part *io.SectionReader, cacheDir string) ([]floa
 	if err := writeSynced(temporary.Path("features"), copyOf(part)); err != nil {
 		return nil, err
 	}
-	if err := os.Rename(temporary.Path("features"), kept); err != nil {
+	if err := scratch.Replace(temporary.Path("features"), kept); err != nil {
 		return nil, err
 	}
 	return mapFloats(kept, part.Size())

@@ -2,6 +2,7 @@ package project
 
 import (
 	"context"
+	"slices"
 
 	"labeler/internal/ledger"
 	"labeler/internal/question"
@@ -26,7 +27,6 @@ func (s *labelStore) Recent(ctx context.Context, person question.PersonID, n int
 		return nil, 0, err
 	}
 	s.ReadLedger(func(l *ledger.Ledger) {
-		images = labelledBy(l, person)
 		for _, action := range actions {
 			labels := l.OfAction(action.ID)
 			if len(labels) == 0 || l.Undone(labels[0].ID) || len(recent) == n {
@@ -39,14 +39,29 @@ func (s *labelStore) Recent(ctx context.Context, person question.PersonID, n int
 			recent = append(recent, entry)
 		}
 	})
-	return recent, images, nil
+	return recent, s.labelledBy(person), nil
 }
 
-func labelledBy(l *ledger.Ledger, person question.PersonID) (images int) {
-	for id := range l.Labelled() {
-		if !l.LabelBy(id, person).Empty() {
-			images++
+// labelledBy holds the lock for a few of the person's own images at a time.
+func (s *state) labelledBy(person question.PersonID) (images int) {
+	const atOnce = 512
+	var log []question.Label
+	s.ReadLedger(func(l *ledger.Ledger) { log = l.Log() })
+	var own []question.ImageID
+	for i := range log {
+		if log[i].Person == person {
+			own = append(own, log[i].Image)
 		}
+	}
+	slices.Sort(own)
+	for some := range slices.Chunk(slices.Compact(own), atOnce) {
+		s.ReadLedger(func(l *ledger.Ledger) {
+			for _, id := range some {
+				if l.Consensus(id).Labels > 0 && !l.LabelBy(id, person).Empty() {
+					images++
+				}
+			}
+		})
 	}
 	return images
 }

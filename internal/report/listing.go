@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync"
 
+	"labeler/internal/cores"
 	"labeler/internal/question"
 )
 
@@ -63,15 +64,17 @@ func (t *Tracker) EachMatch(ctx context.Context, filter Filter, predicted bool, 
 		model = nil
 	}
 	total, imageAt := t.positions(filter)
-	for from := 0; from < total && ctx.Err() == nil; from += scanBatch {
-		var ids []question.ImageID
-		for position := from; position < min(from+scanBatch, total); position++ {
-			ids = append(ids, imageAt(position))
+	cores.RunOver(total, func() {
+		for from := 0; from < total && ctx.Err() == nil; from += scanBatch {
+			var ids []question.ImageID
+			for position := from; position < min(from+scanBatch, total); position++ {
+				ids = append(ids, imageAt(position))
+			}
+			for _, item := range t.passing(filter, model, ids) {
+				visit(item)
+			}
 		}
-		for _, item := range t.passing(filter, model, ids) {
-			visit(item)
-		}
-	}
+	})
 	return ctx.Err()
 }
 

@@ -15,8 +15,6 @@ const (
 	// A study that took slowStudy or more is reused for staleFactor times as long, even as labels come in.
 	slowStudy   = 5 * time.Second
 	staleFactor = 4
-	// A study of manyImages keeps every core busy for seconds, and so stands behind annotators.
-	manyImages = 20_000
 )
 
 // Cache keeps the latest study of a running project, since a page asks several things of it. It is safe for concurrent use.
@@ -34,10 +32,7 @@ func NewCache(p *project.Project) *Cache { return &Cache{project: p, turn: make(
 
 // Use calls use with a study of the project as it now is.
 func Use[T any](ctx context.Context, c *Cache, use func(*Study) (T, error)) (result T, err error) {
-	if c.project.Catalog.Count() < manyImages {
-		return useNow(ctx, c, use)
-	}
-	cores.Run(cores.Fitting, func() { result, err = useNow(ctx, c, use) })
+	cores.RunOver(c.project.Catalog.Count(), func() { result, err = useNow(ctx, c, use) })
 	return result, err
 }
 
