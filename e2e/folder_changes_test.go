@@ -17,7 +17,7 @@ import (
 func jpegPhoto(seed int) []byte { return imagetest.JPEG(imagetest.Scene(48, 32, uint64(seed))) }
 
 // labelledPhotos makes a project of 1.jpg to 4.jpg, all of one size and time. The first three have a species and a nose.
-func labelledPhotos(t *testing.T, flags ...string) *project {
+func labelledPhotos(t *testing.T) *project {
 	p := &project{t: t, Dir: t.TempDir()}
 	for i := 1; i <= 4; i++ {
 		name := fmt.Sprintf("photos/%d.jpg", i)
@@ -25,8 +25,8 @@ func labelledPhotos(t *testing.T, flags ...string) *project {
 		check(t, os.Chtimes(p.Path(name), time.Unix(1e9, 0), time.Unix(1e9, 0)))
 	}
 	p.Write("labels.csv", []byte("file_name,species,nose_x,nose_y\n1.jpg,deer,10.1,2\n2.jpg,fox,20,3\n3.jpg,hare,30,4\n"))
-	p.Run(append([]string{"embed", "photos", "--model=" + encodertest.Tiny(t, 1)}, flags...)...)
-	p.Run(append([]string{"import", "labels.csv"}, flags...)...)
+	p.Run("embed", "photos", "--model="+encodertest.Tiny(t, 1))
+	p.Run("import", "labels.csv")
 	return p
 }
 

@@ -27,8 +27,8 @@ func TestAFramesForegroundIsTheSameWheneverItIsWorkedOut(t *testing.T) {
 	want := map[string][]float32{}
 	for path, id := range ids(first) {
 		want[path] = slices.Clone(first.foregrounds.layer.Row(id, 0))
-		if _, clear := first.NovelRegion(id); clear != (path == "camera/5.jpg") || (want[path] != nil) != (filepath.Dir(path) == "camera") {
-			t.Errorf("%s has a clear region: %v, and %d values", path, clear, len(want[path]))
+		if _, found := first.NovelRegion(id); found != (path == "camera/5.jpg") || (want[path] != nil) != (filepath.Dir(path) == "camera") {
+			t.Errorf("%s has a clear region: %v, and %d values", path, found, len(want[path]))
 		}
 	}
 

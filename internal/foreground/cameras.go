@@ -131,10 +131,10 @@ func (c *Cameras) probe(ctx context.Context, f *folder) (most []grid, _ error) {
 		if err != nil {
 			continue
 		}
-		frames := append(byCamera[picture.Camera()], pixelCells(small))
-		byCamera[picture.Camera()] = frames
-		if len(frames) > len(most) {
-			most = frames
+		camera := picture.Camera()
+		byCamera[camera] = append(byCamera[camera], pixelCells(small))
+		if len(byCamera[camera]) > len(most) {
+			most = byCamera[camera]
 		}
 		if len(most) == probeFrames {
 			break

@@ -7,7 +7,7 @@ import (
 )
 
 // QuestionID names a question for as long as the project lives.
-type QuestionID int
+type QuestionID int //nolint:revive // beside ImageID and ClassID, ID alone would not say which
 
 // Question is what is asked of each image.
 type Question struct {

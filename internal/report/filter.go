@@ -104,7 +104,8 @@ func (t *Tracker) passesImage(f Filter, image question.Image) bool {
 
 // passesLabel is the part that needs no model.
 func (t *Tracker) passesLabel(f Filter, item Item) bool {
-	passes := !(f.Blind && item.Reserved) && f.Label.passes(item.Label.Verdict, f.Question) && f.Standing.passes(item, t.project.Questions())
+	hidden := f.Blind && item.Reserved
+	passes := !hidden && f.Label.passes(item.Label.Verdict, f.Question) && f.Standing.passes(item, t.project.Questions())
 	if passes && f.Annotator != 0 {
 		t.project.ReadLedger(func(l *ledger.Ledger) { passes = !l.LabelBy(item.Image.ID, f.Annotator).Empty() })
 	}
