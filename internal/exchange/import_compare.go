@@ -76,9 +76,10 @@ type comparison struct {
 	// positions finds a name in the plan's names.
 	positions map[string]int
 	importing string
-	// imports and rowsOf are filled in only for labeler's own export.
+	// imports, rowsOf and owners are filled in only for labeler's own export.
 	imports map[question.ActionID]bool
 	rowsOf  map[question.ImageID][]*labelfile.Row
+	owners  map[classOf]question.ClassID
 }
 
 // compare keeps the answers that tell the project something new.
@@ -95,6 +96,7 @@ func (p *plan) compare(ctx context.Context, d *db.DB, person question.PersonID) 
 		if c.imports, err = d.ImportIDs(ctx); err != nil {
 			return err
 		}
+		c.owners = p.formerOwners()
 		c.rowsOf = map[question.ImageID][]*labelfile.Row{}
 		for _, row := range p.rows {
 			c.rowsOf[row.image] = append(c.rowsOf[row.image], row.Row)

@@ -48,7 +48,7 @@ func (c *comparison) judgeExported(row placedRow, part question.Verdict) (outcom
 	switch {
 	case exported == nil:
 		return 0, false
-	case asWritten || heldSince || c.answeredAgain(*exported, now, q):
+	case asWritten || heldSince || c.saidByFormerNames(exported.Verdict, part) || c.answeredAgain(*exported, now, q):
 		return outdated, true
 	}
 	others := func(s ledger.Statement) bool { return s.Person != person && concerns(s, q) }
