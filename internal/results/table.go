@@ -147,6 +147,9 @@ func (s *Study) notes() []string {
 	if progress.Missing > 0 {
 		notes = append(notes, fmt.Sprintf("Left out, since the file is gone: %s.", phrase.Count(progress.Missing, "image")))
 	}
+	if slices.ContainsFunc(s.ids, s.isFrame) {
+		notes = append(notes, "Of a video, only the frames that were sampled or added count. `labeler predict` answers for every frame.")
+	}
 	batches := s.model.Design.Batches
 	audited := make([]bool, batches.Len())
 	unlabelled := make([]int, batches.Len())
@@ -170,6 +173,11 @@ func (s *Study) notes() []string {
 		notes = append(notes, fmt.Sprintf("The intervals allow any answer for %s without features.", phrase.Count(unseen, "image")))
 	}
 	return notes
+}
+
+func (s *Study) isFrame(id question.ImageID) bool {
+	image, _ := s.images.Image(id)
+	return image.Kind == question.Frame
 }
 
 // WriteCSV writes a line for each row. Per event, a last column counts each group's events.

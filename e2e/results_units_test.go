@@ -3,6 +3,8 @@ package e2e
 import (
 	"strings"
 	"testing"
+
+	"labeler/internal/encoder/encodertest"
 )
 
 func TestAnEventCountsInEachGroupThatItHasImagesIn(t *testing.T) {
@@ -24,5 +26,14 @@ func TestAnEventCountsInEachGroupThatItHasImagesIn(t *testing.T) {
 		if !strings.Contains(got, "species,"+want+"\n") {
 			t.Errorf("no row %s in\n%s", want, got)
 		}
+	}
+}
+
+func TestResultsSayThatAFilmIsSampled(t *testing.T) {
+	p := filmProject(t, 1, 8, "film.mp4")
+	s := p.Start("serve", "photos", speciesFlag, "--model="+encodertest.Tiny(t, 1))
+	eventually(t, "the frames", func() bool { return s.Admin.Status().Embedded == 9 })
+	if reply := s.Admin.Do("GET", "/results", nil); !strings.Contains(string(reply.Body), "frames that were sampled") {
+		t.Errorf("got %s", reply.Body)
 	}
 }
