@@ -72,7 +72,7 @@ func tunedRecipe(ctx context.Context, pool *Pool, questions question.Questions, 
 	prior := trial.kind().belief
 	blocks, typical := autoBlocks(pool, prior, len(examples))
 	balance := func(evidence ...al.Evidence) al.Hyperparameters {
-		return wordsShare(pool, blocks).Balance(ctx, plainShare(pool, blocks).Balance(ctx, typical, evidence...), evidence...)
+		return wordsShare(pool, blocks).Balance(ctx, plainShare(pool, blocks, prior).Balance(ctx, typical, evidence...), evidence...)
 	}
 	// The kernel is to explain what the names leave over.
 	trial.readNames(ctx, pool)
@@ -83,13 +83,14 @@ func tunedRecipe(ctx context.Context, pool *Pool, questions question.Questions, 
 
 // plainShare is the prior over how much of the first encoder's part goes to the plain blocks. Whitening and smoothing
 // take neighbours to share their answers. A fixed camera's share their light and weather instead, and the labels tell.
-func plainShare(pool *Pool, blocks []blockID) al.Share {
+func plainShare(pool *Pool, blocks []blockID, prior belief) al.Share {
 	const (
 		usual          = 0.2
 		ofFixedCameras = 0.95
-		spread         = 3
 		negligible     = 0.25
 	)
+	// Where the blocks' own prior is loose, they give way by themselves.
+	spread := 1.5 / prior.spread
 	share := al.Share{Usual: usual + (ofFixedCameras-usual)*pool.presence()[foreground.View], Spread: spread, Negligible: negligible}
 	for _, id := range blocks {
 		share.First = append(share.First, id == pool.token(smoothed) || id == pool.token(whitened))
