@@ -10,6 +10,8 @@ const keptParts = 6;
 const dwellMilliseconds = 300;
 /** Faster films are played in slow motion. */
 const fastestRate = 60;
+/** A frame that is about to be shown is no further ahead of the clock than this. */
+const leadSeconds = 0.05;
 
 /** Sends "frame" when it has another picture, and "state" when it starts or stops. */
 export class Film extends EventTarget {
@@ -143,11 +145,21 @@ export class Film extends EventTarget {
   #followPlaying() {
     this.#element.requestVideoFrameCallback((_now, { mediaTime }) => {
       if (this.playing && !this.#seeking) {
-        this.wanted = this.#loadedPart * this.video.part_frames + Math.round(mediaTime * this.video.part_rate);
+        this.wanted = this.#loadedPart * this.video.part_frames + this.#frameOnShow(mediaTime);
         this.#present(this.wanted, this.#element);
       }
       this.#followPlaying();
     });
+  }
+
+  /**
+   * A busy Firefox reports a frame that is still queued, and draws the one that is due.
+   * @param {number} mediaTime
+   */
+  #frameOnShow(mediaTime) {
+    const { currentTime, playbackRate } = this.#element;
+    const queued = mediaTime > currentTime + leadSeconds * playbackRate;
+    return queued ? Math.floor(currentTime * this.video.part_rate) : Math.round(mediaTime * this.video.part_rate);
   }
 
   #playOn() {
