@@ -147,7 +147,7 @@ func tour(demo Demo) templ.Component {
 			return templ_7745c5c3_Err
 		}
 		if demo.ReadsWords {
-			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 10, "<li>The first suggestions come from the species’ names alone. <a href=\"/gallery?words=a+yellow+fish\">Search for “a yellow fish”</a>.</li>")
+			templ_7745c5c3_Err = templruntime.WriteString(templ_7745c5c3_Buffer, 10, "<li>The model also reads the species’ names. Once the images are ready, it suggests answers with no labels, and you can <a href=\"/gallery?words=a+yellow+fish\">search for “a yellow fish”</a>.</li>")
 			if templ_7745c5c3_Err != nil {
 				return templ_7745c5c3_Err
 			}
