@@ -163,7 +163,19 @@ func (s *Survey) meanOf(known weighted, tallies []*valueTally, typical []float64
 			doubt = doubt.Plus(s.doubtOf(t, mean, typical[index]))
 		}
 	}
-	return doubt.Times(1/total.mass).Plus(stats.Exactly(mean)).Within(s.question.Min, s.question.Max)
+	lowest := meanIfRestAre(s.question.Min, known, tallies)
+	highest := meanIfRestAre(s.question.Max, known, tallies)
+	return doubt.Times(1/total.mass).Plus(stats.Exactly(mean)).Within(lowest, highest)
+}
+
+// meanIfRestAre is the mean if every unlabelled image had one value. At the slider's ends it bounds what is possible.
+func meanIfRestAre(value float64, known weighted, tallies []*valueTally) float64 {
+	for _, t := range tallies {
+		if t != nil {
+			known.add(value, t.units)
+		}
+	}
+	return known.sum / known.mass
 }
 
 // corrected is the total over the unlabelled images.

@@ -42,3 +42,16 @@ func TestAMeanAllowsForRareValuesThatNoAuditShows(t *testing.T) {
 		}
 	}
 }
+
+func TestAMeansIntervalKeepsToWhatItsLabelsLeavePossible(t *testing.T) {
+	s := &Survey{question: &question.Question{Kind: question.Slider, Max: 100}}
+	// 18 images are labelled 50, one of them an audit that the model missed by 40. 12 are not labelled.
+	rest := &valueTally{
+		images: 12, units: 12, predicted: weighted{sum: 12 * 45, mass: 12},
+		audits: []valueAudit{{weighted{sum: 40}, 12}},
+	}
+	mean := s.meanOf(weighted{sum: 18 * 50, mass: 18}, []*valueTally{rest}, []float64{40 * 40})
+	if mean.Low != 30 || mean.High != 70 {
+		t.Errorf("got %+v, and any mean from 30 to 70 is possible", mean)
+	}
+}
