@@ -1,8 +1,10 @@
 package catalog
 
 import (
+	"slices"
 	"sync/atomic"
 
+	"labeler/internal/al"
 	"labeler/internal/features"
 )
 
@@ -69,8 +71,23 @@ func (x *index) admitAll() {
 	if x.table == nil {
 		return
 	}
-	for n := range x.files {
-		x.admit(int32(n))
+	// Most of the time goes on waiting for memory, so photos are looked up on all cores first.
+	slots := slices.Repeat([]int32{none}, len(x.files))
+	al.Parallel(len(slots), visitedAtOnce, func(lo, hi int) {
+		for n := lo; n < hi; n++ {
+			if f := &x.files[n]; f.image != 0 && len(x.partsOf[f.image]) == 0 && x.lacksFeatures(f.image) {
+				if slot, ok := x.findFeatures(f.image, f.path); ok {
+					slots[n] = int32(slot)
+				}
+			}
+		}
+	})
+	for n, slot := range slots {
+		if id := x.files[n].image; slot != none && x.lacksFeatures(id) {
+			x.setSlot(id, int(slot))
+		} else {
+			x.admit(int32(n))
+		}
 	}
 	// The path of an overwritten source now stands for another, so only its content can find it.
 	for i := range x.images {
