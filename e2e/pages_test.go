@@ -76,7 +76,7 @@ func (b *browser) missedByTab() []string {
 	b.t.Helper()
 	controls := evaluate[int](b, `
 		window.unreached = new Set([...document.querySelectorAll("a[href], button, input, select, textarea, summary")].filter(control =>
-			control.checkVisibility({visibilityProperty: true}) && !control.disabled && control.tabIndex >= 0 && control.type !== "radio"));
+			control.checkVisibility({visibilityProperty: true}) && !control.matches(":disabled") && control.tabIndex >= 0 && control.type !== "radio"));
 		document.addEventListener("focusin", event => unreached.delete(event.target));
 		unreached.delete(document.activeElement);
 		document.querySelectorAll("a[href], button, input, select, textarea, summary, [tabindex]").length`)
