@@ -31,13 +31,13 @@ type kernel struct {
 }
 
 // newKernel takes as its centres the cells with the highest claims.
-func newKernel(lessons []*lesson, most int) *kernel {
+func newKernel(samples []*sample, most int) *kernel {
 	type candidate struct {
 		claim float64
 		row   []int8
 	}
 	var candidates []candidate
-	for _, l := range lessons {
+	for _, l := range samples {
 		for i, claim := range l.claims {
 			candidates = append(candidates, candidate{claim, l.cells.row(i)})
 		}
@@ -47,7 +47,7 @@ func newKernel(lessons []*lesson, most int) *kernel {
 	if count > integerSide {
 		count -= count % integerSide
 	}
-	k := &kernel{Centres: directions{Width: lessons[0].cells.Width}}
+	k := &kernel{Centres: directions{Width: samples[0].cells.Width}}
 	for _, c := range candidates[:count] {
 		k.Centres.Values = append(k.Centres.Values, c.row...)
 	}
@@ -84,19 +84,19 @@ func (k *kernel) of(cells directions) simd.Matrix {
 	return out
 }
 
-// moments returns Kᵀ[K T], for the lessons' kernel values K and bumps T. It costs cells·centres² operations.
-func (k *kernel) moments(lessons []*lesson) simd.Matrix {
+// moments returns Kᵀ[K T], for the samples' kernel values K and bumps T. It costs cells·centres² operations.
+func (k *kernel) moments(samples []*sample) simd.Matrix {
 	centres := k.Centres.count()
-	sums := simd.NewMatrix(centres, centres+subcells*len(lessons[0].pose.At))
+	sums := simd.NewMatrix(centres, centres+subcells*len(samples[0].pose.At))
 	var packed simd.Packed
-	for len(lessons) > 0 {
+	for len(samples) > 0 {
 		rows, taken := 0, 0
-		for ; taken < len(lessons) && rows < blockRows; taken++ {
-			rows += len(lessons[taken].places)
+		for ; taken < len(samples) && rows < blockRows; taken++ {
+			rows += len(samples[taken].places)
 		}
 		joined, transposed := simd.NewMatrix(rows, sums.Cols), simd.NewMatrix(centres, rows)
 		row := 0
-		for _, l := range lessons[:taken] {
+		for _, l := range samples[:taken] {
 			values := k.of(l.cells)
 			for i, place := range l.places {
 				copy(joined.Row(row), values.Row(i))
@@ -109,7 +109,7 @@ func (k *kernel) moments(lessons []*lesson) simd.Matrix {
 		}
 		packed.SetColumns(joined)
 		simd.MulAdd(sums, transposed, &packed, nil)
-		lessons = lessons[taken:]
+		samples = samples[taken:]
 	}
 	return sums
 }
@@ -124,7 +124,7 @@ type head struct {
 	packed  *simd.Packed
 }
 
-// group is the moments of the lessons of one fold that answer the same points.
+// group is the moments of the samples of one fold that answer the same points.
 type group struct {
 	fold, answered int
 	moments        simd.Matrix

@@ -76,23 +76,23 @@ type link struct {
 	gain       float64
 }
 
-// newLayout learns from lessons, which are views of so many images.
-func newLayout(lessons []*lesson, images int) layout {
-	points := len(lessons[0].pose.At)
+// newLayout learns from samples, which are views of so many images.
+func newLayout(samples []*sample, images int) layout {
+	points := len(samples[0].pose.At)
 	l := layout{Places: make([]place, points)}
 	for k := range points {
-		l.Places[k] = placeOf(lessons, k, images)
+		l.Places[k] = placeOf(samples, k, images)
 	}
 	var links []link
 	for to := range points {
 		for from := range to {
 			var offsets []complex128
-			for _, lesson := range lessons {
-				if p := lesson.pose; p.has(from) && p.has(to) {
+			for _, sample := range samples {
+				if p := sample.pose; p.has(from) && p.has(to) {
 					offsets = append(offsets, p.At[to]-p.At[from])
 				}
 			}
-			if len(offsets) < min(3, len(lessons)) {
+			if len(offsets) < min(3, len(samples)) {
 				continue
 			}
 			links = append(links, l.linkOf(from, to, offsets, images))
@@ -105,10 +105,10 @@ func newLayout(lessons []*lesson, images int) layout {
 	return l
 }
 
-func placeOf(lessons []*lesson, k, images int) (p place) {
+func placeOf(samples []*sample, k, images int) (p place) {
 	var positions []complex128
-	each := float64(images) / float64(len(lessons))
-	for _, l := range lessons {
+	each := float64(images) / float64(len(samples))
+	for _, l := range samples {
 		if l.pose.has(k) {
 			positions = append(positions, l.pose.At[k])
 			p.Seen += each

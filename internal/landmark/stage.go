@@ -30,17 +30,17 @@ type stage struct {
 	Calibration calibration
 }
 
-// study is one labelled image as a stage sees it. sight is the view of its first lesson.
-type study struct {
-	lessons []*lesson
+// sampledImage is one labelled image as a stage sees it. sight is the view of its first sample.
+type sampledImage struct {
+	samples []*sample
 	sight   *sight
 }
 
-func lessonsOf(studies []study) (lessons []*lesson) {
-	for _, s := range studies {
-		lessons = append(lessons, s.lessons...)
+func samplesOf(sampled []sampledImage) (samples []*sample) {
+	for _, s := range sampled {
+		samples = append(samples, s.samples...)
 	}
-	return lessons
+	return samples
 }
 
 // regression holds what the heads of all the folds are solved from.
@@ -51,19 +51,19 @@ type regression struct {
 	points int
 }
 
-func newRegression(studies []study, centres, folds int) regression {
-	k := newKernel(lessonsOf(studies), centres)
-	r := regression{kernel: k, among: k.of(k.Centres), points: len(studies[0].lessons[0].pose.At)}
+func newRegression(sampled []sampledImage, centres, folds int) regression {
+	k := newKernel(samplesOf(sampled), centres)
+	r := regression{kernel: k, among: k.of(k.Centres), points: len(sampled[0].samples[0].pose.At)}
 	for fold := range folds {
 		for answered := 1; answered <= r.points; answered++ {
-			var lessons []*lesson
-			for i, s := range studies {
-				if i%folds == fold && s.lessons[0].answered == answered {
-					lessons = append(lessons, s.lessons...)
+			var samples []*sample
+			for i, s := range sampled {
+				if i%folds == fold && s.samples[0].answered == answered {
+					samples = append(samples, s.samples...)
 				}
 			}
-			if len(lessons) > 0 {
-				r.groups = append(r.groups, group{fold, answered, k.moments(lessons)})
+			if len(samples) > 0 {
+				r.groups = append(r.groups, group{fold, answered, k.moments(samples)})
 			}
 		}
 	}
@@ -76,18 +76,18 @@ func (r regression) without(fold int) (*head, error) {
 }
 
 // fitFinder returns a stage that places points roughly, however the animal is turned.
-func fitFinder(studies []study, centres int) (*stage, error) {
-	r := newRegression(studies, centres, 1)
+func fitFinder(sampled []sampledImage, centres int) (*stage, error) {
+	r := newRegression(sampled, centres, 1)
 	head, err := r.without(-1)
-	var turned []*lesson
-	for _, s := range studies {
-		l := s.lessons[0]
+	var turned []*sample
+	for _, s := range sampled {
+		l := s.samples[0]
 		for _, turn := range []complex128{1, 1.15i, -1, -0.85i} {
 			about := func(p complex128) complex128 { return middle(l.grid) + (p-middle(l.grid))*turn }
-			turned = append(turned, &lesson{pose: l.pose.moved(about), answered: l.answered})
+			turned = append(turned, &sample{pose: l.pose.moved(about), answered: l.answered})
 		}
 	}
-	layout := newLayout(turned, len(studies))
+	layout := newLayout(turned, len(sampled))
 	for k := range layout.Places {
 		// The animal may be anywhere.
 		layout.Places[k].X.Variance = math.Inf(1)
@@ -97,18 +97,18 @@ func fitFinder(studies []study, centres int) (*stage, error) {
 }
 
 // fitPlacer returns a stage that gives the final points. Cross-validation tells how far they can be trusted.
-func fitPlacer(ctx context.Context, studies []study, centres int) (*stage, error) {
-	folds := min(folds, len(studies))
-	r := newRegression(studies, centres, folds)
+func fitPlacer(ctx context.Context, sampled []sampledImage, centres int) (*stage, error) {
+	folds := min(folds, len(sampled))
+	r := newRegression(sampled, centres, folds)
 	var poses []pose
-	for _, s := range studies {
-		poses = append(poses, s.lessons[0].pose)
+	for _, s := range sampled {
+		poses = append(poses, s.samples[0].pose)
 	}
 	all, m := stage{Reference: slices.MaxFunc(poses, byPoints)}, newMatcher()
-	for i, s := range studies {
+	for i, s := range sampled {
 		all.Templates = append(all.Templates, m.newTemplate(s.sight.grey, poses[i], all.Reference))
 	}
-	s, err := all.placer(r, studies, -1)
+	s, err := all.placer(r, sampled, -1)
 	if err != nil {
 		return nil, err
 	}
@@ -117,12 +117,12 @@ func fitPlacer(ctx context.Context, studies []study, centres int) (*stage, error
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		rest, err := all.placer(r, studies, fold)
+		rest, err := all.placer(r, sampled, fold)
 		if err != nil {
 			return nil, err
 		}
-		for i := fold; i < min(len(studies), mostTrials); i += folds {
-			tests = append(tests, heldOut{studies[i], rest, rest.Head.peaks(studies[i].sight)})
+		for i := fold; i < min(len(sampled), mostTrials); i += folds {
+			tests = append(tests, heldOut{sampled[i], rest, rest.Head.peaks(sampled[i].sight)})
 		}
 	}
 	s.Usual = usualHeights(tests, r.points)
@@ -135,17 +135,17 @@ func fitPlacer(ctx context.Context, studies []study, centres int) (*stage, error
 	return s, nil
 }
 
-// placer returns a stage that has learnt all but one fold. The receiver holds the template of every study.
-func (s *stage) placer(r regression, studies []study, without int) (*stage, error) {
+// placer returns a stage that has learnt all but one fold. The receiver holds the template of every sampledImage.
+func (s *stage) placer(r regression, sampled []sampledImage, without int) (*stage, error) {
 	rest := &stage{Reference: s.Reference}
-	var kept []study
-	for i, study := range studies {
-		if i%min(folds, len(studies)) != without {
-			kept = append(kept, study)
+	var kept []sampledImage
+	for i, sampledImage := range sampled {
+		if i%min(folds, len(sampled)) != without {
+			kept = append(kept, sampledImage)
 			rest.Templates = append(rest.Templates, s.Templates[i])
 		}
 	}
-	rest.Layout = newLayout(lessonsOf(kept), len(kept))
+	rest.Layout = newLayout(samplesOf(kept), len(kept))
 	var err error
 	rest.Head, err = r.without(without)
 	return rest, err
@@ -153,7 +153,7 @@ func (s *stage) placer(r regression, studies []study, without int) (*stage, erro
 
 // heldOut is a labelled image with a stage that has not learnt it, and the peaks that this finds.
 type heldOut struct {
-	study
+	sampledImage
 	stage *stage
 	peaks [][]peak
 }
@@ -161,7 +161,7 @@ type heldOut struct {
 func usualHeights(tests []heldOut, points int) []float64 {
 	heights, all := make([][]float64, points), []float64{firstHeight}
 	for _, test := range tests {
-		truth := test.lessons[0].pose
+		truth := test.samples[0].pose
 		for k, peaks := range test.peaks {
 			if i := slices.IndexFunc(peaks, func(p peak) bool { return cmplx.Abs(p.at-truth.At[k]) < together }); i >= 0 && truth.has(k) {
 				heights[k] = append(heights[k], peaks[i].height)
@@ -178,7 +178,7 @@ func usualHeights(tests []heldOut, points int) []float64 {
 }
 
 func (h heldOut) trials() (trials []trial) {
-	truth := h.lessons[0]
+	truth := h.samples[0]
 	near := nearLimit * diagonal(h.sight.size) / h.sight.view.step()
 	if low, high := truth.pose.bounds(); high != low {
 		near = min(near, nearShare*cmplx.Abs(high-low))

@@ -43,8 +43,8 @@ type subject struct {
 type example struct {
 	id     question.ImageID
 	answer question.Answer
-	// whole and crops have no lessons until the image has been read.
-	whole, crops study
+	// whole and crops have no samples until the image has been read.
+	whole, crops sampledImage
 }
 
 func (s *subject) fit(ctx context.Context, examples []*example) (*predictor, error) {
@@ -75,8 +75,8 @@ func (s *subject) fit(ctx context.Context, examples []*example) (*predictor, err
 	return p, nil
 }
 
-func (s *subject) lesson(e *example, of *sight, random *rand.Rand) *lesson {
-	return newLesson(of, poseOf(e.answer, s.points), min(len(e.answer.Points), s.points), random)
+func (s *subject) sample(e *example, of *sight, random *rand.Rand) *sample {
+	return newSample(of, poseOf(e.answer, s.points), min(len(e.answer.Points), s.points), random)
 }
 
 // seeded makes each view of an image the same whenever it is taken.
@@ -90,7 +90,7 @@ func (s *subject) read(ctx context.Context, e *example) error {
 	}
 	whole, err := s.frames.whole(ctx, e.id)
 	if err == nil {
-		e.whole = study{[]*lesson{s.lesson(e, whole, seeded(e, 0))}, whole}
+		e.whole = sampledImage{[]*sample{s.sample(e, whole, seeded(e, 0))}, whole}
 	}
 	return err
 }
@@ -106,16 +106,16 @@ func (s *subject) chooseFraming() {
 	if framing := frameFor(outlines); !reflect.DeepEqual(framing, s.framing) {
 		s.framing = framing
 		for _, e := range s.examples {
-			e.crops = study{}
+			e.crops = sampledImage{}
 		}
 	}
 }
 
 func (s *subject) fitStages(ctx context.Context, p *predictor) (err error) {
-	var wholes, crops []study
+	var wholes, crops []sampledImage
 	if s.framing == nil {
 		for _, e := range s.examples {
-			wholes = append(wholes, study{e.whole.lessons[:1], e.whole.sight})
+			wholes = append(wholes, sampledImage{e.whole.samples[:1], e.whole.sight})
 		}
 		p.Placer, err = fitPlacer(ctx, wholes, wholeCentres)
 		return err
@@ -134,9 +134,9 @@ func (s *subject) fitStages(ctx context.Context, p *predictor) (err error) {
 		return err
 	}
 	for i, e := range s.examples {
-		wholes = append(wholes, study{e.whole.lessons[:min(wholesOf(i), len(e.whole.lessons))], e.whole.sight})
+		wholes = append(wholes, sampledImage{e.whole.samples[:min(wholesOf(i), len(e.whole.samples))], e.whole.sight})
 		if e.crops.sight != nil {
-			crops = append(crops, study{e.crops.lessons[:min(cropsEach, len(e.crops.lessons))], e.crops.sight})
+			crops = append(crops, sampledImage{e.crops.samples[:min(cropsEach, len(e.crops.samples))], e.crops.sight})
 		}
 	}
 	if len(crops) == 0 {
@@ -151,7 +151,7 @@ func (s *subject) fitStages(ctx context.Context, p *predictor) (err error) {
 
 // takeViews adds the views that an example lacks.
 func (s *subject) takeViews(ctx context.Context, enc *encoder.Model, e *example, wholes, crops int) error {
-	if len(e.whole.lessons) >= wholes && len(e.crops.lessons) >= crops {
+	if len(e.whole.samples) >= wholes && len(e.crops.samples) >= crops {
 		return nil
 	}
 	picture, err := s.frames.picture(ctx, e.id)
@@ -159,25 +159,25 @@ func (s *subject) takeViews(ctx context.Context, enc *encoder.Model, e *example,
 		return err
 	}
 	whole, truth := e.whole.sight, poseOf(e.answer, s.points)
-	if len(e.whole.lessons) < wholes {
+	if len(e.whole.samples) < wholes {
 		small, err := sceneOf(ctx, picture, 1.2*diagonal(whole.grey.Size))
 		if err != nil {
 			return unreadable(err)
 		}
-		for i := len(e.whole.lessons); i < wholes; i++ {
+		for i := len(e.whole.samples); i < wholes; i++ {
 			random := seeded(e, i)
 			turned := turnWhole(whole, truth, i, random)
-			e.whole.lessons = append(e.whole.lessons, s.lesson(e, small.see(enc, turned, whole.grid), random))
+			e.whole.samples = append(e.whole.samples, s.sample(e, small.see(enc, turned, whole.grid), random))
 		}
 	}
 	scene, err := sceneOf(ctx, picture, s.framing.detail())
 	if err != nil {
 		return unreadable(err)
 	}
-	for i := len(e.crops.lessons); i < crops; i++ {
+	for i := len(e.crops.samples); i < crops; i++ {
 		random := seeded(e, firstCropSeed+i)
 		crop := scene.see(enc, s.slip(s.framing.over(truth, whole.size, false), i, random), s.framing.Grid)
-		if e.crops.lessons = append(e.crops.lessons, s.lesson(e, crop, random)); i == 0 {
+		if e.crops.samples = append(e.crops.samples, s.sample(e, crop, random)); i == 0 {
 			e.crops.sight = crop
 		}
 	}

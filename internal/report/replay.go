@@ -95,8 +95,8 @@ func (t *Tracker) replay(ctx context.Context, labelled []labelledImage, gaps, tr
 	}
 	model, questions := t.project.Model(), t.questionsOf(isDense(*q))
 	images := t.sample(model, questions, labelled)
-	lessons := t.firstLessons(labelled, first.question, int(math.Ceil(math.Exp2(float64(first.step)/stepsPerDoubling))))
-	past, err := t.project.Replay(ctx, model, lessons)
+	examples := t.firstExamples(labelled, first.question, int(math.Ceil(math.Exp2(float64(first.step)/stepsPerDoubling))))
+	past, err := t.project.Replay(ctx, model, examples)
 	if err != nil {
 		return err
 	}
@@ -109,17 +109,17 @@ func (t *Tracker) replay(ctx context.Context, labelled []labelledImage, gaps, tr
 	return err
 }
 
-// firstLessons returns the first n training images for a question. Those that were
+// firstExamples returns the first n training images for a question. Those that were
 // stored together come in random order, since a file is often sorted by class.
-func (t *Tracker) firstLessons(labelled []labelledImage, q question.QuestionID, n int) (ids []question.ImageID) {
-	lessons := slices.DeleteFunc(slices.Clone(labelled), func(image labelledImage) bool {
+func (t *Tracker) firstExamples(labelled []labelledImage, q question.QuestionID, n int) (ids []question.ImageID) {
+	examples := slices.DeleteFunc(slices.Clone(labelled), func(image labelledImage) bool {
 		return image.Purpose != question.Training || !image.Covers(q)
 	})
-	slices.SortFunc(lessons, func(a, b labelledImage) int {
+	slices.SortFunc(examples, func(a, b labelledImage) int {
 		return cmp.Or(cmp.Compare(a.action, b.action), cmp.Compare(mix(uint64(a.id), 0), mix(uint64(b.id), 0)))
 	})
-	for _, lesson := range lessons[:min(n, len(lessons))] {
-		ids = append(ids, lesson.id)
+	for _, example := range examples[:min(n, len(examples))] {
+		ids = append(ids, example.id)
 	}
 	return ids
 }

@@ -15,13 +15,13 @@ const (
 	// mapStep is the distance between a map's values, and bumpWidth the standard deviation of a target.
 	mapStep   = encoder.PatchSize / split
 	bumpWidth = 7.0
-	// A lesson keeps each cell whose bump is above touched, and about backgroundCells of the others.
+	// A sample keeps each cell whose bump is above touched, and about backgroundCells of the others.
 	touched         = 0.03
 	backgroundCells = 80
 )
 
-// lesson is the cells that one view of a labelled image teaches with.
-type lesson struct {
+// sample is the cells that one view of a labelled image teaches with.
+type sample struct {
 	// pose is in pixels of the view. Points from answered on were not asked, and teach nothing.
 	pose     pose
 	answered int
@@ -32,8 +32,8 @@ type lesson struct {
 	claims []float64
 }
 
-func newLesson(s *sight, inImage pose, answered int, random *rand.Rand) *lesson {
-	l := &lesson{pose: inImage.moved(s.view.fromImage), answered: answered, grid: s.grid, cells: directions{Width: s.cells.Width}}
+func newSample(s *sight, inImage pose, answered int, random *rand.Rand) *sample {
+	l := &sample{pose: inImage.moved(s.view.fromImage), answered: answered, grid: s.grid, cells: directions{Width: s.cells.Width}}
 	bumps := make([]float32, subcells*len(l.pose.At))
 	for cell := range s.cells.count() {
 		place := image.Pt(cell%s.grid.X, cell/s.grid.X)
@@ -49,7 +49,7 @@ func newLesson(s *sight, inImage pose, answered int, random *rand.Rand) *lesson 
 }
 
 // bumps writes what a cell should predict, and returns the highest value.
-func (l *lesson) bumps(dst []float32, place image.Point) (highest float64) {
+func (l *sample) bumps(dst []float32, place image.Point) (highest float64) {
 	clear(dst)
 	for k, at := range l.pose.At {
 		for sub := range subcells {
