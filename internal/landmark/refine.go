@@ -47,7 +47,7 @@ func (m *matcher) newTemplate(grey greyImage, p, reference pose) template {
 	for k, at := range p.At {
 		t.Patches[k].Width = patchValues
 		for i := 0; p.has(k) && i < len(refineSteps)*len(wobbles); i++ {
-			sample(patch, grey, at, turn*cmplx.Rect(refineSteps[i/len(wobbles)], wobbles[i%len(wobbles)]), patchRadius)
+			readSquare(patch, grey, at, turn*cmplx.Rect(refineSteps[i/len(wobbles)], wobbles[i%len(wobbles)]), patchRadius)
 			m.normalise(patch)
 			for _, v := range patch {
 				t.Patches[k].Values = append(t.Patches[k].Values, int8(clamp(math.Round(float64(v)*patchGain), -math.MaxInt8, math.MaxInt8)))
@@ -100,8 +100,8 @@ func offset(i, radius int) complex128 {
 	return complex(float64(i%(2*radius+1)-radius), float64(i/(2*radius+1)-radius))
 }
 
-// sample fills a square around a centre. step both spaces and turns the samples.
-func sample(dst []float32, grey greyImage, centre, step complex128, radius int) {
+// readSquare fills a square around a centre. step both spaces and turns the samples.
+func readSquare(dst []float32, grey greyImage, centre, step complex128, radius int) {
 	for i := range dst {
 		dst[i] = grey.at(centre + step*offset(i, radius))
 	}
@@ -134,7 +134,7 @@ func (m *matcher) refine(grey greyImage, k int, guess, turn complex128, level in
 	}
 	side, tried, wide := 2*patchRadius+1, 2*reach+1, 2*(patchRadius+reach)+1
 	region := make([]float32, wide*wide)
-	sample(region, grey, guess, step, patchRadius+reach)
+	readSquare(region, grey, guess, step, patchRadius+reach)
 	for i := range m.patches.Rows {
 		for y := range side {
 			copy(m.patches.Row(i)[y*side:][:side], region[(i/tried+y)*wide+i%tried:])
