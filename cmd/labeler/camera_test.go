@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"labeler/internal/encoder/encodertest"
@@ -56,6 +57,10 @@ func TestSmallAnimalsAreFoundInTheProjectAndByANewCamera(t *testing.T) {
 		if got := elsewhere[fmt.Sprintf("%02d.jpg", n)]; got["content"] != contentOf(n) {
 			t.Errorf("frame %d of the new camera: %v", n, got)
 		}
+	}
+	writeCamera(t, "few", 2, 3)
+	if _, remarks := labeler(t, "predict", "few", "--from", "saved.model", "--model", encoder); !strings.Contains(remarks, "No background was found for 3 photos") {
+		t.Errorf("of three frames it says %q", remarks)
 	}
 	if alone := rows("predict", "next-season/03.jpg", "--from", "saved.model", "--model", encoder); alone["03.jpg"]["content"] != "animal" {
 		t.Errorf("one file of the new camera: %v", alone)

@@ -173,6 +173,10 @@ func (c predictCommand) projectModel(ctx context.Context, reader *catalog.Reader
 func sumUp(to io.Writer, counts predict.Counts, about *modelfile.About) {
 	fmt.Fprintf(to, "Predicted: %s. Unfamiliar: %d (%.1f%%). Unreadable files: %d.\n",
 		phrase.Count(counts.Images, "image"), counts.Unfamiliar, 100*float64(counts.Unfamiliar)/float64(max(counts.Images, 1)), counts.Unreadable)
+	if counts.NoBackground > 0 {
+		fmt.Fprintf(to, "No background was found for %s, so small animals in them may be missed. The model knows fixed cameras: give it each camera's whole folder.\n",
+			phrase.Count(counts.NoBackground, "photo"))
+	}
 	fmt.Fprintln(to, "The measured error is that of the folder the model was taught on. On these images it may be higher.")
 	for _, line := range about.Summary() {
 		fmt.Fprintln(to, " ", line)

@@ -39,8 +39,12 @@ func (x *Export) Fit(images *catalog.Catalog) error {
 		predictions := model.Predict(ids)
 		for i, id := range ids {
 			// A guess that is not accepted must still rule out the questions that depend on it.
-			predictions[i] = x.ledger.Questions().Applicable(predictions[i], x.ledger.Consensus(id).Answers)
+			questions, given := x.ledger.Questions(), x.ledger.Consensus(id).Answers
+			predictions[i] = questions.Applicable(predictions[i], given)
 			thresholds.Trim(id, &predictions[i])
+			if x.Precision != 0 {
+				predictions[i] = questions.Grounded(predictions[i], given)
+			}
 		}
 		return predictions, cmp.Or(model.Place(ctx, ids, predictions), images.Unmended())
 	}

@@ -25,9 +25,8 @@ const (
 
 // The names that projects give to the types of observation that are not an animal's.
 var (
-	blankNames   = []string{"blank", "empty", "nothing", "none", "no animal", "false trigger"}
 	camtrapTypes = map[string][]string{
-		"blank": blankNames, "human": {"human", "person", "people"}, "vehicle": {"vehicle", "car", "truck"}, "unknown": {"unknown", "unidentified"},
+		"blank": question.NamesForEmpty, "human": {"human", "person", "people"}, "vehicle": {"vehicle", "car", "truck"}, "unknown": {"unknown", "unidentified"},
 	}
 )
 

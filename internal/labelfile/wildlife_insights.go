@@ -31,7 +31,7 @@ func plainWildlifeInsights(b *builder, t *table, h *header, rows []record) (*tab
 		s.set(columnAnnotator, person)
 		class := cmp.Or(get(row, "common_name"), get(row, "genus")+" "+get(row, "species"))
 		if get(row, "is_blank") == "1" || strings.EqualFold(class, "blank") {
-			class = b.classLike(species, blankNames, "Blank")
+			class = b.classLike(species, question.NamesForEmpty, "Blank")
 		}
 		if !strings.EqualFold(class, "No CV Result") {
 			s.setAs(string(question.Classes), species, class)

@@ -5,9 +5,11 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 
 	"labeler/internal/catalog"
 	"labeler/internal/features"
+	"labeler/internal/foreground"
 	"labeler/internal/imagefile"
 	"labeler/internal/labelfile"
 	"labeler/internal/modelfile"
@@ -66,7 +68,11 @@ type Job struct {
 }
 
 // Counts sum up a job.
-type Counts struct{ Images, Unfamiliar, Unreadable int }
+type Counts struct {
+	Images, Unfamiliar, Unreadable int
+	// NoBackground counts the photos that had no foreground view, for a model that reads one.
+	NoBackground int
+}
 
 // NewJob counts the files, and checks that the format suits them and the model. It reads none of them.
 func NewJob(ctx context.Context, about *modelfile.About, reader *catalog.Reader, options Options) (*Job, error) {
@@ -130,9 +136,17 @@ func (j *Job) findThresholds(about *modelfile.About) {
 	}
 }
 
-func (j *Job) accepts(guess question.Guess) bool {
-	thresholds, limited := j.thresholds[guess.Question]
-	return j.questions.ByID(guess.Question) != nil && (!limited || guess.Confidence >= thresholds.For(guess.Class))
+// sureEnough returns the part of a row's prediction that reaches the precision, if one is asked for.
+func (j *Job) sureEnough(row Row) question.Prediction {
+	p := row.Prediction.Prediction
+	if j.Precision == 0 {
+		return p
+	}
+	p.Guesses = slices.DeleteFunc(slices.Clone(p.Guesses), func(guess question.Guess) bool {
+		thresholds, limited := j.thresholds[guess.Question]
+		return limited && guess.Confidence < thresholds.For(guess.Class)
+	})
+	return j.questions.Grounded(p, row.Label.Answers)
 }
 
 func (j *Job) content() *labelfile.Content {
@@ -193,6 +207,9 @@ func (j *Job) runEach(ctx context.Context, p Predictor, visit func(Row) error) e
 			if row.Unfamiliar {
 				j.Counts.Unfamiliar++
 			}
+			if p.Encoders.foreground && row.Image.Part == (question.Part{}) && row.views[foreground.View] == nil {
+				j.Counts.NoBackground++
+			}
 			if j.Progress != nil && j.files == 1 && row.frames > 0 {
 				j.Progress(row.Image.Frame, row.frames)
 			}
@@ -220,7 +237,7 @@ func (j *Job) runEach(ctx context.Context, p Predictor, visit func(Row) error) e
 func (j *Job) entry(row Row) *labelfile.Entry {
 	e := &labelfile.Entry{Path: row.Image.Path, Image: row.Image, Verdict: row.Label.Verdict, Annotator: row.Label.Annotator, At: row.Label.At}
 	if j.Precision == 0 || !row.Unfamiliar {
-		e.AddPrediction(row.Prediction.Prediction, j.accepts)
+		e.AddPrediction(j.sureEnough(row), func(guess question.Guess) bool { return j.questions.ByID(guess.Question) != nil })
 	}
 	for _, column := range j.columns {
 		e.Extra = append(e.Extra, column.Value(e))

@@ -67,6 +67,21 @@ func (qs Questions) Applicable(p Prediction, given Answers) Prediction {
 	return p
 }
 
+// Grounded drops the guesses that depend on a question which has neither an answer nor a guess, as when
+// that guess was too unsure to keep.
+func (qs Questions) Grounded(p Prediction, given Answers) Prediction {
+	known := Verdict{Answers: given}.Over(Verdict{Answers: p.Answers()})
+	p.Guesses = slices.DeleteFunc(slices.Clone(p.Guesses), func(g Guess) bool {
+		for q := qs.ByID(g.Question); q != nil && q.OnlyIf != nil; q = qs.ByID(q.OnlyIf.Question) {
+			if !known.Covers(q.OnlyIf.Question) {
+				return true
+			}
+		}
+		return false
+	})
+	return p
+}
+
 func (qs Questions) validateCondition(q *Question) error {
 	if q.OnlyIf == nil {
 		return nil

@@ -74,3 +74,14 @@ func TestBadConditionsAreRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestAGuessGoesWithTheGuessThatItDependsOn(t *testing.T) {
+	male, antlers := Guess{Answer: Answer{Question: 2, Class: 1}}, Guess{Answer: Answer{Question: 3, Value: 8}}
+	withoutSpecies := Prediction{Guesses: []Guess{male, antlers}}
+	if kept := trapQuestions().Grounded(withoutSpecies, nil); len(kept.Guesses) != 0 {
+		t.Errorf("with no species it keeps %v", kept.Guesses)
+	}
+	if kept := trapQuestions().Grounded(withoutSpecies, Answers{{Question: 1, Class: 1}}); len(kept.Guesses) != 2 {
+		t.Errorf("for a labelled deer it keeps %v", kept.Guesses)
+	}
+}

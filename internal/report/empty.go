@@ -2,15 +2,11 @@ package report
 
 import (
 	"slices"
-	"strings"
 
 	"labeler/internal/db"
 	"labeler/internal/question"
 	"labeler/internal/stats"
 )
-
-// emptyNames are what camera trappers call a frame with nothing in it.
-var emptyNames = []string{"empty", "blank", "nothing", "no animal", "false trigger"}
 
 // emptyThresholds start at 0, which discards every image that is predicted empty.
 var emptyThresholds = []float64{0, 0.7, 0.8, 0.9, 0.95, 0.99}
@@ -32,9 +28,7 @@ type EmptyStep struct {
 // emptyLossOf is nil for a question with no empty class, or with too few audits of the others.
 func emptyLossOf(q *question.Question, latest db.Checkpoint, audits []truth, calibrations []stats.Calibration) *EmptyLoss {
 	classes := q.LiveClasses()
-	at := slices.IndexFunc(classes, func(class question.Class) bool {
-		return slices.Contains(emptyNames, strings.ToLower(strings.ReplaceAll(class.Name, "_", " ")))
-	})
+	at := slices.IndexFunc(classes, func(class question.Class) bool { return question.MeansEmpty(class.Name) })
 	if at < 0 || !q.Traits().OneClass {
 		return nil
 	}
