@@ -39,7 +39,8 @@ class Compiled:
 def settings(model: torch.nn.Module, calibration: Floats, cores: int) -> Iterator[Compiled]:
     """Yield every setting that this processor has, for single images of the calibration's shape."""
     example = calibration[:1]
-    graph = openvino.convert_model(model, example_input=torch.tensor(example), input=example.shape)
+    graph = openvino.convert_model(torch.export.export(model, (torch.tensor(example),)))
+    graph.reshape(example.shape)
     images = nncf.Dataset([one[None] for one in calibration])
     quantised = nncf.quantize(graph, images, model_type=nncf.ModelType.TRANSFORMER, subset_size=len(calibration))
     has_bfloat16 = "BF16" in openvino.Core().get_property("CPU", "OPTIMIZATION_CAPABILITIES")

@@ -130,7 +130,7 @@ func TestBadQuestionsAndSettingsAreRefusedWithTheReason(t *testing.T) {
 		{"POST /questions", `{"name": "size", "kind": "slider"}`, "minimum below its maximum"},
 		{"POST /questions", `{"name": "pose", "kind": "landmarks", "points": ["a"], "skeleton": [[0, 1]]}`, "skeleton"},
 		{"POST /questions", `{"name": "size"}`, `"field":"kind"`},
-		{"PATCH /questions/1", `{"max": 5}`, "for the kind slider"},
+		{"PATCH /questions/1", `{"max": 5}`, "has no range"},
 		{"PATCH /questions/9", `{}`, "no such question"},
 		{"POST /questions/2/classes", `{"name": "old"}`, "has no classes"},
 		{"PATCH /questions/1/classes/1", `{"name": "fox"}`, "merge the two"},
