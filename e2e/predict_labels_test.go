@@ -8,7 +8,7 @@ import (
 )
 
 func TestAnOldTrackRevivesNoLabel(t *testing.T) {
-	p := filmProject(t, 1, 8, "film.mp4")
+	p := filmProject(t, 8, "film.mp4")
 	p.Run("embed", "photos", "--model="+encodertest.Tiny(t, 1))
 	label := func(species, at string) {
 		p.Write("labels.csv", []byte("file_name,frame,species,annotator,labelled_at\nfilm.mp4,2,"+species+",A,"+at+"\n"))

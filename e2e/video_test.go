@@ -16,9 +16,9 @@ import (
 	"labeler/internal/video/videotest"
 )
 
-// filmProject has one numbered film among its photos.
-func filmProject(t *testing.T, photos, frames int, name string, options ...string) *project {
-	p := newProject(t, photos)
+// filmProject has one photo and one numbered film.
+func filmProject(t *testing.T, frames int, name string, options ...string) *project {
+	p := newProject(t, 1)
 	videotest.Numbered(t, p.Path("photos/"+name), frames, options...)
 	return p
 }
@@ -52,7 +52,7 @@ func numberOn(selector string) string {
 
 func TestAFilmGoesFromLabelsToTracks(t *testing.T) {
 	const frames = 230
-	p := filmProject(t, 1, frames, "film.mp4", "-g", "40", "-vf", "setpts=N+floor(N/50)", "-vsync", "vfr")
+	p := filmProject(t, frames, "film.mp4", "-g", "40", "-vf", "setpts=N+floor(N/50)", "-vsync", "vfr")
 	check(t, os.RemoveAll(p.Path("photos/site0")))
 	s := p.Start("serve", "photos", poseFlag, "--model="+encodertest.Tiny(t, 1))
 	eventually(t, "the frames", func() bool { return s.Admin.Status().Embedded == 60 && !s.Admin.Status().Embedding })
@@ -141,7 +141,7 @@ func TestAFilmGoesFromLabelsToTracks(t *testing.T) {
 }
 
 func TestAClipPlaysAndIsLabelledWhole(t *testing.T) {
-	p := filmProject(t, 1, 50, "clip.avi", "-c:v", "msmpeg4", "-q", "2")
+	p := filmProject(t, 50, "clip.avi", "-c:v", "msmpeg4", "-q", "2")
 	check(t, os.RemoveAll(p.Path("photos/site0")))
 	s := p.Start("serve", "photos", speciesFlag, "--videos=clips", "--model="+encodertest.Tiny(t, 1))
 	b := s.Browser(s.Link)
