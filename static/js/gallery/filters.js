@@ -9,7 +9,7 @@ import { LINKED } from "./context.js";
 /** @import { Question } from "../questions.js" */
 
 const form = find("#filters", HTMLFormElement);
-fill(find("#field-filters"), fieldFilters(await getFields()));
+const fields = await getFields();
 const toggle = find("#show-filters");
 toggle.onclick = () => {
   toggle.ariaExpanded = String(form.classList.toggle("open"));
@@ -64,6 +64,9 @@ function orders(question) {
  * @param {{id: number, name: string}[]} people
  */
 export function showFilters(search, questions, question, people) {
+  // They appear only now that the page listens to them, so that no early choice is lost.
+  const byField = find("#field-filters");
+  if (!byField.childElementCount) fill(byField, fieldFilters(fields));
   const pairs = (/** @type {{id: number, name: string}[]} */ list) => list.map(({ id, name }) => [String(id), name]);
   const answers = [["unnameable", "Unnameable"], ...pairs(classesByName(question))];
   const choices = {
