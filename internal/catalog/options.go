@@ -9,6 +9,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"labeler/internal/bucket"
@@ -49,7 +50,7 @@ type Options struct {
 	MayNotStore bool
 	// Items says what is known of the images besides their pixels.
 	Items ItemOptions
-	// Seed decides the draws of a new project. By default it is random.
+	// Seed decides the draws of a new project. By default it is $LABELER_SEED, or else random.
 	Seed uint64
 	// Log, if set, shows the model's download.
 	Log io.Writer
@@ -103,6 +104,21 @@ func exists(path string) bool {
 	return err == nil
 }
 
+// SeedVariable names the environment variable that fixes which images a new project keeps for audits.
+const SeedVariable = "LABELER_SEED"
+
+func defaultSeed() (uint64, error) {
+	text := os.Getenv(SeedVariable)
+	if text == "" {
+		return rand.Uint64() | 1, nil
+	}
+	seed, err := strconv.ParseUint(text, 10, 64)
+	if err != nil || seed == 0 {
+		return 0, fmt.Errorf("%s is %q: it must be a whole number above 0", SeedVariable, text)
+	}
+	return seed, nil
+}
+
 // resolve makes paths absolute, and fills in what the project remembers.
 func (o Options) resolve(ctx context.Context, database *db.DB) (Options, error) {
 	paths := []*string{&o.CacheDir}
@@ -124,8 +140,9 @@ func (o Options) resolve(ctx context.Context, database *db.DB) (Options, error) 
 	r, err := db.Document[remembered](ctx, database, documentName)
 	if err == nil && r.Seed == 0 {
 		r, err = db.ChangeDocument(ctx, database, documentName, func(r *remembered) error {
-			r.Seed = cmp.Or(r.Seed, o.Seed, rand.Uint64()|1)
-			return nil
+			seed, err := defaultSeed()
+			r.Seed = cmp.Or(r.Seed, o.Seed, seed)
+			return err
 		})
 	}
 	if err != nil {
