@@ -23,6 +23,7 @@ func (x *Export) chooseExtraColumns() {
 		x.fieldColumns(),
 		x.confidenceColumn(),
 		x.sourceColumns(),
+		x.namesCheckColumn(),
 	)
 	if x.Format.ByEvent {
 		x.extra = x.fieldColumns()
@@ -49,4 +50,13 @@ func (x *Export) auditColumn() []extraColumn {
 	return []extraColumn{{"audit", func(e *labelfile.Entry) labelfile.Cell {
 		return labelfile.Flag(x.ledger.Consensus(e.Image.ID).Purpose == question.Audit)
 	}}}
+}
+
+// namesCheckColumn lets an import tell this export from an earlier one, in which some name meant another class.
+func (x *Export) namesCheckColumn() []extraColumn {
+	check := x.ledger.Questions().NamesCheck()
+	if check == "" {
+		return nil
+	}
+	return []extraColumn{{labelfile.ColumnNamesCheck, func(*labelfile.Entry) labelfile.Cell { return labelfile.Text(check) }}}
 }

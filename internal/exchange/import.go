@@ -49,6 +49,7 @@ func Import(ctx context.Context, d *db.DB, images Images, read func(known questi
 	if err := p.findImages(ctx, images); err != nil {
 		return nil, err
 	}
+	p.dropOldNames()
 	if err := p.mergeRows(); err != nil {
 		return nil, err
 	}

@@ -76,10 +76,9 @@ type comparison struct {
 	// positions finds a name in the plan's names.
 	positions map[string]int
 	importing string
-	// imports, rowsOf and owners are filled in only for labeler's own export.
+	// imports and rowsOf are filled in only for labeler's own export.
 	imports map[question.ActionID]bool
 	rowsOf  map[question.ImageID][]*labelfile.Row
-	owners  map[classOf]question.ClassID
 }
 
 // compare keeps the answers that tell the project something new.
@@ -96,7 +95,6 @@ func (p *plan) compare(ctx context.Context, d *db.DB, person question.PersonID) 
 		if c.imports, err = d.ImportIDs(ctx); err != nil {
 			return err
 		}
-		c.owners = p.formerOwners()
 		c.rowsOf = map[question.ImageID][]*labelfile.Row{}
 		for _, row := range p.rows {
 			c.rowsOf[row.image] = append(c.rowsOf[row.image], row.Row)
@@ -129,6 +127,9 @@ func (c *comparison) take(row placedRow) {
 		result, exported := c.judgeExported(row, part)
 		if !exported {
 			result = judge(row, part, c.ids[name], earlier, consensus)
+		}
+		if !exported && result == own && c.wasUndone(row, part) {
+			result = outdated
 		}
 		parts[result].Unnameable = part.Unnameable
 		parts[result].Answers = append(parts[result].Answers, part.Answers...)

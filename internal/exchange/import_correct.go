@@ -20,6 +20,10 @@ func (c *comparison) judgeExported(row placedRow, part question.Verdict) (outcom
 	bearsName := func(state ledger.Consensus) bool { return state.Person == person && sameTime(row.At, state.At) }
 	wrote := func(state ledger.Consensus) bool {
 		source, answered := state.SourceOf(q)
+		// An import that was undone can be made again.
+		if answered && c.ledger.Undone(source.Label) && c.imported(source.Label) {
+			return false
+		}
 		if source.Person == person && sameTime(row.At, source.At) {
 			return true
 		}
@@ -48,7 +52,7 @@ func (c *comparison) judgeExported(row placedRow, part question.Verdict) (outcom
 	switch {
 	case exported == nil:
 		return 0, false
-	case asWritten || heldSince || c.saidByFormerNames(exported.Verdict, part) || c.answeredAgain(*exported, now, q):
+	case asWritten || heldSince || c.answeredAgain(*exported, now, q):
 		return outdated, true
 	}
 	others := func(s ledger.Statement) bool { return s.Person != person && concerns(s, q) }
@@ -82,7 +86,19 @@ func (c *comparison) answeredAgain(exported, now ledger.Consensus, q question.Qu
 	if now.Unnameable {
 		current = now.Verdict
 	}
-	return answered && !says(exported.Verdict, current) && !c.imports[c.ledger.Log()[source.Label-1].Action]
+	return answered && !says(exported.Verdict, current) && !c.imported(source.Label)
+}
+
+func (c *comparison) imported(label question.LabelID) bool {
+	return c.imports[c.ledger.Log()[label-1].Action]
+}
+
+// wasUndone reports whether a row of the project's own export holds an answer that its person has since taken back.
+func (c *comparison) wasUndone(row placedRow, part question.Verdict) bool {
+	return c.file.Exported && slices.ContainsFunc(c.ledger.PastLabels(row.image), func(label question.Label) bool {
+		written := label.Person == c.ids[row.Annotator] && sameTime(row.At, label.At) && says(label.Verdict, part)
+		return written && c.ledger.Undone(label.ID) && !c.imported(label.ID)
+	})
 }
 
 // answeredBySeveral reports whether the file gives several people's answers to a question, as the format "labels" does.

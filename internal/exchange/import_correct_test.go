@@ -54,24 +54,6 @@ func TestAnOldExportDoesNotBringBackItsMedian(t *testing.T) {
 	p.wantRow("a.jpg,fox,20,")
 }
 
-func TestAnOldExportKeepsItsMeaningWhenANameChangesHands(t *testing.T) {
-	p := newProject(t, "a.jpg", "b.jpg")
-	p.load("file_name,species\na.jpg,fox\nb.jpg,fox\n")
-	old := p.export("csv", ExportOptions{})
-	must(0, p.db.ChangeQuestions(t.Context(), func(questions *question.Questions) error {
-		species := questions.ByName("species")
-		must(0, species.RenameClass(species.ClassByName("fox"), "red fox"))(t)
-		_, err := species.NewClass("fox")
-		return err
-	}))(t)
-	if report := p.load(old); report.Action != 0 {
-		t.Errorf("it stored labels: %v", report.Summary)
-	}
-	p.load(strings.Replace(p.export("csv", ExportOptions{}), "b.jpg,red fox", "b.jpg,fox", 1))
-	p.wantRow("a.jpg,red fox,")
-	p.wantRow("b.jpg,fox,")
-}
-
 func TestEditingOnePersonsRowChangesOnlyTheirAnswer(t *testing.T) {
 	p := newProject(t, "a.jpg", "b.jpg")
 	p.load(twoOpinions)

@@ -6,50 +6,74 @@ import (
 	"labeler/internal/question"
 )
 
-// classOf names a class across questions.
-type classOf struct {
-	question question.QuestionID
-	class    question.ClassID
-}
-
-// formerOwners maps each class that has taken over another's name to that other, if the file never gives
-// the other. Such a file was written before the name changed hands.
-func (p *plan) formerOwners() map[classOf]question.ClassID {
-	given := map[classOf]bool{}
-	for _, row := range p.rows {
-		for _, answer := range row.Answers {
-			for _, class := range answer.Classes() {
-				given[classOf{answer.Question, class}] = true
+// dropOldNames takes out the answers that only repeat an image's classes by names that have since passed to other
+// classes. Read by today's names, they would look like corrections.
+func (p *plan) dropOldNames() {
+	questions := p.ledger.Questions()
+	today := questions.NamesCheck()
+	for _, q := range questions {
+		reused := q.ReusedNames()
+		if len(reused) == 0 {
+			continue
+		}
+		var inOldNames []placedRow
+		inNewNames := 0
+		for _, row := range p.rows {
+			answer, _ := row.Answers.For(q.ID)
+			given := answer.Classes()
+			if row.NamesCheck == today || !slices.ContainsFunc(reused, func(name question.ReusedName) bool { return slices.Contains(given, name.Now) }) {
+				continue
+			}
+			past := p.pastClasses(row.image, q.ID)
+			if slices.ContainsFunc(past, func(held []question.ClassID) bool { return spelledAs(held, given, reused) }) {
+				inOldNames = append(inOldNames, row)
+			} else if slices.ContainsFunc(past, func(held []question.ClassID) bool { return slices.Equal(held, given) }) {
+				inNewNames++
 			}
 		}
-	}
-	owners := map[classOf]question.ClassID{}
-	for _, q := range p.ledger.Questions() {
-		for _, former := range q.Classes {
-			owner := q.Resolve(former.ID)
-			for _, name := range former.FormerNames {
-				if heir := q.ClassByName(name); heir != owner && !given[classOf{q.ID, owner}] {
-					owners[classOf{q.ID, heir}] = owner
-				}
-			}
+		// Class folders and the like do not show that labeler wrote them, so there the greater part decides.
+		mayBeOldExport := p.file.Exported || !p.file.IsPlainTable() && len(inOldNames) >= inNewNames
+		if len(inOldNames) == 0 || !mayBeOldExport {
+			continue
 		}
+		for _, row := range inOldNames {
+			row.Answers = slices.DeleteFunc(row.Answers, func(a question.Answer) bool { return a.Question == q.ID })
+		}
+		p.file.Notes.Addf("%s: some names have passed from one class to another, and the file may be older than that. "+
+			"Rows that give an image's class by its old name, such as that of %q, change nothing. To change those, edit a new CSV export.", q.Name, inOldNames[0].path)
 	}
-	return owners
 }
 
-// saidByFormerNames reports whether an answer is the exported one, in the names that its classes had then.
-func (c *comparison) saidByFormerNames(exported, part question.Verdict) bool {
-	if len(c.owners) == 0 || len(part.Answers) == 0 {
-		return false
-	}
-	answer := part.Answers[0]
-	var meant []question.ClassID
-	for _, class := range answer.Classes() {
-		if owner, renamed := c.owners[classOf{answer.Question, class}]; renamed {
-			class = owner
+// pastClasses lists the classes of each answer that an export may have given for an image.
+func (p *plan) pastClasses(image question.ImageID, q question.QuestionID) (past [][]question.ClassID) {
+	add := func(verdict question.Verdict) {
+		if answer, answered := verdict.Answers.For(q); answered {
+			past = append(past, answer.Classes())
 		}
-		meant = append(meant, class)
 	}
-	written, _ := exported.Answers.For(answer.Question)
-	return len(meant) > 0 && slices.Equal(slices.Sorted(slices.Values(meant)), slices.Sorted(slices.Values(written.Classes())))
+	for _, label := range p.ledger.PastLabels(image) {
+		add(label.Verdict)
+	}
+	for _, state := range p.ledger.PastConsensus(image) {
+		add(state.Verdict)
+	}
+	return past
+}
+
+// spelledAs reports whether some classes, written in names that they once had, are read today as those others.
+func spelledAs(held, read []question.ClassID, reused []question.ReusedName) bool {
+	leadsTo := func(was, now question.ClassID) bool {
+		return was == now || slices.ContainsFunc(reused, func(name question.ReusedName) bool { return name.Was == was && name.Now == now })
+	}
+	for _, was := range held {
+		if !slices.ContainsFunc(read, func(now question.ClassID) bool { return leadsTo(was, now) }) {
+			return false
+		}
+	}
+	for _, now := range read {
+		if !slices.ContainsFunc(held, func(was question.ClassID) bool { return leadsTo(was, now) }) {
+			return false
+		}
+	}
+	return !slices.Equal(held, read)
 }

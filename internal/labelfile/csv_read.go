@@ -39,7 +39,7 @@ type csvReader struct {
 	modelColumn, guessedModel string
 	unreviewed                int
 
-	folder, unnameable, cantTell, source, annotator, labelledAt, split, settled int
+	folder, unnameable, cantTell, source, annotator, labelledAt, split, settled, namesCheck int
 }
 
 func readCSV(b *builder, t *table) error {
@@ -155,6 +155,7 @@ func (r *csvReader) claimFixedColumns() {
 	r.labelledAt = h.claim(detail("when it was labelled"), timeColumns...)
 	r.split = h.claim(detail("whether it is in the test set"), columnSplit)
 	r.settled = h.claim(detail("whether it is an admin's ruling"), columnSettled)
+	r.namesCheck = r.claimDetail(detail("which classes the names meant"), ColumnNamesCheck)
 	if r.annotator < 0 {
 		r.annotator = r.claimDetail(Column{Use: UseAnnotator}, columnAnnotator, "labelled_by", "labeled_by", "annotated_by", "identified_by", "analyst", "observer", "rater")
 	}
@@ -188,6 +189,7 @@ func (r *csvReader) readRow(record record) error {
 		return r.addDescription(record, row)
 	}
 	row.Annotator = unguardText(record.cell(r.annotator))
+	row.NamesCheck = record.cell(r.namesCheck)
 	row.Test = strings.EqualFold(record.cell(r.split), splitTest)
 	var err error
 	if row.At, err = parseTime(record.cell(r.labelledAt)); err != nil {

@@ -102,7 +102,7 @@ func (d *draft) findOrAddClass(name string) (question.ClassID, error) {
 		id = like
 	}
 	sameLetters := foldText(d.ClassName(id)) == foldText(name) && d.ClassName(id) != name
-	if mayAdd && sameLetters && ((d.builder.exactCase && int(id) > d.knownClasses) || utf8.RuneCountInString(name) <= shortName) {
+	if mayAdd && sameLetters && !d.WasNamed(id, name) && ((d.builder.exactCase && int(id) > d.knownClasses) || utf8.RuneCountInString(name) <= shortName) {
 		id = 0
 	}
 	switch {

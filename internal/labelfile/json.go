@@ -245,8 +245,9 @@ func plainText(value any) string {
 	return ""
 }
 
-// readExtras takes from the further keys of an exported object which frame and box it is about.
+// readExtras takes from the further keys of an exported object which frame and box it is about, and its NamesCheck.
 func (r *Row) readExtras(value func(key string) string) {
+	r.NamesCheck = value(ColumnNamesCheck)
 	if frame := parseFinite(value(columnFrame)); frame >= 0 && frame <= math.MaxInt32 {
 		r.frame = new(int(frame))
 	}

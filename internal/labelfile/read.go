@@ -60,6 +60,9 @@ type File struct {
 	pointsInBox bool
 }
 
+// IsPlainTable reports whether the file is a CSV or a workbook in no other tool's layout.
+func (f *File) IsPlainTable() bool { return f.Format == formatCSV || f.Format == formatWorkbook }
+
 // ReadOptions say how to read a file. With none, its questions are worked out from it.
 type ReadOptions struct {
 	// Known are the project's questions.

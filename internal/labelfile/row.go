@@ -10,6 +10,9 @@ import (
 	"labeler/internal/question"
 )
 
+// ColumnNamesCheck is the column of an export that holds Row.NamesCheck.
+const ColumnNamesCheck = "class_names_check"
+
 // Row is what a file says of one image, or of one object in it: a person's verdict, the image's fields, or both.
 type Row struct {
 	// Line is the row's line in a table, or its position in a list, from 1.
@@ -22,6 +25,8 @@ type Row struct {
 	Annotator string    // empty if the file does not say
 	At        time.Time // zero if the file does not say
 	Settles   bool
+	// NamesCheck is the Questions.NamesCheck that an export bears, if any.
+	NamesCheck string
 	// Fields holds a value for each of File.Fields.
 	Fields []string
 	// Key is what the row describes, in a table with File.FieldKeys.
@@ -66,7 +71,10 @@ func sameAnswer(a, b question.Answer) bool {
 
 // anonymous returns a row for the same item, with nothing said and nobody named.
 func (r Row) anonymous() Row {
-	return Row{Line: r.Line, Path: r.Path, Test: r.Test, aliases: r.aliases, size: r.size, frame: r.frame, box: r.box, atTop: r.atTop, cutOut: r.cutOut, object: r.object}
+	return Row{
+		Line: r.Line, Path: r.Path, Test: r.Test, NamesCheck: r.NamesCheck,
+		aliases: r.aliases, size: r.size, frame: r.frame, box: r.box, atTop: r.atTop, cutOut: r.cutOut, object: r.object,
+	}
 }
 
 var partName = regexp.MustCompile(`^(.+?)(?:[@#]clip)?(?:[@#]frame=(\d{1,9}))?(?:[@#]box=(\d+),(\d+),(\d+),(\d+))?(?:\.png)?$`)

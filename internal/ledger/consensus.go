@@ -53,19 +53,6 @@ func (l *Ledger) ConsensusAt(id question.ImageID, last question.LabelID) Consens
 	return l.agree(l.standing(id, func(label *question.Label) bool { return label.ID <= last && l.counted(label) }))
 }
 
-// PastConsensus returns what an export may have said of an image after each of its labels, oldest
-// first. It cannot know when people were excluded, so it gives each state with and without them.
-func (l *Ledger) PastConsensus(id question.ImageID) (states []Consensus) {
-	labels := l.standing(id, func(*question.Label) bool { return true })
-	for i, label := range labels {
-		states = append(states, l.agree(labels[:i+1]))
-		if len(l.settings.Excluded) > 0 {
-			states = append(states, l.ConsensusAt(id, label.ID))
-		}
-	}
-	return states
-}
-
 // decision is the outcome for one question, or "unnameable", with the statements that support it.
 type decision struct {
 	question.Answer
