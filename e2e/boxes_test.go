@@ -79,15 +79,20 @@ func TestBoxesAreAddedOnAPageLabelledInTheirFrameAndExported(t *testing.T) {
 	}
 }
 
-func TestBoxesAreSimulatedImportedAndPredicted(t *testing.T) {
-	p := newProject(t, 12)
-	writeDetections(p)
-	boxes, model := "--boxes=detections.json", "--model="+encodertest.Tiny(t, 1)
+// boxTable gives the species in the box of each subject.
+func boxTable(p *project) string {
 	table := "file_name,box_left,box_top,box_width,box_height,species\n"
 	for name, is := range p.Truth {
 		table += fmt.Sprintf("%s,%v,%v,%v,%v,%s\n", name, is.Nose[0], is.Nose[1], is.Tail[0]-is.Nose[0], is.Tail[1]-is.Nose[1], is.Species)
 	}
-	p.Write("labels.csv", []byte(table))
+	return table
+}
+
+func TestBoxesAreSimulatedImportedAndPredicted(t *testing.T) {
+	p := newProject(t, 12)
+	writeDetections(p)
+	boxes, model := "--boxes=detections.json", "--model="+encodertest.Tiny(t, 1)
+	p.Write("labels.csv", []byte(boxTable(p)))
 	p.Run("simulate", "photos", boxes, model, "--labels=labels.csv", "--classes=species", "--budget=4", "--repeats=1")
 	p.Run("embed", "photos", boxes, model, "--box-confidence=0.1", "--out=boxes.npy")
 	p.Run("import", "labels.csv", "--classes=species")

@@ -3,9 +3,11 @@ package web
 import (
 	"bytes"
 	"context"
+	"image"
 	"io"
 	"mime"
 	"mime/multipart"
+	"slices"
 
 	"github.com/danielgtaylor/huma/v2"
 
@@ -19,6 +21,8 @@ const maxPhotoBytes = 128 << 20
 
 type photoUpload struct {
 	ContentType string `header:"Content-Type" hidden:"true"`
+	Box         []int  `query:"box" minItems:"4" maxItems:"4" doc:"Predict only this area: its left, top, width and height, in pixels of the upright image. A project of boxes needs this or cut_out."`
+	CutOut      bool   `query:"cut_out" doc:"The image is one subject, cut out as a box would be."`
 	RawBody     []byte `contentType:"application/octet-stream"`
 }
 
@@ -27,7 +31,7 @@ type uploadAnswerBody struct {
 	Certainty  map[string]certainty `json:"certainty" doc:"How sure the model is of each."`
 	Unnameable bool                 `json:"unnameable"`
 	Unfamiliar bool                 `json:"unfamiliar" doc:"The image is unlike the project's, so the answers are not to be trusted."`
-	Width      int                  `json:"width" doc:"Of the upright image, in whose pixels landmarks are given."`
+	Width      int                  `json:"width" doc:"Of the upright image or the box, in whose pixels landmarks are given."`
 	Height     int                  `json:"height"`
 	Nearest    []nearestBody        `json:"nearest" nullable:"false" doc:"The labelled images that look most like it, the closest first. It is empty for an annotator."`
 }
@@ -58,7 +62,11 @@ func predictUpload(ctx context.Context, service *predict.Service, in *photoUploa
 	if err != nil {
 		return nil, question.Invalidf("image", "the form has no file that can be read")
 	}
-	answer, err := service.Predict(ctx, data)
+	box, err := in.box()
+	if err != nil {
+		return nil, err
+	}
+	answer, err := service.Predict(ctx, predict.Upload{Data: data, Box: box, CutOut: in.CutOut})
 	if err != nil {
 		return nil, err
 	}
@@ -82,6 +90,19 @@ func predictUpload(ctx context.Context, service *predict.Service, in *photoUploa
 		body.Nearest = append(body.Nearest, nearestBody{imageJSON(example.Image), answer.Questions.FormatAnswers(verdict.Answers), verdict.Unnameable})
 	}
 	return body, nil
+}
+
+// box is empty if none is given.
+func (in *photoUpload) box() (image.Rectangle, error) {
+	if len(in.Box) == 0 {
+		return image.Rectangle{}, nil
+	}
+	corner := image.Pt(in.Box[0], in.Box[1])
+	box := image.Rectangle{Min: corner, Max: corner.Add(image.Pt(in.Box[2], in.Box[3]))}
+	if box.Empty() || slices.Min(in.Box) < 0 {
+		return box, question.Invalidf("box", "its left and top must be 0 or more, and its width and height 1 or more")
+	}
+	return box, nil
 }
 
 // photo returns the body, or the first file of a form.

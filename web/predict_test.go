@@ -12,7 +12,7 @@ func TestAnUploadIsTheBodyOrAFormsFile(t *testing.T) {
 	_ = form.WriteField("note", "text")
 	must(must(form.CreateFormFile("image", "fox.jpg")).Write([]byte("pixels")))
 	_ = form.Close()
-	for _, in := range []photoUpload{{"image/jpeg", []byte("pixels")}, {form.FormDataContentType(), body.Bytes()}} {
+	for _, in := range []photoUpload{{ContentType: "image/jpeg", RawBody: []byte("pixels")}, {ContentType: form.FormDataContentType(), RawBody: body.Bytes()}} {
 		if photo, err := in.photo(); err != nil || string(photo) != "pixels" {
 			t.Errorf("%s gives %q, %v", in.ContentType, photo, err)
 		}

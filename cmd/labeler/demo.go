@@ -58,7 +58,7 @@ func (c demoCommand) Run(ctx context.Context, streams console) (err error) {
 		Strategy:     "auto",
 		addressFlags: c.addressFlags,
 		featureFlags: featureFlags{Model: c.Model},
-		itemFlags:    itemFlags{Fields: demo.Fields},
+		itemFlags:    itemFlags{fieldFlags: fieldFlags{Fields: demo.Fields}},
 		// Nobody should wait for a large download to see a demo.
 		wordsFlags: wordsFlags{Words: cmp.Or(c.Words, new(encoder.SigLIPDownload("") == 0))},
 	}

@@ -16,10 +16,19 @@ import (
 
 // itemFlags say what is known of the images besides their pixels. A project remembers them.
 type itemFlags struct {
-	Fields   string             `placeholder:"site/camera" help:"Names for the folder levels, the outermost first. Write _ for a level that means nothing."`
-	EventGap time.Duration      `placeholder:"1m" help:"The longest pause within one event at a camera, such as 30s or 10m."`
-	Videos   *catalog.VideoMode `enum:"auto,frames,clips" placeholder:"auto" help:"Whether a short video is asked about by its frames, or whole: auto, frames or clips."`
+	fieldFlags
+	Videos *catalog.VideoMode `enum:"auto,frames,clips" placeholder:"auto" help:"Whether a short video is asked about by its frames, or whole: auto, frames or clips."`
 	boxFlags
+}
+
+// fieldFlags say how fields and events are found.
+type fieldFlags struct {
+	Fields   string        `placeholder:"site/camera" help:"Names for the folder levels, the outermost first. Write _ for a level that means nothing."`
+	EventGap time.Duration `placeholder:"1m" help:"The longest pause within one event at a camera, such as 30s or 10m."`
+}
+
+func (f fieldFlags) fieldSettings() fields.Settings {
+	return fields.Settings{Levels: fields.ParseLevels(f.Fields), EventGap: f.EventGap}
 }
 
 // boxFlags put a detector's boxes in place of whole images.
@@ -58,7 +67,7 @@ func (f boxFlags) readBoxes(ctx context.Context, reader *catalog.Reader, log io.
 }
 
 func (f itemFlags) items() catalog.ItemOptions {
-	options := catalog.ItemOptions{Fields: fields.Settings{Levels: fields.ParseLevels(f.Fields), EventGap: f.EventGap}, Boxes: f.Boxes, BoxConfidence: f.BoxConfidence}
+	options := catalog.ItemOptions{Fields: f.fieldSettings(), Boxes: f.Boxes, BoxConfidence: f.BoxConfidence}
 	if f.Videos != nil {
 		options.Videos = *f.Videos
 	}
@@ -67,5 +76,5 @@ func (f itemFlags) items() catalog.ItemOptions {
 
 // validateItems keeps a typing mistake from leaving an empty project behind.
 func (f itemFlags) validateItems() error {
-	return errors.Join(f.items().Fields.Validate(), f.validateBoxes())
+	return errors.Join(f.fieldSettings().Validate(), f.validateBoxes())
 }

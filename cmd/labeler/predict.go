@@ -33,7 +33,9 @@ type predictCommand struct {
 	Model      string            `placeholder:"NAME|DIR" help:"Where to find the encoder that the model was taught with, for use offline."`
 	WordsModel string            `placeholder:"DIR" help:"The same for the SigLIP of a model that was taught with --words."`
 	Features   string            `placeholder:"F.npy" help:"Read these images' features from F.npy and F.txt, or from a directory of shards, in place of the encoder."`
+	CutOut     bool              `help:"Each image is one subject, cut out. A model that was taught on boxes needs this or --boxes."`
 	boxFlags
+	fieldFlags
 	projectFlag
 }
 
@@ -63,7 +65,10 @@ func (c predictCommand) Run(ctx context.Context, streams console) error {
 	if c.Out != "" && c.Out != "-" && c.Shard == nil && (filepath.Ext(c.Out) == "" || filepath.Ext(c.Out) == ".zip") && c.holdsVideos(ctx) {
 		format = format.ForSeveralVideos()
 	}
-	options := predict.Options{Format: format, Videos: c.Videos, Question: c.Question, Precision: c.Precision, Together: c.Together, Shard: c.Shard}
+	options := predict.Options{
+		Format: format, Videos: c.Videos, Question: c.Question, Precision: c.Precision, Together: c.Together, Shard: c.Shard,
+		CutOut: c.CutOut, Fields: c.fieldSettings(),
+	}
 	if err := options.Check(); err != nil {
 		return err
 	}
@@ -86,7 +91,7 @@ func (c predictCommand) Run(ctx context.Context, streams console) error {
 		out.format = format.ForBoxes(predictor.Questions, c.Question)
 		options.Format = out.format
 	}
-	job, err := predict.NewJob(ctx, &predictor.About, reader, options)
+	job, err := predict.NewJob(ctx, predictor, reader, options)
 	if err != nil {
 		return err
 	}
@@ -158,6 +163,12 @@ func (c predictCommand) projectModel(ctx context.Context, reader *catalog.Reader
 	if err != nil {
 		return p, options, err
 	}
+	if own := images.FeaturesPath(); own != "" {
+		if _, err := os.Stat(own); err != nil {
+			return p, options, fmt.Errorf("the project's model is fitted from the features in %s, which is gone; --features gives only those of the images to predict. "+
+				"Put it back, or run labeler save FILE --features with its new place, and predict --from FILE", own)
+		}
+	}
 	file, source, err := fitModelFile(ctx, database, images, false, streams)
 	if err != nil {
 		return p, options, err
@@ -167,7 +178,7 @@ func (c predictCommand) projectModel(ctx context.Context, reader *catalog.Reader
 	if _, known := images.Origin(); !known && reader.Location() == images.Location() {
 		options.Features = images.FeaturesPath()
 	}
-	return predict.Predictor{File: file, Labels: source.FrameLabels()}, options, nil
+	return predict.Predictor{File: file, Labels: source.FrameLabels(), FieldTables: images.Fields().KeyedColumns()}, options, nil
 }
 
 func sumUp(to io.Writer, counts predict.Counts, about *modelfile.About) {

@@ -150,14 +150,17 @@ func TestShardsTogetherPredictEachImageOnce(t *testing.T) {
 }
 
 func TestSaveAndPredictRefuseWithTheCause(t *testing.T) {
-	inTaughtProject(t)
+	encoder := inTaughtProject(t)
 	saved := fileText(t, "saved.model")
 	writeFile(t, "cut.model", []byte(saved[:len(saved)/2]))
 	writeFile(t, "bad/a.jpg", nil)
+	labeler(t, "embed", "photos", "--model", encoder, "--out", "class.npy")
 	for want, args := range map[string][]string{
 		"replace it with --force":        {"save", "saved.model"},
 		"name its folder with --model":   {"predict", "photos", "--from", "saved.model"},
 		"is another one":                 {"predict", "photos", "--model", encodertest.Tiny(t, 2)},
+		"leave out --features":           {"predict", "photos", "--features", "class.npy"},
+		"with slashes":                   {"predict", "photos", "--fields", "site,camera"},
 		"only part of one":               {"predict", "photos", "--from", "cut.model"},
 		"no folder or file":              {"predict", "nowhere"},
 		"no place for predictions":       {"predict", "photos", "--format", "labels"},

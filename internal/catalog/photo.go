@@ -85,13 +85,3 @@ func (f *photoFile) pictures(ctx context.Context, parts []question.Part, visit f
 	}
 	return nil
 }
-
-// IsStack reports whether a file has several pages. It reads the file if that may be so.
-func (r *Reader) IsStack(ctx context.Context, path string) bool {
-	if !isTIFF(path) {
-		return false
-	}
-	data, _ := r.ReadFile(ctx, path) // Its fault is reported when it is predicted.
-	picture, err := imagefile.Parse(data)
-	return err == nil && picture.Pages() > 1
-}

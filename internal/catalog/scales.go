@@ -145,7 +145,7 @@ func (c *Catalog) deepCandidates(ctx context.Context) (paths []string, err error
 	}
 	bar := 1.0
 	err = c.source.Walk(ctx, func(entry imagefile.Entry) {
-		if deep := isTIFF(entry.Path) || strings.EqualFold(path.Ext(entry.Path), ".png"); !deep || draw(0, entry.Path) > bar {
+		if deep := IsTIFF(entry.Path) || strings.EqualFold(path.Ext(entry.Path), ".png"); !deep || draw(0, entry.Path) > bar {
 			return
 		}
 		if paths = append(paths, entry.Path); len(paths) == 2*scaleCandidates {
@@ -157,4 +157,5 @@ func (c *Catalog) deepCandidates(ctx context.Context) (paths []string, err error
 	return paths, err
 }
 
-func isTIFF(file string) bool { return strings.HasPrefix(strings.ToLower(path.Ext(file)), ".tif") }
+// IsTIFF goes by a file's name.
+func IsTIFF(file string) bool { return strings.HasPrefix(strings.ToLower(path.Ext(file)), ".tif") }

@@ -77,7 +77,7 @@ type Export struct {
 	images    Images
 	files     []question.File
 	content   labelfile.Content
-	extra     []extraColumn
+	extra     []labelfile.ExtraColumn
 	fields    *catalog.Fields
 	split     *split.Split
 	events    map[question.ImageID]labelfile.Event

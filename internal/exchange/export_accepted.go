@@ -45,11 +45,11 @@ func (x *Export) withAccepted(id question.ImageID, now question.Prediction) ques
 }
 
 // acceptedColumn tells the guesses that someone accepted from the others.
-func (x *Export) acceptedColumn() []extraColumn {
+func (x *Export) acceptedColumn() []labelfile.ExtraColumn {
 	if !x.holdsAccepted() || x.ledger.Counts().Accepted == 0 {
 		return nil
 	}
-	return []extraColumn{{"accepted", func(e *labelfile.Entry) labelfile.Cell { return labelfile.Flag(x.hasAccepted(e.Image.ID)) }}}
+	return []labelfile.ExtraColumn{{Name: "accepted", Value: func(e *labelfile.Entry) labelfile.Cell { return labelfile.Flag(x.hasAccepted(e.Image.ID)) }}}
 }
 
 func (x *Export) noteAccepted() {

@@ -3,7 +3,6 @@ package exchange
 import (
 	"cmp"
 	"slices"
-	"strconv"
 
 	"labeler/internal/fields"
 	"labeler/internal/labelfile"
@@ -19,67 +18,41 @@ func (x *Export) anyItem(meets func(question.Image) bool) bool {
 }
 
 // partColumns tell the items of one file apart.
-func (x *Export) partColumns() (columns []extraColumn) {
-	var parts []labelfile.ExtraColumn
+func (x *Export) partColumns() (columns []labelfile.ExtraColumn) {
 	if x.anyItem(question.Image.IsNumbered) {
-		parts = labelfile.FrameColumns()
+		columns = labelfile.FrameColumns()
 	}
 	if x.anyItem(question.Image.IsBox) {
-		parts = append(parts, labelfile.BoxColumns()...)
-	}
-	for _, column := range parts {
-		columns = append(columns, extraColumn{name: column.Name, value: column.Value})
+		columns = append(columns, labelfile.BoxColumns()...)
 	}
 	return columns
 }
 
 // eventColumn is left out where no file tells its time and none is a video, as events would then only repeat the file names.
-func (x *Export) eventColumn() []extraColumn {
+func (x *Export) eventColumn() []labelfile.ExtraColumn {
 	if !x.anyItem(func(item question.Image) bool {
 		return !item.CapturedAt.IsZero() || item.Kind == question.Frame || item.Kind == question.Clip
 	}) {
 		return nil
 	}
-	return []extraColumn{{name: "event", value: func(e *labelfile.Entry) labelfile.Cell {
-		if event := x.fields.Event(e.Image.ID); event != 0 {
-			return labelfile.Number(float64(event))
-		}
-		return labelfile.Cell{}
-	}}}
+	return []labelfile.ExtraColumn{labelfile.EventColumn(func(e *labelfile.Entry) int { return x.fields.Event(e.Image.ID) })}
 }
 
-func (x *Export) fieldColumns() (columns []extraColumn) {
+func (x *Export) fieldColumns() (columns []labelfile.ExtraColumn) {
 	for _, field := range x.fields.All() {
-		if x.Format.ByEvent && (field.Name == fields.Sequence || field.Name == fields.Detection) {
-			continue
+		if !x.Format.ByEvent || field.Name != fields.Sequence && field.Name != fields.Detection {
+			columns = append(columns, labelfile.FieldColumn(x.fields.Set, field))
 		}
-		columns = append(columns, extraColumn{name: field.Name, value: func(e *labelfile.Entry) labelfile.Cell {
-			item := e.Image
-			item.Path = e.Path // a copy has the fields of its own folder
-			value := x.fields.Value(field.Name, item)
-			if field.Origin == fields.FromFile && field.Name == fields.Month {
-				return labelfile.Date(value)
-			}
-			if number, err := strconv.Atoi(value); field.Numeric && err == nil {
-				return labelfile.Number(float64(number))
-			}
-			return labelfile.Text(value)
-		}})
 	}
 	return columns
 }
 
 // confidenceColumn is left out for boxes that people drew, whose confidence is 1.
-func (x *Export) confidenceColumn() []extraColumn {
+func (x *Export) confidenceColumn() []labelfile.ExtraColumn {
 	if !x.anyItem(func(item question.Image) bool { return item.IsBox() && item.Detection.Confidence != 1 }) {
 		return nil
 	}
-	return []extraColumn{{name: "detection_confidence", value: func(e *labelfile.Entry) labelfile.Cell {
-		if e.Image.IsBox() {
-			return labelfile.Number(e.Image.Detection.Confidence)
-		}
-		return labelfile.Cell{}
-	}}}
+	return []labelfile.ExtraColumn{labelfile.DetectionConfidenceColumn()}
 }
 
 // orderByEvent lists each item once, by event and then by time. An item that is in no event makes one of its own.

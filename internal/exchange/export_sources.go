@@ -30,13 +30,13 @@ func (x *Export) rowSource(c ledger.Consensus) ledger.Source {
 }
 
 // sourceColumns say who gave each answer and when, if any row holds the answers of different people.
-func (x *Export) sourceColumns() (columns []extraColumn) {
+func (x *Export) sourceColumns() (columns []labelfile.ExtraColumn) {
 	if x.Format.EachLabel || !x.mixesPeople() {
 		return nil
 	}
 	for _, q := range x.content.Questions {
-		column := func(suffix string, text func(ledger.Source) string) extraColumn {
-			return extraColumn{name: q.Name + suffix, value: func(e *labelfile.Entry) labelfile.Cell {
+		column := func(suffix string, text func(ledger.Source) string) labelfile.ExtraColumn {
+			return labelfile.ExtraColumn{Name: q.Name + suffix, Value: func(e *labelfile.Entry) labelfile.Cell {
 				if source, answered := x.ledger.Consensus(e.Image.ID).SourceOf(q.ID); answered {
 					return labelfile.Text(text(source))
 				}

@@ -130,6 +130,11 @@ func (s *Set) WithoutTables() *Set {
 	return &plain
 }
 
+// KeyedColumns lists the columns that are joined by other fields, and so hold for images outside the project too.
+func (s *Set) KeyedColumns() []Column {
+	return slices.DeleteFunc(slices.Clone(s.columns), func(column Column) bool { return len(column.By) == 0 })
+}
+
 // Settings returns those that the set was made with.
 func (s *Set) Settings() Settings { return s.settings }
 

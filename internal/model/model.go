@@ -61,8 +61,13 @@ type Prediction struct {
 // Questions returns the questions that the model was fitted for, which must not be changed.
 func (m *Model) Questions() question.Questions { return m.questions }
 
-// Views lists the views that an Item must have.
+// Views lists the views that the model reads.
 func (m *Model) Views() []Shape { return m.views }
+
+// RequiredViews lists those that an Item must have.
+func (m *Model) RequiredViews() []Shape {
+	return slices.DeleteFunc(slices.Clone(m.views), func(view Shape) bool { return isOptional(view.Name) })
+}
 
 // Empty reports whether it has neither labels nor names to predict from.
 func (m *Model) Empty() bool { return len(m.tasks) == 0 }

@@ -3,6 +3,7 @@ package modelfile
 import (
 	"time"
 
+	"labeler/internal/fields"
 	"labeler/internal/imagefile/bands"
 	"labeler/internal/question"
 	"labeler/internal/stats"
@@ -28,6 +29,8 @@ type About struct {
 	Scales map[string]bands.Scale `json:"scales,omitempty"`
 	// Boxes says that it was taught on boxes, and not on whole images.
 	Boxes bool `json:"boxes,omitempty"`
+	// Fields has the names of the project's folder levels, and its gap between events.
+	Fields fields.Settings `json:"fields,omitzero"`
 }
 
 // Use is what an encoder is needed for.

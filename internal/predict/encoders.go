@@ -43,7 +43,7 @@ type Encoders struct {
 func LoadEncoders(ctx context.Context, file *modelfile.File, options EncoderOptions) (*Encoders, error) {
 	about := &file.About
 	e := &Encoders{foreground: file.Model.ReadsForeground()}
-	main, err := e.mainDescriber(ctx, about, options)
+	main, err := e.mainDescriber(ctx, file, options)
 	if err != nil {
 		return nil, err
 	}
@@ -85,10 +85,10 @@ func (e *Encoders) describe(ctx context.Context, item catalog.Loose) (model.Item
 	return described, nil
 }
 
-func (e *Encoders) mainDescriber(ctx context.Context, about *modelfile.About, options EncoderOptions) (describer, error) {
-	wanted, known := about.Encoder(modelfile.ForFeatures)
+func (e *Encoders) mainDescriber(ctx context.Context, file *modelfile.File, options EncoderOptions) (describer, error) {
+	wanted, known := file.Encoder(modelfile.ForFeatures)
 	if options.Features != "" {
-		return tableDescriber(options.Features, wanted)
+		return tableDescriber(options.Features, wanted, file.Model)
 	}
 	if !known {
 		return nil, question.Errorf(question.Invalid,
@@ -149,7 +149,7 @@ func loadEncoder(ctx context.Context, wanted modelfile.Encoder, options EncoderO
 }
 
 // tableDescriber looks items up in features that were made elsewhere. Wanted is empty if the model names no encoder.
-func tableDescriber(path string, wanted modelfile.Encoder) (describer, error) {
+func tableDescriber(path string, wanted modelfile.Encoder, taught *model.Model) (describer, error) {
 	table, err := features.Open(path)
 	if err != nil {
 		return nil, err
@@ -157,12 +157,35 @@ func tableDescriber(path string, wanted modelfile.Encoder) (describer, error) {
 	if origin, known := features.OriginOf(table); known && wanted.ID != "" && origin.Model != wanted.ID {
 		return nil, question.Errorf(question.Invalid, "the features in %s were made by the encoder %s, and the model was taught with %s", path, origin.Model, wanted.ID)
 	}
+	if err := checkViews(path, table, wanted, taught); err != nil {
+		return nil, err
+	}
 	return func(_ context.Context, item catalog.Loose) ([]features.Vector, error) {
 		if views := viewsIn(table, item); views != nil {
 			return views, nil
 		}
 		return nil, question.Errorf(question.NotFound, "the features given with --features have no row for it")
 	}, nil
+}
+
+// checkViews refuses a table that lacks some of the features that the model reads of its main encoder.
+func checkViews(path string, table features.Table, wanted modelfile.Encoder, taught *model.Model) error {
+	given := map[string]int{}
+	for _, shape := range table.Shapes() {
+		given[shape.Name] = shape.Width
+	}
+	for _, view := range taught.RequiredViews() {
+		switch {
+		case view.Name == encoder.WordsView || given[view.Name] == view.Width:
+		case wanted.ID != "":
+			return question.Errorf(question.Invalid, "the model was taught with the encoder %s, and %s does not hold all that it reads of that: "+
+				"leave out --features, or give the shards that labeler embed writes. For a model on features of your own, run labeler save FILE --features with those of the project's images",
+				cmp.Or(wanted.Name, wanted.ID), path)
+		default:
+			return question.Errorf(question.Invalid, "the model was taught on %d features an image, and %s has %d: make them as the project's were made", view.Width, path, given[view.Name])
+		}
+	}
+	return nil
 }
 
 // viewsIn returns nil for an item that has no row in the table.

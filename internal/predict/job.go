@@ -3,12 +3,12 @@ package predict
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"io"
 	"slices"
 
 	"labeler/internal/catalog"
 	"labeler/internal/features"
+	"labeler/internal/fields"
 	"labeler/internal/foreground"
 	"labeler/internal/imagefile"
 	"labeler/internal/labelfile"
@@ -32,6 +32,10 @@ type Options struct {
 	Shard *features.Shard
 	// Videos says whether a short video gets one row, or one for each frame. By default it is as the model was taught.
 	Videos catalog.VideoMode
+	// CutOut says that each image is like a box, as a model that was taught on boxes needs.
+	CutOut bool
+	// Fields overrules the model's folder levels and gap between events.
+	Fields fields.Settings
 }
 
 // Check refuses options that no model can meet.
@@ -42,9 +46,9 @@ func (o Options) Check() error {
 	case o.Format.ByEvent:
 		return question.Invalidf("format", "%s needs the events of a project: serve the folder, and export it", o.Format.Name)
 	case o.Precision != 0:
-		return project.CheckPrecision(o.Precision)
+		return cmp.Or(project.CheckPrecision(o.Precision), o.Fields.Validate())
 	}
-	return nil
+	return o.Fields.Validate()
 }
 
 // Job writes the predictions for a folder, a bucket or a file.
@@ -74,50 +78,31 @@ type Counts struct {
 	NoBackground int
 }
 
-// NewJob counts the files, and checks that the format suits them and the model. It reads none of them.
-func NewJob(ctx context.Context, about *modelfile.About, reader *catalog.Reader, options Options) (*Job, error) {
+// NewJob counts the files, reads their headers, and checks that the format suits them and the model.
+func NewJob(ctx context.Context, p Predictor, reader *catalog.Reader, options Options) (*Job, error) {
+	about := &p.About
 	questions, err := options.Format.Choose(about.Questions, options.Question)
 	if err := cmp.Or(options.Check(), err); err != nil {
 		return nil, err
 	}
+	if about.Boxes && !reader.HasBoxes() && !options.CutOut {
+		return nil, question.Errorf(question.Invalid,
+			"the model was taught on boxes, and cannot answer for whole images: give their boxes with --boxes, or say --cut-out if each image is one subject, cut out")
+	}
 	j := &Job{Options: options, reader: reader, questions: questions}
 	reader.SetVideoMode(options.Videos, about.ClipSeconds, about.Questions)
 	reader.UseScales(about.Scales)
-	if err := j.survey(ctx); err != nil {
+	found, err := j.survey(ctx)
+	if err != nil {
 		return nil, err
 	}
-	if about.Boxes && !reader.HasBoxes() {
-		j.Notes.Addf("The model was taught on boxes. Unless these images are cut out likewise, give theirs with --boxes.")
-	}
+	j.files = found.files
+	j.videos = found.videos
+	j.chooseColumns(found, j.fieldSettings(about.Fields, found.depth), p.FieldTables)
 	if j.Precision != 0 {
 		j.findThresholds(about)
 	}
 	return j, j.Format.Check(j.content(), j.files)
-}
-
-// survey looks at the files of all shards, so that each writes the same columns.
-func (j *Job) survey(ctx context.Context) error {
-	var found, stacks bool
-	err := j.reader.Walk(ctx, func(entry imagefile.Entry) {
-		found = true
-		stacks = stacks || j.reader.IsStack(ctx, entry.Path)
-		if imagefile.KindOf(entry.Path) == imagefile.Video {
-			j.videos = append(j.videos, entry.Path)
-		}
-		if j.wanted(entry.Path) {
-			j.files++
-		}
-	})
-	if err == nil && !found {
-		return fmt.Errorf("there are no images in %s", j.reader.Location())
-	}
-	if len(j.videos) > 0 || stacks {
-		j.columns = labelfile.FrameColumns()
-	}
-	if j.reader.HasBoxes() {
-		j.columns = append(j.columns, labelfile.BoxColumns()...)
-	}
-	return err
 }
 
 func (j *Job) wanted(path string) bool { return j.Shard == nil || j.Shard.Holds(path) }

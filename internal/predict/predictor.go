@@ -9,6 +9,7 @@ import (
 	"context"
 
 	"labeler/internal/catalog"
+	"labeler/internal/fields"
 	"labeler/internal/model"
 	"labeler/internal/modelfile"
 	"labeler/internal/project"
@@ -21,6 +22,8 @@ type Predictor struct {
 	Encoders *Encoders
 	// Labels is nil for a saved model.
 	Labels FrameLabels
+	// FieldTables are the project's tables of fields. A saved model has none, since they may name places.
+	FieldTables []fields.Column
 }
 
 // Row is what the model makes of one item.

@@ -1,8 +1,10 @@
 package predict
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"image"
 	"reflect"
 	"slices"
 	"sync"
@@ -60,9 +62,18 @@ type Example struct {
 	Verdict question.Verdict
 }
 
-// Predict takes the bytes of an image file, and stores nothing.
-func (s *Service) Predict(ctx context.Context, data []byte) (*Answer, error) {
-	picture, err := imagefile.Parse(data)
+// Upload is the bytes of an image file. A model that was taught on boxes needs its Box, or CutOut.
+type Upload struct {
+	Data []byte
+	// Box, unless it is empty, is the area to predict, in pixels of the upright picture.
+	Box image.Rectangle
+	// CutOut says that the whole picture is like a box.
+	CutOut bool
+}
+
+// Predict stores nothing.
+func (s *Service) Predict(ctx context.Context, upload Upload) (*Answer, error) {
+	picture, err := imagefile.Parse(upload.Data)
 	if err != nil {
 		return nil, question.Invalidf("image", "%v", err)
 	}
@@ -70,14 +81,24 @@ func (s *Service) Predict(ctx context.Context, data []byte) (*Answer, error) {
 	if err != nil {
 		return nil, err
 	}
+	if predictor.Boxes && upload.Box.Empty() && !upload.CutOut {
+		return nil, question.Invalidf("box",
+			"the model was taught on boxes, and cannot answer for a whole photo: give box=LEFT,TOP,WIDTH,HEIGHT, or cut_out=true if the image is one subject, cut out")
+	}
 	if err := s.cores.Acquire(ctx, 1); err != nil {
 		return nil, err
 	}
 	defer s.cores.Release(1)
 
-	picture = picture.WithScale(predictor.Scales[picture.Layout().Kind()])
-	item := catalog.Loose{Image: question.Image{Width: picture.Width, Height: picture.Height, Camera: picture.Camera()}, Picture: picture}
-	item.Foreground = source.Images.ForegroundOf
+	picture, err = cutBox(ctx, picture.WithScale(predictor.Scales[picture.Layout().Kind()]), upload.Box)
+	if err != nil {
+		return nil, err
+	}
+	item := catalog.Loose{Image: question.Image{Width: picture.Width, Height: picture.Height}, Picture: picture}
+	if upload.Box.Empty() && !upload.CutOut {
+		item.Camera = picture.Camera()
+		item.Foreground = source.Images.ForegroundOf
+	}
 	described, err := predictor.Encoders.describe(ctx, item)
 	if fault, ok := errors.AsType[*catalog.FileError](err); ok {
 		return nil, question.Invalidf("image", "%s", fault.Reason)
@@ -86,11 +107,26 @@ func (s *Service) Predict(ctx context.Context, data []byte) (*Answer, error) {
 	}
 	answer := &Answer{Questions: predictor.Questions}
 	for _, id := range source.Model.NearestExamples(described, nearestExamples) {
-		image, _ := source.Images.Image(id)
-		answer.Nearest = append(answer.Nearest, Example{image, source.Ledger.Consensus(id).Verdict})
+		example, _ := source.Images.Image(id)
+		answer.Nearest = append(answer.Nearest, Example{example, source.Ledger.Consensus(id).Verdict})
 	}
 	answer.Row, err = predictor.predict(ctx, item.Image, described)
 	return answer, err
+}
+
+// cutBox returns what a box holds of a picture or, for an empty box, the picture.
+func cutBox(ctx context.Context, picture *imagefile.Picture, box image.Rectangle) (*imagefile.Picture, error) {
+	if box.Empty() {
+		return picture, nil
+	}
+	if !box.Overlaps(image.Rect(0, 0, picture.Width, picture.Height)) {
+		return nil, question.Invalidf("box", "it lies outside the image, which is %d by %d pixels", picture.Width, picture.Height)
+	}
+	pixels, err := picture.Decode(ctx)
+	if err != nil {
+		return nil, cmp.Or(ctx.Err(), error(question.Invalidf("image", "%v", err)))
+	}
+	return imagefile.Crop(pixels, box), nil
 }
 
 // Save returns the project's model as a file.

@@ -38,6 +38,7 @@ func (s Source) File(ctx context.Context) (*modelfile.File, error) {
 		Images:      s.Model.Images(),
 		ClipSeconds: s.Images.ClipSeconds(),
 		Boxes:       s.Images.Boxes().On,
+		Fields:      s.Images.Fields().Settings(),
 		Questions:   portable.Questions().Clone(),
 		Taught:      map[question.QuestionID]modelfile.Taught{},
 	}}

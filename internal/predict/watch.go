@@ -165,9 +165,21 @@ func (t *track) nextPart() int {
 	return -1
 }
 
+func (w *Watcher) predictor(ctx context.Context) (Predictor, error) {
+	source, predictor, err := w.service.current(ctx)
+	if err != nil {
+		return Predictor{}, err
+	}
+	if predictor.Boxes {
+		return Predictor{}, question.Errorf(question.Conflict, "the model was taught on boxes, and cannot answer for whole frames")
+	}
+	predictor.FieldTables = source.Images.Fields().KeyedColumns()
+	return predictor, nil
+}
+
 func (w *Watcher) takeModel(t *track) error {
 	now := w.service.currentRevision()
-	_, predictor, err := w.service.current(w.lifetime)
+	predictor, err := w.predictor(w.lifetime)
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	if err == nil {
@@ -211,11 +223,11 @@ func (w *Watcher) Export(ctx context.Context, source question.ImageID, options O
 	if err != nil {
 		return nil, Predictor{}, err
 	}
-	_, predictor, err := w.service.current(ctx)
+	predictor, err := w.predictor(ctx)
 	if err != nil {
 		return nil, predictor, err
 	}
 	options.Videos = catalog.Frames
-	job, err := NewJob(ctx, &predictor.About, reader, options)
+	job, err := NewJob(ctx, predictor, reader, options)
 	return job, predictor, err
 }

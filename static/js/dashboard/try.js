@@ -1,9 +1,10 @@
 // A dropped photo, with the model's answers and the labelled images that look most like it.
-import { get, imageURL, post } from "../api.js";
+import { ApiError, get, imageURL, post } from "../api.js";
 import { el, fill, find } from "../dom.js";
 import { acceptDrops } from "../drop.js";
 import { howSure, inWords, picture } from "../gallery/item.js";
 import { kindOf } from "../kinds/kinds.js";
+import { askForBox } from "./try_box.js";
 
 /** @import { Item, Verdict } from "../gallery/item.js" */
 /** @import { Question } from "../questions.js" */
@@ -16,17 +17,27 @@ const outcome = find("#try-outcome");
 let pending = new AbortController();
 let shownURL = "";
 
-/** @param {File} file */
-async function tryPhoto(file) {
+/**
+ * @param {File} file
+ * @param {boolean} [cutOut]
+ */
+async function tryPhoto(file, cutOut = false) {
   pending.abort();
   pending = new AbortController();
   const { signal } = pending;
   fill(outcome, el("p", { class: "muted" }, "Looking…"));
   try {
-    const [reply, { questions }] = await Promise.all([post("/predict", file, { signal }), get("/questions")]);
+    const [reply, { questions }] = await Promise.all([
+      post(`/predict?cut_out=${cutOut}`, file, { signal }),
+      get("/questions"),
+    ]);
     show(file, reply, questions);
   } catch (error) {
     if (signal.aborted || !(error instanceof Error)) return;
+    if (error instanceof ApiError && error.field === "box") {
+      fill(outcome, ...askForBox(file, (subject) => tryPhoto(subject, true)));
+      return;
+    }
     fill(outcome, el("p", { class: "notice warn sentence" }, `${error.message.replace(/^image: /, "")}.`));
   }
 }
