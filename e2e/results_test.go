@@ -241,6 +241,11 @@ func TestResultsInTheBrowser(t *testing.T) {
 	b.WaitText("In share:")
 	b.Wait(`document.querySelectorAll(".figure svg").length === 3`)
 	b.Inspect("results")
+	b.Resize(360, 740)
+	b.Wait(`[...document.querySelectorAll(".figure svg")].every((svg) => svg.viewBox.baseVal.width <= 360 && svg.getBoundingClientRect().right <= 360)`)
+	b.Inspect("results-phone")
+	b.Resize(1280, 800)
+	b.Wait(`document.querySelector("#chart svg").viewBox.baseVal.width === 720`)
 
 	saved := evaluate[string](b, `new Promise(resolve => {
 		URL.createObjectURL = blob => { createImageBitmap(blob).then(image => resolve(blob.type + " " + image.width)); return "#"; };

@@ -21,11 +21,11 @@ type tick struct {
 	Label string
 }
 
-func newAxis(low, high, from, to float64) axis {
+func newAxis(ticks, low, high, from, to float64) axis {
 	if !(high > low) {
 		high = low + 1
 	}
-	rough := (high - low) / wantedTicks
+	rough := (high - low) / ticks
 	power := math.Pow(10, math.Floor(math.Log10(rough)))
 	step := 10 * power
 	for _, multiple := range []float64{5, 2, 1} {

@@ -1,6 +1,7 @@
 package chart
 
 import (
+	"cmp"
 	_ "embed"
 	"html/template"
 	"strings"
@@ -19,6 +20,12 @@ const (
 	// barShare is how much of its slot a bar fills, and capLength that of the strokes that end an interval.
 	barShare  = 0.68
 	capLength = 8
+	// In a chart narrower than narrowWidth, names stand above their bars, in a line of nameHeight, and there are fewer ticks.
+	narrowWidth = 480
+	nameHeight  = 16
+	narrowTicks = 3
+	// titleLetterWidth is like letterWidth.
+	titleLetterWidth = 8.5
 )
 
 //go:embed bars.svg
@@ -33,6 +40,8 @@ type Bars struct {
 	// Upright suits names that are short and have an order, such as hours. NameLabel then says what they are.
 	Upright   bool
 	NameLabel string
+	// Width is in pixels. By default it suits a slide.
+	Width float64
 }
 
 // Bar is one estimate. If its Value is not finite, only its name is drawn.
@@ -60,6 +69,8 @@ type text struct {
 type drawing struct {
 	Width, Height   float64
 	Title, SideText string
+	// Heading is as much of the Title as fits.
+	Heading         string
 	Colour          string
 	Grid, Intervals []line
 	Boxes           []box
@@ -69,16 +80,20 @@ type drawing struct {
 
 // SVG returns an svg element, fit for a page or for a file of its own. Names in it are escaped.
 func (b Bars) SVG() (template.HTML, error) {
+	b.Width = cmp.Or(b.Width, pageWidth)
 	d := b.lying()
 	if b.Upright {
 		d = b.upright()
 	}
 	d.Title = b.Title
+	d.Heading = shortened(b.Title, int((b.Width-marginRight)/titleLetterWidth))
 	d.Colour = palette[5]
 	var svg strings.Builder
 	err := barsTemplate.Execute(&svg, d)
 	return template.HTML(svg.String()), err
 }
+
+func (b Bars) narrow() bool { return b.Width < narrowWidth }
 
 func (b Bars) axis(from, to float64) axis {
 	var low, high float64
@@ -88,40 +103,53 @@ func (b Bars) axis(from, to float64) axis {
 			high = max(high, bar.High)
 		}
 	}
-	return newAxis(low, high, from, to)
+	if b.narrow() && !b.Upright {
+		return newAxis(narrowTicks, low, high, from, to)
+	}
+	return newAxis(wantedTicks, low, high, from, to)
 }
 
 func (b Bars) longestName() (letters int) {
 	for _, bar := range b.Bars {
-		letters = max(letters, utf8.RuneCountInString(shortened(bar.Name)))
+		letters = max(letters, utf8.RuneCountInString(shortened(bar.Name, longestName)))
 	}
 	return letters
 }
 
-func shortened(name string) string {
-	if letters := []rune(name); len(letters) > longestName {
-		return string(letters[:longestName/2]) + "…" + string(letters[len(letters)-longestName/2+1:])
+func shortened(name string, most int) string {
+	if letters := []rune(name); len(letters) > most {
+		return string(letters[:most/2]) + "…" + string(letters[len(letters)-most/2+1:])
 	}
 	return name
 }
 
 func (b Bars) lying() drawing {
 	left := marginRight + letterWidth*float64(b.longestName())
-	bottom := titleHeight + rowHeight*float64(len(b.Bars))
-	x := b.axis(left, pageWidth-marginRight)
-	d := drawing{Width: pageWidth, Height: bottom + marginBottom}
+	pitch := float64(rowHeight)
+	if b.narrow() {
+		left = marginRight
+		pitch += nameHeight
+	}
+	bottom := titleHeight + pitch*float64(len(b.Bars))
+	x := b.axis(left, b.Width-marginRight)
+	d := drawing{Width: b.Width, Height: bottom + marginBottom}
 	for _, tick := range x.ticks() {
 		d.Grid = append(d.Grid, line{tick.At, titleHeight, tick.At, bottom})
 		d.Texts = append(d.Texts, text{tick.At, bottom + 18, "middle", tick.Label})
 	}
 	d.Texts = append(d.Texts, text{(x.from + x.to) / 2, d.Height - 8, "middle", b.ValueLabel})
 	for i, bar := range b.Bars {
-		middle := titleHeight + rowHeight*(float64(i)+0.5)
-		d.Texts = append(d.Texts, text{left - 8, middle + 4, "end", shortened(bar.Name)})
+		top := titleHeight + pitch*float64(i)
+		middle := top + pitch - rowHeight/2
+		name := text{left - 8, middle + 4, "end", shortened(bar.Name, longestName)}
+		if b.narrow() {
+			name = text{left + 4, top + nameHeight, "start", shortened(bar.Name, int((b.Width-left)/letterWidth))}
+		}
+		d.Texts = append(d.Texts, name)
 		if !finite(bar.Value) {
 			continue
 		}
-		d.Slots = append(d.Slots, slot{box{0, middle - rowHeight/2, pageWidth, rowHeight}, bar.Name})
+		d.Slots = append(d.Slots, slot{box{0, top, b.Width, pitch}, bar.Name})
 		start := x.position(min(0, bar.Value))
 		low := x.position(bar.Low)
 		high := x.position(bar.High)
@@ -135,9 +163,10 @@ func (b Bars) lying() drawing {
 }
 
 func (b Bars) upright() drawing {
-	const left, right, bottom = marginLeft, pageWidth - marginRight, pageHeight - marginBottom
+	const left, bottom = marginLeft, pageHeight - marginBottom
+	right := b.Width - marginRight
 	y := b.axis(bottom, titleHeight)
-	d := drawing{Width: pageWidth, Height: pageHeight, SideText: b.ValueLabel}
+	d := drawing{Width: b.Width, Height: pageHeight, SideText: b.ValueLabel}
 	for _, tick := range y.ticks() {
 		d.Grid = append(d.Grid, line{left, tick.At, right, tick.At})
 		d.Texts = append(d.Texts, text{left - 8, tick.At + 4, "end", tick.Label})
@@ -149,7 +178,7 @@ func (b Bars) upright() drawing {
 	for i, bar := range b.Bars {
 		middle := left + width*(float64(i)+0.5)
 		if i%namedEvery == 0 {
-			d.Texts = append(d.Texts, text{middle, bottom + 18, "middle", shortened(bar.Name)})
+			d.Texts = append(d.Texts, text{middle, bottom + 18, "middle", shortened(bar.Name, longestName)})
 		}
 		if !finite(bar.Value) {
 			continue

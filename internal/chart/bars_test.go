@@ -4,7 +4,9 @@ import (
 	"encoding/xml"
 	"math"
 	"slices"
+	"strings"
 	"testing"
+	"unicode/utf8"
 )
 
 func TestBarsAreInProportionAndTheirNamesStayText(t *testing.T) {
@@ -31,5 +33,19 @@ func TestBarsAreInProportionAndTheirNamesStayText(t *testing.T) {
 		if ratio := second.Width * second.Height / (first.Width * first.Height); math.Abs(ratio-3) > 0.02 {
 			t.Errorf("upright %v: the bars are %+v", upright, parsed.Boxes)
 		}
+	}
+}
+
+func TestANarrowChartKeepsItsTextInsideAndRoomForItsBars(t *testing.T) {
+	const width = 280
+	d := Bars{Width: width, Bars: []Bar{{strings.Repeat("long ", 20), 1e6, 9e5, 1e6}}}.lying()
+	for _, text := range d.Texts {
+		length := letterWidth * float64(utf8.RuneCountInString(text.Text))
+		if text.Anchor == "start" && text.X+length > width+4 || text.Anchor == "end" && text.X < length {
+			t.Errorf("%+v sticks out", text)
+		}
+	}
+	if d.Width != width || d.Boxes[0].Width < width/2 {
+		t.Errorf("the chart is %v wide, and its bar %v", d.Width, d.Boxes[0].Width)
 	}
 }

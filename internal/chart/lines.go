@@ -108,7 +108,7 @@ func (l Lines) axes() (x, y axis) {
 			high = max(high, edge)
 		}
 	}
-	return newAxis(0, right, marginLeft, pageWidth-legendWidth), newAxis(low, high, pageHeight-marginBottom, marginTop)
+	return newAxis(wantedTicks, 0, right, marginLeft, pageWidth-legendWidth), newAxis(wantedTicks, low, high, pageHeight-marginBottom, marginTop)
 }
 
 func finite(value float64) bool { return !math.IsNaN(value) && !math.IsInf(value, 0) }

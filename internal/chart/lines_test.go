@@ -19,7 +19,7 @@ func TestTicksAreRoundAndCoverTheValues(t *testing.T) {
 		{0, 0, "0.0 0.2 0.4 0.6 0.8 1.0"},
 	} {
 		var labels []string
-		for _, tick := range newAxis(c.low, c.high, 0, 100).ticks() {
+		for _, tick := range newAxis(wantedTicks, c.low, c.high, 0, 100).ticks() {
 			labels = append(labels, tick.Label)
 		}
 		if got := strings.Join(labels, " "); got != c.want {

@@ -26,6 +26,7 @@ const (
 type ChartOptions struct {
 	Answer string `query:"answer" doc:"With groups, the class or tag to draw. Without, all are drawn."`
 	Shares bool   `query:"shares" doc:"Draw shares in place of counts."`
+	Width  int    `query:"width" minimum:"240" maximum:"4000" doc:"In pixels; 720 by default."`
 }
 
 // Chart draws a table of one question: its classes or, if it has groups, one class or slider in each.
@@ -37,7 +38,7 @@ func (t *Table) Chart(options ChartOptions) (chart.Bars, error) {
 	if len(rows) == 0 {
 		return chart.Bars{}, question.Invalidf("answer", "there is no result for %q", options.Answer)
 	}
-	bars := chart.Bars{Title: rows[0].Question, ValueLabel: t.valueLabel(rows[0], options.Shares)}
+	bars := chart.Bars{Title: rows[0].Question, ValueLabel: t.valueLabel(rows[0], options.Shares), Width: float64(options.Width)}
 	if len(t.By) > 0 {
 		bars.Title = fmt.Sprintf("%s by %s", cmp.Or(options.Answer, rows[0].Question), strings.Join(t.By, " and "))
 	}

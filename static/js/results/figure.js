@@ -8,6 +8,7 @@ import { resultsPath } from "./query.js";
 
 const PNG_SCALE = 3;
 const SVG_WIDTH = 720;
+const LEAST_WIDTH = 240;
 // The table may have changed though the address has not.
 let drawn = 0;
 
@@ -20,12 +21,8 @@ let drawn = 0;
 export function figureOf(query, name, imagesOf) {
   const href = `/api/v1${resultsPath("/chart.svg", { ...query, drawn: ++drawn })}`;
   const about = `${name}, as bars with 95% intervals. Each bar leads to its images.`;
-  const frame = el("div", { class: "figure scroll", role: "group", "aria-label": about, tabindex: 0 });
-  const chart = fetchChart(href);
-  chart
-    .then((svg) => svg.text())
-    .then((svg) => fill(frame, withLinks(svg, imagesOf)))
-    .catch((error) => fill(frame, error.message));
+  const frame = el("div", { class: "figure", role: "group", "aria-label": about });
+  drawToFit(frame, href, imagesOf);
   const onclick = () => savePNG(el("img", { src: href }), `${name}.png`).catch(report);
   return [
     frame,
@@ -34,12 +31,36 @@ export function figureOf(query, name, imagesOf) {
       { class: "row end" },
       el(
         "button",
-        { class: "small", type: "button", onclick: () => chart.then((svg) => save(svg, `${name}.svg`), report) },
+        {
+          class: "small",
+          type: "button",
+          onclick: () => fetchChart(href).then((svg) => save(svg, `${name}.svg`), report),
+        },
         "SVG",
       ),
       el("button", { class: "small", type: "button", onclick }, "PNG"),
     ),
   ];
+}
+
+/**
+ * Has the chart drawn for its frame's width, and again when that changes, so that its text keeps its size.
+ * @param {HTMLElement} frame
+ * @param {string} href
+ * @param {(bar: string) => Filters} imagesOf
+ */
+function drawToFit(frame, href, imagesOf) {
+  const STEP = 40;
+  let wanted = 0;
+  new ResizeObserver(async () => {
+    const width = Math.min(Math.max(STEP * Math.round(frame.clientWidth / STEP), LEAST_WIDTH), SVG_WIDTH);
+    if (frame.clientWidth === 0 || width === wanted) return;
+    wanted = width;
+    const drawing = await fetchChart(`${href}&width=${width}`)
+      .then(async (svg) => withLinks(await svg.text(), imagesOf))
+      .catch((error) => error.message);
+    if (width === wanted) fill(frame, drawing);
+  }).observe(frame);
 }
 
 /**
