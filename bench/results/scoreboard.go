@@ -94,10 +94,6 @@ func (b *scoreboard) addNarrowing(band stats.Band, truth, wanted float64, audits
 	}
 }
 
-func median(values []float64) float64 {
-	return stat.Quantile(0.5, stat.Empirical, slices.Sorted(slices.Values(values)), nil)
-}
-
 func (b *scoreboard) print() {
 	fmt.Println("| Case | Coverage | Worst class or group | Under 90% | Median width, against the audits alone |\n|---|--:|--:|--:|--:|")
 	for _, name := range b.names {
@@ -116,11 +112,11 @@ func (b *scoreboard) print() {
 		short := len(slices.DeleteFunc(slices.Clone(each), func(coverage float64) bool { return coverage >= leastCoverage }))
 		width := ""
 		if len(s.widths) > 0 {
-			width = fmt.Sprintf("%.2f", median(s.widths))
+			width = fmt.Sprintf("%.2f", stats.Median(s.widths))
 		}
 		fmt.Printf("| %s | %s | %s | %d of %d | %s |\n", name, percent(stat.Mean(all, nil)), percent(slices.Min(each)), short, len(each), width)
 	}
 	bias, spread := stat.MeanStdDev(b.misses, nil)
 	fmt.Printf("\nThe narrowed estimates: coverage %s, after a median of %.0f audits, at a median of %.2f times the width wanted. Their bias is %.3f ± %.3f of that width.\n",
-		percent(stat.Mean(b.held, nil)), median(b.audits), median(b.widths), bias, spread/math.Sqrt(float64(len(b.misses))))
+		percent(stat.Mean(b.held, nil)), stats.Median(b.audits), stats.Median(b.widths), bias, spread/math.Sqrt(float64(len(b.misses))))
 }

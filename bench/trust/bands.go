@@ -75,6 +75,6 @@ func (r *run) printVerdicts() {
 				audits[j] = float64(check.Images)
 			}
 		}
-		fmt.Printf("| %d | %.3g | %.1f%% | %v |\n", labels, truth, 100*float64(wrong)/float64(r.Draws), median(audits))
+		fmt.Printf("| %d | %.3g | %.1f%% | %v |\n", labels, truth, 100*float64(wrong)/float64(r.Draws), stats.Median(audits))
 	}
 }

@@ -45,7 +45,7 @@ func (r *run) printForecasts() {
 			}
 		}
 		fmt.Printf("| %d | %d | %.0f%% | %.0f%% | %v to %v | %.1f%% | %.1f%% |\n", steps[now], needed, outlooks[stats.MoreLabels],
-			100*held/float64(len(most)), median(fewest), median(most), outlooks[stats.LooksMet], outlooks[stats.Flattened])
+			100*held/float64(len(most)), stats.Median(fewest), stats.Median(most), outlooks[stats.LooksMet], outlooks[stats.Flattened])
 	}
 }
 
@@ -60,11 +60,4 @@ func (r *run) drawCurve(steps []int, misses [][]stats.Misses) (curve []stats.Ste
 		curve = append(curve, stats.Step{Labels: labels, Band: r.metric().Band(sample)})
 	}
 	return curve
-}
-
-func median(xs []float64) float64 {
-	if len(xs) == 0 {
-		return math.NaN()
-	}
-	return slices.Sorted(slices.Values(xs))[len(xs)/2]
 }

@@ -4,6 +4,8 @@ import (
 	"context"
 	"math"
 	"slices"
+
+	"labeler/internal/stats"
 )
 
 // Share divides part of the kernel between two sides, such as two encoders, each of whose blocks would fill that part alone.
@@ -29,7 +31,7 @@ func (s Share) Balance(ctx context.Context, typical Hyperparameters, evidence ..
 	usual := math.Log(s.Usual / (1 - s.Usual))
 	odds := usual
 	for round := 0; round < rounds && len(evidence) > 0 && ctx.Err() == nil; round++ {
-		share := logistic(odds)
+		share := stats.Logistic(odds)
 		h := s.at(share, typical)
 		gradient := make([]float64, len(h.Relevance)+1)
 		for _, e := range evidence {
@@ -45,14 +47,12 @@ func (s Share) Balance(ctx context.Context, typical Hyperparameters, evidence ..
 		}
 		odds += math.Copysign(reach/float64(int(2)<<round), slope)
 	}
-	share := logistic(odds)
+	share := stats.Logistic(odds)
 	if min(share, 1-share) < s.Negligible {
 		share = math.Round(share)
 	}
 	return s.at(share, typical)
 }
-
-func logistic(logOdds float64) float64 { return 1 / (1 + math.Exp(-logOdds)) }
 
 func (s Share) at(share float64, typical Hyperparameters) Hyperparameters {
 	h := Hyperparameters{Relevance: slices.Clone(typical.Relevance), Noise: typical.Noise}

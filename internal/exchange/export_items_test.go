@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"labeler/internal/catalog"
+	"labeler/internal/expect"
 	"labeler/internal/fields"
 	"labeler/internal/question"
 )
@@ -40,20 +41,20 @@ func TestEventsAndFieldsAreExported(t *testing.T) {
 		p.images.images[i].CapturedAt = start.Add(time.Duration(second) * time.Second)
 	}
 	p.load("file_name,species,size\nnorth/a.jpg,empty,\nnorth/b.jpg,fox,1.5\nnorth/c.jpg,Empty,2.5\nnorth/d.jpg,empty,\nsouth/f.jpg,deer,\n")
-	wantText(t, lastColumns(p.export("csv", ExportOptions{}), 4), `event,site,month,hour
+	expect.Text(t, lastColumns(p.export("csv", ExportOptions{}), 4), `event,site,month,hour
 2,north,2024-05,7
 1,north,2024-05,6
 1,north,2024-05,7
 1,north,2024-05,7
 ,south,,
 `)
-	wantText(t, p.export("events", ExportOptions{}), `event,first_file_name,start,end,images,labelled,predicted,species,species_images,size,size_max,site,month,hour
+	expect.Text(t, p.export("events", ExportOptions{}), `event,first_file_name,start,end,images,labelled,predicted,species,species_images,size,size_max,site,month,hour
 1,north/b.jpg,2024-05-06T06:59:50,2024-05-06T07:00:35,4,3,0,fox,empty: 2; fox: 1,2,2.5,north,2024-05,6
 2,north/a.jpg,2024-05-06T07:08:10,2024-05-06T07:08:10,1,1,0,empty,empty: 1,,,north,2024-05,7
 3,south/f.jpg,,,1,1,0,deer,deer: 1,,,south,,
 `)
 	_, err := p.try(p.export("events", ExportOptions{}), ImportOptions{})
-	wantError(t, err, "table of events")
+	expect.Error(t, err, "table of events")
 }
 
 func TestFramesAndBoxesAreExportedWithTheirPlaces(t *testing.T) {
@@ -62,7 +63,7 @@ func TestFramesAndBoxesAreExportedWithTheirPlaces(t *testing.T) {
 	p.images.images[0].Part = question.Part{Kind: question.Frame, Frame: 30, Time: 1200 * time.Millisecond}
 	p.images.images[1].Box = image.Rect(0, 5, 30, 45)
 	p.images.images[1].Detection.Confidence = 1
-	wantText(t, lastColumns(p.export("csv", ExportOptions{}), 7), "frame,time_s,box_left,box_top,box_width,box_height,event\n30,1.2,,,,,\n,,0,5,30,40,\n")
+	expect.Text(t, lastColumns(p.export("csv", ExportOptions{}), 7), "frame,time_s,box_left,box_top,box_width,box_height,event\n30,1.2,,,,,\n,,0,5,30,40,\n")
 }
 
 func (*memoryImages) ReadsWords() bool { return false }

@@ -6,6 +6,7 @@ import (
 	"testing"
 	"time"
 
+	"labeler/internal/expect"
 	"labeler/internal/features"
 	"labeler/internal/labelfile"
 	"labeler/internal/question"
@@ -46,12 +47,12 @@ func TestASplitKeepsEventsWhole(t *testing.T) {
 
 func TestOneEventCannotBeSplitUnlessTheFormatMust(t *testing.T) {
 	p := burstsOf(t, 1)
-	options := ExportOptions{Format: must(labelfile.FormatFor("yolo", ""))(t), Duplicates: noDuplicates}
-	x := must(NewExport(t.Context(), p.db, p.images, options))(t)
+	options := ExportOptions{Format: expect.Must(labelfile.FormatFor("yolo", ""))(t), Duplicates: noDuplicates}
+	x := expect.Must(NewExport(t.Context(), p.db, p.images, options))(t)
 	if said := x.Summary + strings.Join(x.Notes, " "); !strings.Contains(said, "validation has") || !strings.Contains(said, "too few events") {
 		t.Error(said)
 	}
 	options.Split.Shares = "80/20"
 	_, err := NewExport(t.Context(), p.db, p.images, options)
-	wantError(t, err, "make 1 group")
+	expect.Error(t, err, "make 1 group")
 }

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"labeler/internal/expect"
 	"labeler/internal/labelfile"
 	"labeler/internal/question"
 )
@@ -17,7 +18,7 @@ import (
 func TestPredictionsAreMarked(t *testing.T) {
 	p := newProject(t, "a.jpg", "b.jpg", "c.jpg", "d.jpg")
 	p.load("file_name,species,age,annotator,labelled_at\nb.jpg,deer,2,admin,2026-01-01\nc.jpg,fox,,admin,2026-01-01\n")
-	wantText(t, p.export("csv", ExportOptions{Predictions: true}),
+	expect.Text(t, p.export("csv", ExportOptions{Predictions: true}),
 		`file_name,species,age,unnameable,source,annotator,labelled_at,captured_at,species_confidence,species_source,age_sd,age_source,species_check,age_check
 a.jpg,,,true,model,,,,,model,,model,unnameable,unnameable
 b.jpg,deer,2,false,human,admin,2026-01-01T00:00:00Z,,,human,,human,,
@@ -32,8 +33,8 @@ func TestMissingAndChangedImages(t *testing.T) {
 	p.images.images[0].Missing, p.images.images[1].Missing = true, true
 	p.images.images = append(p.images.images, question.Image{ID: 3, Path: "changed.jpg"})
 	p.images.files[0].Image = 3
-	wantText(t, p.answers(), "gone.jpg map[age:2]\n")
-	notes := must(p.prepare("csv", ExportOptions{}))(t).Notes
+	expect.Text(t, p.answers(), "gone.jpg map[age:2]\n")
+	notes := expect.Must(p.prepare("csv", ExportOptions{}))(t).Notes
 	if len(notes) != 2 || !strings.Contains(notes[0], "gone.jpg") || !strings.Contains(notes[1], "changed.jpg") {
 		t.Errorf("the notes are %q", notes)
 	}
@@ -44,13 +45,13 @@ func TestFormatsThatDoNotSuit(t *testing.T) {
 	p.load("file_name,species,sex\na.jpg,deer,female\n")
 	for format, want := range map[string]string{"coco": "holds only landmarks", "folders": "--question", "labels": "no place"} {
 		_, err := p.prepare(format, ExportOptions{Predictions: true})
-		wantError(t, err, want)
+		expect.Error(t, err, want)
 	}
 }
 
 func listTree(t *testing.T, dir string) string {
 	var names []string
-	must(0, filepath.WalkDir(dir, func(path string, entry os.DirEntry, err error) error {
+	expect.Must(0, filepath.WalkDir(dir, func(path string, entry os.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
 			names = append(names, filepath.ToSlash(path[len(dir)+1:]))
 		}
@@ -64,33 +65,33 @@ func TestSaveOverwritesNothingAndLeavesNoHalf(t *testing.T) {
 	p.load("file_name,species\na.jpg,deer\ncam/b.jpg,fox\n")
 	dir := t.TempDir()
 	kept := filepath.Join(dir, "kept.zip")
-	must(0, os.WriteFile(kept, []byte("precious"), 0o644))(t)
-	folders := must(p.prepare("folders", ExportOptions{Predictions: true}))(t)
+	expect.Must(0, os.WriteFile(kept, []byte("precious"), 0o644))(t)
+	folders := expect.Must(p.prepare("folders", ExportOptions{Predictions: true}))(t)
 
-	wantError(t, folders.Save(kept, false), "--force")
-	wantError(t, folders.Save(dir, true), "new or empty folder")
+	expect.Error(t, folders.Save(kept, false), "--force")
+	expect.Error(t, folders.Save(dir, true), "new or empty folder")
 	p.images.failure = errors.New("the drive is gone")
-	wantError(t, folders.Save(kept, true), "the drive is gone")
-	wantError(t, folders.Save(filepath.Join(dir, "sorted"), false), "the drive is gone")
-	wantText(t, listTree(t, dir)+string(must(os.ReadFile(kept))(t)), "[kept.zip]precious")
+	expect.Error(t, folders.Save(kept, true), "the drive is gone")
+	expect.Error(t, folders.Save(filepath.Join(dir, "sorted"), false), "the drive is gone")
+	expect.Text(t, listTree(t, dir)+string(expect.Must(os.ReadFile(kept))(t)), "[kept.zip]precious")
 
 	p.images.failure = nil
-	must(0, folders.Save(kept, true))(t)
-	wantText(t, describe(must(labelfile.Read(kept, labelfile.ReadOptions{}))(t)), "deer/a.jpg map[label:deer]\nfox/cam/b.jpg map[label:fox]\n")
+	expect.Must(0, folders.Save(kept, true))(t)
+	expect.Text(t, expect.Must(labelfile.Read(kept, labelfile.ReadOptions{}))(t).String(), "deer/a.jpg map[label:deer]\nfox/cam/b.jpg map[label:fox]\n")
 }
 
 func TestMovingAPredictedImageMakesItALabel(t *testing.T) {
 	p := newProject(t, "a.jpg", "b.jpg", "c.jpg", "d.jpg")
 	p.load("file_name,species,age\na.jpg,deer,1\nb.jpg,fox,\nc.jpg,,2\n")
 	dir := filepath.Join(t.TempDir(), "sorted")
-	must(0, must(p.prepare("folders", ExportOptions{Predictions: true}))(t).Save(dir, false))(t)
-	wantText(t, listTree(t, dir), "[deer/a.jpg deer/c.jpg deer/d.jpg fox/b.jpg labels.csv]")
-	must(0, os.Rename(filepath.Join(dir, "deer/d.jpg"), filepath.Join(dir, "fox/d.jpg")))(t)
+	expect.Must(0, expect.Must(p.prepare("folders", ExportOptions{Predictions: true}))(t).Save(dir, false))(t)
+	expect.Text(t, listTree(t, dir), "[deer/a.jpg deer/c.jpg deer/d.jpg fox/b.jpg labels.csv]")
+	expect.Must(0, os.Rename(filepath.Join(dir, "deer/d.jpg"), filepath.Join(dir, "fox/d.jpg")))(t)
 	const want = "deer/a.jpg map[label:deer]\nfox/b.jpg map[label:fox]\nfox/d.jpg map[label:fox]\n"
-	wantText(t, describe(must(labelfile.Read(dir, labelfile.ReadOptions{}))(t)), want)
+	expect.Text(t, expect.Must(labelfile.Read(dir, labelfile.ReadOptions{}))(t).String(), want)
 
 	manifest := filepath.Join(dir, "labels.csv")
-	resaved := must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes(must(os.ReadFile(manifest))(t)))(t)
-	must(0, os.WriteFile(manifest, resaved, 0o644))(t)
-	wantText(t, describe(must(labelfile.Read(dir, labelfile.ReadOptions{}))(t)), want)
+	resaved := expect.Must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes(expect.Must(os.ReadFile(manifest))(t)))(t)
+	expect.Must(0, os.WriteFile(manifest, resaved, 0o644))(t)
+	expect.Text(t, expect.Must(labelfile.Read(dir, labelfile.ReadOptions{}))(t).String(), want)
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"labeler/internal/expect"
 	"labeler/internal/question"
 )
 
@@ -27,10 +28,10 @@ func TestEditingTheExportCorrectsIt(t *testing.T) {
 	export := p.export("csv", ExportOptions{})
 	edited := strings.NewReplacer("a.jpg,fox", "a.jpg,deer", "b.jpg,deer", "b.jpg,fox").Replace(export)
 	report := p.load(edited)
-	wantText(t, fmt.Sprint(report.Overruling, report.Changed, report.Summary[0]), "1 1Imported 2 labels.")
+	expect.Text(t, fmt.Sprint(report.Overruling, report.Changed, report.Summary[0]), "1 1Imported 2 labels.")
 	p.wantRow("a.jpg,deer,15,false,human,import,")
 	p.wantRow("b.jpg,fox,50,false,human,A,")
-	wantText(t, p.answers(), "a.jpg map[age:10 species:fox]\na.jpg map[age:20 species:fox]\na.jpg map[species:deer]\nb.jpg map[age:50 species:fox]\n")
+	expect.Text(t, p.answers(), "a.jpg map[age:10 species:fox]\na.jpg map[age:20 species:fox]\na.jpg map[species:deer]\nb.jpg map[age:50 species:fox]\n")
 
 	if report := p.load(edited); report.Unchanged != 2 {
 		t.Errorf("the edited file again: %v", report.Summary)
@@ -58,15 +59,15 @@ func TestEditingOnePersonsRowChangesOnlyTheirAnswer(t *testing.T) {
 	p := newProject(t, "a.jpg", "b.jpg")
 	p.load(twoOpinions)
 	report := p.load(strings.Replace(p.export("labels", ExportOptions{}), "a.jpg,fox,10", "a.jpg,fox,30", 1))
-	wantText(t, fmt.Sprint(report.Overruling, report.Changed, report.Unchanged), "0 1 2")
+	expect.Text(t, fmt.Sprint(report.Overruling, report.Changed, report.Unchanged), "0 1 2")
 	p.wantRow("a.jpg,fox,25,")
 }
 
 func TestRowsOfAnExcludedPersonAreSaidNotToCount(t *testing.T) {
 	p := newProject(t, "a.jpg", "b.jpg")
 	p.load(twoOpinions)
-	person := must(p.db.PersonNamed(t.Context(), "B"))(t)
-	must(0, p.db.ChangeSettings(t.Context(), func(s *question.Settings) error { s.Excluded = []question.PersonID{person.ID}; return nil }))(t)
+	person := expect.Must(p.db.PersonNamed(t.Context(), "B"))(t)
+	expect.Must(0, p.db.ChangeSettings(t.Context(), func(s *question.Settings) error { s.Excluded = []question.PersonID{person.ID}; return nil }))(t)
 	report := p.load("file_name,species,annotator\nb.jpg,fox,B\n")
 	if report.Excluded != 1 || !strings.Contains(strings.Join(report.Summary, " "), "will not count") {
 		t.Errorf("got %v", report.Summary)
@@ -77,20 +78,20 @@ func TestAnswersOfDifferentPeopleKeepTheirNamesThroughAnExport(t *testing.T) {
 	p := newProject(t, "a.jpg")
 	p.load("file_name,species,age,annotator,labelled_at\na.jpg,fox,,A,2026-01-01\na.jpg,,7,B,2026-01-02\n")
 	export := p.export("csv", ExportOptions{})
-	wantText(t, export, `file_name,species,age,unnameable,source,annotator,labelled_at,captured_at,species_annotator,species_labelled_at,age_annotator,age_labelled_at
+	expect.Text(t, export, `file_name,species,age,unnameable,source,annotator,labelled_at,captured_at,species_annotator,species_labelled_at,age_annotator,age_labelled_at
 a.jpg,fox,7,false,human,A,2026-01-01T00:00:00Z,,A,2026-01-01T00:00:00Z,B,2026-01-02T00:00:00Z
 `)
-	wantText(t, p.export("csv", ExportOptions{Question: "age"}),
+	expect.Text(t, p.export("csv", ExportOptions{Question: "age"}),
 		"file_name,age,unnameable,source,annotator,labelled_at,captured_at\na.jpg,7,false,human,B,2026-01-02T00:00:00Z,\n")
 	fresh := newProject(t, "a.jpg")
 	fresh.load(export)
-	wantText(t, fresh.export("labels", ExportOptions{}), p.export("labels", ExportOptions{}))
+	expect.Text(t, fresh.export("labels", ExportOptions{}), p.export("labels", ExportOptions{}))
 }
 
 func TestAnExportLeavesAnAddedPointUnansweredUntilItIsFilledIn(t *testing.T) {
 	p := newProject(t, "a.jpg")
 	p.load("file_name,nose_x,nose_y,annotator\na.jpg,1,2,A\n")
-	must(0, p.db.ChangeQuestions(t.Context(), func(qs *question.Questions) error {
+	expect.Must(0, p.db.ChangeQuestions(t.Context(), func(qs *question.Questions) error {
 		(*qs)[0].Points = append((*qs)[0].Points, "ear")
 		return nil
 	}))(t)

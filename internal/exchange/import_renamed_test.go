@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"labeler/internal/db"
+	"labeler/internal/expect"
 	"labeler/internal/question"
 )
 
@@ -13,13 +14,13 @@ import (
 func (p *fixture) rename(name string, pairs ...string) {
 	p.change(name, func(q *question.Question) {
 		for i := 0; i < len(pairs); i += 2 {
-			must(0, q.RenameClass(q.ClassByName(pairs[i]), pairs[i+1]))(p)
+			expect.Must(0, q.RenameClass(q.ClassByName(pairs[i]), pairs[i+1]))(p)
 		}
 	})
 }
 
 func (p *fixture) change(name string, edit func(*question.Question)) {
-	must(0, p.db.ChangeQuestions(p.Context(), func(questions *question.Questions) error {
+	expect.Must(0, p.db.ChangeQuestions(p.Context(), func(questions *question.Questions) error {
 		edit(questions.ByName(name))
 		return nil
 	}))(p)
@@ -37,7 +38,7 @@ func TestAnOldExportChangesNothingHoweverTheClassesWereRenamed(t *testing.T) {
 {"file_name":"d.jpg","answers":{"species":"X","seen":["fox"]},"annotator":"A","labelled_at":"2026-01-01"}
 `
 	addFox := func(p *fixture, name string) {
-		p.change(name, func(q *question.Question) { must(q.NewClass("fox"))(p) })
+		p.change(name, func(q *question.Question) { expect.Must(q.NewClass("fox"))(p) })
 	}
 	for change, apply := range map[string]func(p *fixture, name string){
 		"swapped": (*fixture).swapFoxAndDeer,
@@ -47,7 +48,7 @@ func TestAnOldExportChangesNothingHoweverTheClassesWereRenamed(t *testing.T) {
 		"to lower case":  func(p *fixture, name string) { p.rename(name, "X", "x") },
 		"renamed, added": func(p *fixture, name string) { p.rename(name, "fox", "red fox"); addFox(p, name) },
 		"merged, added": func(p *fixture, name string) {
-			p.change(name, func(q *question.Question) { must(0, q.MergeClass(q.ClassByName("fox"), q.ClassByName("X")))(p) })
+			p.change(name, func(q *question.Question) { expect.Must(0, q.MergeClass(q.ClassByName("fox"), q.ClassByName("X")))(p) })
 			addFox(p, name)
 		},
 	} {
@@ -61,7 +62,7 @@ func TestAnOldExportChangesNothingHoweverTheClassesWereRenamed(t *testing.T) {
 			apply(p, "species")
 			apply(p, "seen")
 			for format, export := range exports {
-				if report := must(p.try(export, ImportOptions{DryRun: true}))(t); report.Added+report.Changed+report.Overruling > 0 {
+				if report := expect.Must(p.try(export, ImportOptions{DryRun: true}))(t); report.Added+report.Changed+report.Overruling > 0 {
 					t.Errorf("%s: %v", format, report.Summary)
 				}
 			}
@@ -105,7 +106,7 @@ func TestAfterASwapOldClassFoldersChangeNothingAndATypedListDoes(t *testing.T) {
 func TestAnOldExportDoesNotBringBackWhatWasUndone(t *testing.T) {
 	p := newProject(t, "a.jpg", "b.jpg")
 	p.load("file_name,age,annotator,labelled_at\na.jpg,10,A,2026-01-01\n")
-	b := must(p.db.PersonNamed(t.Context(), "import"))(t).ID
+	b := expect.Must(p.db.PersonNamed(t.Context(), "import"))(t).ID
 	at := time.Date(2026, 1, 2, 0, 0, 0, 0, time.UTC)
 	store := func(kind question.ActionKind, labels ...question.Label) {
 		for i := range labels {
@@ -114,7 +115,7 @@ func TestAnOldExportDoesNotBringBackWhatWasUndone(t *testing.T) {
 			labels[i].At = at
 			labels[i].Purpose = question.Training
 		}
-		must(p.db.Append(t.Context(), db.Action{Person: b, Kind: kind, At: at}, labels))(t)
+		expect.Must(p.db.Append(t.Context(), db.Action{Person: b, Kind: kind, At: at}, labels))(t)
 	}
 	five := question.Label{Verdict: question.Verdict{Answers: question.Answers{{Question: 1, Value: 5}}}}
 	store(question.ByGrid, five, five)

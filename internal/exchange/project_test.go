@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"labeler/internal/db"
+	"labeler/internal/expect"
 	"labeler/internal/fields"
 	"labeler/internal/labelfile"
 	"labeler/internal/ledger"
@@ -71,13 +72,13 @@ func (p *fixture) try(text string, options ImportOptions) (*Report, error) {
 
 func (p *fixture) load(text string) *Report {
 	p.Helper()
-	return must(p.try(text, ImportOptions{}))(p)
+	return expect.Must(p.try(text, ImportOptions{}))(p)
 }
 
-func (p *fixture) ledger() *ledger.Ledger { return must(ledger.Load(p.Context(), p.db))(p) }
+func (p *fixture) ledger() *ledger.Ledger { return expect.Must(ledger.Load(p.Context(), p.db))(p) }
 
 func (p *fixture) prepare(format string, options ExportOptions) (*Export, error) {
-	options.Format = must(labelfile.FormatFor(format, ""))(p)
+	options.Format = expect.Must(labelfile.FormatFor(format, ""))(p)
 	options.Duplicates = noDuplicates
 	x, err := NewExport(p.Context(), p.db, p.images, options)
 	if err == nil {
@@ -89,7 +90,7 @@ func (p *fixture) prepare(format string, options ExportOptions) (*Export, error)
 func (p *fixture) export(format string, options ExportOptions) string {
 	p.Helper()
 	var out bytes.Buffer
-	if err := must(p.prepare(format, options))(p).Write(&out); err != nil {
+	if err := expect.Must(p.prepare(format, options))(p).Write(&out); err != nil {
 		p.Fatal(err)
 	}
 	return out.String()

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"labeler/internal/expect"
 	"labeler/internal/labelfile"
 )
 
@@ -30,7 +31,7 @@ const awkwardLabels = `{"file_name":"=x.jpg","answers":{"species":"deer, \"red\"
 // held describes the labels, as far as a format can hold them.
 func (p *fixture) held(format labelfile.Format) string {
 	var out strings.Builder
-	l, people := p.ledger(), must(p.db.PersonNames(p.Context()))(p)
+	l, people := p.ledger(), expect.Must(p.db.PersonNames(p.Context()))(p)
 	for id, c := range l.Labelled() {
 		for _, answer := range c.Answers {
 			q := l.Questions().ByID(answer.Question)
@@ -67,7 +68,7 @@ func TestEveryFormatRoundTrips(t *testing.T) {
 				if len(report.Unmatched) > 0 || predictions != strings.Contains(fmt.Sprint(report.Notes), "a model's") {
 					t.Errorf("unmatched %v, notes %v", report.Unmatched, report.Notes)
 				}
-				wantText(t, copied.held(format), original.held(format))
+				expect.Text(t, copied.held(format), original.held(format))
 				for _, p := range []*fixture{copied, original} {
 					if again := p.load(exported); again.Added+again.Changed > 0 || again.Unchanged != report.Added {
 						t.Errorf("a second import gave %v", again.Summary)
@@ -87,24 +88,24 @@ b.jpg,9,false,human,admin,2026-01-03T00:00:00Z,,true
 `
 	p := newProject(t, "a.jpg", "b.jpg")
 	p.load(labels)
-	wantText(t, p.export("labels", ExportOptions{}), labels)
+	expect.Text(t, p.export("labels", ExportOptions{}), labels)
 	consensus := p.export("csv", ExportOptions{})
-	wantText(t, consensus, `file_name,age,unnameable,source,annotator,labelled_at,captured_at
+	expect.Text(t, consensus, `file_name,age,unnameable,source,annotator,labelled_at,captured_at
 a.jpg,2.5,false,human,annotator-1,2026-01-01T00:00:00Z,
 b.jpg,9,false,human,admin,2026-01-03T00:00:00Z,
 `)
 	p.load(consensus)
-	wantText(t, p.export("labels", ExportOptions{}), labels)
+	expect.Text(t, p.export("labels", ExportOptions{}), labels)
 }
 
 func TestTextStaysTextInSpreadsheets(t *testing.T) {
 	p := newProject(t, awkwardPaths...)
 	p.load(awkwardLabels)
-	rows := must(csv.NewReader(strings.NewReader(p.export("csv", ExportOptions{}))).ReadAll())(t)
+	rows := expect.Must(csv.NewReader(strings.NewReader(p.export("csv", ExportOptions{}))).ReadAll())(t)
 	var got []string
 	for _, row := range rows[1:] {
 		got = append(got, row[1])
 	}
-	wantText(t, strings.Join(got, "|"), `deer, "red"|NA|<b>|../Na/.|'007|'=1+1|na|''=1||`)
-	wantText(t, rows[1][0]+" "+rows[1][9], "./=x.jpg '=annotator-1")
+	expect.Text(t, strings.Join(got, "|"), `deer, "red"|NA|<b>|../Na/.|'007|'=1+1|na|''=1||`)
+	expect.Text(t, rows[1][0]+" "+rows[1][9], "./=x.jpg '=annotator-1")
 }

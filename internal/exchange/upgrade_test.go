@@ -9,6 +9,7 @@ import (
 	"github.com/pressly/goose/v3"
 
 	"labeler/internal/db"
+	"labeler/internal/expect"
 	"labeler/internal/question"
 	"labeler/migrations"
 )
@@ -46,26 +47,26 @@ INSERT INTO actions (id, person_id, kind, key, at)
 // openVersion1 stores that project without the code that reads it, and opens it.
 func openVersion1(t *testing.T) *fixture {
 	path := filepath.Join(t.TempDir(), db.FileName)
-	old := must(sql.Open("sqlite", path))(t)
-	must(must(goose.NewProvider(goose.DialectSQLite3, old, migrations.Files))(t).UpTo(t.Context(), 4))(t)
-	must(old.Exec(version1))(t)
-	must(0, old.Close())(t)
+	old := expect.Must(sql.Open("sqlite", path))(t)
+	expect.Must(expect.Must(goose.NewProvider(goose.DialectSQLite3, old, migrations.Files))(t).UpTo(t.Context(), 4))(t)
+	expect.Must(old.Exec(version1))(t)
+	expect.Must(0, old.Close())(t)
 
 	p := newProject(t, "a.jpg", "b.jpg", "c.jpg", "d.jpg", "e.jpg")
-	p.db = must(db.Open(t.Context(), path))(t)
+	p.db = expect.Must(db.Open(t.Context(), path))(t)
 	t.Cleanup(func() { p.db.Close() })
 	return p
 }
 
 func TestVersion1KeepsItsExport(t *testing.T) {
 	p := openVersion1(t)
-	wantText(t, p.export("csv", ExportOptions{}), `file_name,species,age,unnameable,source,annotator,labelled_at,captured_at,split
+	expect.Text(t, p.export("csv", ExportOptions{}), `file_name,species,age,unnameable,source,annotator,labelled_at,captured_at,split
 a.jpg,deer,,false,human,B,1970-01-01T00:00:02Z,,pool
 b.jpg,fox,,false,human,A,1970-01-01T00:00:07Z,,pool
 d.jpg,deer,30,false,human,A,1970-01-01T00:00:11Z,,pool
 e.jpg,fox,5,false,human,A,1970-01-01T00:00:15Z,,test
 `)
-	wantText(t, p.export("labels", ExportOptions{}), `file_name,species,age,unnameable,source,annotator,labelled_at,captured_at,split,settled
+	expect.Text(t, p.export("labels", ExportOptions{}), `file_name,species,age,unnameable,source,annotator,labelled_at,captured_at,split,settled
 a.jpg,deer,,false,human,B,1970-01-01T00:00:02Z,,pool,false
 a.jpg,fox,,false,human,A,1970-01-01T00:00:04Z,,pool,false
 b.jpg,fox,,false,human,A,1970-01-01T00:00:07Z,,pool,false
@@ -82,13 +83,13 @@ e.jpg,fox,,false,human,A,1970-01-01T00:00:15Z,,test,true
 
 func TestVersion1LabelsAreCompletedOneAnswerAtATime(t *testing.T) {
 	p := openVersion1(t)
-	recent := must(p.db.LatestLabelling(t.Context(), 1, 10))(t)
+	recent := expect.Must(p.db.LatestLabelling(t.Context(), 1, 10))(t)
 	if len(recent) != 4 || recent[2].ID != 5 {
 		t.Errorf("what was undone then is offered again: %+v", recent)
 	}
 	age := question.Verdict{Answers: question.Answers{{Question: 2, Value: 3}}}
 	label := question.Label{Image: 2, Person: 1, At: time.Unix(20, 0), Purpose: question.Training, Verdict: age}
-	must(p.db.Append(t.Context(), db.Action{Person: 1}, []question.Label{label}))(t)
+	expect.Must(p.db.Append(t.Context(), db.Action{Person: 1}, []question.Label{label}))(t)
 	statements := p.ledger().Statements(2)
 	if len(statements) != 2 || statements[0].At.Unix() != 7 || statements[1].At.Unix() != 20 {
 		t.Errorf("got %+v", statements)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"testing"
 
+	"labeler/internal/expect"
 	"labeler/internal/question"
 )
 
@@ -18,7 +19,7 @@ func BenchmarkReadAndLocate(b *testing.B) {
 	}
 	folder := wholePhotos{folderOf(paths...)}
 	for b.Loop() {
-		if labels, _, err := must(Parse(table.Bytes(), ReadOptions{}))(b).Locate(b.Context(), folder); err != nil || len(labels) != rows {
+		if labels, _, err := expect.Must(Parse(table.Bytes(), ReadOptions{}))(b).Locate(b.Context(), folder); err != nil || len(labels) != rows {
 			b.Fatal(len(labels), err)
 		}
 	}

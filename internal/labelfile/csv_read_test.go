@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"testing"
 
+	"labeler/internal/expect"
 	"labeler/internal/question"
 )
 
@@ -26,7 +27,7 @@ func TestTablesAsPeopleSaveThem(t *testing.T) {
 		"joined":           "file_name,species,weight\na.jpg,deer,1280.5\nfile_name,species,weight\nb.jpg,red fox,7\n",
 	} {
 		t.Run(name, func(t *testing.T) {
-			if got := describe(mustParse(t, text, ReadOptions{})); got != want {
+			if got := mustParse(t, text, ReadOptions{}).String(); got != want {
 				t.Errorf("got\n%swant\n%s", got, want)
 			}
 		})
@@ -51,18 +52,18 @@ func TestFaultsNameTheirPlace(t *testing.T) {
 		"file,s,labelled_at\na.jpg,x,1/2/24": "line 2, column labelled_at",
 	} {
 		_, err := Parse([]byte(text), ReadOptions{})
-		wantError(t, err, want)
+		expect.Error(t, err, want)
 	}
 }
 
 func TestOtherLetterCaseIsTheSameClass(t *testing.T) {
 	known := question.Questions{{ID: 4, Name: "species", Kind: question.Classes, Classes: []question.Class{{ID: 1, Name: "deer"}}}}
 	file := mustParse(t, "FILE_NAME,SPECIES\na.jpg,Deer\nb.jpg,ＤＥＥＲ\nc.jpg,Unnameable\n", ReadOptions{Known: known})
-	if got, want := describe(file), "a.jpg map[species:deer]\nb.jpg map[species:deer]\nc.jpg unnameable\n"; got != want {
+	if got, want := file.String(), "a.jpg map[species:deer]\nb.jpg map[species:deer]\nc.jpg unnameable\n"; got != want {
 		t.Errorf("got\n%swant\n%s", got, want)
 	}
 	_, err := Parse([]byte("file_name,species\na.jpg,der\n"), ReadOptions{Known: known})
-	wantError(t, err, `line 2, column species: there is no class "der"`)
+	expect.Error(t, err, `line 2, column species: there is no class "der"`)
 	if file := mustParse(t, "file_name,species\na.jpg,fox\n", ReadOptions{Known: known, Extend: true}); len(file.Questions[0].Classes) != 2 {
 		t.Errorf("Extend gave the classes %v", file.Questions[0].Classes)
 	}
@@ -74,14 +75,14 @@ func TestAskedQuestionsNeedOnlyTheirNames(t *testing.T) {
 			{Name: "grade", Kind: question.Classes}, {Name: "age", Kind: question.Slider}, {Name: "body", Kind: question.Landmarks},
 		}})
 	const want = "a.jpg map[age:12.5 body:map[nose:[0 0] tail:<nil>] grade:3]\nb.jpg map[grade:1]\n"
-	if got := describe(file); got != want || !file.HasSplit || !file.Rows[0].Test || file.Rows[1].Test {
+	if got := file.String(); got != want || !file.HasSplit || !file.Rows[0].Test || file.Rows[1].Test {
 		t.Errorf("got\n%swant\n%s%+v", got, want, file.Rows)
 	}
 	if age := file.Questions.ByName("age"); age.Min != 0 || age.Max != 20 {
 		t.Errorf("age runs from %v to %v", age.Min, age.Max)
 	}
 	_, err := Parse([]byte("file_name,kind\na.jpg,x\n"), ReadOptions{Asked: question.Questions{{Name: "species", Kind: question.Classes}}})
-	wantError(t, err, "species", "file_name, kind")
+	expect.Error(t, err, "species", "file_name, kind")
 }
 
 func TestModelAnswersAreNeverLabels(t *testing.T) {
@@ -89,7 +90,7 @@ func TestModelAnswersAreNeverLabels(t *testing.T) {
 		"file_name,s,w,unnameable,source,s_source,w_source\na.jpg,x,1,false,mixed,human,model\nb.jpg,y,2,false,model,model,model\nc.jpg,,,true,model,,\n": "a.jpg map[s:x]\n",
 		"file_name,s,unnameable,s_confidence\na.jpg,x,false,\nb.jpg,y,false,0.9\n":                                                                        "a.jpg map[s:x]\n",
 	} {
-		if got := describe(mustParse(t, text, ReadOptions{})); got != want {
+		if got := mustParse(t, text, ReadOptions{}).String(); got != want {
 			t.Errorf("got\n%swant\n%s", got, want)
 		}
 	}
@@ -101,6 +102,6 @@ a.jpg,1,1,false,,annotator-1
 b.jpg,2,2.5,false,,annotator-1
 c.jpg,none,3,false,,
 `, ReadOptions{})
-	wantText(t, fmt.Sprintf("%d %s %s", len(file.Questions), file.Questions[0].Kind, file.Questions[1].Kind), "2 classes slider")
-	wantText(t, file.Columns[5].Name+": "+file.Columns[5].Use, "checked by: nothing")
+	expect.Text(t, fmt.Sprintf("%d %s %s", len(file.Questions), file.Questions[0].Kind, file.Questions[1].Kind), "2 classes slider")
+	expect.Text(t, file.Columns[5].Name+": "+file.Columns[5].Use, "checked by: nothing")
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"labeler/internal/expect"
 	"labeler/internal/question"
 )
 
@@ -37,13 +38,13 @@ func TestLabeledDataImportsOntoItsVideos(t *testing.T) {
 	videos := []string{"a/m1.mp4", "b/m1.mp4", "b/m2.avi"}
 	files := map[string]string{}
 	content := frameContent(videos, frameEntry(videos[1], 7, true), frameEntry(videos[2], 42, true), frameEntry(videos[2], 120, true))
-	must(0, writeLabeledData(content, func(name string, data []byte) error {
+	expect.Must(0, writeLabeledData(content, func(name string, data []byte) error {
 		files[strings.TrimPrefix(name, "labeled-data/")] = string(data)
 		return nil
 	}))(t)
-	wantText(t, strings.Join(slices.Sorted(maps.Keys(files)), " "),
+	expect.Text(t, strings.Join(slices.Sorted(maps.Keys(files)), " "),
 		"b_m1_.mp4/CollectedData_labeler.csv b_m1_.mp4/img0007.png m2/CollectedData_labeler.csv m2/img0042.png m2/img0120.png")
-	wantText(t, files["m2/img0042.png"], "#frame=42")
+	expect.Text(t, files["m2/img0042.png"], "#frame=42")
 
 	folder := folderOf(videos...)
 	folder.frames = 100
@@ -51,7 +52,7 @@ func TestLabeledDataImportsOntoItsVideos(t *testing.T) {
 		"m2":        "b/m2.avi#frame=42 pose:map[nose:[10 42] tail:<nil>]; not b/m2.avi",
 		"b_m1_.mp4": "b/m1.mp4#frame=7 pose:map[nose:[10 7] tail:<nil>]",
 	} {
-		wantText(t, folder.outcome(Parse([]byte(files[table+"/CollectedData_labeler.csv"]), ReadOptions{Known: content.Questions})), want)
+		expect.Text(t, folder.outcome(Parse([]byte(files[table+"/CollectedData_labeler.csv"]), ReadOptions{Known: content.Questions})), want)
 	}
 }
 
@@ -65,7 +66,7 @@ func TestAnAnalysisHasARowForEveryFrame(t *testing.T) {
 	content.Predictions = true
 	content.EveryFrame = true
 	var out strings.Builder
-	must(0, writeDeepLabCut(content, &out))(t)
+	expect.Must(0, writeDeepLabCut(content, &out))(t)
 	_, rows, _ := strings.Cut(out.String(), "coords,")
-	wantText(t, rows, "x,y,likelihood,x,y,likelihood\n0,10,0,1,,,0\n1,1,2,0.9999,,,0.02\n2,,,0,,,0\n")
+	expect.Text(t, rows, "x,y,likelihood,x,y,likelihood\n0,10,0,1,,,0\n1,1,2,0.9999,,,0.02\n2,,,0,,,0\n")
 }

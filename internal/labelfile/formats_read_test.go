@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"github.com/xuri/excelize/v2"
+
+	"labeler/internal/expect"
 )
 
 const (
@@ -47,21 +49,21 @@ func TestOtherToolsFiles(t *testing.T) {
 		"Hugging Face metadata": {`{"file_name":"a.png","age":3}` + "\n" + `{"file_name":"b.png","age":null,"kind":"x"}`, "a.png map[age:3]\nb.png map[kind:x]\n"},
 		"folder and file apart": {"RelativePath,File,species\nsiteA\\day1,a.png,deer\n", "siteA\\day1/a.png map[species:deer]\n"},
 	} {
-		t.Run(name, func(t *testing.T) { wantText(t, describe(mustParse(t, c.text, ReadOptions{})), c.want) })
+		t.Run(name, func(t *testing.T) { expect.Text(t, mustParse(t, c.text, ReadOptions{}).String(), c.want) })
 	}
 }
 
 func TestCOCOSkeletonCountsFromOne(t *testing.T) {
 	file := mustParse(t, cocoMouse, ReadOptions{})
-	wantText(t, fmt.Sprint(file.Questions[0].Skeleton), "[[0 1]]")
-	wantText(t, fmt.Sprint(mustParse(t, rewrite(t, file, formatCOCO), ReadOptions{}).Questions[0].Skeleton), "[[0 1]]")
+	expect.Text(t, fmt.Sprint(file.Questions[0].Skeleton), "[[0 1]]")
+	expect.Text(t, fmt.Sprint(mustParse(t, rewrite(t, file, formatCOCO), ReadOptions{}).Questions[0].Skeleton), "[[0 1]]")
 }
 
 func TestLabelStudioUploadsFindTheirImages(t *testing.T) {
 	file := mustParse(t, studioTasks, ReadOptions{})
 	rows := file.Rows
 	indices := file.match("/photos", []string{"site/café 1.jpg"})
-	wantText(t, fmt.Sprint(indices, rows[0].Annotator, " ", rows[1].Annotator), "[0 0]label-studio-3 annotator-2@example.org")
+	expect.Text(t, fmt.Sprint(indices, rows[0].Annotator, " ", rows[1].Annotator), "[0 0]label-studio-3 annotator-2@example.org")
 }
 
 func TestFaultsInOtherToolsFiles(t *testing.T) {
@@ -80,14 +82,14 @@ func TestFaultsInOtherToolsFiles(t *testing.T) {
 		"PK\x03\x04":                                            "damaged",
 	} {
 		_, err := Parse([]byte(text), ReadOptions{})
-		wantError(t, err, want)
+		expect.Error(t, err, want)
 	}
 }
 
 func TestWorkbookGivesStoredValues(t *testing.T) {
 	book := excelize.NewFile()
-	rounded := must(book.NewStyle(&excelize.Style{NumFmt: 1}))(t)
-	must(book.NewSheet("Labels"))(t)
+	rounded := expect.Must(book.NewStyle(&excelize.Style{NumFmt: 1}))(t)
+	expect.Must(book.NewSheet("Labels"))(t)
 	for _, err := range []error{
 		book.SetCellValue("Sheet1", "A1", "About this survey"),
 		book.SetCellValue("Labels", "A1", "Spring"),
@@ -95,11 +97,11 @@ func TestWorkbookGivesStoredValues(t *testing.T) {
 		book.SetSheetRow("Labels", "B4", &[]any{"a.jpg", "007", 1280.125, time.Date(2026, 3, 14, 10, 0, 0, 0, time.UTC)}),
 		book.SetCellStyle("Labels", "D4", "D4", rounded),
 	} {
-		must(0, err)(t)
+		expect.Must(0, err)(t)
 	}
-	file := mustParse(t, must(book.WriteToBuffer())(t).String(), ReadOptions{})
-	wantText(t, describe(file), "a.jpg map[species:007 weight:1280.125]\n")
-	wantText(t, fmt.Sprint(file.Rows[0].Line, " ", formatTime(file.Rows[0].At)), "4 2026-03-14T10:00:00Z")
+	file := mustParse(t, expect.Must(book.WriteToBuffer())(t).String(), ReadOptions{})
+	expect.Text(t, file.String(), "a.jpg map[species:007 weight:1280.125]\n")
+	expect.Text(t, fmt.Sprint(file.Rows[0].Line, " ", formatTime(file.Rows[0].At)), "4 2026-03-14T10:00:00Z")
 }
 
 func TestClassFolders(t *testing.T) {
@@ -107,16 +109,16 @@ func TestClassFolders(t *testing.T) {
 	var zipped bytes.Buffer
 	archive := zip.NewWriter(&zipped)
 	for _, name := range []string{"train/deer/a.jpg", "train/deer/._a.jpg", "train/deer/notes.txt", "test/50% fox/cam/b.jpg", "train/unnameable/c.jpg"} {
-		must(0, os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o755))(t)
-		must(0, os.WriteFile(filepath.Join(dir, name), nil, 0o644))(t)
-		must(archive.Create("outer/" + name))(t)
+		expect.Must(0, os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o755))(t)
+		expect.Must(0, os.WriteFile(filepath.Join(dir, name), nil, 0o644))(t)
+		expect.Must(archive.Create("outer/" + name))(t)
 	}
-	must(0, archive.Close())(t)
-	file := must(Read(dir, ReadOptions{}))(t)
-	wantText(t, describe(file), "test/50% fox/cam/b.jpg map[label:50% fox]\ntrain/deer/a.jpg map[label:deer]\ntrain/unnameable/c.jpg unnameable\n")
+	expect.Must(0, archive.Close())(t)
+	file := expect.Must(Read(dir, ReadOptions{}))(t)
+	expect.Text(t, file.String(), "test/50% fox/cam/b.jpg map[label:50% fox]\ntrain/deer/a.jpg map[label:deer]\ntrain/unnameable/c.jpg unnameable\n")
 
 	indices := mustParse(t, zipped.String(), ReadOptions{}).match("/photos", []string{"day1/a.jpg", "cam/b.jpg", "c.jpg"})
-	wantText(t, fmt.Sprint(indices), "[0 1 2]")
+	expect.Text(t, fmt.Sprint(indices), "[0 1 2]")
 }
 
 func TestTimesAsSpreadsheetsWriteThem(t *testing.T) {
@@ -124,8 +126,8 @@ func TestTimesAsSpreadsheetsWriteThem(t *testing.T) {
 		"2026-03-14T15:30:00+05:30", "2026-03-14 10:00:00+00:00", "2026-03-14 10:00", "2026/03/14 10:00:00", "14.03.2026 10:00",
 		"14/03/2026 10:00:00", "3/14/2026 10:00 AM", "14 Mar 2026 10:00:00", "2026-03-14 10:00:00 UTC",
 	} {
-		wantText(t, formatTime(must(parseTime(text))(t)), "2026-03-14T10:00:00Z")
+		expect.Text(t, formatTime(expect.Must(parseTime(text))(t)), "2026-03-14T10:00:00Z")
 	}
 	_, err := parseTime("01/02/2026")
-	wantError(t, err, "the day or the month first")
+	expect.Error(t, err, "the day or the month first")
 }

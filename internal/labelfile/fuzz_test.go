@@ -8,6 +8,7 @@ import (
 	"slices"
 	"testing"
 
+	"labeler/internal/expect"
 	"labeler/internal/question"
 )
 
@@ -83,20 +84,20 @@ func fuzzArchive(f *testing.F, files map[string]string) {
 		var zipped bytes.Buffer
 		archive := zip.NewWriter(&zipped)
 		for i, name := range names {
-			member := must(archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Store}))(t)
-			must(member.Write(pick(i == int(varied)%len(names), content, []byte(files[name]))))(t)
+			member := expect.Must(archive.CreateHeader(&zip.FileHeader{Name: name, Method: zip.Store}))(t)
+			expect.Must(member.Write(pick(i == int(varied)%len(names), content, []byte(files[name]))))(t)
 		}
-		must(0, archive.Close())(t)
+		expect.Must(0, archive.Close())(t)
 		checkParse(t, zipped.Bytes())
 	})
 }
 
 func FuzzWorkbook(f *testing.F) {
 	data := workbookWith(f, sheetWith(`<c r="B2" t="s"><v>4</v></c>`))
-	archive := must(zip.NewReader(bytes.NewReader(data), int64(len(data))))(f)
+	archive := expect.Must(zip.NewReader(bytes.NewReader(data), int64(len(data))))(f)
 	files := map[string]string{}
 	for _, name := range []string{"[Content_Types].xml", "_rels/.rels", "xl/workbook.xml", "xl/_rels/workbook.xml.rels", "xl/sharedStrings.xml", "xl/worksheets/sheet1.xml"} {
-		files[name] = string(must(fs.ReadFile(archive, name))(f))
+		files[name] = string(expect.Must(fs.ReadFile(archive, name))(f))
 	}
 	fuzzArchive(f, files)
 }

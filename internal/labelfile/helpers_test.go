@@ -10,47 +10,9 @@ import (
 	"strings"
 	"testing"
 
+	"labeler/internal/expect"
 	"labeler/internal/question"
 )
-
-func must[T any](value T, err error) func(testing.TB) T {
-	return func(t testing.TB) T {
-		t.Helper()
-		if err != nil {
-			t.Fatal(err)
-		}
-		return value
-	}
-}
-
-func wantText(t testing.TB, got, want string) {
-	t.Helper()
-	if got != want {
-		t.Errorf("got\n%s\nwant\n%s", got, want)
-	}
-}
-
-func wantError(t *testing.T, err error, parts ...string) {
-	t.Helper()
-	for _, part := range parts {
-		if err == nil || !strings.Contains(err.Error(), part) {
-			t.Fatalf("got error %v, want one with %q", err, part)
-		}
-	}
-}
-
-// describe writes a file's rows as text, for comparison.
-func describe(file *File) string {
-	var out strings.Builder
-	for _, row := range file.Rows {
-		if row.Unnameable {
-			fmt.Fprintf(&out, "%s unnameable\n", row.Path)
-		} else {
-			fmt.Fprintf(&out, "%s %v\n", row.Path, file.Questions.FormatAnswers(row.Answers))
-		}
-	}
-	return out.String()
-}
 
 func mustParse(t *testing.T, text string, options ReadOptions) *File {
 	t.Helper()
@@ -64,9 +26,9 @@ func mustParse(t *testing.T, text string, options ReadOptions) *File {
 // rewrite writes a file's rows in a format, as if each image were 640 by 480 and held its own path.
 func rewrite(t testing.TB, file *File, name string) string {
 	t.Helper()
-	format := must(FormatFor(name, ""))(t)
+	format := expect.Must(FormatFor(name, ""))(t)
 	content := &Content{
-		Questions: must(format.Choose(file.Questions, ""))(t),
+		Questions: expect.Must(format.Choose(file.Questions, ""))(t),
 		ReadImage: func(e *Entry) ([]byte, error) { return []byte(e.Path), nil },
 		Entries: func(visit func(*Entry) error) error {
 			for _, row := range file.Rows {
@@ -79,15 +41,15 @@ func rewrite(t testing.TB, file *File, name string) string {
 		},
 	}
 	var out strings.Builder
-	must(0, format.Write(&out, content))(t)
+	expect.Must(0, format.Write(&out, content))(t)
 	return out.String()
 }
 
 func writeTree(t *testing.T, files map[string]string) string {
 	dir := t.TempDir()
 	for name, content := range files {
-		must(0, os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o755))(t)
-		must(0, os.WriteFile(filepath.Join(dir, name), []byte(content), 0o644))(t)
+		expect.Must(0, os.MkdirAll(filepath.Dir(filepath.Join(dir, name)), 0o755))(t)
+		expect.Must(0, os.WriteFile(filepath.Join(dir, name), []byte(content), 0o644))(t)
 	}
 	return dir
 }

@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	"labeler/internal/expect"
 )
 
 func TestMatch(t *testing.T) {
@@ -54,7 +56,7 @@ func TestTheFilesTellACopyFromAnotherFolder(t *testing.T) {
 	dir := writeTree(t, map[string]string{"north/a.jpg": "one", "south/a.jpg": "another", "north2/a.jpg": "one"})
 	for path, want := range map[string]string{"south/a.jpg": "[-1]", "north2/a.jpg": "[0]", filepath.Join(dir, "south/a.jpg"): "[-1]"} {
 		file := &File{Rows: []Row{{Path: path}}}
-		wantText(t, fmt.Sprint(file.match(filepath.Join(dir, "north"), []string{"a.jpg"})), want)
+		expect.Text(t, fmt.Sprint(file.match(filepath.Join(dir, "north"), []string{"a.jpg"})), want)
 	}
 }
 

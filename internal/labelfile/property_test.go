@@ -77,7 +77,7 @@ func (s survey) check(t *rapid.T, data []byte) {
 	if err != nil {
 		t.Fatalf("%v in\n%s", err, data)
 	}
-	if got := describe(file); got != s.want {
+	if got := file.String(); got != s.want {
 		t.Fatalf("got\n%swant\n%sfrom\n%s", got, s.want, data)
 	}
 }

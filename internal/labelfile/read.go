@@ -5,10 +5,12 @@ package labelfile
 import (
 	"archive/zip"
 	"bytes"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
 	"regexp"
+	"strings"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
@@ -58,6 +60,19 @@ type File struct {
 	units Units
 	// pointsInBox says that points count from the corner of their box, if they have one.
 	pointsInBox bool
+}
+
+// String gives a line for each row, with its path and its verdict.
+func (f *File) String() string {
+	var out strings.Builder
+	for _, row := range f.Rows {
+		if row.Unnameable {
+			fmt.Fprintln(&out, row.Path, question.UnnameableName)
+		} else {
+			fmt.Fprintln(&out, row.Path, f.Questions.FormatAnswers(row.Answers))
+		}
+	}
+	return out.String()
 }
 
 // IsPlainTable reports whether the file is a CSV or a workbook in no other tool's layout.

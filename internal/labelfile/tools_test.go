@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"labeler/internal/expect"
 	"labeler/internal/question"
 )
 
@@ -31,7 +32,7 @@ func checkCases(t *testing.T, cases map[string]fileCase) {
 func wantOutcome(t *testing.T, got, want string) {
 	t.Helper()
 	if part, refused := strings.CutPrefix(want, "refused: "); !refused || !strings.HasPrefix(got, "refused: ") || !strings.Contains(got, part) {
-		wantText(t, got, want)
+		expect.Text(t, got, want)
 	}
 }
 
@@ -111,12 +112,12 @@ func TestWhatIsNoLabelBecomesNone(t *testing.T) {
 
 func TestColumnsSayWhatTheyBecomeEvenOnRefusal(t *testing.T) {
 	file, err := Parse([]byte("file,site,kind,notes,age\na.jpg,x,fox,far,1\nb.jpg,x,deer,,2\nc.jpg,x,deer,,oops\n"), ReadOptions{})
-	wantError(t, err, "line 4, column age")
+	expect.Error(t, err, "line 4, column age")
 	var got []string
 	for _, c := range file.Columns {
 		got = append(got, fmt.Sprint(c.Name, "=", c.Use, c.Samples))
 	}
-	wantText(t, strings.Join(got, " "), "file=image[a.jpg b.jpg c.jpg] site=field[x] kind=classes[fox deer] notes=nothing[far] age=slider[1 2 oops]")
+	expect.Text(t, strings.Join(got, " "), "file=image[a.jpg b.jpg c.jpg] site=field[x] kind=classes[fox deer] notes=nothing[far] age=slider[1 2 oops]")
 }
 
 func TestPointsAreNeitherMisplacedNorDropped(t *testing.T) {
@@ -192,7 +193,7 @@ func TestRowsFindTheirBoxesAndFrames(t *testing.T) {
 		"file,n_x,n_y\n\"a.jpg@box=320,240,320,240.png\",0.5,0.5\n":                           "a.jpg#box=320,240,320,240 pose:map[n:[160 120]]",
 		"file,s\nv.mp4@frame=7.png,fox\n":                                                     "v.mp4#frame=7 s:fox",
 	} {
-		wantText(t, folder.outcome(Parse([]byte(text), ReadOptions{})), want)
+		expect.Text(t, folder.outcome(Parse([]byte(text), ReadOptions{})), want)
 	}
 }
 
@@ -206,14 +207,14 @@ func TestOneFilesPartsLieInSeveralClassFolders(t *testing.T) {
 			above + "fox/n/a.jpg@box=0,0,10,10.png": "", above + "hare/n/a.jpg@box=50,50,10,10.png": "",
 			above + "fox/n/v.mp4@frame=1.png": "", above + "hare/n/v.mp4@frame=7.png": "",
 		})
-		wantText(t, folder.outcome(Read(dir, ReadOptions{})), want)
+		expect.Text(t, folder.outcome(Read(dir, ReadOptions{})), want)
 	}
 }
 
 func TestAnExportedLabelOfAWholePhotoStaysOffItsBox(t *testing.T) {
 	folder := folderOf("a.jpg").add(1, question.Part{Box: image.Rect(0, 0, 100, 100)})
 	folder.images[0].Withdrawn = true
-	wantText(t, folder.outcome(Parse([]byte("file_name,s,unnameable,captured_at\na.jpg,fox,false,\n"), ReadOptions{})), "a.jpg s:fox")
+	expect.Text(t, folder.outcome(Parse([]byte("file_name,s,unnameable,captured_at\na.jpg,fox,false,\n"), ReadOptions{})), "a.jpg s:fox")
 }
 
 func TestARefusalNamesTheFormat(t *testing.T) {
@@ -234,7 +235,7 @@ func TestARefusalNamesTheFormat(t *testing.T) {
 		"\xff\xd8\xff\xe0":                                                        "an image",
 	} {
 		_, err := Parse([]byte(text), ReadOptions{})
-		wantError(t, err, want)
+		expect.Error(t, err, want)
 	}
 }
 
@@ -274,9 +275,9 @@ func TestDataSetsInFolders(t *testing.T) {
 			var zipped bytes.Buffer
 			archive := zip.NewWriter(&zipped)
 			for _, name := range slices.Sorted(maps.Keys(c.files)) {
-				must(io.WriteString(must(archive.Create("outer/"+name))(t), c.files[name]))(t)
+				expect.Must(io.WriteString(expect.Must(archive.Create("outer/"+name))(t), c.files[name]))(t)
 			}
-			must(0, archive.Close())(t)
+			expect.Must(0, archive.Close())(t)
 			folder := folderOf("a.jpg", "b.jpg", "c.jpg")
 			wantOutcome(t, folder.outcome(Read(dir, ReadOptions{})), c.want)
 			wantOutcome(t, folder.outcome(Parse(zipped.Bytes(), ReadOptions{})), c.want)
@@ -290,16 +291,16 @@ func TestStructureSurvivesARoundTrip(t *testing.T) {
 		"scorer,labeler,labeler\nindividuals,m1,m1\nbodyparts,nose,nose\ncoords,x,y\na.png,1,2\n",
 		"scorer,labeler,labeler,labeler,labeler\nbodyparts,left_ear,left_ear,right_ear,right_ear\ncoords,x,y,x,y\na.png,1,2,3,4\n",
 	} {
-		wantText(t, rewrite(t, mustParse(t, text, ReadOptions{}), formatDeepLabCut), text)
+		expect.Text(t, rewrite(t, mustParse(t, text, ReadOptions{}), formatDeepLabCut), text)
 	}
 	const timelapse = "File,RelativePath,Species,Count\na.jpg,s1\\01,fox,2\nb.jpg,,deer,1\n"
-	wantText(t, rewrite(t, mustParse(t, timelapse, ReadOptions{}), formatTimelapse), timelapse)
+	expect.Text(t, rewrite(t, mustParse(t, timelapse, ReadOptions{}), formatTimelapse), timelapse)
 
 	twoKinds := mustParse(t, `{"images":[{"id":1,"file_name":"a.jpg"}],"annotations":[{"image_id":1,"category_id":2,"keypoints":[10,20,2]}],
 		"categories":[{"id":1,"name":"cat","keypoints":["nose"]},{"id":2,"name":"dog","keypoints":["nose"]}]}`, ReadOptions{})
 	for _, format := range []string{formatCOCO, formatYOLOPose, formatCVAT} {
 		back := folderOf("a.jpg").outcome(Parse([]byte(rewrite(t, twoKinds, format)), ReadOptions{Known: twoKinds.Questions}))
-		wantText(t, strings.Replace(back, "; a.jpg ", " ", 1), pick(format == formatCVAT, "a.jpg pose:map[nose:[10 20]] category:dog", "a.jpg category:dog pose:map[nose:[10 20]]"))
+		expect.Text(t, strings.Replace(back, "; a.jpg ", " ", 1), pick(format == formatCVAT, "a.jpg pose:map[nose:[10 20]] category:dog", "a.jpg category:dog pose:map[nose:[10 20]]"))
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"labeler/internal/expect"
 	"labeler/internal/question"
 )
 
@@ -25,16 +26,16 @@ func TestAnyNameRoundTrips(t *testing.T) {
 }
 
 func TestDeepLabCutPathsStartAtItsProject(t *testing.T) {
-	wantText(t, dlcPrefix("/work/reach/labeled-data/m1")+" "+dlcPrefix("/work/reach"), "labeled-data/m1/ ")
+	expect.Text(t, dlcPrefix("/work/reach/labeled-data/m1")+" "+dlcPrefix("/work/reach"), "labeled-data/m1/ ")
 }
 
 func TestTheNameOfTheFileChoosesOrQuestionsTheFormat(t *testing.T) {
 	for path, want := range map[string]string{"": formatCSV, "out.2026": formatCSV, "a.XLSX": formatWorkbook, "a.jsonl": formatJSONLines} {
-		wantText(t, must(FormatFor("", path))(t).Name, want)
+		expect.Text(t, expect.Must(FormatFor("", path))(t).Name, want)
 	}
 	_, err := FormatFor("", "keypoints.json")
-	wantError(t, err, "keypoints.json", "--format")
-	wantText(t, must(FormatFor(formatCOCO, "keypoints.json"))(t).Name, formatCOCO)
+	expect.Error(t, err, "keypoints.json", "--format")
+	expect.Text(t, expect.Must(FormatFor(formatCOCO, "keypoints.json"))(t).Name, formatCOCO)
 }
 
 func TestExtraColumnsFollowAndNeverCollide(t *testing.T) {
@@ -52,7 +53,7 @@ func TestExtraColumnsFollowAndNeverCollide(t *testing.T) {
 		formatJSONLines: `{"file_name":"a.jpg","answers":{},"unnameable":false,"source":"model","predictions":{"age":{"answer":2,"sd":0}},"frame":3,"field_Source":"=x","unfamiliar":true}` + "\n",
 	} {
 		var out strings.Builder
-		must(0, must(FormatFor(name, ""))(t).Write(&out, content))(t)
-		wantText(t, out.String(), want)
+		expect.Must(0, expect.Must(FormatFor(name, ""))(t).Write(&out, content))(t)
+		expect.Text(t, out.String(), want)
 	}
 }

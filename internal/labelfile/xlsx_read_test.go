@@ -9,6 +9,8 @@ import (
 	"testing"
 
 	"github.com/xuri/excelize/v2"
+
+	"labeler/internal/expect"
 )
 
 const (
@@ -22,10 +24,10 @@ var blankWorkbook = sync.OnceValues(func() (*bytes.Buffer, error) { return excel
 
 // workbookWith returns a workbook whose sheet is the given XML.
 func workbookWith(t testing.TB, sheet string) []byte {
-	blank := must(blankWorkbook())(t).Bytes()
+	blank := expect.Must(blankWorkbook())(t).Bytes()
 	parts := map[string]string{}
-	for _, part := range must(zip.NewReader(bytes.NewReader(blank), int64(len(blank))))(t).File {
-		parts[part.Name] = string(must(io.ReadAll(must(part.Open())(t)))(t))
+	for _, part := range expect.Must(zip.NewReader(bytes.NewReader(blank), int64(len(blank))))(t).File {
+		parts[part.Name] = string(expect.Must(io.ReadAll(expect.Must(part.Open())(t)))(t))
 	}
 	parts["xl/worksheets/sheet1.xml"], parts["xl/sharedStrings.xml"] = sheet, sharedStrings
 	parts["xl/_rels/workbook.xml.rels"] = `<Relationships><Relationship Id="rId1" Type="a/worksheet" Target="/xl/worksheets/sheet1.xml"/>` +
@@ -33,9 +35,9 @@ func workbookWith(t testing.TB, sheet string) []byte {
 	var out bytes.Buffer
 	archive := zip.NewWriter(&out)
 	for name, text := range parts {
-		must(io.WriteString(must(archive.CreateHeader(&zip.FileHeader{Name: name}))(t), text))(t)
+		expect.Must(io.WriteString(expect.Must(archive.CreateHeader(&zip.FileHeader{Name: name}))(t), text))(t)
 	}
-	must(0, archive.Close())(t)
+	expect.Must(0, archive.Close())(t)
 	return out.Bytes()
 }
 
@@ -52,7 +54,7 @@ func TestCellsAsProgramsStoreThem(t *testing.T) {
 		`<c r="B2" t="b"><v>1</v></c><c r="C2" s="1"/><c t="s"><v>3</v></c>`: "TRUE",
 		`<c r="B2"><v>8.0999999999999996</v></c>`:                            "8.1",
 	} {
-		wantText(t, describe(mustParse(t, string(workbookWith(t, sheetWith(cell))), ReadOptions{})), "a.jpg map[species:"+want+"]\n")
+		expect.Text(t, mustParse(t, string(workbookWith(t, sheetWith(cell))), ReadOptions{}).String(), "a.jpg map[species:"+want+"]\n")
 	}
 }
 
@@ -63,7 +65,7 @@ func TestADamagedSheetImportsNothing(t *testing.T) {
 		sheetWith(`<c r="B2" t="s"><v>5</v></c>`), sheetWith(`<c r="A2"><v>1</v></c>`), sheetWith(`<c t="str"><v>a & b</v></c>`),
 	} {
 		_, err := Parse(workbookWith(t, sheet), ReadOptions{})
-		wantError(t, err, "Sheet1", "damaged")
+		expect.Error(t, err, "Sheet1", "damaged")
 	}
 }
 
@@ -74,10 +76,10 @@ func TestAMergedCellAnswersForEachOfItsRows(t *testing.T) {
 		book.SetSheetCol("Sheet1", "B1", &[]any{"species", "fox"}),
 		book.MergeCell("Sheet1", "B2", "B3"),
 	} {
-		must(0, err)(t)
+		expect.Must(0, err)(t)
 	}
-	file := mustParse(t, must(book.WriteToBuffer())(t).String(), ReadOptions{})
-	wantText(t, describe(file), "a.jpg map[species:fox]\nb.jpg map[species:fox]\n")
+	file := mustParse(t, expect.Must(book.WriteToBuffer())(t).String(), ReadOptions{})
+	expect.Text(t, file.String(), "a.jpg map[species:fox]\nb.jpg map[species:fox]\n")
 }
 
 func TestAFormulaWithoutAResultIsNamed(t *testing.T) {

@@ -6,6 +6,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
+
+	"labeler/internal/stats"
 )
 
 // A point is near the truth within nearShare of the animal's length, and within nearLimit of the image's diagonal.
@@ -39,7 +41,7 @@ func (e estimate) signs() []float64 {
 }
 
 func (c calibration) logistic(point int, e estimate) float64 {
-	return 1 / (1 + math.Exp(-floats.Dot(e.signs(), c[:len(priorWeights)])-c[len(priorWeights)+point]))
+	return stats.Logistic(floats.Dot(e.signs(), c[:len(priorWeights)]) + c[len(priorWeights)+point])
 }
 
 // chance is never above that of the point's being visible.

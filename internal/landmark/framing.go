@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"labeler/internal/encoder"
+	"labeler/internal/stats"
 )
 
 const (
@@ -53,7 +54,7 @@ func frameFor(outlines []outline) *framing {
 		low, high := o.pose.bounds()
 		areas = append(areas, real(high-low)*imag(high-low)/float64(o.size.X*o.size.Y))
 	}
-	if median(areas) > fillsImage {
+	if stats.Median(areas) > fillsImage {
 		return nil
 	}
 	fullest := slices.MaxFunc(outlines, func(a, b outline) int { return byPoints(a.pose, b.pose) })
@@ -72,10 +73,10 @@ func frameFor(outlines []outline) *framing {
 	}
 	if len(steps) == 0 {
 		steps = []float64{loneShare / float64(f.Grid.X*encoder.PatchSize)}
-	} else if median(misfits) > shapeless {
+	} else if stats.Median(misfits) > shapeless {
 		return nil
 	}
-	f.Step = median(steps)
+	f.Step = stats.Median(steps)
 	f.Least = max(slices.Min(steps), f.Step/4)
 	f.Most = min(slices.Max(steps), f.Step*4)
 	return f

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"math"
 	"math/cmplx"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -116,9 +115,4 @@ func (m match) apply(p complex128) complex128 { return m.to + scaled((p-m.from)*
 // misfit is what remains after a turn of at most limit radians: 0 for the same shape, 1 for no likeness.
 func (m match) misfit(limit float64) float64 {
 	return 1 - cmplx.Abs(m.product)*math.Cos(max(0, math.Abs(cmplx.Phase(m.product))-limit))
-}
-
-func median(values []float64) float64 {
-	sorted := slices.Sorted(slices.Values(values))
-	return (sorted[(len(sorted)-1)/2] + sorted[len(sorted)/2]) / 2
 }

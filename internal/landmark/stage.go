@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"labeler/internal/simd"
+	"labeler/internal/stats"
 )
 
 const (
@@ -169,10 +170,10 @@ func usualHeights(tests []heldOut, points int) []float64 {
 			}
 		}
 	}
-	usual, overall := make([]float64, points), median(all)
+	usual, overall := make([]float64, points), stats.Median(all)
 	for k := range usual {
 		// A point with few labels is taken to be like the others.
-		usual[k] = median(append(heights[k], overall, overall))
+		usual[k] = stats.Median(append(heights[k], overall, overall))
 	}
 	return usual
 }

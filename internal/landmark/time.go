@@ -6,6 +6,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"labeler/internal/stats"
 )
 
 const (
@@ -52,7 +54,7 @@ func bodyDrift(before, after pose) complex128 {
 	if len(xs) < 3 {
 		return 0
 	}
-	return complex(median(xs), median(ys))
+	return complex(stats.Median(xs), stats.Median(ys))
 }
 
 // chain is one point through time.
@@ -69,7 +71,7 @@ func newChain(looks []look, drifts []complex128, k int) chain {
 	for i := 1; i < len(looks); i++ {
 		steps = append(steps, cmplx.Abs(looks[i].pose.At[k]-looks[i-1].pose.At[k]-drifts[i]))
 	}
-	return chain{looks, drifts, k, max(pace*median(steps), leastStep*looks[0].view.step())}
+	return chain{looks, drifts, k, max(pace*stats.Median(steps), leastStep*looks[0].view.step())}
 }
 
 // move returns the likelihood of going from one choice in frame i−1 to one in frame i.

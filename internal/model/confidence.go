@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"labeler/internal/simd"
+	"labeler/internal/stats"
 )
 
 // confidenceCurve is the intercept and slope of the log odds that the leading class is right,
@@ -21,7 +22,7 @@ var (
 // rivalSlope scales the means of the classes that share what the leader leaves.
 const rivalSlope = 12
 
-func (c confidenceCurve) at(lead float64) float64 { return 1 / (1 + math.Exp(-c[0]-c[1]*lead)) }
+func (c confidenceCurve) at(lead float64) float64 { return stats.Logistic(c[0] + c[1]*lead) }
 
 // leader returns the class with the largest mean, and its lead. A class not yet seen has the mean 0.
 func leader(means []float32) (class int, lead float64) {

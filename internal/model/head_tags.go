@@ -2,11 +2,11 @@ package model
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"labeler/internal/al"
 	"labeler/internal/question"
+	"labeler/internal/stats"
 )
 
 // The prior over the slope of a tag's log odds against its lead: its mean and standard deviation.
@@ -51,8 +51,6 @@ func (h *tagsHead) setTargets(y targets, verdict question.Verdict) bool {
 // tagLead runs from about −1 where a tag does not apply to 1 where it does.
 func tagLead(o outputs, k int) float64 { return 2*o.value(k) - 1 }
 
-func logistic(logOdds float64) float64 { return 1 / (1 + math.Exp(-logOdds)) }
-
 // calibrate is a logistic regression of all the tags on their leads, by Newton's method.
 func (h *tagsHead) calibrate(labels func() []leftOutLabel) {
 	const rounds = 6
@@ -70,7 +68,7 @@ func (h *tagsHead) calibrate(labels func() []leftOutLabel) {
 		curvature := 1.0 / (tagSlopeSpread * tagSlopeSpread)
 		gradient := (typicalTagSlope - h.Slope) * curvature
 		for _, margin := range margins {
-			right := logistic(h.Slope * margin)
+			right := stats.Logistic(h.Slope * margin)
 			gradient += (1 - right) * margin
 			curvature += right * (1 - right) * margin * margin
 		}
@@ -91,7 +89,7 @@ func (h *tagsHead) appendGuesses(guesses []question.Guess, o outputs) []question
 		}
 		chance := 0.5
 		if o.taught(k) {
-			chance = min(max(logistic(h.Slope*tagLead(o, k)), 1-certain), certain)
+			chance = min(max(stats.Logistic(h.Slope*tagLead(o, k)), 1-certain), certain)
 			guess.Ranked = append(guess.Ranked, question.ClassChance{Class: tag.ID, Chance: chance})
 		}
 		if chance > 0.5 {

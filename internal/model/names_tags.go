@@ -3,6 +3,7 @@ package model
 import (
 	"labeler/internal/al"
 	"labeler/internal/simd"
+	"labeler/internal/stats"
 )
 
 const (
@@ -30,7 +31,7 @@ func (h *tagsHead) adapt(plain al.Scores, _ al.Matrix, _ float32) al.Scores {
 
 func (*tagsHead) hint(hints, scores []float32) {
 	for k, score := range scores {
-		hints[k] = float32(logistic(float64(score))) - middle
+		hints[k] = float32(stats.Logistic(float64(score))) - middle
 	}
 }
 

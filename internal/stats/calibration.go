@@ -39,7 +39,7 @@ func (k Calibration) Confidence(c float64) float64 {
 		return c
 	}
 	x := logOdds(c)
-	return 1 / (1 + math.Exp(-x-k.Shift-k.Tilt*(x-pivot)))
+	return Logistic(x + k.Shift + k.Tilt*(x-pivot))
 }
 
 // SD returns a slider's corrected standard deviation.
@@ -66,7 +66,7 @@ func CalibrateConfidence[C comparable](trials []Trial[C]) Calibration {
 		tiltSlope := -k.Tilt * tiltCurvature
 		var cross float64
 		for i, x := range offsets {
-			p := 1 / (1 + math.Exp(-pivot-k.Shift-(1+k.Tilt)*x))
+			p := Logistic(pivot + k.Shift + (1+k.Tilt)*x)
 			miss := -p
 			if trials[i].Right {
 				miss++

@@ -58,5 +58,6 @@ export function classNamed(question, name) {
  * @returns {boolean} whether people give it to a frame with nothing in it
  */
 export function meansEmpty(name) {
-  return /^(empty|blank|nothing|no animals?|false trigger)$/i.test(name);
+  const names = String(document.body.dataset.namesForEmpty).split(",");
+  return names.includes(name.toLowerCase().replaceAll(/[_-]/g, " "));
 }
