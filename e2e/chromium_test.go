@@ -4,15 +4,29 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"flag"
+	"fmt"
 	"os/exec"
 	"testing"
 
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/cdproto/input"
 	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/page"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 )
+
+var lag = flag.Duration("lag", 0, "hold up each of a page's requests and replies in Chromium by up to this long, to bring out races")
+
+const laggingFetch = `(fetch => {
+	const pause = () => new Promise(resolve => setTimeout(resolve, Math.random() ** 2 * %d));
+	window.fetch = async (url, init) => {
+		// A page that is closing has no time to wait.
+		if (!init?.keepalive) await pause();
+		return fetch(url, init).finally(pause);
+	};
+})(fetch)`
 
 // chromiumTab is driven over the DevTools protocol.
 type chromiumTab struct{ ctx context.Context }
@@ -52,6 +66,12 @@ func startChromium(t testing.TB, options ...chromedp.ExecAllocatorOption) tab {
 	})
 	// The first action starts the browser, which lives as long as that action's context.
 	check(t, chromedp.Do(ctx))
+	if *lag > 0 {
+		_, err = chromedp.Call(ctx, page.AddScriptToEvaluateOnNewDocument, page.AddScriptToEvaluateOnNewDocumentParams{
+			Source: fmt.Sprintf(laggingFetch, lag.Milliseconds()),
+		})
+		check(t, err)
+	}
 	return chromiumTab{ctx}
 }
 
