@@ -28,7 +28,16 @@ type QuestionPath struct {
 	Question question.QuestionID `path:"id"`
 }
 
-func (s *Server) getProgress(context.Context, *struct{}) (*reply[report.Overview], error) {
+type progressQuery struct {
+	Wait bool `query:"wait" doc:"Reply once the folder has been read, and the model and its figures reflect every label so far. Landmarks may still lag."`
+}
+
+func (s *Server) getProgress(ctx context.Context, in *progressQuery) (*reply[report.Overview], error) {
+	if in.Wait {
+		if err := s.progress.CatchUp(ctx); err != nil {
+			return nil, err
+		}
+	}
 	return respond(s.progress.Overview(), nil)
 }
 

@@ -55,6 +55,8 @@ type measurement struct {
 
 // measure scores the checkpoints against the labels as they now are.
 func (t *Tracker) measure(ctx context.Context) {
+	t.measuring.Lock()
+	defer t.measuring.Unlock()
 	// Read in this order, an audit that is no longer waiting is sure to be among the labelled.
 	goals := t.currentGoals()
 	waiting := t.project.ReservedImages()

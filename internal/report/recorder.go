@@ -54,6 +54,9 @@ func (r *recorder) run(ctx context.Context) {
 		}
 		err := r.record(ctx, model)
 		r.noteFault(ctx, r, err)
+		if err == nil && !r.dense {
+			r.recorded.Store(model)
+		}
 		took := time.Since(start)
 		renewAt = time.Now().Add(max(renewalInterval, renewalRest*took))
 		if err != nil {

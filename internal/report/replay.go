@@ -94,12 +94,13 @@ func (t *Tracker) replay(ctx context.Context, labelled []labelledImage, gaps, tr
 		return err
 	}
 	model, questions := t.project.Model(), t.questionsOf(isDense(*q))
-	images := t.sample(model, questions, labelled)
 	examples := t.firstExamples(labelled, first.question, int(math.Ceil(math.Exp2(float64(first.step)/stepsPerDoubling))))
 	past, err := t.project.Replay(ctx, model, examples)
 	if err != nil {
 		return err
 	}
+	// The present model may have yet to forget images that have become a test set, but this one never knew them.
+	images := t.sample(past, questions, labelled)
 	checkpoints, err := checkpointsOf(ctx, past, questions, images, func(c db.Checkpoint) bool { return gaps[gap{c.Question, first.step, first.batches}] > 0 })
 	for _, c := range checkpoints {
 		if c.Fingerprint = replayed; err == nil && c.Step >= first.step-1 && c.Step <= first.step+1 {

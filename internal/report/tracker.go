@@ -9,6 +9,7 @@ import (
 	"context"
 	"log/slog"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"labeler/internal/cores"
@@ -36,6 +37,10 @@ type Tracker struct {
 	records
 	// measureOnce makes sure that there are measurements.
 	measureOnce func()
+	// measuring keeps an older measurement from replacing a newer one.
+	measuring sync.Mutex
+	// recorded is the model of the latest checkpoints, but for those of landmarks.
+	recorded atomic.Pointer[project.Model]
 	// remeasure wakes the measuring loop for causes that the project does not announce.
 	remeasure chan struct{}
 	// retargeted wakes the recorder of landmarks, which looks further ahead once there is a target.
@@ -120,6 +125,28 @@ func (t *Tracker) keepMeasuring(ctx context.Context) {
 		case <-ctx.Done():
 		case <-changed:
 		case <-t.remeasure:
+		}
+	}
+}
+
+// CatchUp waits until the folder has been read, and the model and its figures reflect every label so far.
+// It does not wait for landmarks to be placed, nor for the gaps in a curve to be filled.
+func (t *Tracker) CatchUp(ctx context.Context) error {
+	if err := t.project.Refresh(ctx); err != nil {
+		return err
+	}
+	for {
+		if !t.project.Status().Embedding {
+			if err := t.project.AwaitModel(ctx); err != nil {
+				return err
+			}
+			if t.recorded.Load() == t.project.Model() {
+				t.measure(context.WithoutCancel(ctx))
+				return nil
+			}
+		}
+		if pause(ctx, minRest); ctx.Err() != nil {
+			return ctx.Err()
 		}
 	}
 }
