@@ -3,7 +3,7 @@
 import { call, get, post } from "../api.js";
 import { el, fill, find, toast } from "../dom.js";
 import { count } from "../format.js";
-import { onSubmit } from "./forms.js";
+import { onSubmit, showSaved } from "./forms.js";
 
 /**
  * @typedef {{on: boolean, confidence: number, given: boolean, kept: number, doubtful: number, bare: number,
@@ -19,7 +19,7 @@ const on = find("[name=on]", HTMLInputElement);
 export async function showBoxes() {
   /** @type {Boxes} */
   const boxes = await get("/boxes");
-  confidence.defaultValue = String(boxes.confidence);
+  showSaved(confidence, boxes.confidence);
   on.defaultChecked = boxes.on;
   find("#box-choices").hidden = !boxes.given;
   const unread = boxes.unread ? ` The boxes of ${count(boxes.unread, "file")} are still being read.` : "";

@@ -4,7 +4,7 @@ import { call, get } from "../api.js";
 import { confirmAction, el, fill, find, report, toast } from "../dom.js";
 import { getFields } from "../field-filters.js";
 import { count } from "../format.js";
-import { button, onSubmit } from "./forms.js";
+import { button, onSubmit, showSaved } from "./forms.js";
 
 /** @import { Field } from "../field-filters.js" */
 
@@ -46,8 +46,8 @@ function row({ name, origin, values }) {
 /** Shows the fields and the number of events, and leaves alone what is being typed. */
 export async function showFields() {
   const [fields, settings] = await Promise.all([getFields(), get("/fields/settings")]);
-  levels.defaultValue = settings.levels;
-  gap.defaultValue = settings.event_gap_s;
+  showSaved(levels, settings.levels);
+  showSaved(gap, settings.event_gap_s);
   find("#level-example").textContent = settings.example ? `One path is ${settings.example}.` : "";
   find("#event-count").textContent = settings.events
     ? `That makes ${count(settings.events, "event")}.`

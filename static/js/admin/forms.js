@@ -47,6 +47,15 @@ export function radioCard(name, value, { title, hint, checked }, choose) {
 }
 
 /**
+ * Gives a field its saved value. Writing the same one again would drop what the person has selected in it.
+ * @param {HTMLInputElement} input
+ * @param {string | number} value
+ */
+export function showSaved(input, value) {
+  if (input.defaultValue !== String(value)) input.defaultValue = String(value);
+}
+
+/**
  * Runs an action when a form is sent, one at a time. A failure is shown in the form, which keeps what was typed.
  * @param {HTMLFormElement} form
  * @param {(event: SubmitEvent) => Promise<unknown>} action

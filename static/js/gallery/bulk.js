@@ -194,7 +194,7 @@ export class BulkBar {
     if (this.#actions.contains(document.activeElement))
       chosen.at(-1)?.holder.querySelector("button")?.focus({ preventScroll: true });
     selection.clear();
-    await selection.redraw(chosen);
+    selection.redraw(chosen);
   }
 
   async #takeBack() {
@@ -212,7 +212,7 @@ export class BulkBar {
       this.update();
     }
     this.#outcome.textContent = `Undone: ${last.said}`;
-    await this.selection.redraw(this.selection.entries);
+    this.selection.redraw(this.selection.entries);
   }
 
   async #askNext() {

@@ -1,6 +1,6 @@
 // The gallery's tiles, and which of them are selected.
 import { get } from "../api.js";
-import { el, fill } from "../dom.js";
+import { el, fill, report } from "../dom.js";
 import { imageName } from "../format.js";
 import { tileEntry } from "./viewer.js";
 
@@ -18,6 +18,8 @@ export class Selection {
   #matching;
   /** Where a run starts. */
   #anchor = 0;
+  /** Redraws take turns, so that an older one cannot end last. */
+  #redrawn = Promise.resolve();
 
   /**
    * @param {Question[]} questions
@@ -97,7 +99,12 @@ export class Selection {
    * Shows what has become of some images. They keep their places, so that nothing moves under the pointer.
    * @param {Entry[]} entries
    */
-  async redraw(entries) {
+  redraw(entries) {
+    this.#redrawn = this.#redrawn.then(() => this.#fetchAgain(entries)).catch(report);
+  }
+
+  /** @param {Entry[]} entries */
+  async #fetchAgain(entries) {
     for (let from = 0; from < entries.length; from += REDRAWN_AT_ONCE) {
       const some = new Map(entries.slice(from, from + REDRAWN_AT_ONCE).map((entry) => [entry.item.image.id, entry]));
       /** @type {{items: Item[]}} */

@@ -26,6 +26,7 @@ export class Deck {
   error;
   #filling = false;
   #retry = 0;
+  #clearings = 0;
   #active = true;
   /** @type {Promise<unknown>} */
   #skipped = Promise.resolve();
@@ -80,6 +81,7 @@ export class Deck {
 
   /** Gives everything back, since the person now wants other work. */
   clear() {
+    this.#clearings++;
     this.#release(this.#all(), 0);
     this.drop(this.#all().flatMap(({ images }) => images.map(({ id }) => id)));
   }
@@ -107,12 +109,18 @@ export class Deck {
     this.changed();
   }
 
-  /** Adds one work, and reports whether there was any. */
+  /** Adds one work, and reports whether there may be more. */
   async #draw() {
     if (!this.#arriving.length) {
       // The model should know the last answer before it picks.
       await Promise.all([this.outbox.drained, this.#skipped]);
+      const clearings = this.#clearings;
       const taken = await this.source.take();
+      if (clearings !== this.#clearings) {
+        // It was asked for before the person chose other work.
+        this.#release(taken ? [taken] : [], 0);
+        return true;
+      }
       if (taken) this.#arriving.push(taken);
       this.store();
     }

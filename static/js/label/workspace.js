@@ -14,10 +14,16 @@ export class Workspace extends EventTarget {
   /** @type {Record<number, Example[]>} by question id */
   examples = {};
   refreshedAt = 0;
+  #asked = 0;
+  #answered = 0;
 
   /** Asks the server again, and sends "change" if anything has. */
   async refresh() {
+    const turn = ++this.#asked;
     const reply = await get("/workspace");
+    // A reply that was overtaken could take away a class that has just been added.
+    if (turn < this.#answered) return;
+    this.#answered = turn;
     if (this.owner && this.owner !== reply.owner) {
       // What waits to be sent is not this person's, or not this project's.
       location.reload();
