@@ -47,10 +47,7 @@ func (s seasons) add(n int) {
 		}
 	}
 	s.Admin.Post("/files/rescan", nil, nil)
-	eventually(s.t, "the new images", func() bool {
-		status := s.Admin.Status()
-		return status.Embedded == len(s.Truth) && !status.Embedding
-	})
+	s.awaitImages(len(s.Truth))
 }
 
 // records reads CSV text as a map for each row.
@@ -86,7 +83,7 @@ func TestANewSeasonIsNotVouchedForUntilItsOwnAuditsAreIn(t *testing.T) {
 	s.Admin.Label(110, "species")
 	s.caughtUp()
 	s.Admin.Post("/progress/questions/1/verification", nil, nil)
-	s.Admin.Label(14, "species")
+	s.labelToAVerdict(14, "species")
 	s.detail("a verdict", func(d report.Detail) bool { return d.Verification.State == report.Met })
 
 	s.add(400)
@@ -163,7 +160,7 @@ func TestAVerdictHoldsOnlyForWhatItJudged(t *testing.T) {
 	s.Admin.Label(60, "species")
 	s.caughtUp()
 	s.Admin.Post("/progress/questions/1/verification", nil, nil)
-	s.Admin.Label(14, "species")
+	s.labelToAVerdict(14, "species")
 	expect := func(state report.State, changed report.Change) {
 		t.Helper()
 		s.detail(fmt.Sprint(state, changed), func(d report.Detail) bool { return d.Verification.State == state && d.Verification.Changed == changed })
@@ -186,7 +183,7 @@ func TestThePendingCountIsWhatIsThenAsked(t *testing.T) {
 	labelled := s.Admin.Label(12, "species")
 	check(t, os.Remove(s.Path("photos/"+labelled[0])))
 	s.Admin.Post("/files/rescan", nil, nil)
-	eventually(t, "the scan", func() bool { return s.Admin.Status().Images == 29 })
+	s.awaitImages(29)
 	s.Admin.Post("/questions", object{"name": "age", "kind": "slider", "max": 60}, nil)
 	eventually(t, "every image to be pending again", func() bool { return s.Admin.Status().Pending == 29 })
 	if printed := s.Run("status", "--json"); !strings.Contains(printed, `"pending":29`) {

@@ -45,7 +45,7 @@ func TestBoxesAreAddedOnAPageLabelledInTheirFrameAndExported(t *testing.T) {
 			Box           struct{ Left, Top, Width, Height int }
 		}
 	}
-	eventually(t, "the boxes' features", func() bool { return s.Admin.Status().Embedded == 6 && s.Admin.Status().Images == 6 })
+	s.awaitImages(6)
 	s.Admin.Post("/next", nil, &next)
 	is, box := p.Truth[next.Image.FileName], next.Image.Box
 	if float64(box.Left) != is.Nose[0] || float64(box.Top+box.Height) != is.Tail[1] || next.Image.Width != box.Width {

@@ -27,7 +27,6 @@ type tab interface {
 	evaluate(expression string) (json.RawMessage, error)
 	resize(width, height int64, scale float64) error
 	press(keys string, held []kb.Modifier) error
-	click(selector string) error
 	// stroke presses the mouse's button at the first spot, and releases it at the last.
 	stroke(path []spot) error
 	wheel(at spot, down int) error
@@ -97,6 +96,7 @@ func (b *browser) Reload() {
 func (b *browser) Resize(width, height int64) {
 	b.t.Helper()
 	check(b.t, b.tab.resize(width, height, 1))
+	b.Wait(fmt.Sprintf("innerWidth === %d && innerHeight === %d", width, height))
 }
 
 // Wait waits until a JavaScript expression is truthy, across navigations too.
@@ -114,11 +114,50 @@ func (b *browser) WaitText(text string) {
 	b.Wait(fmt.Sprintf("document.body.innerText.includes(%q)", text))
 }
 
+// Click clicks an element once it is on show and enabled. A page that is still filling in may move it from
+// under the pointer, so a click that would land elsewhere is held back from the page, and aimed again.
 func (b *browser) Click(selector string) {
 	b.t.Helper()
-	b.Wait(fmt.Sprintf("document.querySelector(%q).checkVisibility()", selector))
-	check(b.t, b.tab.click(selector))
+	eventually(b.t, "a click on "+selector, func() bool {
+		var at [2]float64
+		if aimed, err := b.tab.evaluate(fmt.Sprintf("(%s)(%q)", aimClick, selector)); err != nil || json.Unmarshal(aimed, &at) != nil {
+			return false
+		}
+		b.ClickAt(spot{at[0], at[1]})
+		// A click that leads to another page leaves nothing to ask.
+		missed, _ := b.tab.evaluate("window.clickMissed?.() ?? false")
+		return string(missed) != "true"
+	})
 }
+
+// aimClick returns the middle of an element, or throws. Until clickMissed has been asked, only that element gets the pointer.
+const aimClick = `selector => {
+	const element = document.querySelector(selector);
+	if (!element.checkVisibility() || element.matches(":disabled")) throw new Error("not yet");
+	element.scrollIntoView({block: "nearest", inline: "nearest"});
+	const {left, top, width, height} = element.getClientRects()[0];
+
+	const guarding = new AbortController(), lifted = Promise.withResolvers();
+	const parts = [element, ...element.labels ?? []];
+	let strayed = false, landed = false;
+	const guard = event => {
+		if (event.type === "pointerup") setTimeout(lifted.resolve);
+		strayed ||= !landed && !parts.some(part => event.composedPath().includes(part));
+		landed ||= !strayed && event.type === "click";
+		if (!strayed) return;
+		event.preventDefault();
+		event.stopImmediatePropagation();
+	};
+	for (const type of ["pointerdown", "mousedown", "pointerup", "mouseup", "click"]) {
+		addEventListener(type, guard, {capture: true, signal: guarding.signal});
+	}
+	window.clickMissed = async () => {
+		await lifted.promise;
+		guarding.abort();
+		return !landed;
+	};
+	return [left + width / 2, top + height / 2];
+}`
 
 func (b *browser) ClickAt(at spot) {
 	b.t.Helper()
@@ -157,6 +196,8 @@ func (b *browser) Inspect(name string) {
 	axe, err := os.ReadFile("testdata/axe-core/axe.min.js")
 	check(b.t, err)
 	evaluate[bool](b, "(() => {"+string(axe)+"\nreturn true})()")
+	// Text that is fading in has too little contrast.
+	b.Wait(`document.getAnimations().every(fade => fade.playState !== "running" || fade.effect.getTiming().iterations === Infinity)`)
 	check(b.t, b.tab.inEachScheme(func(scheme string) {
 		b.t.Helper()
 		for _, fault := range evaluate[[]string](b, `axe.run({resultTypes: ["violations"], preload: false}).then(({violations}) => violations

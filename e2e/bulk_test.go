@@ -49,6 +49,7 @@ func TestAcceptedGuessesMeasureNothing(t *testing.T) {
 	}
 	s.Stop()
 	s.Restart()
+	s.CatchUp()
 	if status := s.Admin.Status(); status.Labels != 60 || status.Pending != reserved || len(s.gallery("status=pending")) != reserved {
 		t.Errorf("%+v, with %d reserved", status, reserved)
 	}
@@ -210,7 +211,9 @@ func TestSelectingInTheBrowser(t *testing.T) {
 	b.mouse("mouseReleased", tileAt(5), 0)
 	b.WaitText("5 selected")
 	b.Inspect("gallery-selected")
-	b.Press("l" + kb.ArrowDown + kb.ArrowDown)
+	// Any species may come first. Wrong labels would change the guesses that are accepted below.
+	species := s.Truth[evaluate[string](b, `document.querySelector(".tile img").alt`)].Species
+	b.Press("l" + strings.Repeat(kb.ArrowDown, 1+slices.Index(speciesNames, species)))
 	b.Press(kb.Tab + kb.Enter)
 	b.WaitText("5 images labelled")
 	b.Wait(`document.querySelector(".tile").innerText.includes("labelled") && document.activeElement.matches(".tile")`)

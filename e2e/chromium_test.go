@@ -45,6 +45,8 @@ func startChromium(t testing.TB, options ...chromedp.ExecAllocatorOption) tab {
 	path, err := findProgram("chromium", "chromium-browser", "google-chrome")
 	need(t, "Chromium", err)
 	options = append(options, chromedp.ExecPath(path), chromedp.NoSandbox, chromedp.StartTimeout(patience))
+	// Without this, Chromium drops the keys and clicks that come before a page is first painted.
+	options = append(options, chromedp.Flag("allow-pre-commit-input", true))
 	allocator, stop := chromedp.NewExecAllocator(context.Background(), append(chromedp.DefaultExecAllocatorOptions[:], options...)...)
 	ctx, closeTab := chromedp.NewContext(allocator)
 	messages, watched := chromedp.Console(ctx), make(chan struct{})
@@ -116,10 +118,6 @@ func (c chromiumTab) resize(width, height int64, scale float64) error {
 
 func (c chromiumTab) press(keys string, held []kb.Modifier) error {
 	return c.do(chromedp.KeyEvent(keys, chromedp.KeyModifiers(held...)))
-}
-
-func (c chromiumTab) click(selector string) error {
-	return c.do(chromedp.Click(chromedp.CSS(selector)))
 }
 
 func (c chromiumTab) stroke(path []spot) error {

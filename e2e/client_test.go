@@ -14,7 +14,7 @@ var httpClient = &http.Client{Timeout: patience, Transport: &http.Transport{MaxI
 // client calls the API with one person's token. Paths are relative to /api/v1.
 type client struct {
 	t          testing.TB
-	project    *project
+	server     *server
 	URL, Token string
 }
 
@@ -115,14 +115,15 @@ func (c *client) Next() (next *task) {
 	return next
 }
 
-// Label gives true answers to the named questions for n images, and returns the images' file names.
+// Label gives true answers to the named questions for n images, lets the server catch up, and returns the images' file names.
 func (c *client) Label(n int, questions ...string) (fileNames []string) {
 	c.t.Helper()
 	for range n {
 		var next *task
 		eventually(c.t, "an image to label", func() bool { next = c.Next(); return next != nil })
-		c.Post("/labels", object{"lease": next.Lease, "answers": c.project.Answers(next.Image.FileName, questions...), "next": false}, nil)
+		c.Post("/labels", object{"lease": next.Lease, "answers": c.server.Answers(next.Image.FileName, questions...), "next": false}, nil)
 		fileNames = append(fileNames, next.Image.FileName)
 	}
+	c.server.CatchUp()
 	return fileNames
 }

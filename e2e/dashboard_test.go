@@ -7,7 +7,7 @@ import (
 	"math"
 	"net"
 	"net/http"
-	"reflect"
+	"slices"
 	"strings"
 	"testing"
 
@@ -28,11 +28,25 @@ func (s *server) detail(what string, holds func(report.Detail) bool) (d report.D
 // caughtUp waits until the first question's curve ends at the present model, and has been scored on every audit.
 func (s *server) caughtUp() report.Detail {
 	s.t.Helper()
+	s.CatchUp()
 	var counts struct{ Labelled, Audits, Tests int }
 	s.Admin.Get("/status", &counts)
 	return s.detail("the curve", func(d report.Detail) bool {
 		return d.Error != nil && d.Measured == counts.Audits && lastPoint(d).Labels == counts.Labelled-counts.Audits-counts.Tests
 	})
+}
+
+// labelToAVerdict answers up to n fresh audits, and stops at the first question's verdict, which later labels would outdate.
+func (s *server) labelToAVerdict(n int, questions ...string) {
+	s.t.Helper()
+	for range n {
+		s.Admin.Label(1, questions...)
+		var d report.Detail
+		if s.Admin.Get("/progress/questions/1", &d); d.Verification.State != report.Running {
+			return
+		}
+	}
+	s.t.Fatalf("%d more audits gave no verdict", n)
 }
 
 func lastPoint(d report.Detail) report.CurvePoint {
@@ -51,29 +65,30 @@ func TestTooFewAuditsGiveNoNumber(t *testing.T) {
 func TestCurveIsTheErrorOnAuditsAndSurvivesAKill(t *testing.T) {
 	s := serve(t, 200, ageFlag)
 	s.Admin.Label(10, "age")
-	s.detail("a checkpoint", func(d report.Detail) bool { return d.Measured == 2 })
 	s.Admin.Label(50, "age")
 	before := s.caughtUp()
 	if first := before.Curves[0].Points[0]; first.Labels > 8 || first.Images != 12 {
 		t.Errorf("later audits should sharpen the early steps, but the first is %+v", first)
 	}
 
-	eventually(t, "the RMSE to be that of the gallery's predictions", func() bool {
-		var squares, audits float64
-		for _, item := range s.gallery("label=present") {
-			if item.Label.Purpose == "audit" {
-				miss := item.Prediction.Answers["age"].(float64) - s.Truth[item.Image.FileName].Age
-				squares, audits = squares+miss*miss, audits+1
-			}
+	var squares, audits float64
+	for _, item := range s.gallery("label=present") {
+		if item.Label.Purpose == "audit" {
+			miss := item.Prediction.Answers["age"].(float64) - s.Truth[item.Image.FileName].Age
+			squares += miss * miss
+			audits++
 		}
-		before = s.caughtUp()
-		return math.Abs(math.Sqrt(squares/audits)-before.Error.Value) < 1e-3
-	})
+	}
+	if rmse := math.Sqrt(squares / audits); math.Abs(rmse-before.Error.Value) > 1e-3 {
+		t.Errorf("the gallery's predictions miss by %v, and the curve ends at %v", rmse, before.Error.Value)
+	}
 
 	s.Kill()
 	s.Restart()
-	eventually(t, "the refitted model", func() bool { return len(s.gallery("prediction=present")) > 0 })
-	if after := s.caughtUp(); !reflect.DeepEqual(before.Curves, after.Curves) {
+	// Gaps in the curve are filled at any time, so it may have gained points.
+	after := s.caughtUp()
+	lost := func(point report.CurvePoint) bool { return !slices.Contains(after.Curves[0].Points, point) }
+	if slices.ContainsFunc(before.Curves[0].Points, lost) || lastPoint(after) != lastPoint(before) {
 		t.Errorf("before %+v\nafter %+v", before.Curves, after.Curves)
 	}
 	table := string(s.Admin.Do("GET", "/progress/questions/1/curve.csv", nil).Body)
@@ -99,7 +114,7 @@ func TestVerifyingServesOnlyFreshAuditsUntilAVerdict(t *testing.T) {
 	if d := s.detail("eight fresh audits", func(d report.Detail) bool { return d.Verification.Images == 8 }); d.Labels != 48 {
 		t.Errorf("the model went on learning: %+v", d.Summary)
 	}
-	s.Admin.Label(12, "species")
+	s.labelToAVerdict(12, "species")
 	s.detail("a verdict", func(d report.Detail) bool { return d.Verification.State == report.Met })
 	s.Admin.Label(5, "species")
 	s.detail("learning to resume", func(d report.Detail) bool { return d.Labels > 48 })
@@ -108,8 +123,7 @@ func TestVerifyingServesOnlyFreshAuditsUntilAVerdict(t *testing.T) {
 func TestVerifyingEndsWhenStoppedOrOutOfAudits(t *testing.T) {
 	s := serve(t, 60, speciesFlag)
 	verification := "/progress/questions/1/verification"
-	s.Admin.Label(10, "species")
-	s.detail("a checkpoint", func(d report.Detail) bool { return d.Measured > 0 })
+	s.Admin.Label(20, "species")
 	s.Admin.Call("PUT", "/progress/questions/1/target", object{"target": 0.1}, nil)
 	s.Admin.Post(verification, nil, nil)
 	s.Admin.Call("DELETE", verification, nil, nil)
@@ -178,7 +192,7 @@ func TestDashboardInTheBrowser(t *testing.T) {
 	b.WaitText("The target looks met")
 	b.Click("#verification button")
 	b.WaitText("Verifying")
-	s.Admin.Label(15, "species", "age", "pose")
+	s.labelToAVerdict(15, "species", "age", "pose")
 	b.WaitText("Verified.")
 	b.Inspect("dashboard-classes")
 
@@ -262,6 +276,6 @@ func TestLandmarksAreMeasuredAndVerified(t *testing.T) {
 	eventually(t, "the waiting audits to be placed", func() bool {
 		return s.Admin.Do("POST", "/progress/questions/1/verification", nil).Status == http.StatusNoContent
 	})
-	s.Admin.Label(8, "pose")
+	s.labelToAVerdict(8, "pose")
 	s.detail("a verdict", func(d report.Detail) bool { return d.Verification.State == report.Met })
 }

@@ -18,6 +18,7 @@ func TestFieldsAreNamedOnAPageAndFilterTheGalleryAndTheGrid(t *testing.T) {
 	b.Inspect("fields")
 	s.Kill()
 	s.Restart()
+	s.CatchUp()
 	if export := s.Run("export"); !strings.Contains(export, ",site\n") || !strings.Contains(export, ",site1\n") {
 		t.Errorf("got %s", export)
 	}

@@ -205,22 +205,6 @@ func (f firefoxTab) press(keys string, held []kb.Modifier) error {
 	return f.perform("key", actions...)
 }
 
-func (f firefoxTab) click(selector string) error {
-	middle, err := f.evaluate(fmt.Sprintf(`(element => {
-		element.scrollIntoView({block: "nearest", inline: "nearest"});
-		const {left, top, width, height} = element.getClientRects()[0];
-		return [left + width / 2, top + height / 2];
-	})(document.querySelector(%q))`, selector))
-	if err != nil {
-		return err
-	}
-	var at [2]float64
-	if err := json.Unmarshal(middle, &at); err != nil {
-		return err
-	}
-	return f.stroke([]spot{{at[0], at[1]}})
-}
-
 func (f firefoxTab) stroke(path []spot) error {
 	var actions []object
 	for i, at := range path {

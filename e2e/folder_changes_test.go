@@ -80,7 +80,7 @@ func TestLabelsOutliveAPhotoManager(t *testing.T) {
 func TestARunningServerFollowsFilesThatAreSwappedAndTurned(t *testing.T) {
 	p := labelledPhotos(t)
 	s := p.Start("serve", "photos", "--model="+encodertest.Tiny(t, 1))
-	eventually(t, "the scan", func() bool { return s.Admin.Status().Embedded == 4 })
+	s.awaitImages(4)
 	p.Write("photos/1.jpg", jpegPhoto(2))
 	p.Write("photos/2.jpg", imagetest.WithExif(jpegPhoto(1), 6, time.Now()))
 	wantLabels(t, string(s.Admin.Do("GET", "/export", nil).Body), "1.jpg,fox,20,3", "2.jpg,deer,30,10.1", "3.jpg,hare,30,4")

@@ -72,7 +72,7 @@ func (g *guide) follow(setUp, work func(*server)) {
 			s = g.Start(args...)
 			continue
 		case !worked && args[0] != "import" && args[0] != "invite":
-			eventually(g.t, "the folder", func() bool { status := s.Admin.Status(); return status.Embedded > 0 && !status.Embedding })
+			s.CatchUp()
 			work(s)
 			worked = true
 		}

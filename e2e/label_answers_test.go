@@ -62,7 +62,8 @@ func testNoImageUnseen(t *testing.T, open opener) {
 	for i, key := range []string{"2", "Enter", "!"} {
 		p.Ready()
 		p.Preloaded()
-		now := time.Now()
+		// The browser's clock may lag a little, and would then take the first press for too early.
+		now := time.Now().Add(50 * time.Millisecond)
 		p.PressAt(key, now, false)
 		p.PressAt(key, now.Add(80*time.Millisecond), false)
 		next := p.Ready()
@@ -125,6 +126,12 @@ func testManyClasses(t *testing.T, open opener) {
 func testRenameAndMerge(t *testing.T, open opener) {
 	s := serve(t, 12, speciesFlag)
 	p := open(s, "/label")
+	// The page asks for the questions again after a few seconds, and must not hear of the changes below.
+	evaluate[bool](p.browser, `fetch("/api/v1/workspace").then(first => {
+		const {fetch} = window;
+		window.fetch = async (url, init) => url.endsWith("/workspace") ? first.clone() : fetch(url, init);
+		return true;
+	})`)
 	before := p.Answer("3")
 	p.Ready()
 	p.Exported()

@@ -116,7 +116,7 @@ func serveEvents(t *testing.T, flags ...string) *server {
 	_, err = database.Exec("UPDATE images SET draw = 1")
 	check(t, errors.Join(err, database.Close()))
 	s.Restart()
-	eventually(t, "the scan", func() bool { return s.Admin.Status().Embedded == len(s.Truth) })
+	s.awaitImages(len(s.Truth))
 	return s
 }
 

@@ -35,7 +35,7 @@ func pointIn(t testing.TB, row map[string]string, name string) spot {
 // Nose finds the top left corner of the box in the pixels on screen, and so trusts none of the page's arithmetic.
 func (p *labelPage) Nose() spot {
 	p.t.Helper()
-	at := evaluate[[2]float64](p.browser, `new Promise(painted => requestAnimationFrame(() => setTimeout(painted))).then(() => {
+	at := evaluate[[2]float64](p.browser, `new Promise(painted => requestAnimationFrame(() => requestAnimationFrame(() => setTimeout(painted)))).then(() => {
 		const canvas = document.querySelector("#viewer > canvas"), {width, height} = canvas, place = canvas.getBoundingClientRect();
 		const {data} = canvas.getContext("2d").getImageData(0, 0, width, height);
 		let left = width, top = height;
@@ -91,6 +91,7 @@ func testLandmarkPrecision(t *testing.T, open opener) {
 	p.Resize(1210, 770)
 	onNose("a resize")
 	check(t, p.tab.resize(1164, 727, 1.1))
+	p.Wait("innerWidth < 1200 && devicePixelRatio > 1")
 	onNose("browser zoom")
 	rim := p.Mark().plus(7, -5)
 	p.Drag(rim, rim.plus(40, 40))
@@ -133,7 +134,8 @@ func (p *labelPage) Touch(strokes ...[2]spot) {
 	p.t.Helper()
 	// Moving fingers rest before they lift: Chromium takes a tap after a flick for stopping it, and sends no click.
 	var rest time.Duration
-	if strokes[0][0] != strokes[0][1] {
+	moves := strokes[0][0] != strokes[0][1]
+	if moves {
 		rest = time.Second
 	}
 	send := func(kind input.DispatchTouchEventType, share float64, ago time.Duration) {
@@ -147,8 +149,10 @@ func (p *labelPage) Touch(strokes ...[2]spot) {
 		check(p.t, err)
 	}
 	send(input.DispatchTouchEventTypeTouchStart, 0, rest)
-	send(input.DispatchTouchEventTypeTouchMove, 0.5, rest)
-	send(input.DispatchTouchEventTypeTouchMove, 1, rest)
+	if moves {
+		send(input.DispatchTouchEventTypeTouchMove, 0.5, rest)
+		send(input.DispatchTouchEventTypeTouchMove, 1, rest)
+	}
 	send(input.DispatchTouchEventTypeTouchEnd, 1, 0)
 }
 
@@ -162,6 +166,7 @@ func testTouch(t *testing.T, open opener) {
 	s := serve(t, 5, speciesFlag, ageFlag, poseFlag)
 	p := open(s, "/label")
 	p.Do(chromedp.EmulateViewport(820, 1100, chromedp.EmulateMobile, chromedp.EmulateTouch))
+	p.Wait("innerWidth === 820")
 	fileName := p.Ready()
 	nose, fitted := p.Nose(), p.Scale()
 	middle := spot{410, 300}

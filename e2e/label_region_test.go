@@ -28,7 +28,7 @@ func serveCamera(t *testing.T) (*server, map[string]image.Rectangle) {
 	model := "--model=" + encodertest.Tiny(t, 1)
 	p.Run("embed", "photos", model)
 	s := p.Start("serve", "photos", model, speciesFlag)
-	eventually(t, "the scan", func() bool { return s.Admin.Status().Embedded == len(animals) })
+	s.awaitImages(len(animals))
 	return s, animals
 }
 
@@ -81,6 +81,7 @@ func testLookHere(t *testing.T, open opener) {
 	p.Wait(outline + ".hidden")
 	p.Press("|" + "1")
 	p.Exported()
+	s.CatchUp()
 
 	p.Open("/grid")
 	p.Ready()

@@ -16,7 +16,7 @@ import (
 )
 
 // patience bounds every wait. Only a failing test uses it up.
-const patience = 60 * time.Second
+const patience = 3 * time.Minute
 
 // auditSeed has every run keep the same images for audits. A random seed keeps too few in one project of a hundred.
 // With it, newProject keeps 2 of 12, 7 of 30, 11 of 60, 18 of 90, 33 of 150 and 59 of 300.

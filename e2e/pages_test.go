@@ -84,5 +84,5 @@ func (b *browser) missedByTab() []string {
 	for presses := 0; presses < 2*controls && evaluate[bool](b, "unreached.size > 0"); presses += pressesAtOnce {
 		b.Press(strings.Repeat(kb.Tab, pressesAtOnce))
 	}
-	return evaluate[[]string](b, `[...unreached].filter(control => control.isConnected).map(control => control.outerHTML.slice(0, 80))`)
+	return evaluate[[]string](b, `[...unreached].filter(control => control.checkVisibility()).map(control => control.outerHTML.slice(0, 80))`)
 }

@@ -23,7 +23,9 @@ func serveWithEncoder(t *testing.T) (s *server, encoder string) {
 	p := newProject(t, 30)
 	encoder = encodertest.Tiny(t, 1)
 	p.Run("embed", "photos", "--model="+encoder)
-	return p.Start("serve", "photos", "--model="+encoder, speciesFlag, ageFlag), encoder
+	s = p.Start("serve", "photos", "--model="+encoder, speciesFlag, ageFlag)
+	s.awaitImages(30)
+	return s, encoder
 }
 
 func TestAnUploadGetsTheAnswersOfTheDownloadedModel(t *testing.T) {

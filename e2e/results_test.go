@@ -276,6 +276,7 @@ func TestTheTeamPageShowsARaterWhoReadsHigh(t *testing.T) {
 	}
 	s.Stop()
 	s.Restart()
+	s.CatchUp()
 	var list struct{ Raters []report.Rater }
 	s.Admin.Get("/people/raters", &list)
 	admin, reader := list.Raters[0], list.Raters[1]

@@ -32,7 +32,7 @@ func TestAnEventCountsInEachGroupThatItHasImagesIn(t *testing.T) {
 func TestResultsSayThatAFilmIsSampled(t *testing.T) {
 	p := filmProject(t, 8, "film.mp4")
 	s := p.Start("serve", "photos", speciesFlag, "--model="+encodertest.Tiny(t, 1))
-	eventually(t, "the frames", func() bool { return s.Admin.Status().Embedded == 9 })
+	s.awaitImages(9)
 	if reply := s.Admin.Do("GET", "/results", nil); !strings.Contains(string(reply.Body), "frames that were sampled") {
 		t.Errorf("got %s", reply.Body)
 	}

@@ -1,6 +1,7 @@
 package e2e
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"regexp"
@@ -34,7 +35,7 @@ func serve(t testing.TB, images int, args ...string) *server {
 	return newProject(t, images).Serve(args...)
 }
 
-// Serve serves photos/ with the project's features, and waits until every image can be handed out.
+// Serve serves photos/ with the project's features, and waits until every image can be handed out and chosen.
 func (p *project) Serve(args ...string) *server {
 	p.t.Helper()
 	if slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "--landmarks") }) {
@@ -42,11 +43,27 @@ func (p *project) Serve(args ...string) *server {
 		args = append(args, "--model="+encodertest.Tiny(p.t, 1))
 	}
 	s := p.Start(append([]string{"serve", "photos", "--features=features.npy"}, args...)...)
-	eventually(p.t, "the scan", func() bool {
-		status := s.Admin.Status()
-		return status.Embedded >= len(p.Truth) && status.Embedded == status.Images
-	})
+	s.CatchUp()
+	if status := s.Admin.Status(); status.Embedded < len(p.Truth) || status.Embedded != status.Images {
+		p.t.Fatalf("after the scan of %d images: %+v", len(p.Truth), status)
+	}
 	return s
+}
+
+// CatchUp waits until the folder has been read, and the model and its figures, but for landmarks', reflect every label.
+func (s *server) CatchUp() {
+	s.t.Helper()
+	s.Admin.Get("/progress?wait=true", nil)
+}
+
+// awaitImages waits until that many images are ready to label, and the server has caught up with them.
+func (s *server) awaitImages(n int) {
+	s.t.Helper()
+	eventually(s.t, fmt.Sprint(n, " images"), func() bool {
+		s.CatchUp()
+		status := s.Admin.Status()
+		return status.Embedded == n && status.Images == n
+	})
 }
 
 // Start runs a command that serves, on a free port, and waits until it listens.
@@ -135,5 +152,5 @@ func (s *server) Invite(name string, flags ...string) string {
 // Client returns an API client for a person, who is an annotator unless the flags say --admin.
 func (s *server) Client(name string, flags ...string) *client {
 	s.t.Helper()
-	return &client{t: s.t, project: s.project, URL: s.URL, Token: s.Invite(name, append(flags, "--token")...)}
+	return &client{t: s.t, server: s, URL: s.URL, Token: s.Invite(name, append(flags, "--token")...)}
 }

@@ -26,12 +26,13 @@ func traitsKeys(species string) string {
 	return map[string]string{"fox": "12", "deer": "1", "hare": ""}[species]
 }
 
-// labelTraits answers n tasks truly.
+// labelTraits answers n tasks truly, and lets the server catch up.
 func (s *server) labelTraits(c *client, n int) {
 	for range n {
 		next := c.Next()
 		c.Post("/labels", object{"lease": next.Lease, "answers": object{"traits": traitsOf[s.Truth[next.Image.FileName].Species]}, "next": false}, nil)
 	}
+	s.CatchUp()
 }
 
 func testTags(t *testing.T, open opener) {

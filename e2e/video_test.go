@@ -55,7 +55,7 @@ func TestAFilmGoesFromLabelsToTracks(t *testing.T) {
 	p := filmProject(t, frames, "film.mp4", "-g", "40", "-vf", "setpts=N+floor(N/50)", "-vsync", "vfr")
 	check(t, os.RemoveAll(p.Path("photos/site0")))
 	s := p.Start("serve", "photos", poseFlag, "--model="+encodertest.Tiny(t, 1))
-	eventually(t, "the frames", func() bool { return s.Admin.Status().Embedded == 60 && !s.Admin.Status().Embedding })
+	s.awaitImages(60)
 
 	t.Run("a task shows the frame that it names", func(t *testing.T) {
 		var next struct {
@@ -89,7 +89,7 @@ func TestAFilmGoesFromLabelsToTracks(t *testing.T) {
 	})
 
 	t.Run("the player shows the frame that it names, and a correction is a label", func(t *testing.T) {
-		eventually(t, "the imported frames", func() bool { return s.Admin.Status().Embedded == 62 })
+		s.awaitImages(62)
 		b := s.Browser(s.Link)
 		b.Open("/videos?frame=185")
 		const named = `Number(document.querySelector("#player").dataset.frame)`

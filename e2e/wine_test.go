@@ -112,8 +112,7 @@ func testOnWindows(t *testing.T) {
 	}
 
 	s := p.Start("serve", windowsPath(p.Path(folder))+`\`, encoder, speciesFlag, ageFlag)
-	embedded := func(n int) { eventually(t, "the scan", func() bool { return s.Admin.Status().Embedded == n }) }
-	embedded(30)
+	s.awaitImages(30)
 	labelled := map[string]bool{}
 	for _, name := range s.Admin.Label(8, "species", "age") {
 		labelled[name] = true
@@ -137,7 +136,7 @@ func testOnWindows(t *testing.T) {
 	s.Kill()
 	p.Write(folder+"/北/новый.jpg", jpegPhoto(1))
 	s.Restart()
-	embedded(31)
+	s.awaitImages(31)
 
 	// These run beside the server, which holds the database and the cache open.
 	written := func(name string) []map[string]string {

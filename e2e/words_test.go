@@ -11,8 +11,15 @@ import (
 // awaitWords waits until the model has read the names, and returns a task that shows it.
 func (s *server) awaitWords() (next *task) {
 	s.t.Helper()
+	eventually(s.t, "the second encoder", func() bool {
+		var words struct{ Embedded int }
+		s.Admin.Get("/words", &words)
+		return words.Embedded == len(s.Truth)
+	})
 	eventually(s.t, "a suggestion from the names", func() bool {
+		s.CatchUp()
 		next = s.Admin.Next()
+		s.Admin.Post("/leases/release", object{"leases": []string{next.Lease}}, nil)
 		return len(next.Suggestion) > 0
 	})
 	return next
