@@ -16,7 +16,7 @@ type hintedImage struct {
 }
 
 // serveCamera has a small deer in every frame of a fixed camera, and returns where.
-func serveCamera(t *testing.T) (*server, map[string]image.Rectangle) {
+func serveCamera(t *testing.T, questionFlag string) (*server, map[string]image.Rectangle) {
 	p := &project{t: t, Dir: t.TempDir()}
 	animals := map[string]image.Rectangle{}
 	for n := range 30 {
@@ -27,13 +27,13 @@ func serveCamera(t *testing.T) (*server, map[string]image.Rectangle) {
 	}
 	model := "--model=" + encodertest.Tiny(t, 1)
 	p.Run("embed", "photos", model)
-	s := p.Start("serve", "photos", model, speciesFlag)
+	s := p.Start("serve", "photos", model, questionFlag)
 	s.awaitImages(len(animals))
 	return s, animals
 }
 
 func TestBlindTasksHaveNoNovelRegion(t *testing.T) {
-	s, animals := serveCamera(t)
+	s, animals := serveCamera(t, speciesFlag)
 	s.Admin.Call("PUT", "/settings", object{"second_opinion_share": 1}, nil)
 	a, b := s.Client("A"), s.Client("B")
 	seen := map[string]bool{}
@@ -65,7 +65,7 @@ func TestBlindTasksHaveNoNovelRegion(t *testing.T) {
 }
 
 func testLookHere(t *testing.T, open opener) {
-	s, _ := serveCamera(t)
+	s, _ := serveCamera(t, speciesFlag)
 	p := open(s.withoutAudits(), "/label")
 	const outline = `document.querySelector("#novel-region")`
 	for p.Ready(); evaluate[bool](p.browser, outline+".hidden"); p.Ready() {
@@ -95,4 +95,16 @@ func testLookHere(t *testing.T, open opener) {
 	}
 	p.Press("|")
 	p.Wait(closeUp + ".offsetWidth === 0")
+}
+
+func TestNothingIsPointedOutWhereOnlyPointsArePlaced(t *testing.T) {
+	s, _ := serveCamera(t, poseFlag)
+	s.withoutAudits()
+	for n := range 5 {
+		var task struct{ Image hintedImage }
+		s.Client(fmt.Sprint("annotator-", n)).Post("/next", nil, &task)
+		if task.Image.FileName == "" || task.Image.Region != nil {
+			t.Errorf("got %+v", task.Image)
+		}
+	}
 }

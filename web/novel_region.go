@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"image"
+	"slices"
 
 	"github.com/danielgtaylor/huma/v2"
 
@@ -34,6 +35,10 @@ type regionBody struct {
 // hintedImageJSON is imageJSON with the novel region. Nothing blind may be described by it.
 func (s *Server) hintedImageJSON(frame question.Image) imageBody {
 	body := imageJSON(frame)
+	// Where only points are placed, every frame has its subject, and the most novel place is a paw or a shadow.
+	if !slices.ContainsFunc(s.project.Questions(), func(q question.Question) bool { return !q.Traits().HasPoints }) {
+		return body
+	}
 	region, found := s.project.Catalog.NovelRegion(frame.ID)
 	area := region.In(frame.Width, frame.Height)
 	if !found || area.Empty() {

@@ -10,6 +10,8 @@ const (
 	// An animal that lingers is in a few of them itself.
 	framesPerRank = 28
 	leastRank     = 2
+	// commonEvery is the like for a cell to be common, as the scene behind a frequent subject is.
+	commonEvery = 3
 	// pixelReferences is the most frames whose pixels are kept.
 	pixelReferences = 64
 	// stampShare is the share of the height, at the top and at the bottom, in which cameras print the time.
@@ -106,9 +108,9 @@ func (b *background) place(path string, r *references) int {
 	return notAReference
 }
 
-// patchNovelty runs from 0 to 1. It is blurred a little, since an animal spans patches and noise does not.
-func (b *background) patchNovelty(path string, frame grid) noveltyMap {
-	sharp := b.patches.novelty(frame, b.place(path, b.patches), rankAmong(b.patches), sways...)
+// patchNovelty runs from 0 to 1, and is low where rank references are alike. It is blurred a little, since an animal spans patches and noise does not.
+func (b *background) patchNovelty(path string, frame grid, rank int) noveltyMap {
+	sharp := b.patches.novelty(frame, b.place(path, b.patches), rank, sways...)
 	for cell := range sharp {
 		sharp[cell] = max(sharp[cell]-b.stamp[cell], 0)
 	}

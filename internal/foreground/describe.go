@@ -62,11 +62,15 @@ func Look(ctx context.Context, model encoder.Encoder, picture *imagefile.Picture
 
 func (b *background) describe(ctx context.Context, model encoder.Encoder, path string, f Frame) ([]encoder.Vector, error) {
 	cells := patchCells(f.Embedding)
-	patches, pixels := b.patchNovelty(path, cells), b.pixelNovelty(path, pixelCells(f.Input))
+	patches := b.patchNovelty(path, cells, rankAmong(b.patches))
+	pixels := b.pixelNovelty(path, pixelCells(f.Input))
 	region := findRegion(patches, pixels, f.Input.Rect.Size())
 	closeUp, err := lookCloser(ctx, model, f, region)
 	if err != nil {
 		return nil, err
+	}
+	if region.Clear && region.area() < detailShare {
+		region = worthShowing(region, b.patchNovelty(path, cells, b.patches.frames/commonEvery))
 	}
 	return []encoder.Vector{
 		{Name: View, Values: weightedMean(cells, patches)},

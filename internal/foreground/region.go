@@ -10,6 +10,12 @@ const (
 	clearPatchLead = 0.25
 	// clearPixelNovelty is the like for a cell of pixels.
 	clearPixelNovelty = 2.5
+	// clearSubjectLead is the like for a subject, which is measured against what most frames show.
+	clearSubjectLead = 0.3
+	// detailShare is the share of a subject's area under which a region is only a detail beside it.
+	detailShare = 1.0 / 3
+	// smallArea is one patch and its neighbours, in patches.
+	smallArea = 9
 )
 
 // Region is where a frame differs most from its background, in shares of its width and height.
@@ -40,10 +46,9 @@ func (r Region) In(width, height int) image.Rectangle {
 
 // findRegion trusts the patches where they see something, and otherwise looks for something smaller.
 func findRegion(patches, pixels noveltyMap, input image.Point) Region {
-	lead := slices.Max(patches.values) - median(patches.values)
 	small := slices.Max(pixels.values) >= clearPixelNovelty
 	region := patches.peak()
-	region.Clear = lead >= clearPatchLead
+	region.Clear = patches.lead() >= clearPatchLead
 	if !small {
 		return region
 	}
@@ -51,12 +56,27 @@ func findRegion(patches, pixels noveltyMap, input image.Point) Region {
 	// The cells of pixels overhang the image.
 	across, down := float32(pixels.size.X*cellSide)/float32(input.X), float32(pixels.size.Y*cellSide)/float32(input.Y)
 	fine = Region{fine.Left * across, fine.Top * down, min(fine.Right*across, 1), min(fine.Bottom*down, 1), true}
-	const onePatchAndItsNeighbours = 9
-	if !region.Clear || region.area()*float32(len(patches.values)) <= onePatchAndItsNeighbours {
+	if !region.Clear || patches.isSmall(region) {
 		return fine
 	}
 	return region
 }
+
+// worthShowing checks a clear region against the frame's subject. One that is often there is hardly novel, so the most
+// novel place may be its fin, or a bubble. A part gives way to the whole subject, and a detail elsewhere is not shown.
+func worthShowing(region Region, uncommon noveltyMap) Region {
+	subject := uncommon.peak()
+	if uncommon.lead() < clearSubjectLead || uncommon.isSmall(subject) || region.area() >= detailShare*subject.area() {
+		return region
+	}
+	subject.Clear = region.Left < subject.Right && subject.Left < region.Right && region.Top < subject.Bottom && subject.Top < region.Bottom
+	return subject
+}
+
+// lead is how far the most novel cell stands above the median.
+func (m noveltyMap) lead() float32 { return slices.Max(m.values) - median(m.values) }
+
+func (m noveltyMap) isSmall(r Region) bool { return r.area()*float32(len(m.values)) < smallArea+0.5 }
 
 func (r Region) area() float32 { return (r.Right - r.Left) * (r.Bottom - r.Top) }
 
