@@ -79,6 +79,23 @@ def write_phone_photo(out: Path) -> None:
     photo.save(out / "phone.heic", quality=40, tile_size=128, exif=exif.tobytes(), icc_profile=swapped_profile())
 
 
+def write_heic_kinds(out: Path) -> None:
+    """Write small HEIC files of odd sizes, which are coded with a margin and cropped."""
+    rgb = scene()
+    fading = rgb.copy()
+    fading.putalpha(Image.linear_gradient("L").resize(rgb.size))
+    mirrored = Image.Exif()
+    mirrored[ExifTags.Base.Orientation] = 7
+    deep = pillow_heif.from_bytes("RGB;16", rgb.size, (np.asarray(rgb).astype(np.uint16) * 257).tobytes())
+    deep.save(out / "10-bit.heic", chroma=422, matrix_coefficients=9)
+    pillow_heif.from_pillow(rgb).save(out / "mirrored.heic", exif=mirrored.tobytes())
+    fading.save(out / "alpha.heic", chroma=444)
+    rgb.convert("L").save(out / "grey.heic")
+    rgb.save(out / "unmixed.heic", chroma=444, matrix_coefficients=0)
+    for name in ("10-bit", "mirrored", "alpha", "grey", "unmixed"):
+        as_shown(out / f"{name}.heic").save(out / f"{name}.heic.png", optimize=True)
+
+
 def main(out: Path) -> None:
     pillow_heif.register_heif_opener()
     rgb = scene()
@@ -109,6 +126,7 @@ def main(out: Path) -> None:
     write_stacks(out)
     write_sample_types(out)
     write_phone_photo(out)
+    write_heic_kinds(out)
     as_shown(out / "420.jpg").resize((20, 45), Image.Resampling.BICUBIC).save(out / "resized.png")
 
 

@@ -140,4 +140,4 @@ const maxCameraName = 200
 func (p *Picture) Sequence() int { return p.tags.reconyx().sequence }
 
 // Orientation returns the EXIF orientation, 1 to 8, by which the stored pixels are turned upright.
-func (p *Picture) Orientation() int { return cmp.Or(p.turned, int(p.orientation)) }
+func (p *Picture) Orientation() int { return int(p.orientation) }

@@ -41,9 +41,9 @@ type header struct {
 	size          image.Point
 	layout        bands.Layout
 	exif, profile []byte
-	// turned is the orientation that the decoder applies by itself, or 0 if it leaves that to us.
-	turned int
-	pixels pixels
+	// orientation, if set, overrides the one in exif.
+	orientation orientation
+	pixels      pixels
 }
 
 // pixels are a picture's, as its file holds them.
@@ -59,6 +59,14 @@ type pixels interface {
 type request struct {
 	stored, size image.Point
 	areas        []image.Rectangle
+}
+
+// allowsReduction reports whether a decoder may shrink the image so many times on its way to the size asked for:
+// exactly that far, or little enough that the bicubic filter still decides the result.
+func (r request) allowsReduction(by int) bool {
+	const margin = 1.5
+	least := r.size.Mul(by)
+	return r.stored == least || (float64(r.stored.X) >= margin*float64(least.X) && float64(r.stored.Y) >= margin*float64(least.Y))
 }
 
 func (r request) allPixels() int64 { return int64(r.stored.X) * int64(r.stored.Y) }

@@ -1,17 +1,14 @@
 package imagefile
 
 import (
-	"bytes"
-	"errors"
 	"hash"
 	"image"
-
-	"github.com/gen2brain/heic"
+	"slices"
 
 	"labeler/internal/imagefile/heiffile"
 )
 
-// heicPixels are slow to decode, so a small request is met from the file's own preview and a few of its tiles.
+// heicPixels are slow to decode, so a small request is met from the file's own preview and a few of its tiles, if it has them.
 type heicPixels struct{ *heiffile.File }
 
 func openHEIC(data []byte) (header, error) {
@@ -19,17 +16,20 @@ func openHEIC(data []byte) (header, error) {
 	if err != nil {
 		return header{}, err
 	}
-	return header{size: file.Main.Size, exif: file.Exif, profile: file.Main.Profile, turned: file.Main.Orientation, pixels: heicPixels{file}}, nil
+	main := &file.Main
+	return header{size: main.Crop.Size(), exif: file.Exif, profile: main.Profile, orientation: orientation(main.Orientation()), pixels: heicPixels{file}}, nil
 }
 
 // preview returns one that is large enough, and has the photo's shape to within a pixel.
 func (p heicPixels) preview(r request) (heiffile.Image, bool) {
+	if p.Alpha != nil || (len(r.areas) > 0 && len(p.Main.Tiles) < leastTiles) {
+		return heiffile.Image{}, false
+	}
 	for _, preview := range p.Previews {
-		size := preview.Size
+		size := preview.Crop.Size()
 		mismatch := size.X*r.stored.Y - size.Y*r.stored.X
-		sameShape := max(mismatch, -mismatch) <= max(r.stored.X, r.stored.Y)
-		fits := size.X >= r.size.X && size.Y >= r.size.Y && size.X < r.stored.X
-		if sameShape && fits && (len(r.areas) == 0 || len(p.Tiles) >= leastTiles) {
+		sameShape := max(mismatch, -mismatch) <= max(r.stored.X, r.stored.Y) && preview.Orientation() == p.Main.Orientation()
+		if sameShape && size.X >= r.size.X && size.Y >= r.size.Y && size.X < r.stored.X {
 			return preview, true
 		}
 	}
@@ -41,7 +41,7 @@ const leastTiles = 9
 
 func (p heicPixels) cost(r request) int64 {
 	if preview, ok := p.preview(r); ok {
-		return int64(preview.Size.X * preview.Size.Y)
+		return int64(preview.Crop.Dx() * preview.Crop.Dy())
 	}
 	return r.allPixels()
 }
@@ -52,60 +52,74 @@ func (p heicPixels) decode(r request) (raster, error) {
 			return d, nil
 		}
 	}
-	whole, err := p.decodeImage(p.Main)
-	return raster{whole: whole}, err
+	if by := p.reduction(r); by > 1 {
+		return p.decodeReduced(r, by)
+	}
+	whole := newHEICView(p.Main.Crop, 1)
+	if err := paintHEIC(p.Main, false, whole); err != nil || p.Alpha == nil {
+		return raster{whole: whole.pixels}, err
+	}
+	return p.withAlpha(whole.pixels)
 }
 
-func (p heicPixels) decodePreview(preview heiffile.Image, withTiles bool) (d raster, err error) {
-	d.width, d.height = float64(preview.Size.X), float64(preview.Size.Y)
-	if d.whole, err = p.decodeImage(preview); err != nil || !withTiles {
+// reduction returns the largest that the request allows, and that keeps each pixel within one tile.
+func (p heicPixels) reduction(r request) int {
+	const most = 8
+	for by := most; by > 1 && p.Alpha == nil; by /= 2 {
+		aligned := func(at image.Point) bool { return at.X%by == 0 && at.Y%by == 0 }
+		straddles := slices.ContainsFunc(p.Main.Tiles, func(tile heiffile.Tile) bool { return !aligned(tile.Area.Min) })
+		if r.allowsReduction(by) && aligned(p.Main.Crop.Min) && !straddles {
+			return by
+		}
+	}
+	return 1
+}
+
+func (p heicPixels) decodeReduced(r request, by int) (raster, error) {
+	views := []heicView{newHEICView(p.Main.Crop, by)}
+	d := raster{whole: views[0].pixels, width: float64(r.stored.X) / float64(by), height: float64(r.stored.Y) / float64(by)}
+	for _, area := range r.areas {
+		view := newHEICView(area.Add(p.Main.Crop.Min), 1)
+		views = append(views, view)
+		d.tiles = append(d.tiles, view.pixels)
+	}
+	return d, paintHEIC(p.Main, false, views...)
+}
+
+func (p heicPixels) decodePreview(preview heiffile.Image, withTiles bool) (raster, error) {
+	whole := newHEICView(preview.Crop, 1)
+	d := raster{whole: whole.pixels, width: float64(preview.Crop.Dx()), height: float64(preview.Crop.Dy())}
+	if err := paintHEIC(preview, false, whole); err != nil || !withTiles {
 		return d, err
 	}
+	var views []heicView
 	for _, fifths := range []int{2, 3} {
-		tile, err := p.decodeImage(p.Tiles[len(p.Tiles)*fifths/5])
-		if err != nil {
-			return d, err
+		view := newHEICView(p.Main.Tiles[len(p.Main.Tiles)*fifths/5].Area.Intersect(p.Main.Crop), 1)
+		if view.area.Empty() {
+			return d, errWrongSize
 		}
-		d.tiles = append(d.tiles, tile)
+		views = append(views, view)
+		d.tiles = append(d.tiles, view.pixels)
 	}
-	return d, nil
+	return d, paintHEIC(p.Main, false, views...)
 }
 
-// decodeImage converts the decoder's raw planes by the matrix and range that the file names.
-func (p heicPixels) decodeImage(item heiffile.Image) (image.Image, error) {
-	if err := checkSize(item.Size); err != nil {
-		return nil, err
+func (p heicPixels) withAlpha(img *image.NRGBA) (raster, error) {
+	if err := checkSize(p.Alpha.Crop.Size()); err != nil {
+		return raster{}, err
 	}
-	raw, err := heic.Decode(bytes.NewReader(p.With(item)))
-	if err == nil && raw.Bounds().Size() != item.Size {
-		return nil, errWrongSize
+	alpha := newHEICView(p.Alpha.Crop, 1)
+	if err := paintHEIC(*p.Alpha, true, alpha); err != nil {
+		return raster{}, err
 	}
-	img, ok := raw.(*image.YCbCr)
-	if !ok {
-		return raw, err
+	opacity := resize(alpha.pixels, img.Rect.Size())
+	for i := 0; i < len(img.Pix); i += 4 {
+		img.Pix[i+3] = opacity.Pix[i]
 	}
-	// libheif pads narrower planes to this stride, and the decoder then mislays their rows.
-	if img.CStride < 64 {
-		return nil, errors.New("it is too narrow")
+	if p.Premultiplied {
+		return raster{whole: (*image.RGBA)(img)}, nil
 	}
-	// The decoder frees its buffer before returning it, which scribbles over the first samples.
-	if scribbled := min(32, img.YStride); img.Rect.Dy() > 1 {
-		copy(img.Y[:scribbled], img.Y[img.YStride:])
-	}
-	return fromYCbCr(img, heicMatrix(item)), nil
-}
-
-// heicMatrix allows for a file that names none: an iPhone's photo then has a profile and full range,
-// and other files have HEVC's default, video range.
-func heicMatrix(item heiffile.Image) colourMatrix {
-	if item.Video == nil {
-		return newColourMatrix(bt601, item.Profile != nil)
-	}
-	weights, ok := map[int]lumaWeights{1: bt709, 9: bt2020}[item.Video.Matrix]
-	if !ok {
-		weights = bt601
-	}
-	return newColourMatrix(weights, item.Video.FullRange)
+	return raster{whole: img}, nil
 }
 
 func (p heicPixels) identify(digest hash.Hash) (pixels, error) {

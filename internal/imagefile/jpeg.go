@@ -34,13 +34,10 @@ func openJPEG(data []byte) (header, error) {
 	return h, err
 }
 
-// reduction returns how much the image may shrink on its way to the size asked for: exactly that far,
-// or little enough that the bicubic filter still decides the result.
+// reduction returns the largest that the request allows.
 func (p jpegPixels) reduction(r request) int {
-	const margin = 1.5
 	for by := jpegfile.MaxReduction; by > 1 && p.Decodable(); by /= 2 {
-		least := r.size.Mul(by)
-		if r.stored == least || (float64(r.stored.X) >= margin*float64(least.X) && float64(r.stored.Y) >= margin*float64(least.Y)) {
+		if r.allowsReduction(by) {
 			return by
 		}
 	}

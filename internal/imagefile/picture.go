@@ -2,6 +2,7 @@
 package imagefile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"image"
@@ -24,9 +25,8 @@ type Picture struct {
 	pixels pixels
 	layout bands.Layout
 	scale  bands.Scale
-	// orientation is still to be applied to decoded pixels, and turned has been.
+	// orientation is still to be applied to decoded pixels.
 	orientation orientation
-	turned      int
 	profile     []byte
 	tags        directory
 }
@@ -46,10 +46,8 @@ func Parse(data []byte) (p *Picture, err error) {
 	if err != nil {
 		return nil, f.explain(err)
 	}
-	p = &Picture{format: f, pixels: h.pixels, layout: h.layout, orientation: upright, profile: h.profile, tags: firstDirectory(h.exif)}
-	if p.turned = h.turned; p.turned == 0 {
-		p.orientation = p.tags.orientation()
-	}
+	p = &Picture{format: f, pixels: h.pixels, layout: h.layout, profile: h.profile, tags: firstDirectory(h.exif)}
+	p.orientation = cmp.Or(h.orientation, p.tags.orientation())
 	p.CapturedAt = p.tags.captureTime()
 	if err := p.setSize(h.size); err != nil {
 		return nil, err

@@ -4,10 +4,8 @@ import "slices"
 
 // item is an image, a tile of one, or a piece of metadata.
 type item struct {
-	id   uint64
-	kind string
-	// flags are the file's own bytes. The lowest bit hides the item.
-	flags      []byte
+	id         uint64
+	kind       string
 	properties []property
 	// extents are the parts of its data. cutShort says that some lie past the end of the file.
 	extents  [][]byte
@@ -21,6 +19,16 @@ type property struct {
 	body []byte
 }
 
+// property returns the body of the item's first property of a kind, or nil.
+func (it *item) property(kind string) []byte {
+	for _, p := range it.properties {
+		if p.kind == kind {
+			return p.body
+		}
+	}
+	return nil
+}
+
 // items are a file's, by id and in order.
 type items struct {
 	byID map[uint64]*item
@@ -32,11 +40,11 @@ func readItems(data, meta []byte) items {
 	r, version, _ := full(child(meta, "iinf"))
 	r.bytes(idSize(version, 1)) // their count
 	for kind, body := range boxes(r.rest) {
-		entry, version, flags := full(body)
+		entry, version, _ := full(body)
 		if kind != "infe" || version < 2 {
 			continue
 		}
-		it := &item{id: entry.number(idSize(version, 3)), flags: flags, links: map[string][]*item{}}
+		it := &item{id: entry.number(idSize(version, 3)), links: map[string][]*item{}}
 		entry.bytes(2) // its protection
 		it.kind = string(entry.bytes(4))
 		list.byID[it.id] = it
