@@ -9,55 +9,52 @@ import (
 // queryBand is the number of tokens that attend at a time, so that their scores stay in cache.
 const queryBand = 24
 
-// attention computes softmax(Q·Kᵀ)·V for a fixed number of tokens.
+// attention computes softmax(Q·Kᵀ)·V for one head at a time, and a fixed number of tokens.
 type attention struct {
-	shape
 	precision Precision
-	scores    simd.Matrix
-	padding   []float32 // added to scores, so that the keys that only fill a vector get no weight
+	// qkv takes the queries, keys and values side by side. It is padded with rows of zeros.
+	qkv     simd.Matrix
+	scores  simd.Matrix
+	padding []float32 // added to scores, so that the keys that only fill a vector get no weight
 
 	keys, values         simd.Packed
 	keyBytes, valueBytes simd.PackedInt8
 	queries, weights     simd.Quantized
 }
 
-func newAttention(tokens int, s shape, precision Precision) *attention {
+func newAttention(tokens, headSize int, precision Precision) *attention {
 	padding := make([]float32, simd.Padded(tokens))
 	for i := tokens; i < len(padding); i++ {
 		padding[i] = -math.MaxFloat32 / 2
 	}
-	return &attention{shape: s, precision: precision, scores: simd.NewMatrix(queryBand, len(padding)), padding: padding}
+	return &attention{
+		precision: precision,
+		qkv:       simd.NewMatrix(len(padding), 3*headSize),
+		scores:    simd.NewMatrix(queryBand, len(padding)),
+		padding:   padding,
+	}
 }
 
-// run fills out, which has a row for each token. qkv has the queries, keys and values side by
-// side, padded with rows of zeros; it may be overwritten.
-func (a *attention) run(out, qkv simd.Matrix) {
-	var centre []float32
+// run fills out, which has a row for each token. It may overwrite qkv.
+func (a *attention) run(out simd.Matrix) {
+	size := out.Cols
+	q, k, v := a.qkv.ColRange(0, size), a.qkv.ColRange(size, 2*size), a.qkv.ColRange(2*size, 3*size)
 	if a.precision == Int8 {
-		centre = subtractMean(qkv.RowRange(0, out.Rows).ColRange(a.Width, 3*a.Width))[a.Width:]
-	}
-	for from := 0; from < a.Width; from += a.headSize() {
-		to := from + a.headSize()
-		q, k, v := qkv.ColRange(from, to), qkv.ColRange(a.Width+from, a.Width+to), qkv.ColRange(2*a.Width+from, 2*a.Width+to)
-		if a.precision == Int8 {
-			a.int8Head(out.ColRange(from, to), q, k, v, centre[from:to])
-		} else {
-			a.floatHead(out.ColRange(from, to), q, k, v)
-		}
+		centre := subtractMean(a.qkv.RowRange(0, out.Rows).ColRange(size, 3*size))
+		a.inIntegers(out, q, k, v, centre[size:])
+	} else {
+		a.inFloats(out, q, k, v)
 	}
 }
 
-func (a *attention) floatHead(out, q, k, v simd.Matrix) {
+func (a *attention) inFloats(out, q, k, v simd.Matrix) {
 	a.keys.Set(k)
 	a.values.SetColumns(v.RowRange(0, out.Rows))
 	var sums [queryBand]float32
-	for from := 0; from < out.Rows; from += queryBand {
-		to := min(from+queryBand, out.Rows)
-		scores, mixed := a.scores.RowRange(0, to-from), out.RowRange(from, to)
-		simd.Mul(scores, q.RowRange(from, to), &a.keys, a.padding)
-		for i := range scores.Rows {
-			sums[i] = simd.SoftmaxWeights(scores.Row(i))
-		}
+	for from, mixed := range out.Bands(queryBand) {
+		scores := a.scores.RowRange(0, mixed.Rows)
+		simd.Mul(scores, q.RowRange(from, from+mixed.Rows), &a.keys, a.padding)
+		simd.SoftmaxRows(sums[:mixed.Rows], scores)
 		simd.Mul(mixed, scores.ColRange(0, out.Rows), &a.values, nil)
 		for i := range mixed.Rows {
 			simd.Scale(mixed.Row(i), 1/sums[i], mixed.Row(i))
@@ -65,25 +62,19 @@ func (a *attention) floatHead(out, q, k, v simd.Matrix) {
 	}
 }
 
-// int8Head takes centred keys and values. Centring the keys leaves the softmax as it is, and
-// spends their bits on what differs between them. Centring the values means that weights which
-// round to zero go to the mean value, and are not lost.
-func (a *attention) int8Head(out, q, k, v simd.Matrix, meanValue []float32) {
-	a.keyBytes.Set(k)
+// inIntegers takes rotated rows, and so gives rotated ones. The keys and values are centred.
+// Centring the keys leaves the softmax as it is, and spends their bits on what differs between
+// them. Centring the values means that weights which round to zero go to the mean value, and are
+// not lost.
+func (a *attention) inIntegers(out, q, k, v simd.Matrix, meanValue []float32) {
+	a.keyBytes.SetRotated(k)
 	a.valueBytes.SetColumns(v)
-	for from := 0; from < out.Rows; from += queryBand {
-		to := min(from+queryBand, out.Rows)
-		scores := a.scores.RowRange(0, to-from)
-		a.queries.Resize(scores.Rows, q.Cols)
-		for i := range scores.Rows {
-			a.queries.SetRow(i, q.Row(from+i))
-		}
+	for from, mixed := range out.Bands(queryBand) {
+		scores := a.scores.RowRange(0, mixed.Rows)
+		a.queries.SetRotated(q.RowRange(from, from+mixed.Rows), &a.keyBytes)
 		simd.MulInt8(scores, &a.queries, &a.keyBytes, a.padding, false)
-		a.weights.Resize(scores.Rows, scores.Cols)
-		for i := range scores.Rows {
-			a.weights.SetSoftmaxRow(i, scores.Row(i))
-		}
-		simd.MulInt8(out.RowRange(from, to), &a.weights, &a.valueBytes, meanValue, false)
+		a.weights.SetSoftmax(scores, &a.valueBytes)
+		simd.MulInt8(mixed, &a.weights, &a.valueBytes, meanValue, false)
 	}
 }
 

@@ -2,59 +2,22 @@ package encoder
 
 import "labeler/internal/simd"
 
-// block is one transformer block. Its layer scales are folded into project and contract, and the
-// attention's 1/√d into the queries.
-type block struct {
-	attentionNorm, mlpNorm norm
-	qkv, project           *layer
-	expand, contract       *layer
-}
-
 type norm struct {
 	gain, bias []float32
 	epsilon    float32
 }
 
-func (n norm) apply(dst, src simd.Matrix) {
-	for i := range src.Rows {
-		simd.LayerNorm(dst.Row(i), src.Row(i), n.gain, n.bias, n.epsilon)
+// into norms the tokens into the first rows of memory, and returns those.
+func (n norm) into(memory, tokens simd.Matrix) simd.Matrix {
+	for i := range tokens.Rows {
+		simd.LayerNorm(memory.Row(i), tokens.Row(i), n.gain, n.bias, n.epsilon)
 	}
+	return memory.RowRange(0, tokens.Rows)
 }
 
 // of returns a normed copy of the tokens.
 func (n norm) of(tokens simd.Matrix) simd.Matrix {
-	out := simd.NewMatrix(tokens.Rows, tokens.Cols)
-	n.apply(out, tokens)
-	return out
-}
-
-// affine is the map x ↦ weights·x + bias, as the model file holds it.
-type affine struct {
-	weights simd.Matrix
-	bias    []float32
-}
-
-// of maps one vector.
-func (a affine) of(x []float32) []float32 {
-	out := make([]float32, len(a.bias))
-	for i, bias := range a.bias {
-		out[i] = simd.Dot(a.weights.Row(i), x) + bias
-	}
-	return out
-}
-
-// outputs returns the map to the outputs [from, to) alone.
-func (a affine) outputs(from, to int) affine {
-	return affine{a.weights.RowRange(from, to), a.bias[from:to]}
-}
-
-// scaleOutputs multiplies output i by factor(i).
-func (a affine) scaleOutputs(factor func(i int) float32) affine {
-	for i := range a.bias {
-		simd.Scale(a.weights.Row(i), factor(i), a.weights.Row(i))
-		a.bias[i] *= factor(i)
-	}
-	return a
+	return n.into(simd.NewMatrix(tokens.Rows, tokens.Cols), tokens)
 }
 
 // arithmetic is how a layer multiplies.
@@ -71,54 +34,79 @@ const (
 // layer is an affine map that is ready to be applied to every token.
 type layer struct {
 	arithmetic arithmetic
-	activation func([]float32) // applied to the input first; may be nil
-	floats     simd.Packed
-	integers   simd.PackedInt8
+	floats     *simd.Packed
+	integers   *simd.PackedInt8
 	bias       []float32
 }
 
-func newLayer(a affine, how arithmetic, activation func([]float32)) *layer {
-	if a.weights.Rows == 0 { // The model file lacks it, which its reader reports.
-		return nil
-	}
-	l := &layer{arithmetic: how, activation: activation, bias: a.bias}
+func newLayer(a affine, how arithmetic) *layer {
+	l := &layer{arithmetic: how, bias: a.bias}
 	if how != integers {
-		l.floats.Set(a.weights)
+		l.floats = simd.Pack(a.weights)
 	}
 	if how != floats {
-		l.integers.Set(a.weights)
+		l.integers = simd.PackWeights(a.weights)
 	}
 	return l
 }
 
-// apply sets dst to the layer's output, or adds that to it. It may overwrite src.
-func (l *layer) apply(dst, src simd.Matrix, rounded *simd.Quantized, add bool) {
-	switch l.arithmetic {
-	case floats:
-		l.activate(src)
-		if add {
-			simd.MulAdd(dst, src, &l.floats, l.bias)
-		} else {
-			simd.Mul(dst, src, &l.floats, l.bias)
-		}
-	case integers:
-		rounded.Resize(src.Rows, src.Cols)
-		for i := range src.Rows {
-			l.activate(src.RowRange(i, i+1)) // A row is rounded while it is in cache.
-			rounded.SetRow(i, src.Row(i))
-		}
-		simd.MulInt8(dst, rounded, &l.integers, l.bias, add)
-	case centredIntegers:
-		l.activate(src)
-		bias := simd.NewMatrix(1, dst.Cols)
-		simd.Mul(bias, simd.AsMatrix(subtractMean(src), 1, src.Cols), &l.floats, l.bias)
-		rest := layer{arithmetic: integers, integers: l.integers, bias: bias.Data}
-		rest.apply(dst, src, rounded, add)
+// set makes dst the layer's output.
+func (l *layer) set(dst simd.Matrix, in *input) { l.apply(dst, in, false) }
+
+// add adds the layer's output to dst.
+func (l *layer) add(dst simd.Matrix, in *input) { l.apply(dst, in, true) }
+
+func (l *layer) apply(dst simd.Matrix, in *input, add bool) {
+	switch {
+	case l.arithmetic == integers:
+		simd.MulInt8(dst, &in.rounded, l.integers, l.bias, add)
+	case l.arithmetic == centredIntegers:
+		ofMean := simd.NewMatrix(1, dst.Cols)
+		simd.Mul(ofMean, in.floats, l.floats, l.bias)
+		simd.MulInt8(dst, &in.rounded, l.integers, ofMean.Data, add)
+	case add:
+		simd.MulAdd(dst, in.floats, l.floats, l.bias)
+	default:
+		simd.Mul(dst, in.floats, l.floats, l.bias)
 	}
 }
 
-func (l *layer) activate(m simd.Matrix) {
-	for i := 0; l.activation != nil && i < m.Rows; i++ {
-		l.activation(m.Row(i))
+// input holds tokens as a layer takes them. It serves all layers of one width and arithmetic.
+type input struct {
+	floats  simd.Matrix // the tokens, or their mean
+	rounded simd.Quantized
+}
+
+// set takes what prepare makes of the tokens, which it may be given a few at a time. It may
+// overwrite what prepare returns.
+func (in *input) set(l *layer, tokens simd.Matrix, prepare func(simd.Matrix) simd.Matrix) {
+	switch l.arithmetic {
+	case floats:
+		in.floats = prepare(tokens)
+	case integers:
+		in.rounded.Resize(tokens.Rows, l.integers)
+		for first, some := range tokens.Bands(simd.CachedRows(tokens.Cols)) {
+			in.rounded.SetRows(first, prepare(some))
+		}
+	case centredIntegers:
+		in.rounded.Set(in.centred(prepare(tokens)), l.integers)
 	}
+}
+
+// setMixed takes the output of attention, which in integers comes rotated. It may overwrite it.
+func (in *input) setMixed(l *layer, mixed simd.Matrix) {
+	switch l.arithmetic {
+	case floats:
+		in.floats = mixed
+	case integers:
+		in.rounded.SetRotated(mixed, l.integers)
+	case centredIntegers:
+		in.rounded.SetRotated(in.centred(mixed), l.integers)
+		simd.Unrotate(in.floats.Data)
+	}
+}
+
+func (in *input) centred(tokens simd.Matrix) simd.Matrix {
+	in.floats = simd.AsMatrix(subtractMean(tokens), 1, tokens.Cols)
+	return tokens
 }

@@ -2,24 +2,24 @@ package encoder
 
 import (
 	"math"
+	"slices"
 
 	"labeler/internal/simd"
 )
 
 func mean(tokens simd.Matrix) []float32 {
 	sum := make([]float32, tokens.Cols)
-	for i := range tokens.Rows {
-		simd.Axpy(1/float32(tokens.Rows), tokens.Row(i), sum)
-	}
+	simd.Combine(sum, slices.Repeat([]float32{1 / float32(tokens.Rows)}, tokens.Rows), tokens.Data, tokens.Stride)
 	return sum
 }
 
 func meanAndDeviation(tokens simd.Matrix) []float32 {
 	centre := mean(tokens)
-	spread := make([]float32, tokens.Cols)
+	spread := make([]float32, len(centre))
 	for i := range tokens.Rows {
-		for j, v := range tokens.Row(i) {
-			spread[j] += (v - centre[j]) * (v - centre[j])
+		for j, v := range tokens.Row(i)[:len(spread)] {
+			difference := v - centre[j]
+			spread[j] += difference * difference
 		}
 	}
 	for j, sum := range spread {

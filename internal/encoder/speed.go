@@ -15,18 +15,13 @@ var SigLIPTime = sync.OnceValue(func() time.Duration {
 	s := siglipDefaults.shape
 	precision := s.usable(Int8)
 	ones := func(count int) []float32 { return slices.Repeat([]float32{1}, count) }
-	linear := func(outputs, inputs int, activation func([]float32)) *layer {
-		return newLayer(affine{simd.NewMatrix(outputs, inputs), ones(outputs)}, precision.inBlock(1), activation)
+	linear := func(outputs, inputs int) affine { return affine{simd.NewMatrix(outputs, inputs), ones(outputs)} }
+	plain, square := norm{ones(s.Width), ones(s.Width), s.Epsilon}, linear(s.Width, s.Width)
+	weights := blockWeights{
+		attentionNorm: plain, query: square, key: square, value: square, project: square,
+		mlpNorm: plain, expand: linear(s.Hidden, s.Width), contract: linear(s.Width, s.Hidden),
 	}
-	plain := norm{ones(s.Width), ones(s.Width), s.Epsilon}
-	t := &transformer{shape: s, precision: precision, blocks: []block{{
-		attentionNorm: plain,
-		qkv:           linear(3*s.Width, s.Width, nil),
-		project:       linear(s.Width, s.Width, nil),
-		mlpNorm:       plain,
-		expand:        linear(s.Hidden, s.Width, nil),
-		contract:      linear(s.Width, s.Hidden, simd.GELU),
-	}}}
+	t := &transformer{shape: s, precision: precision, blocks: []block{newBlock(weights, s, precision.inBlock(1))}}
 	across := siglipDefaults.ImageSize / siglipDefaults.PatchSize
 	positions := simd.NewMatrix(across*across, s.Width)
 	var times []time.Duration

@@ -36,12 +36,13 @@ type pass struct {
 	pool   *sync.Pool
 	done   int // blocks run
 
-	tokens              simd.Matrix
-	pixels              simd.Matrix // of an image: a row for each patch
-	normed, qkv, hidden simd.Matrix
-	mixed               simd.Matrix
-	attention           *attention
-	quantized           simd.Quantized
+	tokens        simd.Matrix
+	pixels        simd.Matrix // of an image: a row for each patch
+	normed, mixed simd.Matrix
+	hidden        []float32 // shares its memory with mixed
+	attention     *attention
+
+	normedInput, innerInput input
 }
 
 // begin returns a pass whose tokens hold their position vectors. The caller adds their content.
@@ -62,36 +63,21 @@ func (t *transformer) begin(positions simd.Matrix) *pass {
 func (p *pass) end() { p.pool.Put(p) }
 
 func (t *transformer) newPass(tokens int) *pass {
+	shared := simd.NewMatrix(tokens, max(t.Width, sliceWidth)).Data
 	return &pass{
 		blocks:    t.blocks,
 		tokens:    simd.NewMatrix(tokens, t.Width),
 		normed:    simd.NewMatrix(tokens, t.Width),
-		qkv:       simd.NewMatrix(simd.Padded(tokens), 3*t.Width),
-		hidden:    simd.NewMatrix(tokens, t.Hidden),
-		mixed:     simd.NewMatrix(tokens, t.Width),
-		attention: newAttention(tokens, t.shape, t.precision),
+		mixed:     simd.AsMatrix(shared, tokens, t.Width),
+		hidden:    shared,
+		attention: newAttention(tokens, t.headSize(), t.precision),
 	}
 }
 
 // runTo runs blocks until count of them are done.
 func (p *pass) runTo(count int) {
-	for _, b := range p.blocks[p.done:count] {
-		b.attentionNorm.apply(p.normed, p.tokens)
-		p.set(p.qkv.RowRange(0, p.tokens.Rows), b.qkv, p.normed)
-		p.attention.run(p.mixed, p.qkv)
-		p.add(p.tokens, b.project, p.mixed)
-
-		b.mlpNorm.apply(p.normed, p.tokens)
-		p.set(p.hidden, b.expand, p.normed)
-		p.add(p.tokens, b.contract, p.hidden)
+	for ; p.done < count; p.done++ {
+		p.attend(&p.blocks[p.done])
+		p.feedForward(&p.blocks[p.done])
 	}
-	p.done = count
-}
-
-func (p *pass) set(dst simd.Matrix, l *layer, src simd.Matrix) {
-	l.apply(dst, src, &p.quantized, false)
-}
-
-func (p *pass) add(dst simd.Matrix, l *layer, src simd.Matrix) {
-	l.apply(dst, src, &p.quantized, true)
 }

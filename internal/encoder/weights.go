@@ -7,7 +7,6 @@ import (
 	"math"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/edsrzf/mmap-go"
 	"github.com/nlpodyssey/safetensors"
@@ -118,7 +117,10 @@ func (r *reader) transformer(names tensorNames, precision Precision) *transforme
 	precision = r.usable(precision)
 	t := &transformer{shape: r.shape, precision: precision, finalNorm: r.norm(names.finalNorm)}
 	for i := 0; i < r.Depth && r.err == nil; i++ {
-		t.blocks = append(t.blocks, r.block(fmt.Sprintf("%s.%d.", names.blocks, i), names, precision.inBlock(i)))
+		weights := r.block(fmt.Sprintf("%s.%d.", names.blocks, i), names)
+		if r.err == nil {
+			t.blocks = append(t.blocks, newBlock(weights, r.shape, precision.inBlock(i)))
+		}
 	}
 	return t
 }
@@ -134,14 +136,16 @@ func (p Precision) inBlock(index int) arithmetic {
 	}
 }
 
-func (r *reader) block(prefix string, names tensorNames, how arithmetic) block {
-	return block{
+func (r *reader) block(prefix string, names tensorNames) blockWeights {
+	return blockWeights{
 		attentionNorm: r.norm(prefix + names.attentionNorm),
-		qkv:           newLayer(r.qkv(prefix, names), how, nil),
-		project:       newLayer(r.scaled(prefix, names.project, names.projectScale, r.Width), how, nil),
+		query:         r.affine(prefix+names.query, r.Width, r.Width).scaleOutputs(func(int) float32 { return r.temperature() }),
+		key:           r.affine(prefix+names.key, r.Width, r.Width),
+		value:         r.affine(prefix+names.value, r.Width, r.Width),
+		project:       r.scaled(prefix, names.project, names.projectScale, r.Width),
 		mlpNorm:       r.norm(prefix + names.mlpNorm),
-		expand:        newLayer(r.affine(prefix+names.expand, r.Hidden, r.Width), how, nil),
-		contract:      newLayer(r.scaled(prefix, names.contract, names.contractScale, r.Hidden), how, simd.GELU),
+		expand:        r.affine(prefix+names.expand, r.Hidden, r.Width),
+		contract:      r.scaled(prefix, names.contract, names.contractScale, r.Hidden),
 	}
 }
 
@@ -152,16 +156,4 @@ func (r *reader) scaled(prefix, name, scaleName string, inputs int) affine {
 	}
 	scales := r.vector(prefix+scaleName, r.Width)
 	return r.affine(prefix+name, r.Width, inputs).scaleOutputs(func(i int) float32 { return scales[i] })
-}
-
-// qkv reads the queries, keys and values as one layer.
-func (r *reader) qkv(prefix string, names tensorNames) affine {
-	q := r.affine(prefix+names.query, r.Width, r.Width).scaleOutputs(func(int) float32 { return r.temperature() })
-	k := r.affine(prefix+names.key, r.Width, r.Width)
-	v := r.affine(prefix+names.value, r.Width, r.Width)
-	if r.err != nil {
-		return affine{}
-	}
-	weights := slices.Concat(q.weights.Data, k.weights.Data, v.weights.Data)
-	return affine{simd.AsMatrix(weights, 3*r.Width, r.Width), slices.Concat(q.bias, k.bias, v.bias)}
 }

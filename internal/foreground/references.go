@@ -18,7 +18,7 @@ type references struct {
 	size   image.Point
 	frames int
 	// Each cell has a row a frame: in bytes where the processor can multiply those, and otherwise in floats.
-	bytes  []simd.PackedInt8
+	bytes  []*simd.PackedInt8
 	floats []simd.Packed
 }
 
@@ -87,11 +87,8 @@ func (r *references) multiply(cosines, queries simd.Matrix, cell int, rounded *s
 		simd.Mul(cosines, queries, &r.floats[cell], nil)
 		return
 	}
-	rounded.Resize(queries.Rows, queries.Cols)
-	for i := range queries.Rows {
-		rounded.SetRow(i, queries.Row(i))
-	}
-	simd.MulInt8(cosines, rounded, &r.bytes[cell], nil, false)
+	rounded.Set(queries, r.bytes[cell])
+	simd.MulInt8(cosines, rounded, r.bytes[cell], nil, false)
 }
 
 // highest returns the rank-th highest of some values that are not negative, counting from 1. It spoils them.

@@ -61,8 +61,7 @@ const integerSide = 64
 func (k *kernel) of(cells directions) simd.Matrix {
 	k.packing.Do(func() {
 		if simd.Int8Suits(k.Centres.Width) && k.Centres.Width%integerSide == 0 && k.Centres.count()%integerSide == 0 {
-			k.integers = new(simd.PackedInt8)
-			k.integers.Set(k.Centres.matrix())
+			k.integers = simd.PackInt8(k.Centres.matrix())
 		} else {
 			k.floats = simd.Pack(k.Centres.matrix())
 		}
@@ -74,10 +73,7 @@ func (k *kernel) of(cells directions) simd.Matrix {
 		simd.Mul(out, x, k.floats, bias)
 	} else {
 		var rounded simd.Quantized
-		rounded.Resize(x.Rows, x.Cols)
-		for i := range x.Rows {
-			rounded.SetRow(i, x.Row(i))
-		}
+		rounded.Set(x, k.integers)
 		simd.MulInt8(out, &rounded, k.integers, bias, false)
 	}
 	simd.Exp(out.Data)

@@ -23,10 +23,19 @@ func GELU(x []float32) {
 // caller divides by where that is cheapest. It is fast if len(x) is a multiple of 16, so pad
 // with −Inf.
 func SoftmaxWeights(x []float32) (sum float32) {
-	if len(x) == 0 || len(x) != whole(len(x)) {
-		return softmaxGo(x)
+	var sums [1]float32
+	SoftmaxRows(sums[:], AsMatrix(x, 1, len(x)))
+	return sums[0]
+}
+
+// SoftmaxRows is [SoftmaxWeights] for each row of m, which has at least one.
+func SoftmaxRows(sums []float32, m Matrix) {
+	m.mustBe(len(sums), m.Cols)
+	kernel := active.softmax
+	if m.Cols == 0 || m.Cols != whole(m.Cols) {
+		kernel = softmaxGo
 	}
-	return active.softmax(x)
+	kernel(sums, m.Data, m.Stride, m.Cols)
 }
 
 func expGo(x []float32) {
@@ -41,11 +50,14 @@ func geluGo(x []float32) {
 	}
 }
 
-func softmaxGo(x []float32) (sum float32) {
-	top := slices.Max(x)
-	for i, v := range x {
-		x[i] = float32(math.Exp(float64(max(v-top, -40))))
-		sum += x[i]
+func softmaxGo(sums, x []float32, stride, cols int) {
+	for i := range sums {
+		row := x[i*stride:][:cols]
+		top := slices.Max(row)
+		sums[i] = 0
+		for j, v := range row {
+			row[j] = float32(math.Exp(float64(max(v-top, -40))))
+			sums[i] += row[j]
+		}
 	}
-	return sum
 }

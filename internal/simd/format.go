@@ -12,6 +12,9 @@ const (
 	span = 2 * rotation
 )
 
+// unlimited is a length that no row of bytes reaches.
+const unlimited = 1e9
+
 // limits bound a row before it is rounded: every value by peak, and by norm the Euclidean length
 // of each half of a span.
 type limits struct{ peak, norm float32 }
@@ -19,7 +22,15 @@ type limits struct{ peak, norm float32 }
 // scale returns what to divide a row by, given its largest magnitude and sum of squares.
 func (l limits) scale(peak, energy float32) float32 {
 	const smallest = 1e-15 // The product of two scales must not be denormal.
-	return max(peak/l.peak, float32(math.Sqrt(float64(energy)))/l.norm, smallest)
+	scale := float32(smallest)
+	// Comparisons are quicker than max, which looks for NaN.
+	if byPeak := peak / l.peak; byPeak > scale {
+		scale = byPeak
+	}
+	if energy > scale*scale*l.norm*l.norm {
+		scale = float32(math.Sqrt(float64(energy))) / l.norm
+	}
+	return scale
 }
 
 // format says how the sides of an integer product are rounded.
@@ -27,6 +38,13 @@ type format struct {
 	inputs, softmax, weights limits
 	offset                   uint8 // makes inputs unsigned; 0 if the instruction takes signed ones
 	narrow                   bool
+	// paired multiplies two of every three words at once, after Winograd (1968):
+	//
+	//	(a₀+b₁)(a₁+b₀) = a₀b₀ + a₁b₁ + a₀a₁ + b₀b₁
+	//
+	// Each side sums its own unwanted products beforehand. The two additions go to units that would
+	// stand idle. Their results must fit a byte, which costs each side a bit.
+	paired bool
 }
 
 var (
@@ -36,10 +54,12 @@ var (
 	narrow = format{inputs: limits{63, 142}, softmax: limits{127, 142}, weights: limits{127, 220}, offset: 64, narrow: true}
 
 	// unsigned and signed are for instructions that sum in 32 bits.
-	unsigned = format{inputs: fullByte, softmax: limits{255, math.MaxFloat32}, weights: fullByte, offset: 128}
+	unsigned = format{inputs: fullByte, softmax: limits{255, unlimited}, weights: fullByte, offset: 128}
 	signed   = format{inputs: fullByte, softmax: fullByte, weights: fullByte}
 
-	fullByte = limits{127, math.MaxFloat32}
+	paired = format{inputs: limits{63, unlimited}, weights: limits{64, unlimited}, offset: 128, paired: true}
+
+	fullByte = limits{127, unlimited}
 )
 
 // run returns how many words of a row are summed before the sums are widened.

@@ -12,13 +12,16 @@ const (
 // of b. rows and depth are positive.
 type gemmKernel[Word any] func(c []float32, cStride int, a []Word, aStride, rows, depth int, b []Word, bias []float32, add bool)
 
-// gemmKernels are the kernels for one panel and for widePanels of them. The second may be nil.
-type gemmKernels[Word any] struct{ single, wide gemmKernel[Word] }
+// gemmKernels are the kernels for one panel and for several. The second may be nil.
+type gemmKernels[Word any] struct {
+	single, wide gemmKernel[Word]
+	panels       int // that wide takes, up to widePanels
+}
 
 // strips covers the whole panels among the outputs with kernels, and returns where they end.
 func (k gemmKernels[Word]) strips(outputs int, run func(kernel gemmKernel[Word], output, width int)) (end int) {
-	for ; k.wide != nil && end+widePanels*panel <= outputs; end += widePanels * panel {
-		run(k.wide, end, widePanels*panel)
+	for ; k.wide != nil && end+k.panels*panel <= outputs; end += k.panels * panel {
+		run(k.wide, end, k.panels*panel)
 	}
 	for ; end+panel <= outputs; end += panel {
 		run(k.single, end, panel)

@@ -61,9 +61,12 @@ func TestMismatchedShapesPanic(t *testing.T) {
 // int8Sets returns this processor's integer kernels, and the twins of every format.
 func int8Sets() []kernelSet {
 	sets := slices.DeleteFunc(supported(), func(set kernelSet) bool { return set.int8 == nil })
-	for name, f := range map[string]*format{"narrow": &narrow, "unsigned": &unsigned, "signed": &signed} {
+	for name, f := range map[string]*format{"narrow": &narrow, "unsigned": &unsigned, "signed": &signed, "paired": &paired} {
 		set := portable
 		set.name, set.int8 = name, f.twins()
+		if f.paired {
+			set.int8, set.paired = unsigned.twins(), f.twins()
+		}
 		sets = append(sets, set)
 	}
 	return sets
@@ -72,14 +75,10 @@ func int8Sets() []kernelSet {
 // checkInt8 compares A·Bᵀ with the truth, allowing a share of the product of the rows' lengths.
 func checkInt8(t rapid.TB, a, b Matrix, share float64) {
 	var left Quantized
-	var right PackedInt8
-	left.Resize(a.Rows, a.Cols)
-	for i := range a.Rows {
-		left.SetRow(i, a.Row(i))
-	}
-	right.Set(b)
+	right := PackWeights(b)
+	left.Set(a, right)
 	c := NewMatrix(a.Rows, b.Rows)
-	MulInt8(c, &left, &right, nil, false)
+	MulInt8(c, &left, right, nil, false)
 	for i := range a.Rows {
 		for j, got := range c.Row(i) {
 			x, y := a.Row(i), b.Row(j)
@@ -113,6 +112,30 @@ func TestInt8ProductsCannotOverflow(t *testing.T) {
 	})
 }
 
+func TestRowsMayBeRotatedBeforehand(t *testing.T) {
+	eachSet(t, int8Sets(), func(t *testing.T) {
+		random := rand.New(rand.NewPCG(3, 0))
+		a, b := normal(random, 60, rotation), normal(random, 2*panel, rotation)
+		want, got := NewMatrix(a.Rows, b.Rows), NewMatrix(a.Rows, b.Rows)
+		var left Quantized
+		right := PackInt8(b)
+		left.Set(a, right)
+		MulInt8(want, &left, right, nil, false)
+
+		for _, m := range []Matrix{a, b} {
+			for i := range m.Rows {
+				Rotate(m.Row(i))
+			}
+		}
+		right.SetRotated(b)
+		left.SetRotated(a, right)
+		MulInt8(got, &left, right, nil, false)
+		if !slices.Equal(got.Data, want.Data) {
+			t.Error("the products differ")
+		}
+	})
+}
+
 func TestInt8SoftmaxProducts(t *testing.T) {
 	eachSet(t, int8Sets(), func(t *testing.T) {
 		random := rand.New(rand.NewPCG(2, 0))
@@ -124,15 +147,12 @@ func TestInt8SoftmaxProducts(t *testing.T) {
 			}
 			var left Quantized
 			var right PackedInt8
-			left.Resize(scores.Rows, keys)
-			for i := range scores.Rows {
-				left.SetSoftmaxRow(i, slices.Clone(scores.Row(i)))
-			}
 			right.SetColumns(values)
+			left.SetSoftmax(transposed(transposed(scores)), &right)
 			c, columns := NewMatrix(scores.Rows, values.Cols), transposed(values)
 			MulInt8(c, &left, &right, nil, false)
 			for i := range c.Rows {
-				sum := float64(softmaxGo(scores.Row(i)))
+				sum := float64(SoftmaxWeights(scores.Row(i)))
 				for j, got := range c.Row(i) {
 					near(t, "a cell", got, exactDot(scores.Row(i), columns.Row(j))/sum, 0.07)
 				}

@@ -114,38 +114,44 @@ GLOBL x3f317215<>(SB), RODATA|NOPTR, $4
 DATA x3f800000<>+0(SB)/4, $0x3f800000
 GLOBL x3f800000<>(SB), RODATA|NOPTR, $4
 
-// func softmaxAVX2(x []float32) float32
+// func softmaxAVX2(sums []float32, x []float32, stride int, cols int)
 // Requires: AVX, AVX2, FMA3
-TEXT ·softmaxAVX2(SB), NOSPLIT, $0-28
-	MOVQ    x_base+0(FP), AX
-	MOVQ    x_len+8(FP), CX
-	VMOVUPS (AX), Y0
-	VMOVUPS (AX), Y1
-	VMOVUPS (AX), Y2
-	VMOVUPS (AX), Y3
-	XORQ    DX, DX
-	LEAQ    -32(CX), BX
+TEXT ·softmaxAVX2(SB), NOSPLIT, $0-64
+	MOVQ cols+56(FP), AX
+	MOVQ x_base+24(FP), CX
+	MOVQ stride+48(FP), DX
+	SHLQ $0x02, DX
+	MOVQ sums_base+0(FP), BX
+	MOVQ sums_len+8(FP), SI
+
+maxima:
+	VMOVUPS (CX), Y0
+	VMOVUPS (CX), Y1
+	VMOVUPS (CX), Y2
+	VMOVUPS (CX), Y3
+	XORQ    DI, DI
+	LEAQ    -32(AX), R8
 	JMP     max_unrolled_test
 
 max_unrolled:
-	VMAXPS (AX)(DX*4), Y0, Y0
-	VMAXPS 32(AX)(DX*4), Y1, Y1
-	VMAXPS 64(AX)(DX*4), Y2, Y2
-	VMAXPS 96(AX)(DX*4), Y3, Y3
-	ADDQ   $0x00000020, DX
+	VMAXPS (CX)(DI*4), Y0, Y0
+	VMAXPS 32(CX)(DI*4), Y1, Y1
+	VMAXPS 64(CX)(DI*4), Y2, Y2
+	VMAXPS 96(CX)(DI*4), Y3, Y3
+	ADDQ   $0x00000020, DI
 
 max_unrolled_test:
-	CMPQ DX, BX
+	CMPQ DI, R8
 	JLE  max_unrolled
-	LEAQ -8(CX), BX
+	LEAQ -8(AX), R8
 	JMP  max_test
 
 max:
-	VMAXPS (AX)(DX*4), Y0, Y0
-	ADDQ   $0x00000008, DX
+	VMAXPS (CX)(DI*4), Y0, Y0
+	ADDQ   $0x00000008, DI
 
 max_test:
-	CMPQ         DX, BX
+	CMPQ         DI, R8
 	JLE          max
 	VMAXPS       Y1, Y0, Y0
 	VMAXPS       Y3, Y2, Y2
@@ -156,7 +162,11 @@ max_test:
 	VMAXPS       Y1, Y0, Y0
 	VPERMILPS    $0xb1, Y0, Y1
 	VMAXPS       Y1, Y0, Y0
-	VXORPS       Y1, Y1, Y1
+	VMOVSS       X0, (BX)
+	ADDQ         DX, CX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           maxima
 	VBROADCASTSS xc2200000<>+0(SB), Y2
 	VBROADCASTSS x3fb8aa3b<>+0(SB), Y3
 	VBROADCASTSS x4b400000<>+0(SB), Y4
@@ -166,12 +176,21 @@ max_test:
 	VBROADCASTSS x3e75fcde<>+0(SB), Y8
 	VBROADCASTSS x3f317215<>+0(SB), Y9
 	VBROADCASTSS x3f800000<>+0(SB), Y10
-	XORQ         DX, DX
-	LEAQ         -8(CX), CX
+	MOVQ         x_base+24(FP), CX
+	MOVQ         stride+48(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         sums_base+0(FP), BX
+	MOVQ         sums_len+8(FP), SI
+
+weights:
+	VBROADCASTSS (BX), Y0
+	VXORPS       Y1, Y1, Y1
+	XORQ         DI, DI
+	LEAQ         -8(AX), R8
 	JMP          exp_test
 
 exp:
-	VMOVUPS     (AX)(DX*4), Y13
+	VMOVUPS     (CX)(DI*4), Y13
 	VSUBPS      Y0, Y13, Y13
 	VMAXPS      Y13, Y2, Y13
 	VMOVAPS     Y4, Y11
@@ -186,12 +205,12 @@ exp:
 	VFMADD213PS Y9, Y13, Y12
 	VFMADD213PS Y10, Y13, Y12
 	VPADDD      Y11, Y12, Y12
-	VMOVUPS     Y12, (AX)(DX*4)
+	VMOVUPS     Y12, (CX)(DI*4)
 	VADDPS      Y12, Y1, Y1
-	ADDQ        $0x00000008, DX
+	ADDQ        $0x00000008, DI
 
 exp_test:
-	CMPQ       DX, CX
+	CMPQ       DI, R8
 	JLE        exp
 	VPERM2F128 $0x01, Y1, Y1, Y0
 	VADDPS     Y0, Y1, Y1
@@ -199,7 +218,11 @@ exp_test:
 	VADDPS     Y0, Y1, Y1
 	VPERMILPS  $0xb1, Y1, Y0
 	VADDPS     Y0, Y1, Y1
-	VMOVSS     X1, ret+24(FP)
+	VMOVSS     X1, (BX)
+	ADDQ       DX, CX
+	ADDQ       $0x04, BX
+	DECQ       SI
+	JG         weights
 	VZEROUPPER
 	RET
 
@@ -833,12 +856,20 @@ sum_test:
 
 // func gemmAVX2(c []float32, cStride int, a []float32, aStride int, rows int, depth int, b []float32, bias []float32, add bool)
 // Requires: AVX, CMOV, FMA3, MMX+
-TEXT ·gemmAVX2(SB), $0-129
-	MOVQ   depth+72(FP), CX
-	MOVQ   b_base+80(FP), DX
-	IMUL3Q $0x40, CX, CX
-	LEAQ   (CX)(CX*2), AX
-	LEAQ   (DX)(CX*1), DX
+TEXT ·gemmAVX2(SB), $8-129
+	MOVL    $0x00000300, AX
+	XORL    DX, DX
+	DIVQ    rows+64(FP)
+	ADDQ    $0x02, AX
+	MOVL    $0x00000015, DX
+	CMPQ    AX, DX
+	CMOVQGT DX, AX
+	MOVQ    AX, (SP)
+	MOVQ    depth+72(FP), CX
+	MOVQ    b_base+80(FP), DX
+	IMUL3Q  $0x40, CX, CX
+	LEAQ    (CX)(CX*2), AX
+	ADDQ    CX, DX
 
 tile:
 	MOVQ    b_base+80(FP), CX
@@ -963,7 +994,8 @@ fours:
 	VFMADD231PS  Y12, Y14, Y10
 	VFMADD231PS  Y13, Y14, Y11
 	PREFETCHT1   (DX)
-	ADDQ         $0x07, DX
+	ADDQ         (SP), DX
+	ADDQ         (SP), DX
 	ADDQ         $0x00000100, CX
 	ADDQ         $0x04, AX
 	CMPQ         AX, R11
@@ -993,7 +1025,7 @@ rest:
 	VFMADD231PS  Y12, Y14, Y10
 	VFMADD231PS  Y13, Y14, Y11
 	PREFETCHT1   (DX)
-	ADDQ         $0x07, DX
+	ADDQ         (SP), DX
 	ADDQ         $0x00000040, CX
 	ADDQ         $0x01, AX
 	CMPQ         AX, depth+72(FP)
@@ -1062,16 +1094,24 @@ store:
 
 // func gemmNarrowAVX2(c []float32, cStride int, a []uint32, aStride int, rows int, depth int, b []uint32, bias []float32, add bool)
 // Requires: AVX, AVX2, CMOV, FMA3, MMX+
-TEXT ·gemmNarrowAVX2(SB), $384-129
-	MOVQ   depth+72(FP), CX
-	MOVQ   b_base+80(FP), DX
-	MOVQ   depth+72(FP), AX
-	ADDQ   $0x1f, AX
-	SHRQ   $0x05, AX
-	LEAQ   1(CX)(AX*1), CX
-	IMUL3Q $0x40, CX, CX
-	LEAQ   (CX)(CX*2), AX
-	LEAQ   (DX)(CX*1), DX
+TEXT ·gemmNarrowAVX2(SB), $392-129
+	MOVL    $0x00000300, AX
+	XORL    DX, DX
+	DIVQ    rows+64(FP)
+	ADDQ    $0x02, AX
+	MOVL    $0x00000015, DX
+	CMPQ    AX, DX
+	CMOVQGT DX, AX
+	MOVQ    AX, (SP)
+	MOVQ    depth+72(FP), CX
+	MOVQ    b_base+80(FP), DX
+	MOVQ    depth+72(FP), AX
+	ADDQ    $0x1f, AX
+	SHRQ    $0x05, AX
+	LEAQ    1(CX)(AX*1), CX
+	IMUL3Q  $0x40, CX, CX
+	LEAQ    (CX)(CX*2), AX
+	ADDQ    CX, DX
 
 tile:
 	MOVQ    b_base+80(FP), CX
@@ -1246,7 +1286,8 @@ steps:
 	VPMADDUBSW   Y13, Y14, Y15
 	VPADDW       Y15, Y11, Y11
 	PREFETCHT1   (DX)
-	ADDQ         $0x07, DX
+	ADDQ         (SP), DX
+	ADDQ         (SP), DX
 	ADDQ         $0x00000100, CX
 	ADDQ         $0x04, AX
 	CMPQ         AX, R11
@@ -1266,34 +1307,34 @@ steps:
 	VPMADDWD     Y15, Y11, Y11
 	CMPQ         AX, $0x20
 	JLE          summed
-	VPADDD       (SP), Y0, Y0
-	VPADDD       32(SP), Y1, Y1
-	VPADDD       64(SP), Y2, Y2
-	VPADDD       96(SP), Y3, Y3
-	VPADDD       128(SP), Y4, Y4
-	VPADDD       160(SP), Y5, Y5
-	VPADDD       192(SP), Y6, Y6
-	VPADDD       224(SP), Y7, Y7
-	VPADDD       256(SP), Y8, Y8
-	VPADDD       288(SP), Y9, Y9
-	VPADDD       320(SP), Y10, Y10
-	VPADDD       352(SP), Y11, Y11
+	VPADDD       8(SP), Y0, Y0
+	VPADDD       40(SP), Y1, Y1
+	VPADDD       72(SP), Y2, Y2
+	VPADDD       104(SP), Y3, Y3
+	VPADDD       136(SP), Y4, Y4
+	VPADDD       168(SP), Y5, Y5
+	VPADDD       200(SP), Y6, Y6
+	VPADDD       232(SP), Y7, Y7
+	VPADDD       264(SP), Y8, Y8
+	VPADDD       296(SP), Y9, Y9
+	VPADDD       328(SP), Y10, Y10
+	VPADDD       360(SP), Y11, Y11
 
 summed:
 	CMPQ    AX, depth+72(FP)
 	JE      done
-	VMOVUPS Y0, (SP)
-	VMOVUPS Y1, 32(SP)
-	VMOVUPS Y2, 64(SP)
-	VMOVUPS Y3, 96(SP)
-	VMOVUPS Y4, 128(SP)
-	VMOVUPS Y5, 160(SP)
-	VMOVUPS Y6, 192(SP)
-	VMOVUPS Y7, 224(SP)
-	VMOVUPS Y8, 256(SP)
-	VMOVUPS Y9, 288(SP)
-	VMOVUPS Y10, 320(SP)
-	VMOVUPS Y11, 352(SP)
+	VMOVUPS Y0, 8(SP)
+	VMOVUPS Y1, 40(SP)
+	VMOVUPS Y2, 72(SP)
+	VMOVUPS Y3, 104(SP)
+	VMOVUPS Y4, 136(SP)
+	VMOVUPS Y5, 168(SP)
+	VMOVUPS Y6, 200(SP)
+	VMOVUPS Y7, 232(SP)
+	VMOVUPS Y8, 264(SP)
+	VMOVUPS Y9, 296(SP)
+	VMOVUPS Y10, 328(SP)
+	VMOVUPS Y11, 360(SP)
 	JMP     span
 
 done:
@@ -1407,13 +1448,21 @@ GLOBL x00010001<>(SB), RODATA|NOPTR, $4
 
 // func gemmVNNIAVX2(c []float32, cStride int, a []uint32, aStride int, rows int, depth int, b []uint32, bias []float32, add bool)
 // Requires: AVX, CMOV, FMA3, MMX+
-TEXT ·gemmVNNIAVX2(SB), $0-129
-	MOVQ   depth+72(FP), CX
-	MOVQ   b_base+80(FP), DX
-	ADDQ   $0x02, CX
-	IMUL3Q $0x40, CX, CX
-	LEAQ   (CX)(CX*2), AX
-	LEAQ   (DX)(CX*1), DX
+TEXT ·gemmVNNIAVX2(SB), $8-129
+	MOVL    $0x00000300, AX
+	XORL    DX, DX
+	DIVQ    rows+64(FP)
+	ADDQ    $0x02, AX
+	MOVL    $0x00000015, DX
+	CMPQ    AX, DX
+	CMOVQGT DX, AX
+	MOVQ    AX, (SP)
+	MOVQ    depth+72(FP), CX
+	MOVQ    b_base+80(FP), DX
+	ADDQ    $0x02, CX
+	IMUL3Q  $0x40, CX, CX
+	LEAQ    (CX)(CX*2), AX
+	ADDQ    CX, DX
 
 tile:
 	MOVQ    b_base+80(FP), CX
@@ -1583,7 +1632,8 @@ steps:
 	LONG         $0x500d42c4
 	BYTE         $0xdd
 	PREFETCHT1   (DX)
-	ADDQ         $0x07, DX
+	ADDQ         (SP), DX
+	ADDQ         (SP), DX
 	ADDQ         $0x00000100, CX
 	ADDQ         $0x04, AX
 	CMPQ         AX, depth+72(FP)
@@ -1693,159 +1743,109 @@ store:
 	VZEROUPPER
 	RET
 
-// func rotateAVX2(dst []float32, x []float32) (peak float32, energy float32)
+// func rotateAVX2(dst []float32, x []float32)
 // Requires: AVX, FMA3
-TEXT ·rotateAVX2(SB), NOSPLIT, $0-56
-	MOVQ         dst_base+0(FP), AX
-	MOVQ         x_base+24(FP), CX
-	VMOVUPS      signs0AVX2<>+0(SB), Y0
-	VMOVUPS      signs1AVX2<>+0(SB), Y1
-	VMOVUPS      signs2AVX2<>+0(SB), Y2
-	VXORPS       Y3, Y3, Y3
-	VXORPS       Y4, Y4, Y4
-	VXORPS       Y5, Y5, Y5
-	VBROADCASTSS x7fffffff<>+0(SB), Y6
-	MOVQ         x_len+32(FP), DX
-	XORQ         BX, BX
+TEXT ·rotateAVX2(SB), NOSPLIT, $0-48
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    x_base+24(FP), CX
+	VMOVUPS signs0AVX2<>+0(SB), Y0
+	VMOVUPS signs1AVX2<>+0(SB), Y1
+	VMOVUPS signs2AVX2<>+0(SB), Y2
+	MOVQ    x_len+32(FP), DX
+	XORQ    BX, BX
 
 group:
-	VMOVUPS     (CX)(BX*4), Y7
-	VMOVUPS     32(CX)(BX*4), Y8
-	VMOVUPS     64(CX)(BX*4), Y9
-	VMOVUPS     96(CX)(BX*4), Y10
-	VMOVUPS     128(CX)(BX*4), Y11
-	VMOVUPS     160(CX)(BX*4), Y12
-	VMOVUPS     192(CX)(BX*4), Y13
-	VMOVUPS     224(CX)(BX*4), Y14
-	VPERMILPS   $0xb1, Y7, Y15
-	VFMADD213PS Y15, Y0, Y7
-	VPERMILPS   $0xb1, Y8, Y15
-	VFMADD213PS Y15, Y0, Y8
-	VPERMILPS   $0xb1, Y9, Y15
-	VFMADD213PS Y15, Y0, Y9
-	VPERMILPS   $0xb1, Y10, Y15
-	VFMADD213PS Y15, Y0, Y10
-	VPERMILPS   $0xb1, Y11, Y15
-	VFMADD213PS Y15, Y0, Y11
-	VPERMILPS   $0xb1, Y12, Y15
-	VFMADD213PS Y15, Y0, Y12
-	VPERMILPS   $0xb1, Y13, Y15
-	VFMADD213PS Y15, Y0, Y13
-	VPERMILPS   $0xb1, Y14, Y15
-	VFMADD213PS Y15, Y0, Y14
-	VPERMILPS   $0x4e, Y7, Y15
-	VFMADD213PS Y15, Y1, Y7
-	VPERMILPS   $0x4e, Y8, Y15
-	VFMADD213PS Y15, Y1, Y8
-	VPERMILPS   $0x4e, Y9, Y15
-	VFMADD213PS Y15, Y1, Y9
-	VPERMILPS   $0x4e, Y10, Y15
-	VFMADD213PS Y15, Y1, Y10
-	VPERMILPS   $0x4e, Y11, Y15
-	VFMADD213PS Y15, Y1, Y11
-	VPERMILPS   $0x4e, Y12, Y15
-	VFMADD213PS Y15, Y1, Y12
-	VPERMILPS   $0x4e, Y13, Y15
-	VFMADD213PS Y15, Y1, Y13
-	VPERMILPS   $0x4e, Y14, Y15
-	VFMADD213PS Y15, Y1, Y14
-	VPERM2F128  $0x01, Y7, Y7, Y15
-	VFMADD213PS Y15, Y2, Y7
-	VPERM2F128  $0x01, Y8, Y8, Y15
-	VFMADD213PS Y15, Y2, Y8
-	VPERM2F128  $0x01, Y9, Y9, Y15
-	VFMADD213PS Y15, Y2, Y9
-	VPERM2F128  $0x01, Y10, Y10, Y15
-	VFMADD213PS Y15, Y2, Y10
-	VPERM2F128  $0x01, Y11, Y11, Y15
-	VFMADD213PS Y15, Y2, Y11
-	VPERM2F128  $0x01, Y12, Y12, Y15
-	VFMADD213PS Y15, Y2, Y12
-	VPERM2F128  $0x01, Y13, Y13, Y15
-	VFMADD213PS Y15, Y2, Y13
-	VPERM2F128  $0x01, Y14, Y14, Y15
-	VFMADD213PS Y15, Y2, Y14
-	VSUBPS      Y8, Y7, Y15
+	VMOVUPS     (CX)(BX*4), Y3
+	VMOVUPS     32(CX)(BX*4), Y4
+	VMOVUPS     64(CX)(BX*4), Y5
+	VMOVUPS     96(CX)(BX*4), Y6
+	VMOVUPS     128(CX)(BX*4), Y7
+	VMOVUPS     160(CX)(BX*4), Y8
+	VMOVUPS     192(CX)(BX*4), Y9
+	VMOVUPS     224(CX)(BX*4), Y10
+	VPERMILPS   $0xb1, Y3, Y11
+	VFMADD213PS Y11, Y0, Y3
+	VPERMILPS   $0xb1, Y4, Y11
+	VFMADD213PS Y11, Y0, Y4
+	VPERMILPS   $0xb1, Y5, Y11
+	VFMADD213PS Y11, Y0, Y5
+	VPERMILPS   $0xb1, Y6, Y11
+	VFMADD213PS Y11, Y0, Y6
+	VPERMILPS   $0xb1, Y7, Y11
+	VFMADD213PS Y11, Y0, Y7
+	VPERMILPS   $0xb1, Y8, Y11
+	VFMADD213PS Y11, Y0, Y8
+	VPERMILPS   $0xb1, Y9, Y11
+	VFMADD213PS Y11, Y0, Y9
+	VPERMILPS   $0xb1, Y10, Y11
+	VFMADD213PS Y11, Y0, Y10
+	VPERMILPS   $0x4e, Y3, Y11
+	VFMADD213PS Y11, Y1, Y3
+	VPERMILPS   $0x4e, Y4, Y11
+	VFMADD213PS Y11, Y1, Y4
+	VPERMILPS   $0x4e, Y5, Y11
+	VFMADD213PS Y11, Y1, Y5
+	VPERMILPS   $0x4e, Y6, Y11
+	VFMADD213PS Y11, Y1, Y6
+	VPERMILPS   $0x4e, Y7, Y11
+	VFMADD213PS Y11, Y1, Y7
+	VPERMILPS   $0x4e, Y8, Y11
+	VFMADD213PS Y11, Y1, Y8
+	VPERMILPS   $0x4e, Y9, Y11
+	VFMADD213PS Y11, Y1, Y9
+	VPERMILPS   $0x4e, Y10, Y11
+	VFMADD213PS Y11, Y1, Y10
+	VPERM2F128  $0x01, Y3, Y3, Y11
+	VFMADD213PS Y11, Y2, Y3
+	VPERM2F128  $0x01, Y4, Y4, Y11
+	VFMADD213PS Y11, Y2, Y4
+	VPERM2F128  $0x01, Y5, Y5, Y11
+	VFMADD213PS Y11, Y2, Y5
+	VPERM2F128  $0x01, Y6, Y6, Y11
+	VFMADD213PS Y11, Y2, Y6
+	VPERM2F128  $0x01, Y7, Y7, Y11
+	VFMADD213PS Y11, Y2, Y7
+	VPERM2F128  $0x01, Y8, Y8, Y11
+	VFMADD213PS Y11, Y2, Y8
+	VPERM2F128  $0x01, Y9, Y9, Y11
+	VFMADD213PS Y11, Y2, Y9
+	VPERM2F128  $0x01, Y10, Y10, Y11
+	VFMADD213PS Y11, Y2, Y10
+	VSUBPS      Y4, Y3, Y11
+	VADDPS      Y4, Y3, Y3
+	VSUBPS      Y6, Y5, Y4
+	VADDPS      Y6, Y5, Y5
+	VSUBPS      Y8, Y7, Y6
 	VADDPS      Y8, Y7, Y7
 	VSUBPS      Y10, Y9, Y8
 	VADDPS      Y10, Y9, Y9
-	VSUBPS      Y12, Y11, Y10
-	VADDPS      Y12, Y11, Y11
-	VSUBPS      Y14, Y13, Y12
-	VADDPS      Y14, Y13, Y13
-	VSUBPS      Y9, Y7, Y14
+	VSUBPS      Y5, Y3, Y10
+	VADDPS      Y5, Y3, Y3
+	VSUBPS      Y4, Y11, Y5
+	VADDPS      Y4, Y11, Y11
+	VSUBPS      Y9, Y7, Y4
 	VADDPS      Y9, Y7, Y7
-	VSUBPS      Y8, Y15, Y9
-	VADDPS      Y8, Y15, Y15
-	VSUBPS      Y13, Y11, Y8
-	VADDPS      Y13, Y11, Y11
-	VSUBPS      Y12, Y10, Y13
-	VADDPS      Y12, Y10, Y10
-	VSUBPS      Y11, Y7, Y12
-	VADDPS      Y11, Y7, Y7
-	VSUBPS      Y10, Y15, Y11
-	VADDPS      Y10, Y15, Y15
-	VSUBPS      Y8, Y14, Y10
-	VADDPS      Y8, Y14, Y14
-	VSUBPS      Y13, Y9, Y8
-	VADDPS      Y13, Y9, Y9
-	VMULPS      Y7, Y7, Y13
-	VMOVUPS     Y7, (AX)(BX*4)
-	VANDPS      Y6, Y7, Y7
-	VMAXPS      Y7, Y7, Y7
-	VMOVUPS     Y15, 32(AX)(BX*4)
-	VFMADD231PS Y15, Y15, Y13
-	VANDPS      Y6, Y15, Y15
-	VMAXPS      Y15, Y7, Y7
-	VMOVUPS     Y14, 64(AX)(BX*4)
-	VFMADD231PS Y14, Y14, Y13
-	VANDPS      Y6, Y14, Y14
-	VMAXPS      Y14, Y7, Y7
-	VMOVUPS     Y9, 96(AX)(BX*4)
-	VFMADD231PS Y9, Y9, Y13
-	VANDPS      Y6, Y9, Y9
-	VMAXPS      Y9, Y7, Y7
-	VMOVUPS     Y12, 128(AX)(BX*4)
-	VFMADD231PS Y12, Y12, Y13
-	VANDPS      Y6, Y12, Y12
-	VMAXPS      Y12, Y7, Y7
-	VMOVUPS     Y11, 160(AX)(BX*4)
-	VFMADD231PS Y11, Y11, Y13
-	VANDPS      Y6, Y11, Y11
-	VMAXPS      Y11, Y7, Y7
-	VMOVUPS     Y10, 192(AX)(BX*4)
-	VFMADD231PS Y10, Y10, Y13
-	VANDPS      Y6, Y10, Y10
-	VMAXPS      Y10, Y7, Y7
-	VMOVUPS     Y8, 224(AX)(BX*4)
-	VFMADD231PS Y8, Y8, Y13
-	VANDPS      Y6, Y8, Y8
-	VMAXPS      Y8, Y7, Y7
-	VMAXPS      Y7, Y3, Y3
-	VPERMILPS   $0xb1, Y13, Y7
-	VADDPS      Y7, Y13, Y13
-	VPERM2F128  $0x01, Y13, Y13, Y7
-	VADDPS      Y7, Y13, Y13
-	VADDPS      Y13, Y5, Y5
-	VMAXPS      Y5, Y4, Y4
-	VMOVAPS     Y13, Y5
+	VSUBPS      Y8, Y6, Y9
+	VADDPS      Y8, Y6, Y6
+	VSUBPS      Y7, Y3, Y8
+	VADDPS      Y7, Y3, Y3
+	VSUBPS      Y6, Y11, Y7
+	VADDPS      Y6, Y11, Y11
+	VSUBPS      Y4, Y10, Y6
+	VADDPS      Y4, Y10, Y10
+	VSUBPS      Y9, Y5, Y4
+	VADDPS      Y9, Y5, Y5
+	VMOVUPS     Y3, (AX)(BX*4)
+	VMOVUPS     Y11, 32(AX)(BX*4)
+	VMOVUPS     Y10, 64(AX)(BX*4)
+	VMOVUPS     Y5, 96(AX)(BX*4)
+	VMOVUPS     Y8, 128(AX)(BX*4)
+	VMOVUPS     Y7, 160(AX)(BX*4)
+	VMOVUPS     Y6, 192(AX)(BX*4)
+	VMOVUPS     Y4, 224(AX)(BX*4)
 	ADDQ        $0x40, BX
 	CMPQ        BX, DX
 	JL          group
-	VPERM2F128  $0x01, Y3, Y3, Y5
-	VMAXPS      Y5, Y3, Y3
-	VPERMILPS   $0x4e, Y3, Y5
-	VMAXPS      Y5, Y3, Y3
-	VPERMILPS   $0xb1, Y3, Y5
-	VMAXPS      Y5, Y3, Y3
-	VMOVSS      X3, peak+48(FP)
-	VPERM2F128  $0x01, Y4, Y4, Y5
-	VMAXPS      Y5, Y4, Y4
-	VPERMILPS   $0x4e, Y4, Y5
-	VMAXPS      Y5, Y4, Y4
-	VPERMILPS   $0xb1, Y4, Y5
-	VMAXPS      Y5, Y4, Y4
-	VMOVSS      X4, energy+52(FP)
 	VZEROUPPER
 	RET
 
@@ -1879,26 +1879,144 @@ DATA signs2AVX2<>+24(SB)/4, $0xbf800000
 DATA signs2AVX2<>+28(SB)/4, $0xbf800000
 GLOBL signs2AVX2<>(SB), RODATA|NOPTR, $32
 
-// func roundAVX2(dst []uint32, x []float32, factor float32, offset uint32)
-// Requires: AVX, AVX2
-TEXT ·roundAVX2(SB), NOSPLIT, $0-56
-	MOVQ         dst_base+0(FP), AX
+// func peaksAVX2(out []float32, x []float32, stride int, cols int)
+// Requires: AVX
+TEXT ·peaksAVX2(SB), NOSPLIT, $0-64
+	MOVQ         cols+56(FP), AX
+	VBROADCASTSS x7fffffff<>+0(SB), Y0
 	MOVQ         x_base+24(FP), CX
-	VBROADCASTSS factor+48(FP), Y0
-	VBROADCASTSS offset+52(FP), Y1
-	VBROADCASTSS x00ff00ff<>+0(SB), Y6
-	VMOVUPS      orderAVX2<>+0(SB), Y7
-	MOVQ         x_len+32(FP), DX
-	XORQ         BX, BX
+	MOVQ         stride+48(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         out_base+0(FP), BX
+	MOVQ         out_len+8(FP), SI
+
+row:
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS Y4, Y4, Y4
+	XORQ   DI, DI
 
 group:
-	VMULPS    (CX)(BX*4), Y0, Y2
+	VANDPS     (CX)(DI*4), Y0, Y5
+	VMAXPS     Y5, Y1, Y1
+	VANDPS     32(CX)(DI*4), Y0, Y5
+	VMAXPS     Y5, Y2, Y2
+	VANDPS     64(CX)(DI*4), Y0, Y5
+	VMAXPS     Y5, Y3, Y3
+	VANDPS     96(CX)(DI*4), Y0, Y5
+	VMAXPS     Y5, Y4, Y4
+	ADDQ       $0x20, DI
+	CMPQ       DI, AX
+	JL         group
+	VMAXPS     Y2, Y1, Y1
+	VMAXPS     Y4, Y3, Y3
+	VMAXPS     Y3, Y1, Y1
+	VPERM2F128 $0x01, Y1, Y1, Y2
+	VMAXPS     Y2, Y1, Y1
+	VPERMILPS  $0x4e, Y1, Y2
+	VMAXPS     Y2, Y1, Y1
+	VPERMILPS  $0xb1, Y1, Y2
+	VMAXPS     Y2, Y1, Y1
+	VMOVSS     X1, (BX)
+	ADDQ       DX, CX
+	ADDQ       $0x04, BX
+	DECQ       SI
+	JG         row
+	VZEROUPPER
+	RET
+
+// func energiesAVX2(out []float32, x []float32, stride int, cols int)
+// Requires: AVX, CMOV, FMA3
+TEXT ·energiesAVX2(SB), NOSPLIT, $0-64
+	MOVQ x_base+24(FP), AX
+	MOVQ stride+48(FP), CX
+	SHLQ $0x02, CX
+	MOVQ out_base+0(FP), DX
+	MOVQ out_len+8(FP), BX
+
+row:
+	MOVQ   cols+56(FP), DI
+	MOVQ   AX, SI
+	VXORPS Y0, Y0, Y0
+
+span:
+	MOVQ    $0x00000080, R8
+	CMPQ    DI, R8
+	CMOVQLT DI, R8
+	VXORPS  Y1, Y1, Y1
+	VXORPS  Y2, Y2, Y2
+	XORQ    R9, R9
+	LEAQ    -16(R8), R10
+	JMP     square_unrolled_test
+
+square_unrolled:
+	VMOVUPS     (SI)(R9*4), Y3
+	VFMADD231PS Y3, Y3, Y1
+	VMOVUPS     32(SI)(R9*4), Y3
+	VFMADD231PS Y3, Y3, Y2
+	ADDQ        $0x00000010, R9
+
+square_unrolled_test:
+	CMPQ R9, R10
+	JLE  square_unrolled
+	LEAQ -8(R8), R10
+	JMP  square_test
+
+square:
+	VMOVUPS     (SI)(R9*4), Y3
+	VFMADD231PS Y3, Y3, Y1
+	ADDQ        $0x00000008, R9
+
+square_test:
+	CMPQ       R9, R10
+	JLE        square
+	VADDPS     Y2, Y1, Y1
+	VPERMILPS  $0xb1, Y1, Y3
+	VADDPS     Y3, Y1, Y1
+	VPERM2F128 $0x01, Y1, Y1, Y3
+	VADDPS     Y3, Y1, Y1
+	VMAXPS     Y1, Y0, Y0
+	LEAQ       (SI)(R8*4), SI
+	SUBQ       R8, DI
+	JG         span
+	VPERMILPS  $0x4e, Y0, Y3
+	VMAXPS     Y3, Y0, Y0
+	VMOVSS     X0, (DX)
+	ADDQ       CX, AX
+	ADDQ       $0x04, DX
+	DECQ       BX
+	JG         row
+	VZEROUPPER
+	RET
+
+// func roundAVX2(dst []uint32, dstStride int, factors []float32, x []float32, stride int, cols int, offset uint32)
+// Requires: AVX, AVX2
+TEXT ·roundAVX2(SB), NOSPLIT, $0-100
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         dstStride+24(FP), CX
+	MOVQ         cols+88(FP), DX
+	VBROADCASTSS offset+96(FP), Y1
+	VBROADCASTSS x00ff00ff<>+0(SB), Y6
+	VMOVUPS      orderAVX2<>+0(SB), Y7
+	MOVQ         x_base+56(FP), BX
+	MOVQ         stride+80(FP), SI
+	SHLQ         $0x02, SI
+	MOVQ         factors_base+32(FP), DI
+	MOVQ         factors_len+40(FP), R8
+
+row:
+	VBROADCASTSS (DI), Y0
+	XORQ         R9, R9
+
+group:
+	VMULPS    (BX)(R9*4), Y0, Y2
 	VCVTPS2DQ Y2, Y2
-	VMULPS    32(CX)(BX*4), Y0, Y3
+	VMULPS    32(BX)(R9*4), Y0, Y3
 	VCVTPS2DQ Y3, Y3
-	VMULPS    64(CX)(BX*4), Y0, Y4
+	VMULPS    64(BX)(R9*4), Y0, Y4
 	VCVTPS2DQ Y4, Y4
-	VMULPS    96(CX)(BX*4), Y0, Y5
+	VMULPS    96(BX)(R9*4), Y0, Y5
 	VCVTPS2DQ Y5, Y5
 	VPACKSSDW Y3, Y2, Y2
 	VPACKSSDW Y5, Y4, Y4
@@ -1907,10 +2025,15 @@ group:
 	VPACKUSWB Y4, Y2, Y2
 	VPERMD    Y2, Y7, Y2
 	VPADDB    Y1, Y2, Y2
-	VMOVUPS   Y2, (AX)(BX*1)
-	ADDQ      $0x20, BX
-	CMPQ      BX, DX
+	VMOVUPS   Y2, (AX)(R9*1)
+	ADDQ      $0x20, R9
+	CMPQ      R9, DX
 	JL        group
+	LEAQ      (AX)(CX*4), AX
+	ADDQ      SI, BX
+	ADDQ      $0x04, DI
+	DECQ      R8
+	JG        row
 	VZEROUPPER
 	RET
 
@@ -2288,38 +2411,44 @@ exp_test:
 	VZEROUPPER
 	RET
 
-// func softmaxAVX512(x []float32) float32
+// func softmaxAVX512(sums []float32, x []float32, stride int, cols int)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·softmaxAVX512(SB), NOSPLIT, $0-28
-	MOVQ    x_base+0(FP), AX
-	MOVQ    x_len+8(FP), CX
-	VMOVUPS (AX), Z0
-	VMOVUPS (AX), Z1
-	VMOVUPS (AX), Z2
-	VMOVUPS (AX), Z3
-	XORQ    DX, DX
-	LEAQ    -64(CX), BX
+TEXT ·softmaxAVX512(SB), NOSPLIT, $0-64
+	MOVQ cols+56(FP), AX
+	MOVQ x_base+24(FP), CX
+	MOVQ stride+48(FP), DX
+	SHLQ $0x02, DX
+	MOVQ sums_base+0(FP), BX
+	MOVQ sums_len+8(FP), SI
+
+maxima:
+	VMOVUPS (CX), Z0
+	VMOVUPS (CX), Z1
+	VMOVUPS (CX), Z2
+	VMOVUPS (CX), Z3
+	XORQ    DI, DI
+	LEAQ    -64(AX), R8
 	JMP     max_unrolled_test
 
 max_unrolled:
-	VMAXPS (AX)(DX*4), Z0, Z0
-	VMAXPS 64(AX)(DX*4), Z1, Z1
-	VMAXPS 128(AX)(DX*4), Z2, Z2
-	VMAXPS 192(AX)(DX*4), Z3, Z3
-	ADDQ   $0x00000040, DX
+	VMAXPS (CX)(DI*4), Z0, Z0
+	VMAXPS 64(CX)(DI*4), Z1, Z1
+	VMAXPS 128(CX)(DI*4), Z2, Z2
+	VMAXPS 192(CX)(DI*4), Z3, Z3
+	ADDQ   $0x00000040, DI
 
 max_unrolled_test:
-	CMPQ DX, BX
+	CMPQ DI, R8
 	JLE  max_unrolled
-	LEAQ -16(CX), BX
+	LEAQ -16(AX), R8
 	JMP  max_test
 
 max:
-	VMAXPS (AX)(DX*4), Z0, Z0
-	ADDQ   $0x00000010, DX
+	VMAXPS (CX)(DI*4), Z0, Z0
+	ADDQ   $0x00000010, DI
 
 max_test:
-	CMPQ         DX, BX
+	CMPQ         DI, R8
 	JLE          max
 	VMAXPS       Z1, Z0, Z0
 	VMAXPS       Z3, Z2, Z2
@@ -2332,7 +2461,11 @@ max_test:
 	VMAXPS       Z1, Z0, Z0
 	VPERMILPS    $0xb1, Z0, Z1
 	VMAXPS       Z1, Z0, Z0
-	VXORPS       Z1, Z1, Z1
+	VMOVSS       X0, (BX)
+	ADDQ         DX, CX
+	ADDQ         $0x04, BX
+	DECQ         SI
+	JG           maxima
 	VBROADCASTSS xc2200000<>+0(SB), Z2
 	VBROADCASTSS x3fb8aa3b<>+0(SB), Z3
 	VBROADCASTSS x4b400000<>+0(SB), Z4
@@ -2342,21 +2475,30 @@ max_test:
 	VBROADCASTSS x3e75fcde<>+0(SB), Z8
 	VBROADCASTSS x3f317215<>+0(SB), Z9
 	VBROADCASTSS x3f800000<>+0(SB), Z10
-	XORQ         DX, DX
-	LEAQ         -64(CX), BX
+	MOVQ         x_base+24(FP), CX
+	MOVQ         stride+48(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         sums_base+0(FP), BX
+	MOVQ         sums_len+8(FP), SI
+
+weights:
+	VBROADCASTSS (BX), Z0
+	VXORPS       Z1, Z1, Z1
+	XORQ         DI, DI
+	LEAQ         -64(AX), R8
 	JMP          exp_unrolled_test
 
 exp_unrolled:
-	VMOVUPS     (AX)(DX*4), Z19
+	VMOVUPS     (CX)(DI*4), Z19
 	VSUBPS      Z0, Z19, Z19
 	VMAXPS      Z19, Z2, Z19
-	VMOVUPS     64(AX)(DX*4), Z20
+	VMOVUPS     64(CX)(DI*4), Z20
 	VSUBPS      Z0, Z20, Z20
 	VMAXPS      Z20, Z2, Z20
-	VMOVUPS     128(AX)(DX*4), Z21
+	VMOVUPS     128(CX)(DI*4), Z21
 	VSUBPS      Z0, Z21, Z21
 	VMAXPS      Z21, Z2, Z21
-	VMOVUPS     192(AX)(DX*4), Z22
+	VMOVUPS     192(CX)(DI*4), Z22
 	VSUBPS      Z0, Z22, Z22
 	VMAXPS      Z22, Z2, Z22
 	VMOVAPS     Z4, Z11
@@ -2407,24 +2549,24 @@ exp_unrolled:
 	VPADDD      Z12, Z16, Z16
 	VPADDD      Z13, Z17, Z17
 	VPADDD      Z14, Z18, Z18
-	VMOVUPS     Z15, (AX)(DX*4)
+	VMOVUPS     Z15, (CX)(DI*4)
 	VADDPS      Z15, Z1, Z1
-	VMOVUPS     Z16, 64(AX)(DX*4)
+	VMOVUPS     Z16, 64(CX)(DI*4)
 	VADDPS      Z16, Z1, Z1
-	VMOVUPS     Z17, 128(AX)(DX*4)
+	VMOVUPS     Z17, 128(CX)(DI*4)
 	VADDPS      Z17, Z1, Z1
-	VMOVUPS     Z18, 192(AX)(DX*4)
+	VMOVUPS     Z18, 192(CX)(DI*4)
 	VADDPS      Z18, Z1, Z1
-	ADDQ        $0x00000040, DX
+	ADDQ        $0x00000040, DI
 
 exp_unrolled_test:
-	CMPQ DX, BX
+	CMPQ DI, R8
 	JLE  exp_unrolled
-	LEAQ -16(CX), BX
+	LEAQ -16(AX), R8
 	JMP  exp_test
 
 exp:
-	VMOVUPS     (AX)(DX*4), Z19
+	VMOVUPS     (CX)(DI*4), Z19
 	VSUBPS      Z0, Z19, Z19
 	VMAXPS      Z19, Z2, Z19
 	VMOVAPS     Z4, Z11
@@ -2439,12 +2581,12 @@ exp:
 	VFMADD213PS Z9, Z19, Z15
 	VFMADD213PS Z10, Z19, Z15
 	VPADDD      Z11, Z15, Z15
-	VMOVUPS     Z15, (AX)(DX*4)
+	VMOVUPS     Z15, (CX)(DI*4)
 	VADDPS      Z15, Z1, Z1
-	ADDQ        $0x00000010, DX
+	ADDQ        $0x00000010, DI
 
 exp_test:
-	CMPQ       DX, BX
+	CMPQ       DI, R8
 	JLE        exp
 	VSHUFF32X4 $0x4e, Z1, Z1, Z0
 	VADDPS     Z0, Z1, Z1
@@ -2454,7 +2596,11 @@ exp_test:
 	VADDPS     Z0, Z1, Z1
 	VPERMILPS  $0xb1, Z1, Z0
 	VADDPS     Z0, Z1, Z1
-	VMOVSS     X1, ret+24(FP)
+	VMOVSS     X1, (BX)
+	ADDQ       DX, CX
+	ADDQ       $0x04, BX
+	DECQ       SI
+	JG         weights
 	VZEROUPPER
 	RET
 
@@ -2938,12 +3084,20 @@ sum_test:
 
 // func gemmAVX512(c []float32, cStride int, a []float32, aStride int, rows int, depth int, b []float32, bias []float32, add bool)
 // Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·gemmAVX512(SB), $0-129
-	MOVQ   depth+72(FP), CX
-	MOVQ   b_base+80(FP), DX
-	IMUL3Q $0x40, CX, CX
-	LEAQ   (CX)(CX*2), AX
-	LEAQ   (DX)(CX*1), DX
+TEXT ·gemmAVX512(SB), $8-129
+	MOVL    $0x00000300, AX
+	XORL    DX, DX
+	DIVQ    rows+64(FP)
+	ADDQ    $0x02, AX
+	MOVL    $0x00000015, DX
+	CMPQ    AX, DX
+	CMOVQGT DX, AX
+	MOVQ    AX, (SP)
+	MOVQ    depth+72(FP), CX
+	MOVQ    b_base+80(FP), DX
+	IMUL3Q  $0x40, CX, CX
+	LEAQ    (CX)(CX*2), AX
+	ADDQ    CX, DX
 
 tile:
 	MOVQ    b_base+80(FP), CX
@@ -3034,7 +3188,8 @@ fours:
 	VBROADCASTSS 12(R10)(AX*4), Z7
 	VFMADD231PS  Z6, Z7, Z5
 	PREFETCHT1   (DX)
-	ADDQ         $0x07, DX
+	ADDQ         (SP), DX
+	ADDQ         (SP), DX
 	ADDQ         $0x00000100, CX
 	ADDQ         $0x04, AX
 	CMPQ         AX, R11
@@ -3057,7 +3212,7 @@ rest:
 	VBROADCASTSS (R10)(AX*4), Z7
 	VFMADD231PS  Z6, Z7, Z5
 	PREFETCHT1   (DX)
-	ADDQ         $0x07, DX
+	ADDQ         (SP), DX
 	ADDQ         $0x00000040, CX
 	ADDQ         $0x01, AX
 	CMPQ         AX, depth+72(FP)
@@ -3114,12 +3269,23 @@ store:
 
 // func gemmWideAVX512(c []float32, cStride int, a []float32, aStride int, rows int, depth int, b []float32, bias []float32, add bool)
 // Requires: AVX, AVX512F, CMOV, MMX+
-TEXT ·gemmWideAVX512(SB), $0-129
-	MOVQ   depth+72(FP), DX
-	MOVQ   b_base+80(FP), BX
-	IMUL3Q $0x40, DX, DX
-	LEAQ   (DX)(DX*2), AX
-	LEAQ   (BX)(DX*4), BX
+TEXT ·gemmWideAVX512(SB), $8-129
+	MOVL    $0x00000c00, AX
+	XORL    DX, DX
+	DIVQ    rows+64(FP)
+	ADDQ    $0x02, AX
+	MOVL    $0x00000015, DX
+	CMPQ    AX, DX
+	CMOVQGT DX, AX
+	MOVQ    AX, (SP)
+	MOVQ    depth+72(FP), DX
+	MOVQ    b_base+80(FP), BX
+	IMUL3Q  $0x40, DX, DX
+	LEAQ    (DX)(DX*2), AX
+	ADDQ    DX, BX
+	ADDQ    DX, BX
+	ADDQ    DX, BX
+	ADDQ    DX, BX
 
 tile:
 	MOVQ    b_base+80(FP), SI
@@ -3312,7 +3478,8 @@ fours:
 	VFMADD231PS  Z26, Z28, Z22
 	VFMADD231PS  Z27, Z28, Z23
 	PREFETCHT1   (BX)
-	ADDQ         $0x1c, BX
+	ADDQ         (SP), BX
+	ADDQ         (SP), BX
 	ADDQ         $0x00000100, SI
 	ADDQ         $0x04, CX
 	CMPQ         CX, R13
@@ -3356,7 +3523,7 @@ rest:
 	VFMADD231PS  Z26, Z28, Z22
 	VFMADD231PS  Z27, Z28, Z23
 	PREFETCHT1   (BX)
-	ADDQ         $0x1c, BX
+	ADDQ         (SP), BX
 	ADDQ         $0x00000040, SI
 	ADDQ         $0x01, CX
 	CMPQ         CX, depth+72(FP)
@@ -3449,16 +3616,24 @@ store:
 
 // func gemmNarrowAVX512(c []float32, cStride int, a []uint32, aStride int, rows int, depth int, b []uint32, bias []float32, add bool)
 // Requires: AVX, AVX512BW, AVX512F, CMOV, MMX+
-TEXT ·gemmNarrowAVX512(SB), $384-129
-	MOVQ   depth+72(FP), CX
-	MOVQ   b_base+80(FP), DX
-	MOVQ   depth+72(FP), AX
-	ADDQ   $0x1f, AX
-	SHRQ   $0x05, AX
-	LEAQ   1(CX)(AX*1), CX
-	IMUL3Q $0x40, CX, CX
-	LEAQ   (CX)(CX*2), AX
-	LEAQ   (DX)(CX*1), DX
+TEXT ·gemmNarrowAVX512(SB), $392-129
+	MOVL    $0x00000300, AX
+	XORL    DX, DX
+	DIVQ    rows+64(FP)
+	ADDQ    $0x02, AX
+	MOVL    $0x00000015, DX
+	CMPQ    AX, DX
+	CMOVQGT DX, AX
+	MOVQ    AX, (SP)
+	MOVQ    depth+72(FP), CX
+	MOVQ    b_base+80(FP), DX
+	MOVQ    depth+72(FP), AX
+	ADDQ    $0x1f, AX
+	SHRQ    $0x05, AX
+	LEAQ    1(CX)(AX*1), CX
+	IMUL3Q  $0x40, CX, CX
+	LEAQ    (CX)(CX*2), AX
+	ADDQ    CX, DX
 
 tile:
 	MOVQ    b_base+80(FP), CX
@@ -3575,7 +3750,8 @@ steps:
 	VPMADDUBSW   Z6, Z7, Z8
 	VPADDW       Z8, Z5, Z5
 	PREFETCHT1   (DX)
-	ADDQ         $0x07, DX
+	ADDQ         (SP), DX
+	ADDQ         (SP), DX
 	ADDQ         $0x00000100, CX
 	ADDQ         $0x04, AX
 	CMPQ         AX, R11
@@ -3589,22 +3765,22 @@ steps:
 	VPMADDWD     Z8, Z5, Z5
 	CMPQ         AX, $0x20
 	JLE          summed
-	VPADDD       (SP), Z0, Z0
-	VPADDD       64(SP), Z1, Z1
-	VPADDD       128(SP), Z2, Z2
-	VPADDD       192(SP), Z3, Z3
-	VPADDD       256(SP), Z4, Z4
-	VPADDD       320(SP), Z5, Z5
+	VPADDD       8(SP), Z0, Z0
+	VPADDD       72(SP), Z1, Z1
+	VPADDD       136(SP), Z2, Z2
+	VPADDD       200(SP), Z3, Z3
+	VPADDD       264(SP), Z4, Z4
+	VPADDD       328(SP), Z5, Z5
 
 summed:
 	CMPQ    AX, depth+72(FP)
 	JE      done
-	VMOVUPS Z0, (SP)
-	VMOVUPS Z1, 64(SP)
-	VMOVUPS Z2, 128(SP)
-	VMOVUPS Z3, 192(SP)
-	VMOVUPS Z4, 256(SP)
-	VMOVUPS Z5, 320(SP)
+	VMOVUPS Z0, 8(SP)
+	VMOVUPS Z1, 72(SP)
+	VMOVUPS Z2, 136(SP)
+	VMOVUPS Z3, 200(SP)
+	VMOVUPS Z4, 264(SP)
+	VMOVUPS Z5, 328(SP)
 	JMP     span
 
 done:
@@ -3684,16 +3860,27 @@ store:
 
 // func gemmNarrowWideAVX512(c []float32, cStride int, a []uint32, aStride int, rows int, depth int, b []uint32, bias []float32, add bool)
 // Requires: AVX, AVX512BW, AVX512F, CMOV, MMX+
-TEXT ·gemmNarrowWideAVX512(SB), $1536-129
-	MOVQ   depth+72(FP), DX
-	MOVQ   b_base+80(FP), BX
-	MOVQ   depth+72(FP), AX
-	ADDQ   $0x1f, AX
-	SHRQ   $0x05, AX
-	LEAQ   1(DX)(AX*1), DX
-	IMUL3Q $0x40, DX, DX
-	LEAQ   (DX)(DX*2), AX
-	LEAQ   (BX)(DX*4), BX
+TEXT ·gemmNarrowWideAVX512(SB), $1544-129
+	MOVL    $0x00000c00, AX
+	XORL    DX, DX
+	DIVQ    rows+64(FP)
+	ADDQ    $0x02, AX
+	MOVL    $0x00000015, DX
+	CMPQ    AX, DX
+	CMOVQGT DX, AX
+	MOVQ    AX, (SP)
+	MOVQ    depth+72(FP), DX
+	MOVQ    b_base+80(FP), BX
+	MOVQ    depth+72(FP), AX
+	ADDQ    $0x1f, AX
+	SHRQ    $0x05, AX
+	LEAQ    1(DX)(AX*1), DX
+	IMUL3Q  $0x40, DX, DX
+	LEAQ    (DX)(DX*2), AX
+	ADDQ    DX, BX
+	ADDQ    DX, BX
+	ADDQ    DX, BX
+	ADDQ    DX, BX
 
 tile:
 	MOVQ    b_base+80(FP), SI
@@ -3984,7 +4171,8 @@ steps:
 	VPMADDUBSW   Z27, Z28, Z29
 	VPADDW       Z29, Z23, Z23
 	PREFETCHT1   (BX)
-	ADDQ         $0x1c, BX
+	ADDQ         (SP), BX
+	ADDQ         (SP), BX
 	ADDQ         $0x00000100, SI
 	ADDQ         $0x04, CX
 	CMPQ         CX, R13
@@ -4016,58 +4204,58 @@ steps:
 	VPMADDWD     Z29, Z23, Z23
 	CMPQ         CX, $0x20
 	JLE          summed
-	VPADDD       (SP), Z0, Z0
-	VPADDD       64(SP), Z1, Z1
-	VPADDD       128(SP), Z2, Z2
-	VPADDD       192(SP), Z3, Z3
-	VPADDD       256(SP), Z4, Z4
-	VPADDD       320(SP), Z5, Z5
-	VPADDD       384(SP), Z6, Z6
-	VPADDD       448(SP), Z7, Z7
-	VPADDD       512(SP), Z8, Z8
-	VPADDD       576(SP), Z9, Z9
-	VPADDD       640(SP), Z10, Z10
-	VPADDD       704(SP), Z11, Z11
-	VPADDD       768(SP), Z12, Z12
-	VPADDD       832(SP), Z13, Z13
-	VPADDD       896(SP), Z14, Z14
-	VPADDD       960(SP), Z15, Z15
-	VPADDD       1024(SP), Z16, Z16
-	VPADDD       1088(SP), Z17, Z17
-	VPADDD       1152(SP), Z18, Z18
-	VPADDD       1216(SP), Z19, Z19
-	VPADDD       1280(SP), Z20, Z20
-	VPADDD       1344(SP), Z21, Z21
-	VPADDD       1408(SP), Z22, Z22
-	VPADDD       1472(SP), Z23, Z23
+	VPADDD       8(SP), Z0, Z0
+	VPADDD       72(SP), Z1, Z1
+	VPADDD       136(SP), Z2, Z2
+	VPADDD       200(SP), Z3, Z3
+	VPADDD       264(SP), Z4, Z4
+	VPADDD       328(SP), Z5, Z5
+	VPADDD       392(SP), Z6, Z6
+	VPADDD       456(SP), Z7, Z7
+	VPADDD       520(SP), Z8, Z8
+	VPADDD       584(SP), Z9, Z9
+	VPADDD       648(SP), Z10, Z10
+	VPADDD       712(SP), Z11, Z11
+	VPADDD       776(SP), Z12, Z12
+	VPADDD       840(SP), Z13, Z13
+	VPADDD       904(SP), Z14, Z14
+	VPADDD       968(SP), Z15, Z15
+	VPADDD       1032(SP), Z16, Z16
+	VPADDD       1096(SP), Z17, Z17
+	VPADDD       1160(SP), Z18, Z18
+	VPADDD       1224(SP), Z19, Z19
+	VPADDD       1288(SP), Z20, Z20
+	VPADDD       1352(SP), Z21, Z21
+	VPADDD       1416(SP), Z22, Z22
+	VPADDD       1480(SP), Z23, Z23
 
 summed:
 	CMPQ    CX, depth+72(FP)
 	JE      done
-	VMOVUPS Z0, (SP)
-	VMOVUPS Z1, 64(SP)
-	VMOVUPS Z2, 128(SP)
-	VMOVUPS Z3, 192(SP)
-	VMOVUPS Z4, 256(SP)
-	VMOVUPS Z5, 320(SP)
-	VMOVUPS Z6, 384(SP)
-	VMOVUPS Z7, 448(SP)
-	VMOVUPS Z8, 512(SP)
-	VMOVUPS Z9, 576(SP)
-	VMOVUPS Z10, 640(SP)
-	VMOVUPS Z11, 704(SP)
-	VMOVUPS Z12, 768(SP)
-	VMOVUPS Z13, 832(SP)
-	VMOVUPS Z14, 896(SP)
-	VMOVUPS Z15, 960(SP)
-	VMOVUPS Z16, 1024(SP)
-	VMOVUPS Z17, 1088(SP)
-	VMOVUPS Z18, 1152(SP)
-	VMOVUPS Z19, 1216(SP)
-	VMOVUPS Z20, 1280(SP)
-	VMOVUPS Z21, 1344(SP)
-	VMOVUPS Z22, 1408(SP)
-	VMOVUPS Z23, 1472(SP)
+	VMOVUPS Z0, 8(SP)
+	VMOVUPS Z1, 72(SP)
+	VMOVUPS Z2, 136(SP)
+	VMOVUPS Z3, 200(SP)
+	VMOVUPS Z4, 264(SP)
+	VMOVUPS Z5, 328(SP)
+	VMOVUPS Z6, 392(SP)
+	VMOVUPS Z7, 456(SP)
+	VMOVUPS Z8, 520(SP)
+	VMOVUPS Z9, 584(SP)
+	VMOVUPS Z10, 648(SP)
+	VMOVUPS Z11, 712(SP)
+	VMOVUPS Z12, 776(SP)
+	VMOVUPS Z13, 840(SP)
+	VMOVUPS Z14, 904(SP)
+	VMOVUPS Z15, 968(SP)
+	VMOVUPS Z16, 1032(SP)
+	VMOVUPS Z17, 1096(SP)
+	VMOVUPS Z18, 1160(SP)
+	VMOVUPS Z19, 1224(SP)
+	VMOVUPS Z20, 1288(SP)
+	VMOVUPS Z21, 1352(SP)
+	VMOVUPS Z22, 1416(SP)
+	VMOVUPS Z23, 1480(SP)
 	JMP     span
 
 done:
@@ -4240,13 +4428,21 @@ store:
 
 // func gemmVNNIAVX512(c []float32, cStride int, a []uint32, aStride int, rows int, depth int, b []uint32, bias []float32, add bool)
 // Requires: AVX, AVX512F, AVX512VNNI, CMOV, MMX+
-TEXT ·gemmVNNIAVX512(SB), $0-129
-	MOVQ   depth+72(FP), CX
-	MOVQ   b_base+80(FP), DX
-	ADDQ   $0x02, CX
-	IMUL3Q $0x40, CX, CX
-	LEAQ   (CX)(CX*2), AX
-	LEAQ   (DX)(CX*1), DX
+TEXT ·gemmVNNIAVX512(SB), $8-129
+	MOVL    $0x00000300, AX
+	XORL    DX, DX
+	DIVQ    rows+64(FP)
+	ADDQ    $0x02, AX
+	MOVL    $0x00000015, DX
+	CMPQ    AX, DX
+	CMOVQGT DX, AX
+	MOVQ    AX, (SP)
+	MOVQ    depth+72(FP), CX
+	MOVQ    b_base+80(FP), DX
+	ADDQ    $0x02, CX
+	IMUL3Q  $0x40, CX, CX
+	LEAQ    (CX)(CX*2), AX
+	ADDQ    CX, DX
 
 tile:
 	MOVQ    b_base+80(FP), CX
@@ -4334,7 +4530,8 @@ steps:
 	VBROADCASTSS 12(R10)(AX*4), Z7
 	VPDPBUSD     Z6, Z7, Z5
 	PREFETCHT1   (DX)
-	ADDQ         $0x07, DX
+	ADDQ         (SP), DX
+	ADDQ         (SP), DX
 	ADDQ         $0x00000100, CX
 	ADDQ         $0x04, AX
 	CMPQ         AX, depth+72(FP)
@@ -4415,13 +4612,24 @@ store:
 
 // func gemmVNNIWideAVX512(c []float32, cStride int, a []uint32, aStride int, rows int, depth int, b []uint32, bias []float32, add bool)
 // Requires: AVX, AVX512F, AVX512VNNI, CMOV, MMX+
-TEXT ·gemmVNNIWideAVX512(SB), $0-129
-	MOVQ   depth+72(FP), DX
-	MOVQ   b_base+80(FP), BX
-	ADDQ   $0x02, DX
-	IMUL3Q $0x40, DX, DX
-	LEAQ   (DX)(DX*2), AX
-	LEAQ   (BX)(DX*4), BX
+TEXT ·gemmVNNIWideAVX512(SB), $8-129
+	MOVL    $0x00000c00, AX
+	XORL    DX, DX
+	DIVQ    rows+64(FP)
+	ADDQ    $0x02, AX
+	MOVL    $0x00000015, DX
+	CMPQ    AX, DX
+	CMOVQGT DX, AX
+	MOVQ    AX, (SP)
+	MOVQ    depth+72(FP), DX
+	MOVQ    b_base+80(FP), BX
+	ADDQ    $0x02, DX
+	IMUL3Q  $0x40, DX, DX
+	LEAQ    (DX)(DX*2), AX
+	ADDQ    DX, BX
+	ADDQ    DX, BX
+	ADDQ    DX, BX
+	ADDQ    DX, BX
 
 tile:
 	MOVQ    b_base+80(FP), SI
@@ -4611,7 +4819,8 @@ steps:
 	VPDPBUSD     Z26, Z28, Z22
 	VPDPBUSD     Z27, Z28, Z23
 	PREFETCHT1   (BX)
-	ADDQ         $0x1c, BX
+	ADDQ         (SP), BX
+	ADDQ         (SP), BX
 	ADDQ         $0x00000100, SI
 	ADDQ         $0x04, CX
 	CMPQ         CX, depth+72(FP)
@@ -4783,114 +4992,748 @@ store:
 	VZEROUPPER
 	RET
 
-// func rotateAVX512(dst []float32, x []float32) (peak float32, energy float32)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·rotateAVX512(SB), NOSPLIT, $0-56
-	MOVQ         dst_base+0(FP), AX
-	MOVQ         x_base+24(FP), CX
-	VMOVUPS      signs0AVX512<>+0(SB), Z0
-	VMOVUPS      signs1AVX512<>+0(SB), Z1
-	VMOVUPS      signs2AVX512<>+0(SB), Z2
-	VMOVUPS      signs3AVX512<>+0(SB), Z3
-	VXORPS       Z4, Z4, Z4
-	VXORPS       Z5, Z5, Z5
-	VXORPS       Z6, Z6, Z6
-	VBROADCASTSS x7fffffff<>+0(SB), Z7
-	MOVQ         x_len+32(FP), DX
-	XORQ         BX, BX
+// func gemmPairedAVX512(c []float32, cStride int, a []uint32, aStride int, rows int, depth int, b []uint32, bias []float32, add bool)
+// Requires: AVX, AVX512BW, AVX512F, AVX512VNNI, CMOV, MMX+
+TEXT ·gemmPairedAVX512(SB), $8-129
+	MOVL    $0x00000300, AX
+	XORL    DX, DX
+	DIVQ    rows+64(FP)
+	ADDQ    $0x02, AX
+	MOVL    $0x00000015, DX
+	CMPQ    AX, DX
+	CMOVQGT DX, AX
+	MOVQ    AX, (SP)
+	MOVQ    depth+72(FP), CX
+	MOVQ    b_base+80(FP), DX
+	ADDQ    $0x02, CX
+	IMUL3Q  $0x40, CX, CX
+	LEAQ    (CX)(CX*2), AX
+	ADDQ    CX, DX
+
+tile:
+	MOVQ    b_base+80(FP), CX
+	MOVQ    a_base+32(FP), BX
+	MOVQ    aStride+56(FP), SI
+	LEAQ    (BX)(SI*4), SI
+	CMPQ    rows+64(FP), $0x01
+	CMOVQLE BX, SI
+	MOVQ    aStride+56(FP), DI
+	LEAQ    (SI)(DI*4), DI
+	CMPQ    rows+64(FP), $0x02
+	CMOVQLE SI, DI
+	MOVQ    aStride+56(FP), R8
+	LEAQ    (DI)(R8*4), R8
+	CMPQ    rows+64(FP), $0x03
+	CMOVQLE DI, R8
+	MOVQ    aStride+56(FP), R9
+	LEAQ    (R8)(R9*4), R9
+	CMPQ    rows+64(FP), $0x04
+	CMOVQLE R8, R9
+	MOVQ    aStride+56(FP), R10
+	LEAQ    (R9)(R10*4), R10
+	CMPQ    rows+64(FP), $0x05
+	CMOVQLE R9, R10
+	XORQ    AX, AX
+	VMOVUPS (CX), Z0
+	VMOVUPS (CX), Z1
+	VMOVUPS (CX), Z2
+	VMOVUPS (CX), Z3
+	VMOVUPS (CX), Z4
+	VMOVUPS (CX), Z5
+	ADDQ    $0x40, CX
+
+steps:
+	VMOVUPS      (CX), Z6
+	VMOVUPS      64(CX), Z9
+	VMOVUPS      128(CX), Z10
+	VBROADCASTSS (BX)(AX*4), Z7
+	VBROADCASTSS 4(BX)(AX*4), Z8
+	VBROADCASTSS 8(BX)(AX*4), Z11
+	VPDPBUSD     Z10, Z11, Z0
+	VPADDB       Z7, Z9, Z12
+	VPADDB       Z8, Z6, Z13
+	VPDPBUSD     Z13, Z12, Z0
+	VBROADCASTSS (SI)(AX*4), Z7
+	VBROADCASTSS 4(SI)(AX*4), Z8
+	VBROADCASTSS 8(SI)(AX*4), Z11
+	VPDPBUSD     Z10, Z11, Z1
+	VPADDB       Z7, Z9, Z12
+	VPADDB       Z8, Z6, Z13
+	VPDPBUSD     Z13, Z12, Z1
+	VBROADCASTSS (DI)(AX*4), Z7
+	VBROADCASTSS 4(DI)(AX*4), Z8
+	VBROADCASTSS 8(DI)(AX*4), Z11
+	VPDPBUSD     Z10, Z11, Z2
+	VPADDB       Z7, Z9, Z12
+	VPADDB       Z8, Z6, Z13
+	VPDPBUSD     Z13, Z12, Z2
+	VBROADCASTSS (R8)(AX*4), Z7
+	VBROADCASTSS 4(R8)(AX*4), Z8
+	VBROADCASTSS 8(R8)(AX*4), Z11
+	VPDPBUSD     Z10, Z11, Z3
+	VPADDB       Z7, Z9, Z12
+	VPADDB       Z8, Z6, Z13
+	VPDPBUSD     Z13, Z12, Z3
+	VBROADCASTSS (R9)(AX*4), Z7
+	VBROADCASTSS 4(R9)(AX*4), Z8
+	VBROADCASTSS 8(R9)(AX*4), Z11
+	VPDPBUSD     Z10, Z11, Z4
+	VPADDB       Z7, Z9, Z12
+	VPADDB       Z8, Z6, Z13
+	VPDPBUSD     Z13, Z12, Z4
+	VBROADCASTSS (R10)(AX*4), Z7
+	VBROADCASTSS 4(R10)(AX*4), Z8
+	VBROADCASTSS 8(R10)(AX*4), Z11
+	VPDPBUSD     Z10, Z11, Z5
+	VPADDB       Z7, Z9, Z12
+	VPADDB       Z8, Z6, Z13
+	VPDPBUSD     Z13, Z12, Z5
+	VMOVUPS      192(CX), Z6
+	VMOVUPS      256(CX), Z9
+	VMOVUPS      320(CX), Z10
+	VBROADCASTSS 12(BX)(AX*4), Z7
+	VBROADCASTSS 16(BX)(AX*4), Z8
+	VBROADCASTSS 20(BX)(AX*4), Z11
+	VPDPBUSD     Z10, Z11, Z0
+	VPADDB       Z7, Z9, Z12
+	VPADDB       Z8, Z6, Z13
+	VPDPBUSD     Z13, Z12, Z0
+	VBROADCASTSS 12(SI)(AX*4), Z7
+	VBROADCASTSS 16(SI)(AX*4), Z8
+	VBROADCASTSS 20(SI)(AX*4), Z11
+	VPDPBUSD     Z10, Z11, Z1
+	VPADDB       Z7, Z9, Z12
+	VPADDB       Z8, Z6, Z13
+	VPDPBUSD     Z13, Z12, Z1
+	VBROADCASTSS 12(DI)(AX*4), Z7
+	VBROADCASTSS 16(DI)(AX*4), Z8
+	VBROADCASTSS 20(DI)(AX*4), Z11
+	VPDPBUSD     Z10, Z11, Z2
+	VPADDB       Z7, Z9, Z12
+	VPADDB       Z8, Z6, Z13
+	VPDPBUSD     Z13, Z12, Z2
+	VBROADCASTSS 12(R8)(AX*4), Z7
+	VBROADCASTSS 16(R8)(AX*4), Z8
+	VBROADCASTSS 20(R8)(AX*4), Z11
+	VPDPBUSD     Z10, Z11, Z3
+	VPADDB       Z7, Z9, Z12
+	VPADDB       Z8, Z6, Z13
+	VPDPBUSD     Z13, Z12, Z3
+	VBROADCASTSS 12(R9)(AX*4), Z7
+	VBROADCASTSS 16(R9)(AX*4), Z8
+	VBROADCASTSS 20(R9)(AX*4), Z11
+	VPDPBUSD     Z10, Z11, Z4
+	VPADDB       Z7, Z9, Z12
+	VPADDB       Z8, Z6, Z13
+	VPDPBUSD     Z13, Z12, Z4
+	VBROADCASTSS 12(R10)(AX*4), Z7
+	VBROADCASTSS 16(R10)(AX*4), Z8
+	VBROADCASTSS 20(R10)(AX*4), Z11
+	VPDPBUSD     Z10, Z11, Z5
+	VPADDB       Z7, Z9, Z12
+	VPADDB       Z8, Z6, Z13
+	VPDPBUSD     Z13, Z12, Z5
+	PREFETCHT1   (DX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), DX
+	ADDQ         (SP), DX
+	ADDQ         $0x00000180, CX
+	ADDQ         $0x06, AX
+	CMPQ         AX, depth+72(FP)
+	JL           steps
+	VBROADCASTSS 4(BX)(AX*4), Z12
+	VPSUBD       Z12, Z0, Z0
+	VBROADCASTSS 4(SI)(AX*4), Z12
+	VPSUBD       Z12, Z1, Z1
+	VBROADCASTSS 4(DI)(AX*4), Z12
+	VPSUBD       Z12, Z2, Z2
+	VBROADCASTSS 4(R8)(AX*4), Z12
+	VPSUBD       Z12, Z3, Z3
+	VBROADCASTSS 4(R9)(AX*4), Z12
+	VPSUBD       Z12, Z4, Z4
+	VBROADCASTSS 4(R10)(AX*4), Z12
+	VPSUBD       Z12, Z5, Z5
+	MOVQ         bias_base+104(FP), R11
+	VMOVUPS      (CX), Z6
+	VBROADCASTSS (BX)(AX*4), Z7
+	VCVTDQ2PS    Z0, Z0
+	VMULPS       Z6, Z0, Z0
+	VFMADD213PS  (R11), Z7, Z0
+	VBROADCASTSS (SI)(AX*4), Z7
+	VCVTDQ2PS    Z1, Z1
+	VMULPS       Z6, Z1, Z1
+	VFMADD213PS  (R11), Z7, Z1
+	VBROADCASTSS (DI)(AX*4), Z7
+	VCVTDQ2PS    Z2, Z2
+	VMULPS       Z6, Z2, Z2
+	VFMADD213PS  (R11), Z7, Z2
+	VBROADCASTSS (R8)(AX*4), Z7
+	VCVTDQ2PS    Z3, Z3
+	VMULPS       Z6, Z3, Z3
+	VFMADD213PS  (R11), Z7, Z3
+	VBROADCASTSS (R9)(AX*4), Z7
+	VCVTDQ2PS    Z4, Z4
+	VMULPS       Z6, Z4, Z4
+	VFMADD213PS  (R11), Z7, Z4
+	VBROADCASTSS (R10)(AX*4), Z7
+	VCVTDQ2PS    Z5, Z5
+	VMULPS       Z6, Z5, Z5
+	VFMADD213PS  (R11), Z7, Z5
+	MOVQ         c_base+0(FP), AX
+	MOVQ         cStride+24(FP), CX
+	LEAQ         (AX)(CX*4), CX
+	CMPQ         rows+64(FP), $0x01
+	CMOVQLE      AX, CX
+	MOVQ         cStride+24(FP), BX
+	LEAQ         (CX)(BX*4), BX
+	CMPQ         rows+64(FP), $0x02
+	CMOVQLE      CX, BX
+	MOVQ         cStride+24(FP), SI
+	LEAQ         (BX)(SI*4), SI
+	CMPQ         rows+64(FP), $0x03
+	CMOVQLE      BX, SI
+	MOVQ         cStride+24(FP), DI
+	LEAQ         (SI)(DI*4), DI
+	CMPQ         rows+64(FP), $0x04
+	CMOVQLE      SI, DI
+	MOVQ         cStride+24(FP), R8
+	LEAQ         (DI)(R8*4), R8
+	CMPQ         rows+64(FP), $0x05
+	CMOVQLE      DI, R8
+	CMPB         add+128(FP), $0x00
+	JE           store
+	VADDPS       (AX), Z0, Z0
+	VADDPS       (CX), Z1, Z1
+	VADDPS       (BX), Z2, Z2
+	VADDPS       (SI), Z3, Z3
+	VADDPS       (DI), Z4, Z4
+	VADDPS       (R8), Z5, Z5
+
+store:
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, (CX)
+	VMOVUPS Z2, (BX)
+	VMOVUPS Z3, (SI)
+	VMOVUPS Z4, (DI)
+	VMOVUPS Z5, (R8)
+	MOVQ    aStride+56(FP), AX
+	IMUL3Q  $0x18, AX, AX
+	ADDQ    AX, a_base+32(FP)
+	MOVQ    cStride+24(FP), AX
+	IMUL3Q  $0x18, AX, AX
+	ADDQ    AX, c_base+0(FP)
+	SUBQ    $0x06, rows+64(FP)
+	JG      tile
+	VZEROUPPER
+	RET
+
+// func gemmPairedWideAVX512(c []float32, cStride int, a []uint32, aStride int, rows int, depth int, b []uint32, bias []float32, add bool)
+// Requires: AVX, AVX512BW, AVX512F, AVX512VNNI, CMOV, MMX+
+TEXT ·gemmPairedWideAVX512(SB), $8-129
+	MOVL    $0x00000600, AX
+	XORL    DX, DX
+	DIVQ    rows+64(FP)
+	ADDQ    $0x02, AX
+	MOVL    $0x00000015, DX
+	CMPQ    AX, DX
+	CMOVQGT DX, AX
+	MOVQ    AX, (SP)
+	MOVQ    depth+72(FP), CX
+	MOVQ    b_base+80(FP), DX
+	ADDQ    $0x02, CX
+	IMUL3Q  $0x40, CX, CX
+	LEAQ    (CX)(CX*2), AX
+	ADDQ    CX, DX
+	ADDQ    CX, DX
+
+tile:
+	MOVQ    b_base+80(FP), BX
+	MOVQ    a_base+32(FP), SI
+	MOVQ    aStride+56(FP), DI
+	LEAQ    (SI)(DI*4), DI
+	CMPQ    rows+64(FP), $0x01
+	CMOVQLE SI, DI
+	MOVQ    aStride+56(FP), R8
+	LEAQ    (DI)(R8*4), R8
+	CMPQ    rows+64(FP), $0x02
+	CMOVQLE DI, R8
+	MOVQ    aStride+56(FP), R9
+	LEAQ    (R8)(R9*4), R9
+	CMPQ    rows+64(FP), $0x03
+	CMOVQLE R8, R9
+	MOVQ    aStride+56(FP), R10
+	LEAQ    (R9)(R10*4), R10
+	CMPQ    rows+64(FP), $0x04
+	CMOVQLE R9, R10
+	MOVQ    aStride+56(FP), R11
+	LEAQ    (R10)(R11*4), R11
+	CMPQ    rows+64(FP), $0x05
+	CMOVQLE R10, R11
+	XORQ    AX, AX
+	VMOVUPS (BX), Z0
+	VMOVUPS (BX)(CX*1), Z1
+	VMOVUPS (BX), Z2
+	VMOVUPS (BX)(CX*1), Z3
+	VMOVUPS (BX), Z4
+	VMOVUPS (BX)(CX*1), Z5
+	VMOVUPS (BX), Z6
+	VMOVUPS (BX)(CX*1), Z7
+	VMOVUPS (BX), Z8
+	VMOVUPS (BX)(CX*1), Z9
+	VMOVUPS (BX), Z10
+	VMOVUPS (BX)(CX*1), Z11
+	ADDQ    $0x40, BX
+
+steps:
+	VMOVUPS      (BX), Z12
+	VMOVUPS      (BX)(CX*1), Z13
+	VMOVUPS      64(BX), Z16
+	VMOVUPS      64(BX)(CX*1), Z17
+	VMOVUPS      128(BX), Z18
+	VMOVUPS      128(BX)(CX*1), Z19
+	VBROADCASTSS (SI)(AX*4), Z14
+	VBROADCASTSS 4(SI)(AX*4), Z15
+	VBROADCASTSS 8(SI)(AX*4), Z20
+	VPDPBUSD     Z18, Z20, Z0
+	VPADDB       Z14, Z16, Z21
+	VPADDB       Z15, Z12, Z22
+	VPDPBUSD     Z22, Z21, Z0
+	VPDPBUSD     Z19, Z20, Z1
+	VPADDB       Z14, Z17, Z21
+	VPADDB       Z15, Z13, Z22
+	VPDPBUSD     Z22, Z21, Z1
+	VBROADCASTSS (DI)(AX*4), Z14
+	VBROADCASTSS 4(DI)(AX*4), Z15
+	VBROADCASTSS 8(DI)(AX*4), Z20
+	VPDPBUSD     Z18, Z20, Z2
+	VPADDB       Z14, Z16, Z21
+	VPADDB       Z15, Z12, Z22
+	VPDPBUSD     Z22, Z21, Z2
+	VPDPBUSD     Z19, Z20, Z3
+	VPADDB       Z14, Z17, Z21
+	VPADDB       Z15, Z13, Z22
+	VPDPBUSD     Z22, Z21, Z3
+	VBROADCASTSS (R8)(AX*4), Z14
+	VBROADCASTSS 4(R8)(AX*4), Z15
+	VBROADCASTSS 8(R8)(AX*4), Z20
+	VPDPBUSD     Z18, Z20, Z4
+	VPADDB       Z14, Z16, Z21
+	VPADDB       Z15, Z12, Z22
+	VPDPBUSD     Z22, Z21, Z4
+	VPDPBUSD     Z19, Z20, Z5
+	VPADDB       Z14, Z17, Z21
+	VPADDB       Z15, Z13, Z22
+	VPDPBUSD     Z22, Z21, Z5
+	VBROADCASTSS (R9)(AX*4), Z14
+	VBROADCASTSS 4(R9)(AX*4), Z15
+	VBROADCASTSS 8(R9)(AX*4), Z20
+	VPDPBUSD     Z18, Z20, Z6
+	VPADDB       Z14, Z16, Z21
+	VPADDB       Z15, Z12, Z22
+	VPDPBUSD     Z22, Z21, Z6
+	VPDPBUSD     Z19, Z20, Z7
+	VPADDB       Z14, Z17, Z21
+	VPADDB       Z15, Z13, Z22
+	VPDPBUSD     Z22, Z21, Z7
+	VBROADCASTSS (R10)(AX*4), Z14
+	VBROADCASTSS 4(R10)(AX*4), Z15
+	VBROADCASTSS 8(R10)(AX*4), Z20
+	VPDPBUSD     Z18, Z20, Z8
+	VPADDB       Z14, Z16, Z21
+	VPADDB       Z15, Z12, Z22
+	VPDPBUSD     Z22, Z21, Z8
+	VPDPBUSD     Z19, Z20, Z9
+	VPADDB       Z14, Z17, Z21
+	VPADDB       Z15, Z13, Z22
+	VPDPBUSD     Z22, Z21, Z9
+	VBROADCASTSS (R11)(AX*4), Z14
+	VBROADCASTSS 4(R11)(AX*4), Z15
+	VBROADCASTSS 8(R11)(AX*4), Z20
+	VPDPBUSD     Z18, Z20, Z10
+	VPADDB       Z14, Z16, Z21
+	VPADDB       Z15, Z12, Z22
+	VPDPBUSD     Z22, Z21, Z10
+	VPDPBUSD     Z19, Z20, Z11
+	VPADDB       Z14, Z17, Z21
+	VPADDB       Z15, Z13, Z22
+	VPDPBUSD     Z22, Z21, Z11
+	VMOVUPS      192(BX), Z12
+	VMOVUPS      192(BX)(CX*1), Z13
+	VMOVUPS      256(BX), Z16
+	VMOVUPS      256(BX)(CX*1), Z17
+	VMOVUPS      320(BX), Z18
+	VMOVUPS      320(BX)(CX*1), Z19
+	VBROADCASTSS 12(SI)(AX*4), Z14
+	VBROADCASTSS 16(SI)(AX*4), Z15
+	VBROADCASTSS 20(SI)(AX*4), Z20
+	VPDPBUSD     Z18, Z20, Z0
+	VPADDB       Z14, Z16, Z21
+	VPADDB       Z15, Z12, Z22
+	VPDPBUSD     Z22, Z21, Z0
+	VPDPBUSD     Z19, Z20, Z1
+	VPADDB       Z14, Z17, Z21
+	VPADDB       Z15, Z13, Z22
+	VPDPBUSD     Z22, Z21, Z1
+	VBROADCASTSS 12(DI)(AX*4), Z14
+	VBROADCASTSS 16(DI)(AX*4), Z15
+	VBROADCASTSS 20(DI)(AX*4), Z20
+	VPDPBUSD     Z18, Z20, Z2
+	VPADDB       Z14, Z16, Z21
+	VPADDB       Z15, Z12, Z22
+	VPDPBUSD     Z22, Z21, Z2
+	VPDPBUSD     Z19, Z20, Z3
+	VPADDB       Z14, Z17, Z21
+	VPADDB       Z15, Z13, Z22
+	VPDPBUSD     Z22, Z21, Z3
+	VBROADCASTSS 12(R8)(AX*4), Z14
+	VBROADCASTSS 16(R8)(AX*4), Z15
+	VBROADCASTSS 20(R8)(AX*4), Z20
+	VPDPBUSD     Z18, Z20, Z4
+	VPADDB       Z14, Z16, Z21
+	VPADDB       Z15, Z12, Z22
+	VPDPBUSD     Z22, Z21, Z4
+	VPDPBUSD     Z19, Z20, Z5
+	VPADDB       Z14, Z17, Z21
+	VPADDB       Z15, Z13, Z22
+	VPDPBUSD     Z22, Z21, Z5
+	VBROADCASTSS 12(R9)(AX*4), Z14
+	VBROADCASTSS 16(R9)(AX*4), Z15
+	VBROADCASTSS 20(R9)(AX*4), Z20
+	VPDPBUSD     Z18, Z20, Z6
+	VPADDB       Z14, Z16, Z21
+	VPADDB       Z15, Z12, Z22
+	VPDPBUSD     Z22, Z21, Z6
+	VPDPBUSD     Z19, Z20, Z7
+	VPADDB       Z14, Z17, Z21
+	VPADDB       Z15, Z13, Z22
+	VPDPBUSD     Z22, Z21, Z7
+	VBROADCASTSS 12(R10)(AX*4), Z14
+	VBROADCASTSS 16(R10)(AX*4), Z15
+	VBROADCASTSS 20(R10)(AX*4), Z20
+	VPDPBUSD     Z18, Z20, Z8
+	VPADDB       Z14, Z16, Z21
+	VPADDB       Z15, Z12, Z22
+	VPDPBUSD     Z22, Z21, Z8
+	VPDPBUSD     Z19, Z20, Z9
+	VPADDB       Z14, Z17, Z21
+	VPADDB       Z15, Z13, Z22
+	VPDPBUSD     Z22, Z21, Z9
+	VBROADCASTSS 12(R11)(AX*4), Z14
+	VBROADCASTSS 16(R11)(AX*4), Z15
+	VBROADCASTSS 20(R11)(AX*4), Z20
+	VPDPBUSD     Z18, Z20, Z10
+	VPADDB       Z14, Z16, Z21
+	VPADDB       Z15, Z12, Z22
+	VPDPBUSD     Z22, Z21, Z10
+	VPDPBUSD     Z19, Z20, Z11
+	VPADDB       Z14, Z17, Z21
+	VPADDB       Z15, Z13, Z22
+	VPDPBUSD     Z22, Z21, Z11
+	PREFETCHT1   (DX)
+	ADDQ         (SP), DX
+	ADDQ         (SP), DX
+	ADDQ         (SP), DX
+	ADDQ         $0x00000180, BX
+	ADDQ         $0x06, AX
+	CMPQ         AX, depth+72(FP)
+	JL           steps
+	VBROADCASTSS 4(SI)(AX*4), Z21
+	VPSUBD       Z21, Z0, Z0
+	VPSUBD       Z21, Z1, Z1
+	VBROADCASTSS 4(DI)(AX*4), Z21
+	VPSUBD       Z21, Z2, Z2
+	VPSUBD       Z21, Z3, Z3
+	VBROADCASTSS 4(R8)(AX*4), Z21
+	VPSUBD       Z21, Z4, Z4
+	VPSUBD       Z21, Z5, Z5
+	VBROADCASTSS 4(R9)(AX*4), Z21
+	VPSUBD       Z21, Z6, Z6
+	VPSUBD       Z21, Z7, Z7
+	VBROADCASTSS 4(R10)(AX*4), Z21
+	VPSUBD       Z21, Z8, Z8
+	VPSUBD       Z21, Z9, Z9
+	VBROADCASTSS 4(R11)(AX*4), Z21
+	VPSUBD       Z21, Z10, Z10
+	VPSUBD       Z21, Z11, Z11
+	MOVQ         bias_base+104(FP), R12
+	VMOVUPS      (BX), Z12
+	VMOVUPS      (BX)(CX*1), Z13
+	VBROADCASTSS (SI)(AX*4), Z14
+	VCVTDQ2PS    Z0, Z0
+	VMULPS       Z12, Z0, Z0
+	VFMADD213PS  (R12), Z14, Z0
+	VCVTDQ2PS    Z1, Z1
+	VMULPS       Z13, Z1, Z1
+	VFMADD213PS  64(R12), Z14, Z1
+	VBROADCASTSS (DI)(AX*4), Z14
+	VCVTDQ2PS    Z2, Z2
+	VMULPS       Z12, Z2, Z2
+	VFMADD213PS  (R12), Z14, Z2
+	VCVTDQ2PS    Z3, Z3
+	VMULPS       Z13, Z3, Z3
+	VFMADD213PS  64(R12), Z14, Z3
+	VBROADCASTSS (R8)(AX*4), Z14
+	VCVTDQ2PS    Z4, Z4
+	VMULPS       Z12, Z4, Z4
+	VFMADD213PS  (R12), Z14, Z4
+	VCVTDQ2PS    Z5, Z5
+	VMULPS       Z13, Z5, Z5
+	VFMADD213PS  64(R12), Z14, Z5
+	VBROADCASTSS (R9)(AX*4), Z14
+	VCVTDQ2PS    Z6, Z6
+	VMULPS       Z12, Z6, Z6
+	VFMADD213PS  (R12), Z14, Z6
+	VCVTDQ2PS    Z7, Z7
+	VMULPS       Z13, Z7, Z7
+	VFMADD213PS  64(R12), Z14, Z7
+	VBROADCASTSS (R10)(AX*4), Z14
+	VCVTDQ2PS    Z8, Z8
+	VMULPS       Z12, Z8, Z8
+	VFMADD213PS  (R12), Z14, Z8
+	VCVTDQ2PS    Z9, Z9
+	VMULPS       Z13, Z9, Z9
+	VFMADD213PS  64(R12), Z14, Z9
+	VBROADCASTSS (R11)(AX*4), Z14
+	VCVTDQ2PS    Z10, Z10
+	VMULPS       Z12, Z10, Z10
+	VFMADD213PS  (R12), Z14, Z10
+	VCVTDQ2PS    Z11, Z11
+	VMULPS       Z13, Z11, Z11
+	VFMADD213PS  64(R12), Z14, Z11
+	MOVQ         c_base+0(FP), AX
+	MOVQ         cStride+24(FP), BX
+	LEAQ         (AX)(BX*4), BX
+	CMPQ         rows+64(FP), $0x01
+	CMOVQLE      AX, BX
+	MOVQ         cStride+24(FP), SI
+	LEAQ         (BX)(SI*4), SI
+	CMPQ         rows+64(FP), $0x02
+	CMOVQLE      BX, SI
+	MOVQ         cStride+24(FP), DI
+	LEAQ         (SI)(DI*4), DI
+	CMPQ         rows+64(FP), $0x03
+	CMOVQLE      SI, DI
+	MOVQ         cStride+24(FP), R8
+	LEAQ         (DI)(R8*4), R8
+	CMPQ         rows+64(FP), $0x04
+	CMOVQLE      DI, R8
+	MOVQ         cStride+24(FP), R9
+	LEAQ         (R8)(R9*4), R9
+	CMPQ         rows+64(FP), $0x05
+	CMOVQLE      R8, R9
+	CMPB         add+128(FP), $0x00
+	JE           store
+	VADDPS       (AX), Z0, Z0
+	VADDPS       64(AX), Z1, Z1
+	VADDPS       (BX), Z2, Z2
+	VADDPS       64(BX), Z3, Z3
+	VADDPS       (SI), Z4, Z4
+	VADDPS       64(SI), Z5, Z5
+	VADDPS       (DI), Z6, Z6
+	VADDPS       64(DI), Z7, Z7
+	VADDPS       (R8), Z8, Z8
+	VADDPS       64(R8), Z9, Z9
+	VADDPS       (R9), Z10, Z10
+	VADDPS       64(R9), Z11, Z11
+
+store:
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, (BX)
+	VMOVUPS Z3, 64(BX)
+	VMOVUPS Z4, (SI)
+	VMOVUPS Z5, 64(SI)
+	VMOVUPS Z6, (DI)
+	VMOVUPS Z7, 64(DI)
+	VMOVUPS Z8, (R8)
+	VMOVUPS Z9, 64(R8)
+	VMOVUPS Z10, (R9)
+	VMOVUPS Z11, 64(R9)
+	MOVQ    aStride+56(FP), AX
+	IMUL3Q  $0x18, AX, AX
+	ADDQ    AX, a_base+32(FP)
+	MOVQ    cStride+24(FP), AX
+	IMUL3Q  $0x18, AX, AX
+	ADDQ    AX, c_base+0(FP)
+	SUBQ    $0x06, rows+64(FP)
+	JG      tile
+	VZEROUPPER
+	RET
+
+// func pairSumsAVX512(a []uint32, stride int, rows int, depth int)
+// Requires: AVX, AVX512DQ, AVX512F, AVX512VNNI
+TEXT ·pairSumsAVX512(SB), NOSPLIT, $0-48
+	MOVQ         a_base+0(FP), AX
+	MOVQ         stride+24(FP), CX
+	SHLQ         $0x02, CX
+	MOVQ         rows+32(FP), DX
+	MOVQ         depth+40(FP), BX
+	VMOVUPS      thirds0AVX512<>+0(SB), Z0
+	VMOVUPS      thirds1AVX512<>+0(SB), Z1
+	VMOVUPS      thirds2AVX512<>+0(SB), Z2
+	VBROADCASTSS x80808080<>+0(SB), Z3
+
+row:
+	VXORPS Z4, Z4, Z4
+	XORQ   SI, SI
 
 group:
-	VMOVUPS     (CX)(BX*4), Z8
-	VMOVUPS     64(CX)(BX*4), Z9
-	VMOVUPS     128(CX)(BX*4), Z10
-	VMOVUPS     192(CX)(BX*4), Z11
-	VPERMILPS   $0xb1, Z8, Z12
-	VFMADD213PS Z12, Z0, Z8
-	VPERMILPS   $0xb1, Z9, Z12
-	VFMADD213PS Z12, Z0, Z9
-	VPERMILPS   $0xb1, Z10, Z12
-	VFMADD213PS Z12, Z0, Z10
-	VPERMILPS   $0xb1, Z11, Z12
-	VFMADD213PS Z12, Z0, Z11
-	VPERMILPS   $0x4e, Z8, Z12
-	VFMADD213PS Z12, Z1, Z8
-	VPERMILPS   $0x4e, Z9, Z12
-	VFMADD213PS Z12, Z1, Z9
-	VPERMILPS   $0x4e, Z10, Z12
-	VFMADD213PS Z12, Z1, Z10
-	VPERMILPS   $0x4e, Z11, Z12
-	VFMADD213PS Z12, Z1, Z11
-	VSHUFF32X4  $0xb1, Z8, Z8, Z12
-	VFMADD213PS Z12, Z2, Z8
-	VSHUFF32X4  $0xb1, Z9, Z9, Z12
-	VFMADD213PS Z12, Z2, Z9
-	VSHUFF32X4  $0xb1, Z10, Z10, Z12
-	VFMADD213PS Z12, Z2, Z10
-	VSHUFF32X4  $0xb1, Z11, Z11, Z12
-	VFMADD213PS Z12, Z2, Z11
-	VSHUFF32X4  $0x4e, Z8, Z8, Z12
-	VFMADD213PS Z12, Z3, Z8
-	VSHUFF32X4  $0x4e, Z9, Z9, Z12
-	VFMADD213PS Z12, Z3, Z9
-	VSHUFF32X4  $0x4e, Z10, Z10, Z12
-	VFMADD213PS Z12, Z3, Z10
-	VSHUFF32X4  $0x4e, Z11, Z11, Z12
-	VFMADD213PS Z12, Z3, Z11
-	VSUBPS      Z9, Z8, Z12
-	VADDPS      Z9, Z8, Z8
-	VSUBPS      Z11, Z10, Z9
-	VADDPS      Z11, Z10, Z10
-	VSUBPS      Z10, Z8, Z11
-	VADDPS      Z10, Z8, Z8
-	VSUBPS      Z9, Z12, Z10
-	VADDPS      Z9, Z12, Z12
-	VMULPS      Z8, Z8, Z9
-	VMOVUPS     Z8, (AX)(BX*4)
-	VANDPS      Z7, Z8, Z8
-	VMAXPS      Z8, Z8, Z8
-	VMOVUPS     Z12, 64(AX)(BX*4)
-	VFMADD231PS Z12, Z12, Z9
-	VANDPS      Z7, Z12, Z12
-	VMAXPS      Z12, Z8, Z8
-	VMOVUPS     Z11, 128(AX)(BX*4)
-	VFMADD231PS Z11, Z11, Z9
-	VANDPS      Z7, Z11, Z11
-	VMAXPS      Z11, Z8, Z8
-	VMOVUPS     Z10, 192(AX)(BX*4)
-	VFMADD231PS Z10, Z10, Z9
-	VANDPS      Z7, Z10, Z10
-	VMAXPS      Z10, Z8, Z8
-	VMAXPS      Z8, Z4, Z4
-	VPERMILPS   $0xb1, Z9, Z8
-	VADDPS      Z8, Z9, Z9
-	VSHUFF32X4  $0xb1, Z9, Z9, Z8
-	VADDPS      Z8, Z9, Z9
-	VSHUFF32X4  $0x4e, Z9, Z9, Z8
-	VADDPS      Z8, Z9, Z9
-	VADDPS      Z9, Z6, Z6
-	VMAXPS      Z6, Z5, Z5
-	VMOVAPS     Z9, Z6
+	VANDPS     (AX)(SI*4), Z0, Z5
+	VXORPS     4(AX)(SI*4), Z3, Z6
+	VPDPBUSD   Z6, Z5, Z4
+	VANDPS     64(AX)(SI*4), Z1, Z5
+	VXORPS     68(AX)(SI*4), Z3, Z6
+	VPDPBUSD   Z6, Z5, Z4
+	VANDPS     128(AX)(SI*4), Z2, Z5
+	VXORPS     132(AX)(SI*4), Z3, Z6
+	VPDPBUSD   Z6, Z5, Z4
+	ADDQ       $0x30, SI
+	CMPQ       SI, BX
+	JL         group
+	VSHUFF32X4 $0x4e, Z4, Z4, Z5
+	VPADDD     Z5, Z4, Z4
+	VSHUFF32X4 $0xb1, Z4, Z4, Z5
+	VPADDD     Z5, Z4, Z4
+	VPERMILPS  $0x4e, Z4, Z5
+	VPADDD     Z5, Z4, Z4
+	VPERMILPS  $0xb1, Z4, Z5
+	VPADDD     Z5, Z4, Z4
+	VMOVSS     X4, 4(AX)(BX*4)
+	ADDQ       CX, AX
+	DECQ       DX
+	JG         row
+	VZEROUPPER
+	RET
+
+DATA thirds0AVX512<>+0(SB)/4, $0xffffffff
+DATA thirds0AVX512<>+4(SB)/4, $0x00000000
+DATA thirds0AVX512<>+8(SB)/4, $0x00000000
+DATA thirds0AVX512<>+12(SB)/4, $0xffffffff
+DATA thirds0AVX512<>+16(SB)/4, $0x00000000
+DATA thirds0AVX512<>+20(SB)/4, $0x00000000
+DATA thirds0AVX512<>+24(SB)/4, $0xffffffff
+DATA thirds0AVX512<>+28(SB)/4, $0x00000000
+DATA thirds0AVX512<>+32(SB)/4, $0x00000000
+DATA thirds0AVX512<>+36(SB)/4, $0xffffffff
+DATA thirds0AVX512<>+40(SB)/4, $0x00000000
+DATA thirds0AVX512<>+44(SB)/4, $0x00000000
+DATA thirds0AVX512<>+48(SB)/4, $0xffffffff
+DATA thirds0AVX512<>+52(SB)/4, $0x00000000
+DATA thirds0AVX512<>+56(SB)/4, $0x00000000
+DATA thirds0AVX512<>+60(SB)/4, $0xffffffff
+GLOBL thirds0AVX512<>(SB), RODATA|NOPTR, $64
+
+DATA thirds1AVX512<>+0(SB)/4, $0x00000000
+DATA thirds1AVX512<>+4(SB)/4, $0x00000000
+DATA thirds1AVX512<>+8(SB)/4, $0xffffffff
+DATA thirds1AVX512<>+12(SB)/4, $0x00000000
+DATA thirds1AVX512<>+16(SB)/4, $0x00000000
+DATA thirds1AVX512<>+20(SB)/4, $0xffffffff
+DATA thirds1AVX512<>+24(SB)/4, $0x00000000
+DATA thirds1AVX512<>+28(SB)/4, $0x00000000
+DATA thirds1AVX512<>+32(SB)/4, $0xffffffff
+DATA thirds1AVX512<>+36(SB)/4, $0x00000000
+DATA thirds1AVX512<>+40(SB)/4, $0x00000000
+DATA thirds1AVX512<>+44(SB)/4, $0xffffffff
+DATA thirds1AVX512<>+48(SB)/4, $0x00000000
+DATA thirds1AVX512<>+52(SB)/4, $0x00000000
+DATA thirds1AVX512<>+56(SB)/4, $0xffffffff
+DATA thirds1AVX512<>+60(SB)/4, $0x00000000
+GLOBL thirds1AVX512<>(SB), RODATA|NOPTR, $64
+
+DATA thirds2AVX512<>+0(SB)/4, $0x00000000
+DATA thirds2AVX512<>+4(SB)/4, $0xffffffff
+DATA thirds2AVX512<>+8(SB)/4, $0x00000000
+DATA thirds2AVX512<>+12(SB)/4, $0x00000000
+DATA thirds2AVX512<>+16(SB)/4, $0xffffffff
+DATA thirds2AVX512<>+20(SB)/4, $0x00000000
+DATA thirds2AVX512<>+24(SB)/4, $0x00000000
+DATA thirds2AVX512<>+28(SB)/4, $0xffffffff
+DATA thirds2AVX512<>+32(SB)/4, $0x00000000
+DATA thirds2AVX512<>+36(SB)/4, $0x00000000
+DATA thirds2AVX512<>+40(SB)/4, $0xffffffff
+DATA thirds2AVX512<>+44(SB)/4, $0x00000000
+DATA thirds2AVX512<>+48(SB)/4, $0x00000000
+DATA thirds2AVX512<>+52(SB)/4, $0xffffffff
+DATA thirds2AVX512<>+56(SB)/4, $0x00000000
+DATA thirds2AVX512<>+60(SB)/4, $0x00000000
+GLOBL thirds2AVX512<>(SB), RODATA|NOPTR, $64
+
+DATA x80808080<>+0(SB)/4, $0x80808080
+GLOBL x80808080<>(SB), RODATA|NOPTR, $4
+
+// func vendor() uint32
+// Requires: CPUID
+TEXT ·vendor(SB), NOSPLIT, $0-4
+	XORL AX, AX
+	CPUID
+	MOVL BX, ret+0(FP)
+	RET
+
+// func rotateAVX512(dst []float32, x []float32)
+// Requires: AVX, AVX512F
+TEXT ·rotateAVX512(SB), NOSPLIT, $0-48
+	MOVQ    dst_base+0(FP), AX
+	MOVQ    x_base+24(FP), CX
+	VMOVUPS signs0AVX512<>+0(SB), Z0
+	VMOVUPS signs1AVX512<>+0(SB), Z1
+	VMOVUPS signs2AVX512<>+0(SB), Z2
+	VMOVUPS signs3AVX512<>+0(SB), Z3
+	MOVQ    x_len+32(FP), DX
+	XORQ    BX, BX
+
+group:
+	VMOVUPS     (CX)(BX*4), Z4
+	VMOVUPS     64(CX)(BX*4), Z5
+	VMOVUPS     128(CX)(BX*4), Z6
+	VMOVUPS     192(CX)(BX*4), Z7
+	VPERMILPS   $0xb1, Z4, Z8
+	VFMADD213PS Z8, Z0, Z4
+	VPERMILPS   $0xb1, Z5, Z8
+	VFMADD213PS Z8, Z0, Z5
+	VPERMILPS   $0xb1, Z6, Z8
+	VFMADD213PS Z8, Z0, Z6
+	VPERMILPS   $0xb1, Z7, Z8
+	VFMADD213PS Z8, Z0, Z7
+	VPERMILPS   $0x4e, Z4, Z8
+	VFMADD213PS Z8, Z1, Z4
+	VPERMILPS   $0x4e, Z5, Z8
+	VFMADD213PS Z8, Z1, Z5
+	VPERMILPS   $0x4e, Z6, Z8
+	VFMADD213PS Z8, Z1, Z6
+	VPERMILPS   $0x4e, Z7, Z8
+	VFMADD213PS Z8, Z1, Z7
+	VSHUFF32X4  $0xb1, Z4, Z4, Z8
+	VFMADD213PS Z8, Z2, Z4
+	VSHUFF32X4  $0xb1, Z5, Z5, Z8
+	VFMADD213PS Z8, Z2, Z5
+	VSHUFF32X4  $0xb1, Z6, Z6, Z8
+	VFMADD213PS Z8, Z2, Z6
+	VSHUFF32X4  $0xb1, Z7, Z7, Z8
+	VFMADD213PS Z8, Z2, Z7
+	VSHUFF32X4  $0x4e, Z4, Z4, Z8
+	VFMADD213PS Z8, Z3, Z4
+	VSHUFF32X4  $0x4e, Z5, Z5, Z8
+	VFMADD213PS Z8, Z3, Z5
+	VSHUFF32X4  $0x4e, Z6, Z6, Z8
+	VFMADD213PS Z8, Z3, Z6
+	VSHUFF32X4  $0x4e, Z7, Z7, Z8
+	VFMADD213PS Z8, Z3, Z7
+	VSUBPS      Z5, Z4, Z8
+	VADDPS      Z5, Z4, Z4
+	VSUBPS      Z7, Z6, Z5
+	VADDPS      Z7, Z6, Z6
+	VSUBPS      Z6, Z4, Z7
+	VADDPS      Z6, Z4, Z4
+	VSUBPS      Z5, Z8, Z6
+	VADDPS      Z5, Z8, Z8
+	VMOVUPS     Z4, (AX)(BX*4)
+	VMOVUPS     Z8, 64(AX)(BX*4)
+	VMOVUPS     Z7, 128(AX)(BX*4)
+	VMOVUPS     Z6, 192(AX)(BX*4)
 	ADDQ        $0x40, BX
 	CMPQ        BX, DX
 	JL          group
-	VSHUFF32X4  $0x4e, Z4, Z4, Z6
-	VMAXPS      Z6, Z4, Z4
-	VSHUFF32X4  $0xb1, Z4, Z4, Z6
-	VMAXPS      Z6, Z4, Z4
-	VPERMILPS   $0x4e, Z4, Z6
-	VMAXPS      Z6, Z4, Z4
-	VPERMILPS   $0xb1, Z4, Z6
-	VMAXPS      Z6, Z4, Z4
-	VMOVSS      X4, peak+48(FP)
-	VSHUFF32X4  $0x4e, Z5, Z5, Z6
-	VMAXPS      Z6, Z5, Z5
-	VSHUFF32X4  $0xb1, Z5, Z5, Z6
-	VMAXPS      Z6, Z5, Z5
-	VPERMILPS   $0x4e, Z5, Z6
-	VMAXPS      Z6, Z5, Z5
-	VPERMILPS   $0xb1, Z5, Z6
-	VMAXPS      Z6, Z5, Z5
-	VMOVSS      X5, energy+52(FP)
 	VZEROUPPER
 	RET
 
@@ -4966,26 +5809,148 @@ DATA signs3AVX512<>+56(SB)/4, $0xbf800000
 DATA signs3AVX512<>+60(SB)/4, $0xbf800000
 GLOBL signs3AVX512<>(SB), RODATA|NOPTR, $64
 
-// func roundAVX512(dst []uint32, x []float32, factor float32, offset uint32)
-// Requires: AVX, AVX512BW, AVX512DQ, AVX512F
-TEXT ·roundAVX512(SB), NOSPLIT, $0-56
-	MOVQ         dst_base+0(FP), AX
+// func peaksAVX512(out []float32, x []float32, stride int, cols int)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·peaksAVX512(SB), NOSPLIT, $0-64
+	MOVQ         cols+56(FP), AX
+	VBROADCASTSS x7fffffff<>+0(SB), Z0
 	MOVQ         x_base+24(FP), CX
-	VBROADCASTSS factor+48(FP), Z0
-	VBROADCASTSS offset+52(FP), Z1
-	VBROADCASTSS x00ff00ff<>+0(SB), Z6
-	VMOVUPS      orderAVX512<>+0(SB), Z7
-	MOVQ         x_len+32(FP), DX
-	XORQ         BX, BX
+	MOVQ         stride+48(FP), DX
+	SHLQ         $0x02, DX
+	MOVQ         out_base+0(FP), BX
+	MOVQ         out_len+8(FP), SI
+
+row:
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+	XORQ   DI, DI
 
 group:
-	VMULPS    (CX)(BX*4), Z0, Z2
+	VANDPS     (CX)(DI*4), Z0, Z5
+	VMAXPS     Z5, Z1, Z1
+	VANDPS     64(CX)(DI*4), Z0, Z5
+	VMAXPS     Z5, Z2, Z2
+	VANDPS     128(CX)(DI*4), Z0, Z5
+	VMAXPS     Z5, Z3, Z3
+	VANDPS     192(CX)(DI*4), Z0, Z5
+	VMAXPS     Z5, Z4, Z4
+	ADDQ       $0x40, DI
+	CMPQ       DI, AX
+	JL         group
+	VMAXPS     Z2, Z1, Z1
+	VMAXPS     Z4, Z3, Z3
+	VMAXPS     Z3, Z1, Z1
+	VSHUFF32X4 $0x4e, Z1, Z1, Z2
+	VMAXPS     Z2, Z1, Z1
+	VSHUFF32X4 $0xb1, Z1, Z1, Z2
+	VMAXPS     Z2, Z1, Z1
+	VPERMILPS  $0x4e, Z1, Z2
+	VMAXPS     Z2, Z1, Z1
+	VPERMILPS  $0xb1, Z1, Z2
+	VMAXPS     Z2, Z1, Z1
+	VMOVSS     X1, (BX)
+	ADDQ       DX, CX
+	ADDQ       $0x04, BX
+	DECQ       SI
+	JG         row
+	VZEROUPPER
+	RET
+
+// func energiesAVX512(out []float32, x []float32, stride int, cols int)
+// Requires: AVX, AVX512DQ, AVX512F, CMOV
+TEXT ·energiesAVX512(SB), NOSPLIT, $0-64
+	MOVQ x_base+24(FP), AX
+	MOVQ stride+48(FP), CX
+	SHLQ $0x02, CX
+	MOVQ out_base+0(FP), DX
+	MOVQ out_len+8(FP), BX
+
+row:
+	MOVQ   cols+56(FP), DI
+	MOVQ   AX, SI
+	VXORPS Z0, Z0, Z0
+
+span:
+	MOVQ    $0x00000080, R8
+	CMPQ    DI, R8
+	CMOVQLT DI, R8
+	VXORPS  Z1, Z1, Z1
+	VXORPS  Z2, Z2, Z2
+	XORQ    R9, R9
+	LEAQ    -32(R8), R10
+	JMP     square_unrolled_test
+
+square_unrolled:
+	VMOVUPS     (SI)(R9*4), Z3
+	VFMADD231PS Z3, Z3, Z1
+	VMOVUPS     64(SI)(R9*4), Z3
+	VFMADD231PS Z3, Z3, Z2
+	ADDQ        $0x00000020, R9
+
+square_unrolled_test:
+	CMPQ R9, R10
+	JLE  square_unrolled
+	LEAQ -16(R8), R10
+	JMP  square_test
+
+square:
+	VMOVUPS     (SI)(R9*4), Z3
+	VFMADD231PS Z3, Z3, Z1
+	ADDQ        $0x00000010, R9
+
+square_test:
+	CMPQ       R9, R10
+	JLE        square
+	VADDPS     Z2, Z1, Z1
+	VPERMILPS  $0xb1, Z1, Z3
+	VADDPS     Z3, Z1, Z1
+	VSHUFF32X4 $0xb1, Z1, Z1, Z3
+	VADDPS     Z3, Z1, Z1
+	VSHUFF32X4 $0x4e, Z1, Z1, Z3
+	VADDPS     Z3, Z1, Z1
+	VMAXPS     Z1, Z0, Z0
+	LEAQ       (SI)(R8*4), SI
+	SUBQ       R8, DI
+	JG         span
+	VPERMILPS  $0x4e, Z0, Z3
+	VMAXPS     Z3, Z0, Z0
+	VMOVSS     X0, (DX)
+	ADDQ       CX, AX
+	ADDQ       $0x04, DX
+	DECQ       BX
+	JG         row
+	VZEROUPPER
+	RET
+
+// func roundAVX512(dst []uint32, dstStride int, factors []float32, x []float32, stride int, cols int, offset uint32)
+// Requires: AVX, AVX512BW, AVX512DQ, AVX512F
+TEXT ·roundAVX512(SB), NOSPLIT, $0-100
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         dstStride+24(FP), CX
+	MOVQ         cols+88(FP), DX
+	VBROADCASTSS offset+96(FP), Z1
+	VBROADCASTSS x00ff00ff<>+0(SB), Z6
+	VMOVUPS      orderAVX512<>+0(SB), Z7
+	MOVQ         x_base+56(FP), BX
+	MOVQ         stride+80(FP), SI
+	SHLQ         $0x02, SI
+	MOVQ         factors_base+32(FP), DI
+	MOVQ         factors_len+40(FP), R8
+
+row:
+	VBROADCASTSS (DI), Z0
+	XORQ         R9, R9
+
+group:
+	VMULPS    (BX)(R9*4), Z0, Z2
 	VCVTPS2DQ Z2, Z2
-	VMULPS    64(CX)(BX*4), Z0, Z3
+	VMULPS    64(BX)(R9*4), Z0, Z3
 	VCVTPS2DQ Z3, Z3
-	VMULPS    128(CX)(BX*4), Z0, Z4
+	VMULPS    128(BX)(R9*4), Z0, Z4
 	VCVTPS2DQ Z4, Z4
-	VMULPS    192(CX)(BX*4), Z0, Z5
+	VMULPS    192(BX)(R9*4), Z0, Z5
 	VCVTPS2DQ Z5, Z5
 	VPACKSSDW Z3, Z2, Z2
 	VPACKSSDW Z5, Z4, Z4
@@ -4994,10 +5959,15 @@ group:
 	VPACKUSWB Z4, Z2, Z2
 	VPERMD    Z2, Z7, Z2
 	VPADDB    Z1, Z2, Z2
-	VMOVUPS   Z2, (AX)(BX*1)
-	ADDQ      $0x40, BX
-	CMPQ      BX, DX
+	VMOVUPS   Z2, (AX)(R9*1)
+	ADDQ      $0x40, R9
+	CMPQ      R9, DX
 	JL        group
+	LEAQ      (AX)(CX*4), AX
+	ADDQ      SI, BX
+	ADDQ      $0x04, DI
+	DECQ      R8
+	JG        row
 	VZEROUPPER
 	RET
 

@@ -397,26 +397,7 @@ exp_test:
 	BGE exp
 	RET
 
-TEXT ·softmaxNEON(SB), NOSPLIT, $0-28
-	MOVD x_base+0(FP), R0
-	VLD1 (R0), [V4.S4, V5.S4, V6.S4, V7.S4]
-	MOVD x_base+0(FP), R1
-	MOVD x_len+8(FP), R2
-	B max_test
-max:
-	VLD1.P 64(R1), [V0.S4, V1.S4, V2.S4, V3.S4]
-	WORD $0x4e20f484 // FMAX V4, V4, V0
-	WORD $0x4e21f4a5 // FMAX V5, V5, V1
-	WORD $0x4e22f4c6 // FMAX V6, V6, V2
-	WORD $0x4e23f4e7 // FMAX V7, V7, V3
-max_test:
-	SUBS $16, R2
-	BGE max
-	WORD $0x4e25f484 // FMAX V4, V4, V5
-	WORD $0x4e26f484 // FMAX V4, V4, V6
-	WORD $0x4e27f484 // FMAX V4, V4, V7
-	WORD $0x6e24f484 // FMAXP V4, V4, V4
-	WORD $0x6e24f484 // FMAXP V4, V4, V4
+TEXT ·softmaxNEON(SB), NOSPLIT, $0-64
 	MOVW $0xc2200000, R19
 	VDUP R19, V8.S4
 	MOVW $0x3fb8aa3b, R19
@@ -433,13 +414,39 @@ max_test:
 	VDUP R19, V14.S4
 	MOVW $0x3f800000, R19
 	VDUP R19, V15.S4
+	MOVD x_base+24(FP), R0
+	MOVD stride+48(FP), R1
+	LSL $2, R1
+	MOVD sums_base+0(FP), R2
+	MOVD sums_len+8(FP), R3
+	B row_test
+row:
+	VLD1 (R0), [V4.S4, V5.S4, V6.S4, V7.S4]
+	MOVD R0, R4
+	MOVD cols+56(FP), R5
+	B max_test
+max:
+	VLD1.P 64(R4), [V0.S4, V1.S4, V2.S4, V3.S4]
+	WORD $0x4e20f484 // FMAX V4, V4, V0
+	WORD $0x4e21f4a5 // FMAX V5, V5, V1
+	WORD $0x4e22f4c6 // FMAX V6, V6, V2
+	WORD $0x4e23f4e7 // FMAX V7, V7, V3
+max_test:
+	SUBS $16, R5
+	BGE max
+	MOVD R0, R6
+	WORD $0x4e25f484 // FMAX V4, V4, V5
+	WORD $0x4e26f484 // FMAX V4, V4, V6
+	WORD $0x4e27f484 // FMAX V4, V4, V7
+	WORD $0x6e24f484 // FMAXP V4, V4, V4
+	WORD $0x6e24f484 // FMAXP V4, V4, V4
 	VMOVI $0, V5.B16
 	VMOVI $0, V6.B16
-	MOVD x_base+0(FP), R3
-	MOVD x_len+8(FP), R4
+	MOVD R0, R7
+	MOVD cols+56(FP), R8
 	B exp_test
 exp:
-	VLD1.P 64(R3), [V0.S4, V1.S4, V2.S4, V3.S4]
+	VLD1.P 64(R7), [V0.S4, V1.S4, V2.S4, V3.S4]
 	WORD $0x4ea4d400 // FSUB V0, V0, V4
 	WORD $0x4ea4d421 // FSUB V1, V1, V4
 	WORD $0x4ea4d442 // FSUB V2, V2, V4
@@ -512,18 +519,23 @@ exp:
 	VADD V25.S4, V17.S4, V1.S4
 	VADD V26.S4, V18.S4, V2.S4
 	VADD V27.S4, V19.S4, V3.S4
-	VST1.P [V0.S4, V1.S4, V2.S4, V3.S4], 64(R0)
+	VST1.P [V0.S4, V1.S4, V2.S4, V3.S4], 64(R6)
 	WORD $0x4e20d4a5 // FADD V5, V5, V0
 	WORD $0x4e21d4c6 // FADD V6, V6, V1
 	WORD $0x4e22d4a5 // FADD V5, V5, V2
 	WORD $0x4e23d4c6 // FADD V6, V6, V3
 exp_test:
-	SUBS $16, R4
+	SUBS $16, R8
 	BGE exp
 	WORD $0x4e26d4a5 // FADD V5, V5, V6
 	WORD $0x6e25d4a5 // FADDP V5, V5, V5
 	WORD $0x6e25d4a5 // FADDP V5, V5, V5
-	FMOVS F5, ret+24(FP)
+	FMOVS F5, (R2)
+	ADD R1, R0
+	ADD $4, R2
+row_test:
+	SUBS $1, R3
+	BGE row
 	RET
 
 TEXT ·geluNEON(SB), NOSPLIT, $0-24
@@ -1301,13 +1313,9 @@ square_test:
 	BGE square
 	RET
 
-TEXT ·rotateNEON(SB), NOSPLIT, $0-56
+TEXT ·rotateNEON(SB), NOSPLIT, $0-48
 	MOVD dst_base+0(FP), R0
 	MOVD x_base+24(FP), R1
-	VMOVI $0, V18.B16
-	VMOVI $0, V19.B16
-	VMOVI $0, V20.B16
-	VMOVI $0, V21.B16
 	MOVD x_len+32(FP), R2
 	B group_test
 group:
@@ -1507,88 +1515,76 @@ group:
 	VUZP2 V15.S4, V14.S4, V17.S4
 	VMOV V16.B16, V14.B16
 	VMOV V17.B16, V15.B16
-	VMOVI $0, V22.B16
-	VMOVI $0, V23.B16
 	VST4.P [V0.S4, V1.S4, V2.S4, V3.S4], 64(R0)
 	VST4.P [V4.S4, V5.S4, V6.S4, V7.S4], 64(R0)
 	VST4.P [V8.S4, V9.S4, V10.S4, V11.S4], 64(R0)
 	VST4.P [V12.S4, V13.S4, V14.S4, V15.S4], 64(R0)
+group_test:
+	SUBS $64, R2
+	BGE group
+	RET
+
+TEXT ·peaksNEON(SB), NOSPLIT, $0-64
+	MOVD x_base+24(FP), R0
+	MOVD stride+48(FP), R1
+	LSL $2, R1
+	MOVD out_base+0(FP), R2
+	MOVD out_len+8(FP), R3
+	B row_test
+row:
+	VMOVI $0, V4.B16
+	VMOVI $0, V5.B16
+	VMOVI $0, V6.B16
+	VMOVI $0, V7.B16
+	MOVD R0, R4
+	MOVD cols+56(FP), R5
+	B max_test
+max:
+	VLD1.P 64(R4), [V0.S4, V1.S4, V2.S4, V3.S4]
 	WORD $0x4ea0f800 // FABS V0, V0
 	WORD $0x4ea0f821 // FABS V1, V1
 	WORD $0x4ea0f842 // FABS V2, V2
 	WORD $0x4ea0f863 // FABS V3, V3
-	WORD $0x4ea0f884 // FABS V4, V4
-	WORD $0x4ea0f8a5 // FABS V5, V5
-	WORD $0x4ea0f8c6 // FABS V6, V6
-	WORD $0x4ea0f8e7 // FABS V7, V7
-	WORD $0x4ea0f908 // FABS V8, V8
-	WORD $0x4ea0f929 // FABS V9, V9
-	WORD $0x4ea0f94a // FABS V10, V10
-	WORD $0x4ea0f96b // FABS V11, V11
-	WORD $0x4ea0f98c // FABS V12, V12
-	WORD $0x4ea0f9ad // FABS V13, V13
-	WORD $0x4ea0f9ce // FABS V14, V14
-	WORD $0x4ea0f9ef // FABS V15, V15
-	WORD $0x4e20f652 // FMAX V18, V18, V0
-	WORD $0x4e20cc16 // FMLA V22, V0, V0
-	WORD $0x4e21f673 // FMAX V19, V19, V1
-	WORD $0x4e21cc36 // FMLA V22, V1, V1
-	WORD $0x4e22f652 // FMAX V18, V18, V2
-	WORD $0x4e22cc57 // FMLA V23, V2, V2
-	WORD $0x4e23f673 // FMAX V19, V19, V3
-	WORD $0x4e23cc77 // FMLA V23, V3, V3
-	WORD $0x4e24f652 // FMAX V18, V18, V4
-	WORD $0x4e24cc96 // FMLA V22, V4, V4
-	WORD $0x4e25f673 // FMAX V19, V19, V5
-	WORD $0x4e25ccb6 // FMLA V22, V5, V5
-	WORD $0x4e26f652 // FMAX V18, V18, V6
-	WORD $0x4e26ccd7 // FMLA V23, V6, V6
-	WORD $0x4e27f673 // FMAX V19, V19, V7
-	WORD $0x4e27ccf7 // FMLA V23, V7, V7
-	WORD $0x4e28f652 // FMAX V18, V18, V8
-	WORD $0x4e28cd16 // FMLA V22, V8, V8
-	WORD $0x4e29f673 // FMAX V19, V19, V9
-	WORD $0x4e29cd36 // FMLA V22, V9, V9
-	WORD $0x4e2af652 // FMAX V18, V18, V10
-	WORD $0x4e2acd57 // FMLA V23, V10, V10
-	WORD $0x4e2bf673 // FMAX V19, V19, V11
-	WORD $0x4e2bcd77 // FMLA V23, V11, V11
-	WORD $0x4e2cf652 // FMAX V18, V18, V12
-	WORD $0x4e2ccd96 // FMLA V22, V12, V12
-	WORD $0x4e2df673 // FMAX V19, V19, V13
-	WORD $0x4e2dcdb6 // FMLA V22, V13, V13
-	WORD $0x4e2ef652 // FMAX V18, V18, V14
-	WORD $0x4e2ecdd7 // FMLA V23, V14, V14
-	WORD $0x4e2ff673 // FMAX V19, V19, V15
-	WORD $0x4e2fcdf7 // FMLA V23, V15, V15
-	WORD $0x6e37d6d6 // FADDP V22, V22, V23
-	WORD $0x6e36d6d6 // FADDP V22, V22, V22
-	WORD $0x4e36d6b5 // FADD V21, V21, V22
-	WORD $0x4e35f694 // FMAX V20, V20, V21
-	VMOV V22.B16, V21.B16
-group_test:
-	SUBS $64, R2
-	BGE group
-	WORD $0x4e33f652 // FMAX V18, V18, V19
-	WORD $0x6e32f652 // FMAXP V18, V18, V18
-	WORD $0x6e32f652 // FMAXP V18, V18, V18
-	FMOVS F18, peak+48(FP)
-	WORD $0x6e34f694 // FMAXP V20, V20, V20
-	WORD $0x6e34f694 // FMAXP V20, V20, V20
-	FMOVS F20, energy+52(FP)
+	WORD $0x4e20f484 // FMAX V4, V4, V0
+	WORD $0x4e21f4a5 // FMAX V5, V5, V1
+	WORD $0x4e22f4c6 // FMAX V6, V6, V2
+	WORD $0x4e23f4e7 // FMAX V7, V7, V3
+max_test:
+	SUBS $16, R5
+	BGE max
+	WORD $0x4e25f484 // FMAX V4, V4, V5
+	WORD $0x4e26f484 // FMAX V4, V4, V6
+	WORD $0x4e27f484 // FMAX V4, V4, V7
+	WORD $0x6e24f484 // FMAXP V4, V4, V4
+	WORD $0x6e24f484 // FMAXP V4, V4, V4
+	FMOVS F4, (R2)
+	ADD R1, R0
+	ADD $4, R2
+row_test:
+	SUBS $1, R3
+	BGE row
 	RET
 
-TEXT ·roundNEON(SB), NOSPLIT, $0-56
+TEXT ·roundNEON(SB), NOSPLIT, $0-100
 	MOVD dst_base+0(FP), R0
-	MOVW factor+48(FP), R19
-	VDUP R19, V0.S4
-	MOVW offset+52(FP), R19
+	MOVD dstStride+24(FP), R1
+	LSL $2, R1
+	MOVW offset+96(FP), R19
 	VDUP R19, V1.S4
-	MOVD x_base+24(FP), R1
-	MOVD x_len+32(FP), R2
+	MOVD x_base+56(FP), R2
+	MOVD stride+80(FP), R3
+	LSL $2, R3
+	MOVD factors_base+32(FP), R4
+	MOVD factors_len+40(FP), R5
+	B row_test
+row:
+	MOVD R0, R6
+	VLD1R (R4), [V0.S4]
+	MOVD R2, R7
+	MOVD cols+88(FP), R8
 	B round_test
 round:
-	VLD1.P 64(R1), [V2.S4, V3.S4, V4.S4, V5.S4]
+	VLD1.P 64(R7), [V2.S4, V3.S4, V4.S4, V5.S4]
 	WORD $0x6e20dc42 // FMUL V2, V2, V0
 	WORD $0x6e20dc63 // FMUL V3, V3, V0
 	WORD $0x6e20dc84 // FMUL V4, V4, V0
@@ -1601,10 +1597,16 @@ round:
 	VUZP1 V5.H8, V4.H8, V4.H8
 	VUZP1 V4.B16, V2.B16, V2.B16
 	VADD V1.B16, V2.B16, V2.B16
-	VST1.P [V2.S4], 16(R0)
+	VST1.P [V2.S4], 16(R6)
 round_test:
-	SUBS $16, R2
+	SUBS $16, R8
 	BGE round
+	ADD R1, R0
+	ADD R3, R2
+	ADD $4, R4
+row_test:
+	SUBS $1, R5
+	BGE row
 	RET
 
 TEXT ·measureColumnsNEON(SB), NOSPLIT, $0-64

@@ -1,6 +1,9 @@
 package simd
 
-import "unsafe"
+import (
+	"iter"
+	"unsafe"
+)
 
 // Matrix is a row-major view of float32 values. Row i starts at Data[i·Stride].
 type Matrix struct {
@@ -23,6 +26,17 @@ func (m Matrix) Row(i int) []float32 { return m.Data[i*m.Stride:][:m.Cols] }
 func (m Matrix) RowRange(from, to int) Matrix {
 	m.Data, m.Rows = m.Data[min(from*m.Stride, len(m.Data)):], to-from
 	return m
+}
+
+// Bands yields the rows some at a time, each band with the index of its first row.
+func (m Matrix) Bands(rows int) iter.Seq2[int, Matrix] {
+	return func(yield func(int, Matrix) bool) {
+		for from := 0; from < m.Rows; from += rows {
+			if !yield(from, m.RowRange(from, min(from+rows, m.Rows))) {
+				return
+			}
+		}
+	}
 }
 
 // ColRange views columns [from, to).

@@ -7,6 +7,7 @@ import "math"
 // that its sums start from, which cancel the inputs' offset. The last line holds the outputs'
 // scales. The zero value is empty; setting it again reuses its memory.
 type PackedInt8 struct {
+	kernels        *int8Kernels
 	outputs, depth int // depth counts words
 	data           []uint32
 
@@ -16,32 +17,61 @@ type PackedInt8 struct {
 	sums             [2 * panel]int32
 }
 
-// Set rounds B, which has a row for each output, for C = A·Bᵀ. Its rows are a multiple of 16, and
-// its columns of 64.
-func (p *PackedInt8) Set(b Matrix) { active.setRows(p, b) }
+// PackInt8 rounds B, which has a row for each output, for C = A·Bᵀ. Its rows are a multiple of 16,
+// and its columns of 64.
+func PackInt8(b Matrix) *PackedInt8 { return active.pack(active.int8, b) }
 
-// PackInt8 is Set for a matrix that is kept, and so drops the memory that setting it again would use.
-func PackInt8(b Matrix) PackedInt8 {
-	var p PackedInt8
-	p.Set(b)
-	return PackedInt8{outputs: p.outputs, depth: p.depth, data: p.data}
+// PackWeights is [PackInt8] for products that may give up a bit of precision for speed.
+func PackWeights(b Matrix) *PackedInt8 {
+	if active.paired != nil && b.Cols%PairedInputs == 0 {
+		return active.pack(active.paired, b)
+	}
+	return PackInt8(b)
 }
+
+func (s *kernelSet) pack(k *int8Kernels, b Matrix) *PackedInt8 {
+	var p PackedInt8
+	s.setRows(&p, k, b, false)
+	return &PackedInt8{kernels: k, outputs: p.outputs, depth: p.depth, data: p.data}
+}
+
+// LayInOrder moves matrices next to each other, in the order in which they are used. A product
+// fetches what follows its matrix from memory while it runs, and so the next need not wait.
+func LayInOrder(matrices []*PackedInt8) {
+	total := 0
+	for _, p := range matrices {
+		total += len(p.data)
+	}
+	memory := aligned[uint32](total)
+	for _, p := range matrices {
+		size := copy(memory, p.data)
+		p.data = memory[:size]
+		memory = memory[size:]
+	}
+}
+
+// SetRotated is [PackInt8] for rows that have been through [Rotate].
+func (p *PackedInt8) SetRotated(b Matrix) { active.setRows(p, active.int8, b, true) }
 
 // SetColumns rounds B, which has a column for each output, for C = softmax(A)·B. Both its sides
 // are multiples of 16.
 func (p *PackedInt8) SetColumns(b Matrix) { active.int8.setColumns(p, b) }
 
-func (s *kernelSet) setRows(p *PackedInt8, b Matrix) {
+func (s *kernelSet) setRows(p *PackedInt8, k *int8Kernels, b Matrix, isRotated bool) {
 	mustDivide(rotation, b.Cols)
-	k := s.int8
+	b.mustBe(b.Rows, b.Cols)
 	k.resize(p, b.Rows, b.Cols)
-	p.rotated, p.columns = resized(p.rotated, panel*b.Cols), resized(p.columns, panel*b.Cols)
+	p.columns = resized(p.columns, panel*b.Cols)
 	for output := 0; output < b.Rows; output += panel {
-		for j := range panel {
-			k.rotate(p.rotated[j*b.Cols:], b.Row(output+j))
+		rows := b.RowRange(output, output+panel)
+		if !isRotated {
+			rows = k.rotateInto(&p.rotated, rows)
 		}
-		s.transpose(p.columns, p.rotated, b.Cols)
+		s.transpose(p.columns, rows.Data, rows.Stride)
 		k.setPanel(p, output, AsMatrix(p.columns, b.Cols, panel), k.offset)
+		if k.paired {
+			pair(p.data[output*k.lines(p.depth):], p.depth)
+		}
 	}
 }
 
@@ -56,7 +86,9 @@ func (k *int8Kernels) setColumns(p *PackedInt8, b Matrix) {
 func (k *int8Kernels) resize(p *PackedInt8, outputs, inputs int) {
 	mustDivide(panel, outputs)
 	mustDivide(block, inputs)
-	p.outputs, p.depth = outputs, inputs/4
+	p.kernels = k
+	p.outputs = outputs
+	p.depth = inputs / 4
 	p.data = resized(p.data, outputs*k.lines(p.depth))
 }
 
@@ -67,7 +99,10 @@ func (k *int8Kernels) setPanel(p *PackedInt8, output int, b Matrix, offset uint8
 	for from := 0; from < b.Rows; from += run {
 		k.measureColumns(p.measures[:], b.Data[from*b.Stride:], b.Stride, min(run, b.Rows-from))
 		for j := range scales {
-			scales[j] = max(scales[j], k.weights.scale(p.measures[j], max(p.measures[panel+j], p.measures[2*panel+j])))
+			scale := k.weights.scale(p.measures[j], max(p.measures[panel+j], p.measures[2*panel+j]))
+			if scale > scales[j] {
+				scales[j] = scale
+			}
 		}
 	}
 	for j, scale := range scales {

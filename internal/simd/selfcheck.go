@@ -30,6 +30,9 @@ func (s *kernelSet) check(size shape, seed uint64) error {
 	if s.int8 != nil {
 		twins.int8 = s.int8.twins()
 	}
+	if s.paired != nil {
+		twins.paired = s.paired.twins()
+	}
 	got, want := s.exercise(size, seed), twins.exercise(size, seed)
 	for kernel := range want {
 		for i, v := range want[kernel] {
@@ -72,28 +75,29 @@ func (s *kernelSet) exercise(size shape, seed uint64) map[string][]float32 {
 	record("layer norm", x, func(out []float32) { s.layerNorm(out, x, y, rows.Data[:n], 0.5) })
 	record("exp", x, s.exp)
 	record("gelu", x, s.gelu)
-	record("softmax", slices.Concat(x, []float32{0}), func(out []float32) { out[n] = s.softmax(out[:n]) })
+	record("softmax", slices.Concat([]float32{0, 0, 0}, rows.Data), func(out []float32) { s.softmax(out[:3], out[3:], rows.Stride, n) })
 
 	a, b, c := draw(size.rows, size.inputs), draw(size.outputs, size.inputs), draw(size.rows, size.outputs)
 	bias, packed := c.Row(0), new(Packed)
 	s.set(packed, b.ColRange(1, b.Cols))
 	record("transpose", b.Data[:8*panel], func(out []float32) { s.transpose(out, b.Data, b.Stride) })
-	var q Quantized
-	var bytes PackedInt8
-	if s.int8 != nil {
-		s.setRows(&bytes, b)
-		q.Resize(a.Rows, a.Cols)
-		for i := range a.Rows {
-			s.setRow(&q, i, a.Row(i))
-		}
+	integerKernels := map[string]*int8Kernels{"integer products": s.int8}
+	if size.inputs%PairedInputs == 0 {
+		integerKernels["paired products"] = s.paired
 	}
 	for _, add := range []bool{false, true} {
 		record(fmt.Sprint("products, adding ", add), c.Data, func(out []float32) {
 			s.mul(AsMatrix(out, c.Rows, c.Cols), a.ColRange(1, a.Cols), packed, bias, add)
 		})
-		if s.int8 != nil {
-			record(fmt.Sprint("integer products, adding ", add), c.Data, func(out []float32) {
-				s.int8.mul(AsMatrix(out, c.Rows, c.Cols), &q, &bytes, bias, add)
+		for name, k := range integerKernels {
+			if k == nil {
+				continue
+			}
+			record(fmt.Sprint(name, ", adding ", add), c.Data, func(out []float32) {
+				var left Quantized
+				right := s.pack(k, b)
+				left.Set(a, right)
+				MulInt8(AsMatrix(out, c.Rows, c.Cols), &left, right, bias, add)
 			})
 		}
 	}

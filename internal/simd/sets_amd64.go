@@ -1,6 +1,10 @@
 package simd
 
-import "golang.org/x/sys/cpu"
+import (
+	"encoding/binary"
+
+	"golang.org/x/sys/cpu"
+)
 
 var avx2 = kernelSet{
 	name: "avx2", dot: dotAVX2, axpy: axpyAVX2, scale: scaleAVX2, layerNorm: layerNormAVX2,
@@ -8,8 +12,9 @@ var avx2 = kernelSet{
 	exp: expAVX2, softmax: softmaxAVX2, gelu: geluAVX2,
 	transpose: transposeAVX2, gemm: gemmKernels[float32]{single: gemmAVX2},
 	int8: &int8Kernels{
-		&narrow, rotateAVX2, roundAVX2, measureColumnsAVX2, roundColumnsAVX2,
-		gemmKernels[uint32]{single: gemmNarrowAVX2},
+		format: &narrow, rotate: rotateAVX2, peaks: peaksAVX2, energies: energiesAVX2, round: roundAVX2,
+		measureColumns: measureColumnsAVX2, roundColumns: roundColumnsAVX2,
+		gemm: gemmKernels[uint32]{single: gemmNarrowAVX2},
 	},
 }
 
@@ -17,10 +22,11 @@ var avx512 = kernelSet{
 	name: "avx512", dot: dotAVX512, axpy: axpyAVX512, scale: scaleAVX512, layerNorm: layerNormAVX512,
 	combine: combineAVX512, absDot: absDotAVX512, squareDot: squareDotAVX512, dotsInt16: dotsInt16AVX2,
 	exp: expAVX512, softmax: softmaxAVX512, gelu: geluAVX512,
-	transpose: transposeAVX512, gemm: gemmKernels[float32]{gemmAVX512, gemmWideAVX512},
+	transpose: transposeAVX512, gemm: gemmKernels[float32]{gemmAVX512, gemmWideAVX512, widePanels},
 	int8: &int8Kernels{
-		&narrow, rotateAVX512, roundAVX512, measureColumnsAVX512, roundColumnsAVX512,
-		gemmKernels[uint32]{gemmNarrowAVX512, gemmNarrowWideAVX512},
+		format: &narrow, rotate: rotateAVX512, peaks: peaksAVX512, energies: energiesAVX512, round: roundAVX512,
+		measureColumns: measureColumnsAVX512, roundColumns: roundColumnsAVX512,
+		gemm: gemmKernels[uint32]{gemmNarrowAVX512, gemmNarrowWideAVX512, widePanels},
 	},
 }
 
@@ -31,6 +37,21 @@ func withVNNI(set kernelSet, gemm gemmKernels[uint32]) kernelSet {
 	return set
 }
 
+func withPairs(set kernelSet) kernelSet {
+	const panels = 2
+	integers := *set.int8
+	integers.format = &paired
+	integers.pairSums = pairSumsAVX512
+	integers.gemm = gemmKernels[uint32]{gemmPairedAVX512, gemmPairedWideAVX512, panels}
+	set.name += "-paired"
+	set.paired = &integers
+	return set
+}
+
+// addsBesideProducts reports whether the processor has vector units that add while all those that
+// multiply are busy. AMD's have; on Intel's, pairing would be slower.
+func addsBesideProducts() bool { return vendor() == binary.LittleEndian.Uint32([]byte("AuthenticAMD")) }
+
 // supported lists the vector kernels that this processor can run, fastest first.
 func supported() (sets []kernelSet) {
 	x := cpu.X86
@@ -39,7 +60,11 @@ func supported() (sets []kernelSet) {
 	}
 	if x.HasAVX512F && x.HasAVX512DQ && x.HasAVX512BW && x.HasAVX512VL {
 		if x.HasAVX512VNNI {
-			sets = append(sets, withVNNI(avx512, gemmKernels[uint32]{gemmVNNIAVX512, gemmVNNIWideAVX512}))
+			vnni := withVNNI(avx512, gemmKernels[uint32]{gemmVNNIAVX512, gemmVNNIWideAVX512, widePanels})
+			if addsBesideProducts() {
+				sets = append(sets, withPairs(vnni))
+			}
+			sets = append(sets, vnni)
 		}
 		sets = append(sets, avx512)
 	}

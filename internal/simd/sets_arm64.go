@@ -16,8 +16,9 @@ func supported() []kernelSet {
 	}
 	dot := neon
 	dot.name, dot.int8 = "neon-dot", &int8Kernels{
-		&signed, rotateNEON, roundNEON, measureColumnsNEON, roundColumnsNEON,
-		gemmKernels[uint32]{single: gemmDotNEON},
+		format: &signed, rotate: rotateNEON, peaks: peaksNEON, round: roundNEON,
+		measureColumns: measureColumnsNEON, roundColumns: roundColumnsNEON,
+		gemm: gemmKernels[uint32]{single: gemmDotNEON},
 	}
 	return []kernelSet{dot, neon}
 }

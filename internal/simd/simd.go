@@ -21,11 +21,12 @@ type kernelSet struct {
 	dotsInt16 func(dst *[4]int32, x, y []int16, stride int)
 	layerNorm func(dst, x, gain, bias []float32, epsilon float32)
 	exp       func(x []float32)
-	softmax   func(x []float32) float32
+	softmax   func(sums, x []float32, stride, cols int)
 	gelu      func(x []float32)
 	transpose func(dst, src []float32, stride int)
 	gemm      gemmKernels[float32]
 	int8      *int8Kernels // nil if no faster than float32
+	paired    *int8Kernels // nil if no faster than int8
 }
 
 var portable = kernelSet{

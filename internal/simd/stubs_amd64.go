@@ -6,7 +6,7 @@ package simd
 func expAVX2(x []float32)
 
 //go:noescape
-func softmaxAVX2(x []float32) float32
+func softmaxAVX2(sums []float32, x []float32, stride int, cols int)
 
 //go:noescape
 func geluAVX2(x []float32)
@@ -42,10 +42,16 @@ func gemmNarrowAVX2(c []float32, cStride int, a []uint32, aStride int, rows int,
 func gemmVNNIAVX2(c []float32, cStride int, a []uint32, aStride int, rows int, depth int, b []uint32, bias []float32, add bool)
 
 //go:noescape
-func rotateAVX2(dst []float32, x []float32) (peak float32, energy float32)
+func rotateAVX2(dst []float32, x []float32)
 
 //go:noescape
-func roundAVX2(dst []uint32, x []float32, factor float32, offset uint32)
+func peaksAVX2(out []float32, x []float32, stride int, cols int)
+
+//go:noescape
+func energiesAVX2(out []float32, x []float32, stride int, cols int)
+
+//go:noescape
+func roundAVX2(dst []uint32, dstStride int, factors []float32, x []float32, stride int, cols int, offset uint32)
 
 //go:noescape
 func dotAVX2(x []float32, y []float32) float32
@@ -63,7 +69,7 @@ func layerNormAVX2(dst []float32, x []float32, gain []float32, bias []float32, e
 func expAVX512(x []float32)
 
 //go:noescape
-func softmaxAVX512(x []float32) float32
+func softmaxAVX512(sums []float32, x []float32, stride int, cols int)
 
 //go:noescape
 func geluAVX512(x []float32)
@@ -105,10 +111,27 @@ func gemmVNNIAVX512(c []float32, cStride int, a []uint32, aStride int, rows int,
 func gemmVNNIWideAVX512(c []float32, cStride int, a []uint32, aStride int, rows int, depth int, b []uint32, bias []float32, add bool)
 
 //go:noescape
-func rotateAVX512(dst []float32, x []float32) (peak float32, energy float32)
+func gemmPairedAVX512(c []float32, cStride int, a []uint32, aStride int, rows int, depth int, b []uint32, bias []float32, add bool)
 
 //go:noescape
-func roundAVX512(dst []uint32, x []float32, factor float32, offset uint32)
+func gemmPairedWideAVX512(c []float32, cStride int, a []uint32, aStride int, rows int, depth int, b []uint32, bias []float32, add bool)
+
+//go:noescape
+func pairSumsAVX512(a []uint32, stride int, rows int, depth int)
+
+func vendor() uint32
+
+//go:noescape
+func rotateAVX512(dst []float32, x []float32)
+
+//go:noescape
+func peaksAVX512(out []float32, x []float32, stride int, cols int)
+
+//go:noescape
+func energiesAVX512(out []float32, x []float32, stride int, cols int)
+
+//go:noescape
+func roundAVX512(dst []uint32, dstStride int, factors []float32, x []float32, stride int, cols int, offset uint32)
 
 //go:noescape
 func dotAVX512(x []float32, y []float32) float32

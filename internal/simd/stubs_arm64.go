@@ -30,7 +30,7 @@ func layerNormNEON(dst, x, gain, bias []float32, epsilon float32)
 func expNEON(x []float32)
 
 //go:noescape
-func softmaxNEON(x []float32) float32
+func softmaxNEON(sums, x []float32, stride, cols int)
 
 //go:noescape
 func geluNEON(x []float32)
@@ -45,10 +45,13 @@ func gemmDotNEON(c []float32, cStride int, a []uint32, aStride, rows, depth int,
 func transposeNEON(dst, src []float32, stride int)
 
 //go:noescape
-func rotateNEON(dst, x []float32) (peak, energy float32)
+func rotateNEON(dst, x []float32)
 
 //go:noescape
-func roundNEON(dst []uint32, x []float32, factor float32, offset uint32)
+func peaksNEON(out, x []float32, stride, cols int)
+
+//go:noescape
+func roundNEON(dst []uint32, dstStride int, factors, x []float32, stride, cols int, offset uint32)
 
 //go:noescape
 func measureColumnsNEON(out, src []float32, stride, rows int)

@@ -92,32 +92,38 @@ func exp(s *isa) {
 	s.ret()
 }
 
+// softmax finds the maxima of all rows first, so that no row waits for its own.
 func softmax(s *isa) {
-	s.function("softmax", "func(x []float32) float32")
-	x, n := base("x"), length("x")
-	tops := s.vectors(4)
-	for _, top := range tops {
-		VMOVUPS(operand.Mem{Base: x}, top)
-	}
-	s.each("max", n, 4, func(at cursor) { VMAXPS(at.in(x), tops[at.slot], tops[at.slot]) })
-	top := s.fold(VMAXPS, tops)
-	s.used = 1 // Only top is still needed.
+	s.function("softmax", "func(sums, x []float32, stride, cols int)")
+	n, tops := columnCount(), s.vectors(4)
+	eachRow("maxima", "sums", func(x reg.Register, top operand.Mem) {
+		for _, part := range tops {
+			VMOVUPS(operand.Mem{Base: x}, part)
+		}
+		s.each("max", n, 4, func(at cursor) { VMAXPS(at.in(x), tops[at.slot], tops[at.slot]) })
+		VMOVSS(s.fold(VMAXPS, tops).AsX(), top)
+	})
+	s.used = 0
 
 	unroll := min((s.registers-11)/3, 4) // Eleven registers are taken.
-	sum, floor, e, v := s.zero(), s.constant(softmaxFloor), s.exponential(unroll), s.vectors(unroll)
-	s.sweep("exp", n, unroll, func(at []cursor) {
-		for i := range at {
-			VMOVUPS(at[i].in(x), v[i])
-			VSUBPS(top, v[i], v[i])
-			VMAXPS(v[i], floor, v[i])
-		}
-		for i, out := range e.of(v[:len(at)]) {
-			VMOVUPS(out, at[i].in(x))
-			VADDPS(out, sum, sum)
-		}
+	top, sum, floor, e, v := s.vector(), s.vector(), s.constant(softmaxFloor), s.exponential(unroll), s.vectors(unroll)
+	eachRow("weights", "sums", func(x reg.Register, value operand.Mem) {
+		VBROADCASTSS(value, top)
+		VXORPS(sum, sum, sum)
+		s.sweep("exp", n, unroll, func(at []cursor) {
+			for i := range at {
+				VMOVUPS(at[i].in(x), v[i])
+				VSUBPS(top, v[i], v[i])
+				VMAXPS(v[i], floor, v[i])
+			}
+			for i, out := range e.of(v[:len(at)]) {
+				VMOVUPS(out, at[i].in(x))
+				VADDPS(out, sum, sum)
+			}
+		})
+		s.reduce(VADDPS, sum, top)
+		VMOVSS(sum.AsX(), value)
 	})
-	s.reduce(VADDPS, sum, top)
-	result(sum)
 	s.ret()
 }
 

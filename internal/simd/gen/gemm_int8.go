@@ -14,12 +14,14 @@ func init() { register(gemmNarrow, gemmVNNI) }
 
 // gemmVNNI sums in 32 bits, with one instruction for four products.
 func gemmVNNI(s *isa) {
-	s.products("gemmVNNI", "uint32", func(lines reg.Register) { ADDQ(U8(2), lines) }, func(t *strip) {
+	s.products("gemmVNNI", "uint32", startAndScaleLines, func(t *strip) {
 		t.startSums()
 		t.steps("steps", address(Param("depth")), 4, s.dotBytes)
 		t.dequantize()
 	})
 }
+
+func startAndScaleLines(lines reg.Register) { ADDQ(U8(2), lines) }
 
 // dotBytes emits VPDPBUSD. Go's assembler knows only its AVX-512 form, so the AVX-VNNI form,
 // VEX.256.66.0F38.W0 50 /r, is spelt out.

@@ -67,6 +67,20 @@ func (s *isa) each(label string, n reg.Register, unroll int, body func(at cursor
 	})
 }
 
+// eachRow emits body for every row of the matrix x, which has the parameters stride and cols. The
+// named slice has a value for each row; body is given the row and that value's address.
+func eachRow(label, values string, body func(row reg.Register, value Mem)) {
+	row, stride, value, left := base("x"), strideBytes(), base(values), length(values)
+	Label(label)
+	body(row, Mem{Base: value})
+	ADDQ(stride, row)
+	ADDQ(U8(4), value)
+	DECQ(left)
+	JG(LabelRef(label))
+}
+
+func columnCount() reg.Register { return Load(Param("cols"), GP64()) }
+
 // fold combines four accumulators, and then their lanes, into every lane of the first.
 func (s *isa) fold(op func(...Op), parts []reg.VecPhysical) reg.VecPhysical {
 	op(parts[1], parts[0], parts[0])

@@ -29,7 +29,7 @@ func writeNEON() error {
 	var n neon
 	for _, emit := range []func(){
 		n.dots, n.dotsInt16, n.axpy, n.scale, n.combine, n.layerNorm, n.exp, n.softmax, n.gelu,
-		n.gemm, n.gemmDot, n.transpose, n.rotate, n.round, n.measureColumns, n.roundColumns,
+		n.gemm, n.gemmDot, n.transpose, n.rotate, n.peaks, n.round, n.measureColumns, n.roundColumns,
 	} {
 		emit()
 	}
@@ -183,6 +183,24 @@ func (n *neon) loop(label, count string, step int, body func()) {
 	n.emit("BGE %s", label)
 }
 
+// eachRow emits body for every row of the matrix x, which has the parameter stride. The named
+// slice has a value for each row; body is given the addresses of the row and of that value.
+func (n *neon) eachRow(values string, body func(row, value string)) {
+	row, stride, value := n.base("x"), n.stride("stride"), n.base(values)
+	n.loop("row", n.length(values), 1, func() {
+		body(row, value)
+		n.emit("ADD %s, %s", stride, row)
+		n.emit("ADD $4, %s", value)
+	})
+}
+
+// copyOf returns a new general register with the same value.
+func (n *neon) copyOf(register string) string {
+	r := n.register()
+	n.emit("MOVD %s, %s", register, r)
+	return r
+}
+
 // fold combines registers with FADD or FMAX into every lane of the first.
 func (n *neon) fold(name string, parts []v) []v {
 	for _, part := range parts[1:] {
@@ -193,6 +211,8 @@ func (n *neon) fold(name string, parts []v) []v {
 	}
 	return parts[:1]
 }
+
+func (n *neon) store(from []v, pointer string) { n.emit("FMOVS F%d, (%s)", int(from[0]), pointer) }
 
 func (n *neon) result(index int, from []v) {
 	n.emit("FMOVS F%d, %s", int(from[0]), address(n.signature.Results().At(index)).Asm())

@@ -29,9 +29,8 @@ func (n *neon) transpose() {
 // rotate loads every fourth value into the same register, so that the two stages between
 // neighbours need no shuffle. Only the next two do.
 func (n *neon) rotate() {
-	n.function("rotate", "func(dst, x []float32) (peak, energy float32)", func() {
+	n.function("rotate", "func(dst, x []float32)", func() {
 		dst, x, a, spare := n.base("dst"), n.base("x"), n.vectors(rotationSize/4), n.vectors(2)
-		peaks, energy, previous, squares := n.zeros(2), n.zeros(1), n.zeros(1), n.vectors(2)
 		butterfly := func(sum, difference, left, right v) {
 			n.op("FSUB", spare[0], left, right)
 			n.op("FADD", sum, left, right)
@@ -62,37 +61,43 @@ func (n *neon) rotate() {
 					n.op("FSUB", a[i+1], spare[0], spare[1])
 				}
 			}
-			n.clear(squares)
 			for i := 0; i < len(a); i += 4 {
 				n.emit("VST4.P %s, %d(%s)", list(a[i:i+4]), lineBytes, dst)
 			}
-			n.all("FABS", a, a)
-			for i, r := range a {
-				n.op("FMAX", peaks[i%2], peaks[i%2], r)
-				n.op("FMLA", squares[i/2%2], r, r)
-			}
-			n.op("FADDP", squares[0], squares[0], squares[1])
-			n.op("FADDP", squares[0], squares[0], squares[0])
-			n.all("FADD", previous, previous, squares)
-			n.all("FMAX", energy, energy, previous)
-			n.move(previous, squares)
 		})
-		n.result(0, n.fold("FMAX", peaks))
-		n.result(1, n.fold("FMAX", energy))
+	})
+}
+
+func (n *neon) peaks() {
+	n.function("peaks", "func(out, x []float32, stride, cols int)", func() {
+		a, parts := n.vectors(4), n.vectors(4)
+		n.eachRow("out", func(row, peak string) {
+			n.clear(parts)
+			n.scanRow("max", row, a, func() {
+				n.all("FABS", a, a)
+				n.all("FMAX", parts, parts, a)
+			})
+			n.store(n.fold("FMAX", parts), peak)
+		})
 	})
 }
 
 func (n *neon) round() {
-	n.function("round", "func(dst []uint32, x []float32, factor float32, offset uint32)", func() {
-		dst, factor, offset, a := n.base("dst"), n.scalar("factor"), n.scalar("offset"), n.vectors(4)
-		n.scan("round", a, func() {
-			n.all("FMUL", a, a, factor)
-			n.all("FCVTNS", a, a)
-			n.emit("VUZP1 %s, %s, %[2]s", a[1].as("H8"), a[0].as("H8"))
-			n.emit("VUZP1 %s, %s, %[2]s", a[3].as("H8"), a[2].as("H8"))
-			n.emit("VUZP1 %s, %s, %[2]s", a[2].as("B16"), a[0].as("B16"))
-			n.emit("VADD %s, %s, %[2]s", offset[0].as("B16"), a[0].as("B16"))
-			n.write(a[:1], dst)
+	n.function("round", "func(dst []uint32, dstStride int, factors, x []float32, stride, cols int, offset uint32)", func() {
+		dst, dstStride, factor, offset, a := n.base("dst"), n.stride("dstStride"), n.vectors(1), n.scalar("offset"), n.vectors(4)
+		n.eachRow("factors", func(row, value string) {
+			out := n.copyOf(dst)
+			n.emit("VLD1R (%s), %s", value, list(factor))
+			n.scanRow("round", row, a, func() {
+				n.all("FMUL", a, a, factor)
+				n.all("FCVTNS", a, a)
+				n.emit("VUZP1 %s, %s, %[2]s", a[1].as("H8"), a[0].as("H8"))
+				n.emit("VUZP1 %s, %s, %[2]s", a[3].as("H8"), a[2].as("H8"))
+				n.emit("VUZP1 %s, %s, %[2]s", a[2].as("B16"), a[0].as("B16"))
+				n.emit("VADD %s, %s, %[2]s", offset[0].as("B16"), a[0].as("B16"))
+				n.write(a[:1], out)
+			})
+			n.emit("ADD %s, %s", dstStride, dst)
 		})
 	})
 }

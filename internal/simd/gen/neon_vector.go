@@ -96,6 +96,15 @@ func (n *neon) scan(label string, into []v, body func()) {
 	})
 }
 
+// scanRow is scan for a row whose length is the parameter cols.
+func (n *neon) scanRow(label, row string, into []v, body func()) {
+	x := n.copyOf(row)
+	n.loop(label, n.load(n.param("cols")), panelColumns, func() {
+		n.read(into, x)
+		body()
+	})
+}
+
 func (n *neon) layerNorm() {
 	n.function("layerNorm", "func(dst, x, gain, bias []float32, epsilon float32)", func() {
 		a, count, sums, squares := n.vectors(4), n.splat(n.length("x")), n.zeros(4), n.zeros(4)
@@ -173,21 +182,23 @@ func (n *neon) exp() {
 }
 
 func (n *neon) softmax() {
-	n.function("softmax", "func(x []float32) float32", func() {
-		out, a, parts := n.base("x"), n.vectors(4), n.vectors(4)
-		n.peek(parts, out)
-		n.scan("max", a, func() { n.all("FMAX", parts, parts, a) })
-		top, sums, floor, exp := n.fold("FMAX", parts), parts[1:3], n.constant(softmaxFloor), n.exponential()
-		n.clear(sums)
-		n.scan("exp", a, func() {
-			n.all("FSUB", a, a, top)
-			n.all("FMAX", a, a, floor)
-			exp(a)
-			n.write(a, out)
-			n.all("FADD", sums, sums, a[:2])
-			n.all("FADD", sums, sums, a[2:])
+	n.function("softmax", "func(sums, x []float32, stride, cols int)", func() {
+		a, parts, floor, exp := n.vectors(4), n.vectors(4), n.constant(softmaxFloor), n.exponential()
+		n.eachRow("sums", func(row, sum string) {
+			n.peek(parts, row)
+			n.scanRow("max", row, a, func() { n.all("FMAX", parts, parts, a) })
+			out, top, sums := n.copyOf(row), n.fold("FMAX", parts), parts[1:3]
+			n.clear(sums)
+			n.scanRow("exp", row, a, func() {
+				n.all("FSUB", a, a, top)
+				n.all("FMAX", a, a, floor)
+				exp(a)
+				n.write(a, out)
+				n.all("FADD", sums, sums, a[:2])
+				n.all("FADD", sums, sums, a[2:])
+			})
+			n.store(n.fold("FADD", sums), sum)
 		})
-		n.result(0, n.fold("FADD", sums))
 	})
 }
 

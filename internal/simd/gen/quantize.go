@@ -11,7 +11,7 @@ import (
 
 const rotationSize = 64
 
-func init() { register(rotate, round) }
+func init() { register(rotate, peaks, energies, round) }
 
 // table returns a new register whose lanes hold the given words.
 func (s *isa) table(name string, word func(lane int) uint32) reg.VecPhysical {
@@ -38,9 +38,8 @@ func (s *isa) groups(n reg.Register, count int, body func(at []cursor)) {
 	JL(LabelRef("group"))
 }
 
-// hadamard transforms the values that v holds. It returns the registers that then hold them, and
-// the one that is then free.
-func (s *isa) hadamard(v, signs []reg.VecPhysical, free reg.VecPhysical) ([]reg.VecPhysical, reg.VecPhysical) {
+// hadamard transforms the values that v holds. It returns the registers that then hold them.
+func (s *isa) hadamard(v, signs []reg.VecPhysical, free reg.VecPhysical) []reg.VecPhysical {
 	for stage, sign := range signs {
 		for _, x := range v {
 			s.swapLanes(1<<stage, x, free)
@@ -56,11 +55,11 @@ func (s *isa) hadamard(v, signs []reg.VecPhysical, free reg.VecPhysical) ([]reg.
 			}
 		}
 	}
-	return v, free
+	return v
 }
 
 func rotate(s *isa) {
-	s.function("rotate", "func(dst, x []float32) (peak, energy float32)")
+	s.function("rotate", "func(dst, x []float32)")
 	dst, x := base("dst"), base("x")
 	signs := make([]reg.VecPhysical, bits.Len(uint(s.lanes))-1)
 	for stage := range signs {
@@ -68,60 +67,96 @@ func rotate(s *isa) {
 			return math.Float32bits(float32(1 - 2*(lane>>stage&1)))
 		})
 	}
-	peak, energy, previous, magnitude := s.zero(), s.zero(), s.zero(), s.bits(1<<31-1)
 	v, free := s.vectors(rotationSize/s.lanes), s.vector()
 	s.groups(length("x"), len(v), func(at []cursor) {
 		for i := range v {
 			VMOVUPS(at[i].in(x), v[i])
 		}
-		v, free := s.hadamard(v, signs, free)
-		squares := free
-		VMULPS(v[0], v[0], squares)
-		for i := range v {
-			VMOVUPS(v[i], at[i].in(dst))
-			if i > 0 {
-				VFMADD231PS(v[i], v[i], squares)
-			}
-			VANDPS(magnitude, v[i], v[i])
-			VMAXPS(v[i], v[0], v[0])
+		for i, mixed := range s.hadamard(v, signs, free) {
+			VMOVUPS(mixed, at[i].in(dst))
 		}
-		VMAXPS(v[0], peak, peak)
+	})
+	s.ret()
+}
+
+func peaks(s *isa) {
+	s.function("peaks", "func(out, x []float32, stride, cols int)")
+	n, magnitude, parts, v := columnCount(), s.bits(1<<31-1), s.vectors(4), s.vector()
+	eachRow("row", "out", func(x reg.Register, peak Mem) {
+		for _, part := range parts {
+			VXORPS(part, part, part)
+		}
+		s.groups(n, len(parts), func(at []cursor) {
+			for i, part := range parts {
+				VANDPS(at[i].in(x), magnitude, v)
+				VMAXPS(v, part, part)
+			}
+		})
+		VMOVSS(s.fold(VMAXPS, parts).AsX(), peak)
+	})
+	s.ret()
+}
+
+func energies(s *isa) {
+	s.function("energies", "func(out, x []float32, stride, cols int)")
+	largest, squares, v := s.vector(), s.vectors(2), s.vector()
+	eachRow("row", "out", func(x reg.Register, energy Mem) {
+		span, left, n := GP64(), columnCount(), GP64()
+		MOVQ(x, span)
+		VXORPS(largest, largest, largest)
+		Label("span")
+		MOVQ(U32(4*spanSteps), n)
+		CMPQ(left, n)
+		CMOVQLT(left, n)
+		for _, part := range squares {
+			VXORPS(part, part, part)
+		}
+		s.each("square", n, len(squares), func(at cursor) {
+			VMOVUPS(at.in(span), v)
+			VFMADD231PS(v, v, squares[at.slot])
+		})
+		VADDPS(squares[1], squares[0], squares[0])
 		for distance := 1; distance < s.lanes; distance *= 2 {
 			if distance != 2 { // The two halves of a word are summed apart.
-				s.swapLanes(distance, squares, v[0])
-				VADDPS(v[0], squares, squares)
+				s.swapLanes(distance, squares[0], v)
+				VADDPS(v, squares[0], squares[0])
 			}
 		}
-		VADDPS(squares, previous, previous)
-		VMAXPS(previous, energy, energy)
-		VMOVAPS(squares, previous)
+		VMAXPS(squares[0], largest, largest)
+		LEAQ(Mem{Base: span, Index: n, Scale: 4}, span)
+		SUBQ(n, left)
+		JG(LabelRef("span"))
+		s.swapLanes(2, largest, v)
+		VMAXPS(v, largest, largest)
+		VMOVSS(largest.AsX(), energy)
 	})
-	for i, out := range []reg.VecPhysical{peak, energy} {
-		s.reduce(VMAXPS, out, previous)
-		VMOVSS(out.AsX(), address(ReturnIndex(i)))
-	}
 	s.ret()
 }
 
 func round(s *isa) {
-	s.function("round", "func(dst []uint32, x []float32, factor float32, offset uint32)")
-	dst, x, factor, offset, v := base("dst"), base("x"), s.scalar("factor"), s.scalar("offset"), s.vectors(4)
+	s.function("round", "func(dst []uint32, dstStride int, factors, x []float32, stride, cols int, offset uint32)")
+	dst, dstStride, n := base("dst"), Load(Param("dstStride"), GP64()), columnCount()
+	factor, offset, v := s.vector(), s.scalar("offset"), s.vectors(4)
 	// Packing interleaves its sources, 128 bits at a time.
 	quarter, lowBytes := s.lanes/4, s.bits(0x00ff_00ff)
 	order := s.table("order", func(lane int) uint32 { return uint32(lane%quarter*4 + lane/quarter) })
-	s.groups(length("x"), len(v), func(at []cursor) {
-		for i := range v {
-			VMULPS(at[i].in(x), factor, v[i])
-			VCVTPS2DQ(v[i], v[i])
-		}
-		VPACKSSDW(v[1], v[0], v[0])
-		VPACKSSDW(v[3], v[2], v[2])
-		VANDPS(lowBytes, v[0], v[0])
-		VANDPS(lowBytes, v[2], v[2])
-		VPACKUSWB(v[2], v[0], v[0])
-		VPERMD(v[0], order, v[0])
-		VPADDB(offset, v[0], v[0])
-		VMOVUPS(v[0], Mem{Base: dst, Index: at[0].index, Scale: 1})
+	eachRow("row", "factors", func(x reg.Register, value Mem) {
+		VBROADCASTSS(value, factor)
+		s.groups(n, len(v), func(at []cursor) {
+			for i := range v {
+				VMULPS(at[i].in(x), factor, v[i])
+				VCVTPS2DQ(v[i], v[i])
+			}
+			VPACKSSDW(v[1], v[0], v[0])
+			VPACKSSDW(v[3], v[2], v[2])
+			VANDPS(lowBytes, v[0], v[0])
+			VANDPS(lowBytes, v[2], v[2])
+			VPACKUSWB(v[2], v[0], v[0])
+			VPERMD(v[0], order, v[0])
+			VPADDB(offset, v[0], v[0])
+			VMOVUPS(v[0], Mem{Base: dst, Index: at[0].index, Scale: 1})
+		})
+		LEAQ(Mem{Base: dst, Index: dstStride, Scale: 4}, dst)
 	})
 	s.ret()
 }

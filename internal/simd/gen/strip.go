@@ -25,6 +25,7 @@ type strip struct {
 	b, step               reg.Register
 	panelBytes, triple    reg.Register
 	ahead                 reg.Register
+	fetchRate             Mem // bytes for every two steps
 }
 
 func productSignature(word string) string {
@@ -47,11 +48,14 @@ func (s *isa) product(name, word string, panels int, extraLines func(depth reg.R
 	t := &strip{isa: s, panels: panels, width: panels * panelColumns / s.lanes, triple: GP64(), step: GP64()}
 	t.sums, t.weights, t.inputs = s.vectors(tileRows*t.width), s.vectors(t.width), s.vectors(2)
 
+	t.setFetchRate()
 	t.panelBytes, t.ahead = Load(Param("depth"), GP64()), base("b")
 	extraLines(t.panelBytes)
 	IMUL3Q(U8(lineBytes), t.panelBytes, t.panelBytes)
 	LEAQ(Mem{Base: t.panelBytes, Index: t.panelBytes, Scale: 2}, t.triple)
-	LEAQ(Mem{Base: t.ahead, Index: t.panelBytes, Scale: uint8(panels)}, t.ahead)
+	for range panels {
+		ADDQ(t.panelBytes, t.ahead)
+	}
 
 	Label("tile")
 	t.b, t.rows = base("b"), rowPointers("a")
@@ -63,6 +67,20 @@ func (s *isa) product(name, word string, panels int, extraLines func(depth reg.R
 	SUBQ(U8(tileRows), address(Param("rows")))
 	JG(LabelRef("tile"))
 	s.ret()
+}
+
+// setFetchRate spreads the fetching of the next strip over all the tiles of this one.
+func (t *strip) setFetchRate() {
+	const most = lineBytes / 3 // No line is passed over, in a loop of six steps.
+	MOVL(U32(2*lineBytes*t.panels*tileRows), reg.EAX)
+	XORL(reg.EDX, reg.EDX)
+	DIVQ(address(Param("rows")))
+	ADDQ(U8(2), reg.RAX) // A little early is better than late.
+	MOVL(U32(most), reg.EDX)
+	CMPQ(reg.RAX, reg.RDX)
+	CMOVQGT(reg.RDX, reg.RAX)
+	t.fetchRate = AllocLocal(8)
+	MOVQ(reg.RAX, t.fetchRate)
 }
 
 // rowPointers returns the addresses of a tile's rows in the named matrix. Rows past the last
@@ -107,23 +125,37 @@ func (t *strip) fill(from func(j int) Mem) {
 	}
 }
 
-// steps emits a loop of unroll steps that runs while the step is below limit, and at least once.
+// steps emits a loop that multiplies each word by its line, unroll steps at a time.
 func (t *strip) steps(label string, limit Op, unroll int, multiplyAdd func(weight, input, sum reg.VecPhysical)) {
-	Label(label)
-	for u := range unroll {
-		for j, weight := range t.weights {
-			VMOVUPS(t.line(j).Offset(lineBytes*u), weight)
-		}
-		for i := range t.rows {
-			VBROADCASTSS(t.word(i).Offset(4*u), t.inputs[0])
-			for j, weight := range t.weights {
-				multiplyAdd(weight, t.inputs[0], t.sums[i*t.width+j])
+	t.loop(label, limit, unroll, func() {
+		for u := range unroll {
+			t.loadLine(u, t.weights)
+			for i := range t.rows {
+				VBROADCASTSS(t.word(i).Offset(4*u), t.inputs[0])
+				for j, weight := range t.weights {
+					multiplyAdd(weight, t.inputs[0], t.sums[i*t.width+j])
+				}
 			}
 		}
+	})
+}
+
+// loadLine loads the line that lies some steps past the current one.
+func (t *strip) loadLine(steps int, into []reg.VecPhysical) {
+	for j, weight := range into {
+		VMOVUPS(t.line(j).Offset(lineBytes*steps), weight)
 	}
+}
+
+// loop emits body, which takes unroll steps. It runs while the step is below limit, and at least once.
+func (t *strip) loop(label string, limit Op, unroll int, body func()) {
+	Label(label)
+	body()
 	// The next strip comes from memory, so a little of it is fetched in every round of this one.
 	PREFETCHT1(Mem{Base: t.ahead})
-	ADDQ(U8(7*t.panels), t.ahead)
+	for range max(unroll/2, 1) {
+		ADDQ(t.fetchRate, t.ahead)
+	}
 	ADDQ(U32(lineBytes*unroll), t.b)
 	ADDQ(U8(unroll), t.step)
 	CMPQ(t.step, limit)
