@@ -63,6 +63,8 @@ func (c embedCommand) Run(ctx context.Context, streams console) error {
 	if c.Shard != nil {
 		return c.embedShard(ctx, options, streams)
 	}
+	// What is written for use elsewhere depends on the flags alone.
+	options.KeepModel = c.Out == ""
 	if c.Out != "" {
 		options.Precision = cmp.Or(options.Precision, catalog.Float32)
 		if err := prepareOut(c.Out); err != nil {

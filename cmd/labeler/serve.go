@@ -105,9 +105,12 @@ func (c serveCommand) serve(ctx context.Context, dir string, asked question.Ques
 // open opens or creates the project, and makes sure that it has the questions asked.
 func (c serveCommand) open(ctx context.Context, dir string, asked question.Questions, streams console) (*project.Project, error) {
 	options := project.Options{
-		Dir:     dir,
-		Catalog: catalog.Options{Images: c.Images, KeepImages: c.Project == "", Model: c.Model, Features: c.Features, Items: c.items(), Log: streams.err},
-		Learn:   c.learnOptions(c.Strategy),
+		Dir: dir,
+		Catalog: catalog.Options{
+			Images: c.Images, KeepImages: c.Project == "", Items: c.items(), Log: streams.err,
+			Model: c.Model, KeepModel: true, Features: c.Features, KeepFeatures: true,
+		},
+		Learn: c.learnOptions(c.Strategy),
 	}
 	options.Catalog = c.withWords(options.Catalog)
 	if err := options.Learn.Check(asked); err != nil {

@@ -38,6 +38,8 @@ type Options struct {
 	CacheDir string
 	// Model is as for encoder.Locate. Features, a NumPy file or a directory of shards, replaces it.
 	Model, Features string
+	// KeepModel takes the project's own Model if neither is given, and KeepFeatures its Features too.
+	KeepModel, KeepFeatures bool
 	// Precision is Float32 or Int8. By default it is Int8, unless the cache holds more in Float32.
 	Precision string
 	// Words, if set, turns the second encoder on or off. WordsModel, as for encoder.LocateSigLIP,
@@ -161,7 +163,28 @@ func (o Options) resolve(ctx context.Context, database *db.DB) (Options, error) 
 			o.Model, o.Features, o.Precision = o.find(r.Model), o.find(r.Features), r.Precision
 		}
 	}
+	if o.KeepModel && o.Model == "" && o.Features == "" {
+		o.Model = o.stillThere("--model", r.Model)
+		if o.KeepFeatures {
+			o.Features = o.stillThere("--features", r.Features)
+		}
+	}
 	return o, nil
+}
+
+// stillThere returns what a flag last gave, unless that was a path which is gone, and tells the user.
+func (o Options) stillThere(flag string, last place) string {
+	name := o.find(last)
+	log := cmp.Or(o.Log, io.Discard)
+	switch {
+	case name == "" || name == encoder.DefaultModel:
+	case filepath.IsAbs(name) && !exists(name):
+		fmt.Fprintf(log, "The project last had %s %s, which is gone.\n", flag, name)
+		return ""
+	default:
+		fmt.Fprintf(log, "Using %s %s, as before. For the usual encoder, give --model %s.\n", flag, name, encoder.DefaultModel)
+	}
+	return name
 }
 
 // isSecondFolder says that Images lies beside the project's own folder, and so is not where that has moved to.
