@@ -122,13 +122,13 @@ func (c *comparison) take(row placedRow) {
 			continue
 		}
 		if c.file.Exported {
-			dropUnaskedPoints(part, consensus)
+			c.dropUnaskedPoints(row, part)
 		}
 		result, exported := c.judgeExported(row, part)
 		if !exported {
 			result = judge(row, part, c.ids[name], earlier, consensus)
 		}
-		if !exported && result == own && c.wasUndone(row, part) {
+		if !exported && result == own && c.wasTakenBack(row, part) {
 			result = outdated
 		}
 		parts[result].Unnameable = part.Unnameable

@@ -63,11 +63,18 @@ func (c *comparison) judgeExported(row placedRow, part question.Verdict) (outcom
 }
 
 // dropUnaskedPoints reads the empty cells of points that were added after an answer as unanswered, and not as hidden.
-func dropUnaskedPoints(part question.Verdict, consensus ledger.Consensus) {
+func (c *comparison) dropUnaskedPoints(row placedRow, part question.Verdict) {
 	for i := range part.Answers {
 		given := &part.Answers[i]
-		stored, _ := consensus.Answers.For(given.Question)
-		asked := len(stored.Points)
+		if len(given.Points) == 0 {
+			continue
+		}
+		asked := 0
+		for _, label := range c.ledger.PastLabels(row.image) {
+			if stored, _ := label.Answers.For(given.Question); notAfter(label.At, row.At) {
+				asked = max(asked, len(stored.Points))
+			}
+		}
 		if asked > 0 && asked < len(given.Points) && !slices.ContainsFunc(given.Points[asked:], func(p question.Point) bool { return !p.Hidden }) {
 			given.Points = given.Points[:asked]
 		}
@@ -93,12 +100,25 @@ func (c *comparison) imported(label question.LabelID) bool {
 	return c.imports[c.ledger.Log()[label-1].Action]
 }
 
-// wasUndone reports whether a row of the project's own export holds an answer that its person has since taken back.
-func (c *comparison) wasUndone(row placedRow, part question.Verdict) bool {
-	return c.file.Exported && slices.ContainsFunc(c.ledger.PastLabels(row.image), func(label question.Label) bool {
-		written := label.Person == c.ids[row.Annotator] && sameTime(row.At, label.At) && says(label.Verdict, part)
-		return written && c.ledger.Undone(label.ID) && !c.imported(label.ID)
-	})
+// wasTakenBack reports whether a row of the project's own export holds what its person may have been saying at its time.
+// If they do not say so now, they have since undone or withdrawn it.
+func (c *comparison) wasTakenBack(row placedRow, part question.Verdict) (said bool) {
+	if !c.file.Exported {
+		return false
+	}
+	q := subjectOf(part)
+	for _, label := range c.ledger.PastLabels(row.image) {
+		undone := c.ledger.Undone(label.ID)
+		switch {
+		case label.Person != c.ids[row.Annotator], !notAfter(label.At, row.At):
+		case undone && c.imported(label.ID):
+		case says(label.Verdict, part):
+			said = true
+		case !undone && (q == 0 || label.Covers(q) || label.ReplacesAll || slices.Contains(label.Withdraws, q)):
+			said = false
+		}
+	}
+	return said
 }
 
 // answeredBySeveral reports whether the file gives several people's answers to a question, as the format "labels" does.
@@ -110,6 +130,11 @@ func (c *comparison) answeredBySeveral(image question.ImageID, q question.Questi
 		}
 	}
 	return rows > 1
+}
+
+// notAfter reports whether something was stored by the time that a row bears.
+func notAfter(stored, written time.Time) bool {
+	return stored.Before(written) || sameTime(written, stored)
 }
 
 // sameTime allows for a time that was removed, or cut to whole seconds by a spreadsheet.

@@ -90,7 +90,8 @@ a.jpg,fox,7,false,human,A,2026-01-01T00:00:00Z,,A,2026-01-01T00:00:00Z,B,2026-01
 
 func TestAnExportLeavesAnAddedPointUnansweredUntilItIsFilledIn(t *testing.T) {
 	p := newProject(t, "a.jpg")
-	p.load("file_name,nose_x,nose_y,annotator\na.jpg,1,2,A\n")
+	p.load("file_name,nose_x,nose_y,annotator,labelled_at\na.jpg,1,2,A,2026-01-01\n")
+	before := p.export("label-studio", ExportOptions{})
 	expect.Must(0, p.db.ChangeQuestions(t.Context(), func(qs *question.Questions) error {
 		(*qs)[0].Points = append((*qs)[0].Points, "ear")
 		return nil
@@ -107,5 +108,8 @@ func TestAnExportLeavesAnAddedPointUnansweredUntilItIsFilledIn(t *testing.T) {
 	p.load(strings.Replace(export, "a.jpg,1,2,,", "a.jpg,3,4,5,6", 1))
 	if p.wantRow("a.jpg,3,4,5,6,"); !complete() {
 		t.Error("the ear is still wanted")
+	}
+	if report := p.load(before); report.Action != 0 {
+		t.Errorf("an export from before the ear: %v", report.Summary)
 	}
 }

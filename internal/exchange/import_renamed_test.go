@@ -103,6 +103,18 @@ func TestAfterASwapOldClassFoldersChangeNothingAndATypedListDoes(t *testing.T) {
 	p.wantRow("a.jpg,fox,")
 }
 
+func TestAnOldExportDoesNotBringBackAWithdrawnAnswer(t *testing.T) {
+	p := newProject(t, "a.jpg", "b.jpg")
+	p.load(twoOpinions)
+	export := p.export("labels", ExportOptions{})
+	b := expect.Must(p.db.PersonNamed(t.Context(), "B"))(t).ID
+	at := time.Date(2026, 1, 3, 0, 0, 0, 0, time.UTC)
+	withdrawal := question.Label{Image: 1, Person: b, At: at, Purpose: question.Training, Withdraws: []question.QuestionID{2}}
+	expect.Must(p.db.Append(t.Context(), db.Action{Person: b, Kind: question.ByCorrection, At: at}, []question.Label{withdrawal}))(t)
+	p.load(export)
+	p.wantRow("a.jpg,fox,10,")
+}
+
 func TestAnOldExportDoesNotBringBackWhatWasUndone(t *testing.T) {
 	p := newProject(t, "a.jpg", "b.jpg")
 	p.load("file_name,age,annotator,labelled_at\na.jpg,10,A,2026-01-01\n")
