@@ -3,6 +3,8 @@ package features
 import (
 	"image"
 	"math"
+
+	"labeler/internal/simd"
 )
 
 // PixelsView names the statistics of sharpness, noise and colour that resizing hides from the encoder.
@@ -21,28 +23,24 @@ const pyramidLevels = 4
 //	84-99  brightness, clipping and colour
 func pixelStatistics(whole *image.NRGBA, tiles []*image.NRGBA) []float32 {
 	var raw, despeckled []plane
-	var speckle histogram
-	for _, tile := range tiles {
-		p := luma(tile)
-		median := p.median()
-		for i, v := range p.pix {
-			speckle.add(v - median.pix[i])
-		}
-		raw, despeckled = append(raw, p), append(despeckled, median)
+	for i, tile := range tiles {
+		raw = append(raw, luma(tile))
+		despeckled = append(despeckled, raw[i].median())
 	}
+	speckle := speckleShares(raw, despeckled)
 	var stats []float64
 	for _, planes := range [][]plane{raw, despeckled} {
-		for range pyramidLevels {
-			stats = appendSharpness(stats, planes)
+		stats = appendSharpness(stats, planes)
+		for range pyramidLevels - 1 {
 			for i := range planes {
 				planes[i] = planes[i].halved()
 			}
+			stats = appendSharpness(stats, planes)
 		}
 	}
 	wholeLuma := luma(whole)
 	stats = appendSharpness(stats, []plane{wholeLuma})
-	for _, levels := range []int{4, 8, 16, 32, 64, 128} {
-		share := speckle.shareFrom(levels)
+	for _, share := range speckle {
 		stats = append(stats, 4*share, math.Log10(share+1e-3))
 	}
 	stats = appendColour(appendBrightness(stats, wholeLuma), whole)
@@ -54,17 +52,31 @@ func pixelStatistics(whole *image.NRGBA, tiles []*image.NRGBA) []float32 {
 	return out
 }
 
+// speckleShares returns the shares of pixels that the median filter moved by at least each of six distances.
+func speckleShares(raw, despeckled []plane) (shares []float64) {
+	for _, levels := range []int32{4, 8, 16, 32, 64, 128} {
+		var moved, all int
+		for i, p := range raw {
+			moved += int(simd.CountApart(p.pix, despeckled[i].pix, levels*simd.SubLevels))
+			all += len(p.pix)
+		}
+		shares = append(shares, float64(moved)/float64(max(all, 1)))
+	}
+	return shares
+}
+
 // appendSharpness appends the log of four sizes of the gradient, and of the Laplacian.
 func appendSharpness(stats []float64, planes []plane) []float64 {
 	var gradient, laplacian histogram
 	for _, p := range planes {
-		for y := 1; y < p.height-1; y++ {
-			above, here, below := p.row(y-1), p.row(y), p.row(y+1)
-			for x := 1; x < p.width-1; x++ {
-				left, right := here[x-1], here[x+1]
-				gradient.add((abs(right-left) + abs(below[x]-above[x])) / 2)
-				laplacian.add((left + right + above[x] + below[x] - 4*here[x]) / 4)
-			}
+		if p.width < 3 {
+			continue
+		}
+		gradients, laplacians := make([]int16, p.width-2), make([]int16, p.width-2)
+		for y := range p.height - 2 {
+			simd.Derivatives(gradients, laplacians, p.pix[y*p.width:], p.width)
+			gradient.add(gradients)
+			laplacian.add(laplacians)
 		}
 	}
 	for _, h := range []*histogram{&gradient, &laplacian} {
@@ -78,9 +90,7 @@ func appendSharpness(stats []float64, planes []plane) []float64 {
 
 func appendBrightness(stats []float64, p plane) []float64 {
 	var h histogram
-	for _, v := range p.pix {
-		h.add(v)
-	}
+	h.add(p.pix)
 	mean, rms := h.moments()
 	contrast := math.Sqrt(max(rms*rms-mean*mean, 0))
 	return append(stats, mean/64, math.Log(mean+1), math.Log(contrast+1),
@@ -90,19 +100,24 @@ func appendBrightness(stats []float64, p plane) []float64 {
 
 // appendColour appends the mean and log spread of two opponent colours, saturation and value.
 func appendColour(stats []float64, img *image.NRGBA) []float64 {
-	var sums, squares [4]int64
+	var redGreen, yellowBlue, saturation, value sums
 	for p := img.Pix; len(p) >= 4; p = p[4:] {
 		r, g, b := int64(p[0]), int64(p[1]), int64(p[2])
-		for i, v := range [4]int64{r - g, (r+g)/2 - b, max(r, g, b) - min(r, g, b), max(r, g, b) / 2} {
-			sums[i] += v
-			squares[i] += v * v
-		}
+		highest := max(r, g, b)
+		redGreen = redGreen.with(r - g)
+		yellowBlue = yellowBlue.with((r+g)>>1 - b)
+		saturation = saturation.with(highest - min(r, g, b))
+		value = value.with(highest >> 1)
 	}
 	n := float64(len(img.Pix) / 4)
-	for i := range sums {
-		mean := float64(sums[i]) / n
-		spread := math.Sqrt(max(float64(squares[i])/n-mean*mean, 0))
+	for _, s := range []sums{redGreen, yellowBlue, saturation, value} {
+		mean := float64(s.values) / n
+		spread := math.Sqrt(max(float64(s.squares)/n-mean*mean, 0))
 		stats = append(stats, mean/32, math.Log(spread+1))
 	}
 	return stats
 }
+
+type sums struct{ values, squares int64 }
+
+func (s sums) with(v int64) sums { return sums{s.values + v, s.squares + v*v} }

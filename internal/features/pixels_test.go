@@ -14,11 +14,18 @@ import (
 
 func statisticsOf(img *image.NRGBA) []float32 { return pixelStatistics(img, []*image.NRGBA{img}) }
 
-func TestTheMedianFilterMatchesSorting(t *testing.T) {
+func TestTheMedianFilterRepeatsTheEdges(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		p := plane{rapid.SliceOfN(rapid.Int32Range(0, 20), 9, 9).Draw(t, "pixels"), 3, 3}
-		if got, want := p.median().pix[4], slices.Sorted(slices.Values(p.pix))[4]; got != want {
-			t.Fatalf("got %d, want %d", got, want)
+		width, height := rapid.IntRange(1, 20).Draw(t, "width"), rapid.IntRange(1, 5).Draw(t, "height")
+		p := plane{rapid.SliceOfN(rapid.Int16Range(0, 20), width*height, width*height).Draw(t, "pixels"), width, height}
+		for i, got := range p.median().pix {
+			var around []int16
+			for n := range 9 {
+				around = append(around, p.row(i/width + n/3 - 1)[min(max(i%width+n%3-1, 0), width-1)])
+			}
+			if slices.Sort(around); got != around[4] {
+				t.Fatalf("pixel %d is %d, want %d", i, got, around[4])
+			}
 		}
 	})
 }

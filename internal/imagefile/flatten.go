@@ -10,6 +10,8 @@ func flatten(src image.Image) *image.NRGBA {
 	switch img := src.(type) {
 	case *image.YCbCr:
 		return fromYCbCr(img, jfif)
+	case *image.Gray:
+		return fromGrey(img)
 	case *image.NRGBA:
 		if img.Opaque() {
 			return img

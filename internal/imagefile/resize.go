@@ -3,50 +3,54 @@ package imagefile
 import (
 	"image"
 	"math"
+
+	"labeler/internal/simd"
 )
 
-// weightBits is Pillow's fixed-point precision; with it, resample gives the same bytes as Pillow.
-const weightBits = 22
-
 // resample maps the top left w x h pixels of img, which may end inside its last column and row, to size,
-// with an antialiased bicubic filter. The image must be opaque.
+// with an antialiased bicubic filter that gives the same bytes as Pillow. The image must be opaque.
 func resample(img *image.NRGBA, w, h float64, size image.Point) *image.NRGBA {
 	if float64(size.X) != w {
-		img = resampleRows(img, bicubicTaps(img.Rect.Dx(), w, size.X))
+		out := image.NewNRGBA(image.Rect(0, 0, size.X, img.Rect.Dy()))
+		bicubic(img.Rect.Dx(), w, size.X).Across(out.Pix, img.Pix, img.Stride, img.Rect.Dy())
+		img = out
 	}
 	if float64(size.Y) != h {
-		img = resampleColumns(img, bicubicTaps(img.Rect.Dy(), h, size.Y))
+		out := image.NewNRGBA(image.Rect(0, 0, img.Rect.Dx(), size.Y))
+		bicubic(img.Rect.Dy(), h, size.Y).Down(out.Pix, img.Pix, img.Stride, img.Rect.Dx())
+		img = out
 	}
 	return img
 }
 
-// tap is the run of source pixels that makes one output pixel.
-type tap struct {
-	first   int
-	weights []int32
-}
-
-func bicubicTaps(available int, span float64, count int) []tap {
+// bicubic makes count pixels of the first span of those available.
+func bicubic(available int, span float64, count int) *simd.Filter {
 	scale := span / float64(count)
 	stretch := max(scale, 1)
-	taps := make([]tap, count)
-	var exact []float64
-	for i := range taps {
-		centre := (float64(i) + 0.5) * scale
-		first := max(int(centre-2*stretch+0.5), 0)
-		end := min(int(centre+2*stretch+0.5), available)
-		exact = exact[:0]
-		sum := 0.0
-		for j := first; j < end; j++ {
-			w := catmullRom((float64(j) + 0.5 - centre) / stretch)
-			exact, sum = append(exact, w), sum+w
-		}
-		taps[i] = tap{first, make([]int32, len(exact))}
-		for j, w := range exact {
-			taps[i].weights[j] = int32(math.Round(w / sum * (1 << weightBits)))
-		}
+	run := func(i int) (centre float64, first, end int) {
+		centre = (float64(i) + 0.5) * scale
+		return centre, max(int(centre-2*stretch+0.5), 0), min(int(centre+2*stretch+0.5), available)
 	}
-	return taps
+	longest := 0
+	for i := range count {
+		_, first, end := run(i)
+		longest = max(longest, end-first)
+	}
+	filter := simd.NewFilter(available, longest)
+	exact, weights := make([]float64, longest), make([]int32, longest)
+	for i := range count {
+		centre, first, end := run(i)
+		sum := 0.0
+		for j := range end - first {
+			exact[j] = catmullRom((float64(first+j) + 0.5 - centre) / stretch)
+			sum += exact[j]
+		}
+		for j, w := range exact[:end-first] {
+			weights[j] = int32(math.Round(w / sum * (1 << simd.WeightBits)))
+		}
+		filter.Add(first, weights[:end-first])
+	}
+	return filter
 }
 
 func catmullRom(x float64) float64 {
@@ -57,39 +61,4 @@ func catmullRom(x float64) float64 {
 		return ((2.5-0.5*x)*x-4)*x + 2
 	}
 	return 0
-}
-
-func resampleRows(img *image.NRGBA, taps []tap) *image.NRGBA {
-	out := image.NewNRGBA(image.Rect(0, 0, len(taps), img.Rect.Dy()))
-	for y := range img.Rect.Dy() {
-		src, dst := row(img, y), row(out, y)
-		for x, t := range taps {
-			blend(dst[4*x:], src[4*t.first:], 4, t.weights)
-		}
-	}
-	return out
-}
-
-func resampleColumns(img *image.NRGBA, taps []tap) *image.NRGBA {
-	out := image.NewNRGBA(image.Rect(0, 0, img.Rect.Dx(), len(taps)))
-	for y, t := range taps {
-		src, dst := img.Pix[t.first*img.Stride:], row(out, y)
-		for x := 0; x < len(dst); x += 4 {
-			blend(dst[x:], src[x:], img.Stride, t.weights)
-		}
-	}
-	return out
-}
-
-// blend stores the weighted sum of pixels that lie step bytes apart.
-func blend(dst, src []uint8, step int, weights []int32) {
-	const half = 1 << (weightBits - 1)
-	r, g, b := int32(half), int32(half), int32(half)
-	for i, w := range weights {
-		p := src[i*step:][:3]
-		r += int32(p[0]) * w
-		g += int32(p[1]) * w
-		b += int32(p[2]) * w
-	}
-	putPixel(dst, r>>weightBits, g>>weightBits, b>>weightBits)
 }

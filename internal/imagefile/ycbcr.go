@@ -1,9 +1,11 @@
 package imagefile
 
 import (
-	"encoding/binary"
+	"bytes"
 	"image"
 	"math"
+
+	"labeler/internal/simd"
 )
 
 // fromYCbCr converts as libjpeg does, and so as browsers and Pillow do: halved chroma is interpolated.
@@ -17,7 +19,17 @@ func fromYCbCr(src *image.YCbCr, matrix colourMatrix) *image.NRGBA {
 	cb, cr := make([]uint8, size.X*step.X), make([]uint8, size.X*step.X)
 	out := image.NewNRGBA(image.Rect(0, 0, w, h))
 	for y := range h {
-		matrix.convertRow(row(out, y), src.Y[y*src.YStride:][:w], blue.expand(cb, y), red.expand(cr, y))
+		simd.FromYCbCr(row(out, y), src.Y[y*src.YStride:][:w], blue.expand(cb, y), red.expand(cr, y), &matrix)
+	}
+	return out
+}
+
+func fromGrey(src *image.Gray) *image.NRGBA {
+	w, h := src.Rect.Dx(), src.Rect.Dy()
+	neutral := bytes.Repeat([]uint8{128}, w)
+	out := image.NewNRGBA(image.Rect(0, 0, w, h))
+	for y := range h {
+		simd.FromYCbCr(row(out, y), src.Pix[y*src.Stride:][:w], neutral, neutral, &jfif)
 	}
 	return out
 }
@@ -33,11 +45,10 @@ type lumaWeights struct{ red, blue float64 }
 
 var bt601, bt709, bt2020 = lumaWeights{0.299, 0.114}, lumaWeights{0.2126, 0.0722}, lumaWeights{0.2627, 0.0593}
 
-// colourMatrix turns YCbCr into RGB in 16-bit fixed point.
-type colourMatrix struct{ offset, luma, redCr, greenCb, greenCr, blueCb int32 }
+type colourMatrix = simd.ColourMatrix
 
 // jfif has libjpeg's roundings of full-range BT.601.
-var jfif = colourMatrix{1 << 15, 1 << 16, 91881, 22554, 46802, 116130}
+var jfif = colourMatrix{Offset: 1 << 15, Luma: 1 << 16, RedCr: 91881, GreenCb: 22554, GreenCr: 46802, BlueCb: 116130}
 
 // newColourMatrix is for samples that span 0 to 255, or else video's 16 to 235 (to 240 for chroma).
 func newColourMatrix(w lumaWeights, fullRange bool) colourMatrix {
@@ -47,23 +58,10 @@ func newColourMatrix(w lumaWeights, fullRange bool) colourMatrix {
 	}
 	fixed := func(x float64) int32 { return int32(math.Round(x * (1 << 16))) }
 	red, blue, green := 2*(1-w.red)*chroma, 2*(1-w.blue)*chroma, 1-w.red-w.blue
-	return colourMatrix{fixed(0.5 - black*luma), fixed(luma), fixed(red), fixed(blue * w.blue / green), fixed(red * w.red / green), fixed(blue)}
-}
-
-func (m *colourMatrix) convertRow(out, luma, cb, cr []uint8) {
-	cb, cr = cb[:len(luma)], cr[:len(luma)]
-	for x, l := range luma {
-		y, u, v := int32(l)*m.luma+m.offset, int32(cb[x])-128, int32(cr[x])-128
-		putPixel(out[4*x:], (y+m.redCr*v)>>16, (y-m.greenCb*u-m.greenCr*v)>>16, (y+m.blueCb*u)>>16)
+	return colourMatrix{
+		Offset: fixed(0.5 - black*luma), Luma: fixed(luma),
+		RedCr: fixed(red), GreenCb: fixed(blue * w.blue / green), GreenCr: fixed(red * w.red / green), BlueCb: fixed(blue),
 	}
-}
-
-// putPixel stores an opaque pixel, clamping each channel.
-func putPixel(out []uint8, r, g, b int32) {
-	if uint32(r|g|b) > 255 {
-		r, g, b = min(max(r, 0), 255), min(max(g, 0), 255), min(max(b, 0), 255)
-	}
-	binary.LittleEndian.PutUint32(out, uint32(r|g<<8|b<<16)|0xff<<24)
 }
 
 // chroma is a colour plane with one sample for each step of the image's pixels.
@@ -93,19 +91,14 @@ func (c chroma) expand(out []uint8, y int) []uint8 {
 			out[x] = uint8((3*int(near[x]) + int(far[x]) + 1 + odd) >> 2)
 		}
 	case c.step.X == 2 && len(near) > 2:
-		left, right := 8, 7
+		left, right := int32(8), int32(7)
 		if c.step.Y == 1 {
 			left, right = 4, 8
 		}
-		here := 3*int(near[0]) + int(far[0])
-		before := here
-		for x := range near {
-			next := min(x+1, len(near)-1)
-			after := 3*int(near[next]) + int(far[next])
-			out[2*x] = uint8((3*here + before + left) >> 4)
-			out[2*x+1] = uint8((3*here + after + right) >> 4)
-			before, here = here, after
-		}
+		last := len(near) - 1
+		out[0] = uint8((12*int32(near[0]) + 4*int32(far[0]) + left) >> 4)
+		simd.DoubleChroma(out[1:], near, far, right, left)
+		out[2*last+1] = uint8((12*int32(near[last]) + 4*int32(far[last]) + right) >> 4)
 	default:
 		for x := range out {
 			out[x] = near[x/c.step.X]

@@ -1743,6 +1743,998 @@ store:
 	VZEROUPPER
 	RET
 
+// func traceAVX2(tracer *uint64, lanes []uint64, steps int, data *byte)
+// Requires: BMI, BMI2, MMX+, MOVBE
+TEXT ·traceAVX2(SB), NOSPLIT, $0-48
+	MOVQ tracer+0(FP), AX
+	MOVQ steps+32(FP), CX
+	MOVQ data+40(FP), DX
+	MOVQ lanes_base+8(FP), BX
+	MOVQ lanes_len+16(FP), SI
+	MOVL $0xfffff800, R14
+
+round:
+	LEAQ -1(SI), DI
+
+lane:
+	MOVQ       (BX)(DI*8), R12
+	MOVL       R12, R9
+	SHRL       $0x0e, R9
+	MOVBEQQ    (DX)(R9*1), R8
+	PREFETCHT0 128(DX)(R9*1)
+	RORXL      $0x0b, R12, R11
+	ANDL       $0x07, R11
+	ANDNL      R12, R14, R9
+	SHLXQ      R11, R8, R8
+	MOVL       16384(AX)(R9*4), R10
+	MOVQ       R8, R9
+	SHRQ       $0x33, R9
+	ADDL       R10, R9
+	MOVWLZX    24576(AX)(R9*2), R11
+	LEAQ       (R12)(R11*1), R13
+	ANDNL      R13, R14, R9
+	ADDQ       (AX)(R9*8), R13
+	JS         first_retry
+
+first_store:
+	SHRQ    $0x20, R12
+	ANDL    $0x0001ffff, R12
+	MOVL    R13, 1204224(AX)(R12*4)
+	SHRL    $0x0b, R11
+	SHLXQ   R11, R8, R8
+	MOVL    16384(AX)(R9*4), R10
+	MOVQ    R8, R9
+	SHRQ    $0x33, R9
+	ADDL    R10, R9
+	MOVWLZX 24576(AX)(R9*2), R11
+	LEAQ    (R13)(R11*1), R12
+	ANDNL   R12, R14, R9
+	ADDQ    (AX)(R9*8), R12
+	JS      second_retry
+
+second_store:
+	SHRQ $0x20, R13
+	ANDL $0x0001ffff, R13
+	MOVL R12, 1204224(AX)(R13*4)
+	MOVQ R12, (BX)(DI*8)
+	DECQ DI
+	JGE  lane
+	SUBQ $0x02, CX
+	JGT  round
+	RET
+
+first_retry:
+	SHLL    $0x03, R10
+	MOVQ    R8, R9
+	SHRQ    $0x30, R9
+	ADDL    R10, R9
+	MOVWLZX 155648(AX)(R9*2), R11
+	LEAQ    (R12)(R11*1), R13
+	ANDNL   R13, R14, R9
+	ADDQ    (AX)(R9*8), R13
+	BTRQ    $0x3f, R13
+	JMP     first_store
+
+second_retry:
+	SHLL    $0x03, R10
+	MOVQ    R8, R9
+	SHRQ    $0x30, R9
+	ADDL    R10, R9
+	MOVWLZX 155648(AX)(R9*2), R11
+	LEAQ    (R13)(R11*1), R12
+	ANDNL   R12, R14, R9
+	ADDQ    (AX)(R9*8), R12
+	BTRQ    $0x3f, R12
+	JMP     second_store
+
+// func fromYCbCrAVX2(dst []uint8, luma []uint8, cb []uint8, cr []uint8, matrix [6]int32)
+// Requires: AVX, AVX2, CMOV
+TEXT ·fromYCbCrAVX2(SB), NOSPLIT, $0-120
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         luma_base+24(FP), CX
+	MOVQ         cb_base+48(FP), DX
+	MOVQ         cr_base+72(FP), BX
+	VBROADCASTSS matrix_0+96(FP), Y0
+	VBROADCASTSS matrix_1+100(FP), Y1
+	VBROADCASTSS matrix_2+104(FP), Y2
+	VBROADCASTSS matrix_3+108(FP), Y3
+	VBROADCASTSS matrix_4+112(FP), Y4
+	VBROADCASTSS matrix_5+116(FP), Y5
+	VBROADCASTSS x00000080<>+0(SB), Y6
+	VBROADCASTSS x000000ff<>+0(SB), Y7
+	VMOVDQU      interleave<>+0(SB), Y8
+	MOVQ         luma_len+32(FP), SI
+	XORQ         DI, DI
+	LEAQ         -8(SI), R8
+
+step:
+	CMPQ      DI, R8
+	CMOVQGT   R8, DI
+	VPMOVZXBD (CX)(DI*1), Y12
+	VPMOVZXBD (DX)(DI*1), Y9
+	VPMOVZXBD (BX)(DI*1), Y10
+	VPMULLD   Y1, Y12, Y12
+	VPADDD    Y0, Y12, Y12
+	VPSUBD    Y6, Y9, Y9
+	VPSUBD    Y6, Y10, Y10
+	VPMULLD   Y2, Y10, Y11
+	VPADDD    Y12, Y11, Y11
+	VPMULLD   Y5, Y9, Y13
+	VPADDD    Y12, Y13, Y13
+	VPMULLD   Y3, Y9, Y9
+	VPSUBD    Y9, Y12, Y12
+	VPMULLD   Y4, Y10, Y10
+	VPSUBD    Y10, Y12, Y12
+	VPSRAD    $0x10, Y11, Y11
+	VPSRAD    $0x10, Y12, Y12
+	VPSRAD    $0x10, Y13, Y13
+	VPACKSSDW Y12, Y11, Y11
+	VPACKSSDW Y7, Y13, Y13
+	VPACKUSWB Y13, Y11, Y11
+	VPSHUFB   Y8, Y11, Y11
+	VMOVDQU   Y11, (AX)(DI*4)
+	ADDQ      $0x00000008, DI
+	CMPQ      DI, SI
+	JLT       step
+	VZEROUPPER
+	RET
+
+DATA x00000080<>+0(SB)/4, $0x00000080
+GLOBL x00000080<>(SB), RODATA|NOPTR, $4
+
+DATA x000000ff<>+0(SB)/4, $0x000000ff
+GLOBL x000000ff<>(SB), RODATA|NOPTR, $4
+
+DATA interleave<>+0(SB)/4, $0x0c080400
+DATA interleave<>+4(SB)/4, $0x0d090501
+DATA interleave<>+8(SB)/4, $0x0e0a0602
+DATA interleave<>+12(SB)/4, $0x0f0b0703
+DATA interleave<>+16(SB)/4, $0x0c080400
+DATA interleave<>+20(SB)/4, $0x0d090501
+DATA interleave<>+24(SB)/4, $0x0e0a0602
+DATA interleave<>+28(SB)/4, $0x0f0b0703
+GLOBL interleave<>(SB), RODATA|NOPTR, $32
+
+// func doubleChromaAVX2(dst []uint8, near []uint8, far []uint8, roundFirst int32, roundSecond int32)
+// Requires: AVX, AVX2, CMOV
+TEXT ·doubleChromaAVX2(SB), NOSPLIT, $0-80
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         near_base+24(FP), CX
+	MOVQ         far_base+48(FP), DX
+	MOVQ         near_len+32(FP), BX
+	DECQ         BX
+	VBROADCASTSS roundFirst+72(FP), Y0
+	VBROADCASTSS roundSecond+76(FP), Y1
+	VPACKSSDW    Y0, Y0, Y0
+	VPACKSSDW    Y1, Y1, Y1
+	VBROADCASTSS x00030003<>+0(SB), Y2
+	XORQ         SI, SI
+	LEAQ         -16(BX), DI
+
+step:
+	CMPQ      SI, DI
+	CMOVQGT   DI, SI
+	VPMOVZXBW (CX)(SI*1), Y3
+	VPMOVZXBW (DX)(SI*1), Y7
+	VPMULLW   Y2, Y3, Y3
+	VPADDW    Y7, Y3, Y3
+	VPMOVZXBW 1(CX)(SI*1), Y4
+	VPMOVZXBW 1(DX)(SI*1), Y7
+	VPMULLW   Y2, Y4, Y4
+	VPADDW    Y7, Y4, Y4
+	VPMULLW   Y2, Y3, Y5
+	VPADDW    Y4, Y5, Y5
+	VPADDW    Y0, Y5, Y5
+	VPSRLW    $0x04, Y5, Y5
+	VPMULLW   Y2, Y4, Y6
+	VPADDW    Y3, Y6, Y6
+	VPADDW    Y1, Y6, Y6
+	VPSRLW    $0x04, Y6, Y6
+	VPSLLW    $0x08, Y6, Y7
+	VPOR      Y5, Y7, Y7
+	VMOVDQU   Y7, (AX)(SI*2)
+	ADDQ      $0x00000010, SI
+	CMPQ      SI, BX
+	JLT       step
+	VZEROUPPER
+	RET
+
+DATA x00030003<>+0(SB)/4, $0x00030003
+GLOBL x00030003<>(SB), RODATA|NOPTR, $4
+
+// func inverseDCTAVX2(dst []uint8, stride int, coefficients *[64]int32)
+// Requires: AVX, AVX2
+TEXT ·inverseDCTAVX2(SB), NOSPLIT, $0-40
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         stride+24(FP), CX
+	MOVQ         coefficients+32(FP), DX
+	VMOVDQU      (DX), Y0
+	VMOVDQU      32(DX), Y1
+	VMOVDQU      64(DX), Y2
+	VMOVDQU      96(DX), Y3
+	VMOVDQU      128(DX), Y4
+	VMOVDQU      160(DX), Y5
+	VMOVDQU      192(DX), Y6
+	VMOVDQU      224(DX), Y7
+	VPADDD       Y4, Y0, Y8
+	VPSUBD       Y4, Y0, Y9
+	VPBROADCASTD x00000400<>+0(SB), Y15
+	VPSLLD       $0x0d, Y8, Y8
+	VPADDD       Y15, Y8, Y8
+	VPSLLD       $0x0d, Y9, Y9
+	VPADDD       Y15, Y9, Y9
+	VPBROADCASTD x000029cf<>+0(SB), Y15
+	VPMULLD      Y15, Y2, Y10
+	VPBROADCASTD x00001151<>+0(SB), Y15
+	VPMULLD      Y15, Y6, Y0
+	VPADDD       Y0, Y10, Y10
+	VPBROADCASTD x00001151<>+0(SB), Y15
+	VPMULLD      Y15, Y2, Y11
+	VPBROADCASTD x000029d0<>+0(SB), Y15
+	VPMULLD      Y15, Y6, Y0
+	VPSUBD       Y0, Y11, Y11
+	VPADDD       Y10, Y8, Y0
+	VPADDD       Y11, Y9, Y2
+	VPSUBD       Y11, Y9, Y4
+	VPSUBD       Y10, Y8, Y6
+	VPADDD       Y1, Y7, Y8
+	VPADDD       Y3, Y5, Y9
+	VPADDD       Y3, Y7, Y10
+	VPADDD       Y1, Y5, Y11
+	VPADDD       Y8, Y9, Y12
+	VPBROADCASTD x000025a1<>+0(SB), Y15
+	VPMULLD      Y15, Y12, Y12
+	VPBROADCASTD xffffe333<>+0(SB), Y15
+	VPMULLD      Y15, Y8, Y8
+	VPBROADCASTD xffffadfd<>+0(SB), Y15
+	VPMULLD      Y15, Y9, Y9
+	VPBROADCASTD xffffc13b<>+0(SB), Y15
+	VPMULLD      Y15, Y10, Y10
+	VPADDD       Y12, Y10, Y10
+	VPBROADCASTD xfffff384<>+0(SB), Y15
+	VPMULLD      Y15, Y11, Y11
+	VPADDD       Y12, Y11, Y11
+	VPBROADCASTD x0000300b<>+0(SB), Y15
+	VPMULLD      Y15, Y1, Y1
+	VPADDD       Y8, Y1, Y1
+	VPADDD       Y11, Y1, Y1
+	VPBROADCASTD x00006254<>+0(SB), Y15
+	VPMULLD      Y15, Y3, Y3
+	VPADDD       Y9, Y3, Y3
+	VPADDD       Y10, Y3, Y3
+	VPBROADCASTD x000041b3<>+0(SB), Y15
+	VPMULLD      Y15, Y5, Y5
+	VPADDD       Y9, Y5, Y5
+	VPADDD       Y11, Y5, Y5
+	VPBROADCASTD x0000098e<>+0(SB), Y15
+	VPMULLD      Y15, Y7, Y7
+	VPADDD       Y8, Y7, Y7
+	VPADDD       Y10, Y7, Y7
+	VPADDD       Y1, Y0, Y8
+	VPSUBD       Y1, Y0, Y15
+	VPADDD       Y3, Y2, Y9
+	VPSUBD       Y3, Y2, Y14
+	VPADDD       Y5, Y4, Y10
+	VPSUBD       Y5, Y4, Y13
+	VPADDD       Y7, Y6, Y11
+	VPSUBD       Y7, Y6, Y12
+	VPSRAD       $0x0b, Y8, Y8
+	VPSRAD       $0x0b, Y9, Y9
+	VPSRAD       $0x0b, Y10, Y10
+	VPSRAD       $0x0b, Y11, Y11
+	VPSRAD       $0x0b, Y12, Y12
+	VPSRAD       $0x0b, Y13, Y13
+	VPSRAD       $0x0b, Y14, Y14
+	VPSRAD       $0x0b, Y15, Y15
+	VPUNPCKLDQ   Y9, Y8, Y0
+	VPUNPCKHDQ   Y9, Y8, Y1
+	VPUNPCKLDQ   Y11, Y10, Y2
+	VPUNPCKHDQ   Y11, Y10, Y3
+	VPUNPCKLQDQ  Y2, Y0, Y8
+	VPUNPCKHQDQ  Y2, Y0, Y9
+	VPUNPCKLQDQ  Y3, Y1, Y10
+	VPUNPCKHQDQ  Y3, Y1, Y11
+	VPUNPCKLDQ   Y13, Y12, Y0
+	VPUNPCKHDQ   Y13, Y12, Y1
+	VPUNPCKLDQ   Y15, Y14, Y2
+	VPUNPCKHDQ   Y15, Y14, Y3
+	VPUNPCKLQDQ  Y2, Y0, Y12
+	VPUNPCKHQDQ  Y2, Y0, Y13
+	VPUNPCKLQDQ  Y3, Y1, Y14
+	VPUNPCKHQDQ  Y3, Y1, Y15
+	VPERM2I128   $0x20, Y12, Y8, Y0
+	VPERM2I128   $0x31, Y12, Y8, Y4
+	VPERM2I128   $0x20, Y13, Y9, Y1
+	VPERM2I128   $0x31, Y13, Y9, Y5
+	VPERM2I128   $0x20, Y14, Y10, Y2
+	VPERM2I128   $0x31, Y14, Y10, Y6
+	VPERM2I128   $0x20, Y15, Y11, Y3
+	VPERM2I128   $0x31, Y15, Y11, Y7
+	VPADDD       Y4, Y0, Y8
+	VPSUBD       Y4, Y0, Y9
+	VPBROADCASTD x02020000<>+0(SB), Y15
+	VPSLLD       $0x0d, Y8, Y8
+	VPADDD       Y15, Y8, Y8
+	VPSLLD       $0x0d, Y9, Y9
+	VPADDD       Y15, Y9, Y9
+	VPBROADCASTD x000029cf<>+0(SB), Y15
+	VPMULLD      Y15, Y2, Y10
+	VPBROADCASTD x00001151<>+0(SB), Y15
+	VPMULLD      Y15, Y6, Y0
+	VPADDD       Y0, Y10, Y10
+	VPBROADCASTD x00001151<>+0(SB), Y15
+	VPMULLD      Y15, Y2, Y11
+	VPBROADCASTD x000029d0<>+0(SB), Y15
+	VPMULLD      Y15, Y6, Y0
+	VPSUBD       Y0, Y11, Y11
+	VPADDD       Y10, Y8, Y0
+	VPADDD       Y11, Y9, Y2
+	VPSUBD       Y11, Y9, Y4
+	VPSUBD       Y10, Y8, Y6
+	VPADDD       Y1, Y7, Y8
+	VPADDD       Y3, Y5, Y9
+	VPADDD       Y3, Y7, Y10
+	VPADDD       Y1, Y5, Y11
+	VPADDD       Y8, Y9, Y12
+	VPBROADCASTD x000025a1<>+0(SB), Y15
+	VPMULLD      Y15, Y12, Y12
+	VPBROADCASTD xffffe333<>+0(SB), Y15
+	VPMULLD      Y15, Y8, Y8
+	VPBROADCASTD xffffadfd<>+0(SB), Y15
+	VPMULLD      Y15, Y9, Y9
+	VPBROADCASTD xffffc13b<>+0(SB), Y15
+	VPMULLD      Y15, Y10, Y10
+	VPADDD       Y12, Y10, Y10
+	VPBROADCASTD xfffff384<>+0(SB), Y15
+	VPMULLD      Y15, Y11, Y11
+	VPADDD       Y12, Y11, Y11
+	VPBROADCASTD x0000300b<>+0(SB), Y15
+	VPMULLD      Y15, Y1, Y1
+	VPADDD       Y8, Y1, Y1
+	VPADDD       Y11, Y1, Y1
+	VPBROADCASTD x00006254<>+0(SB), Y15
+	VPMULLD      Y15, Y3, Y3
+	VPADDD       Y9, Y3, Y3
+	VPADDD       Y10, Y3, Y3
+	VPBROADCASTD x000041b3<>+0(SB), Y15
+	VPMULLD      Y15, Y5, Y5
+	VPADDD       Y9, Y5, Y5
+	VPADDD       Y11, Y5, Y5
+	VPBROADCASTD x0000098e<>+0(SB), Y15
+	VPMULLD      Y15, Y7, Y7
+	VPADDD       Y8, Y7, Y7
+	VPADDD       Y10, Y7, Y7
+	VPADDD       Y1, Y0, Y8
+	VPSUBD       Y1, Y0, Y15
+	VPADDD       Y3, Y2, Y9
+	VPSUBD       Y3, Y2, Y14
+	VPADDD       Y5, Y4, Y10
+	VPSUBD       Y5, Y4, Y13
+	VPADDD       Y7, Y6, Y11
+	VPSUBD       Y7, Y6, Y12
+	VPSRAD       $0x12, Y8, Y8
+	VPSRAD       $0x12, Y9, Y9
+	VPSRAD       $0x12, Y10, Y10
+	VPSRAD       $0x12, Y11, Y11
+	VPSRAD       $0x12, Y12, Y12
+	VPSRAD       $0x12, Y13, Y13
+	VPSRAD       $0x12, Y14, Y14
+	VPSRAD       $0x12, Y15, Y15
+	VPUNPCKLDQ   Y9, Y8, Y0
+	VPUNPCKHDQ   Y9, Y8, Y1
+	VPUNPCKLDQ   Y11, Y10, Y2
+	VPUNPCKHDQ   Y11, Y10, Y3
+	VPUNPCKLQDQ  Y2, Y0, Y8
+	VPUNPCKHQDQ  Y2, Y0, Y9
+	VPUNPCKLQDQ  Y3, Y1, Y10
+	VPUNPCKHQDQ  Y3, Y1, Y11
+	VPUNPCKLDQ   Y13, Y12, Y0
+	VPUNPCKHDQ   Y13, Y12, Y1
+	VPUNPCKLDQ   Y15, Y14, Y2
+	VPUNPCKHDQ   Y15, Y14, Y3
+	VPUNPCKLQDQ  Y2, Y0, Y12
+	VPUNPCKHQDQ  Y2, Y0, Y13
+	VPUNPCKLQDQ  Y3, Y1, Y14
+	VPUNPCKHQDQ  Y3, Y1, Y15
+	VPERM2I128   $0x20, Y12, Y8, Y0
+	VPERM2I128   $0x31, Y12, Y8, Y4
+	VPERM2I128   $0x20, Y13, Y9, Y1
+	VPERM2I128   $0x31, Y13, Y9, Y5
+	VPERM2I128   $0x20, Y14, Y10, Y2
+	VPERM2I128   $0x31, Y14, Y10, Y6
+	VPERM2I128   $0x20, Y15, Y11, Y3
+	VPERM2I128   $0x31, Y15, Y11, Y7
+	VMOVDQU      rowsInTurn<>+0(SB), Y8
+	VPACKSSDW    Y1, Y0, Y0
+	VPACKSSDW    Y3, Y2, Y2
+	VPACKUSWB    Y2, Y0, Y0
+	VPERMD       Y0, Y8, Y0
+	VPEXTRQ      $0x00, X0, (AX)
+	ADDQ         CX, AX
+	VPEXTRQ      $0x01, X0, (AX)
+	ADDQ         CX, AX
+	VEXTRACTI128 $0x01, Y0, X0
+	VPEXTRQ      $0x00, X0, (AX)
+	ADDQ         CX, AX
+	VPEXTRQ      $0x01, X0, (AX)
+	ADDQ         CX, AX
+	VPACKSSDW    Y5, Y4, Y4
+	VPACKSSDW    Y7, Y6, Y6
+	VPACKUSWB    Y6, Y4, Y4
+	VPERMD       Y4, Y8, Y4
+	VPEXTRQ      $0x00, X4, (AX)
+	ADDQ         CX, AX
+	VPEXTRQ      $0x01, X4, (AX)
+	ADDQ         CX, AX
+	VEXTRACTI128 $0x01, Y4, X4
+	VPEXTRQ      $0x00, X4, (AX)
+	ADDQ         CX, AX
+	VPEXTRQ      $0x01, X4, (AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+DATA x00000400<>+0(SB)/4, $0x00000400
+GLOBL x00000400<>(SB), RODATA|NOPTR, $4
+
+DATA x000029cf<>+0(SB)/4, $0x000029cf
+GLOBL x000029cf<>(SB), RODATA|NOPTR, $4
+
+DATA x00001151<>+0(SB)/4, $0x00001151
+GLOBL x00001151<>(SB), RODATA|NOPTR, $4
+
+DATA x000029d0<>+0(SB)/4, $0x000029d0
+GLOBL x000029d0<>(SB), RODATA|NOPTR, $4
+
+DATA x000025a1<>+0(SB)/4, $0x000025a1
+GLOBL x000025a1<>(SB), RODATA|NOPTR, $4
+
+DATA xffffe333<>+0(SB)/4, $0xffffe333
+GLOBL xffffe333<>(SB), RODATA|NOPTR, $4
+
+DATA xffffadfd<>+0(SB)/4, $0xffffadfd
+GLOBL xffffadfd<>(SB), RODATA|NOPTR, $4
+
+DATA xffffc13b<>+0(SB)/4, $0xffffc13b
+GLOBL xffffc13b<>(SB), RODATA|NOPTR, $4
+
+DATA xfffff384<>+0(SB)/4, $0xfffff384
+GLOBL xfffff384<>(SB), RODATA|NOPTR, $4
+
+DATA x0000300b<>+0(SB)/4, $0x0000300b
+GLOBL x0000300b<>(SB), RODATA|NOPTR, $4
+
+DATA x00006254<>+0(SB)/4, $0x00006254
+GLOBL x00006254<>(SB), RODATA|NOPTR, $4
+
+DATA x000041b3<>+0(SB)/4, $0x000041b3
+GLOBL x000041b3<>(SB), RODATA|NOPTR, $4
+
+DATA x0000098e<>+0(SB)/4, $0x0000098e
+GLOBL x0000098e<>(SB), RODATA|NOPTR, $4
+
+DATA x02020000<>+0(SB)/4, $0x02020000
+GLOBL x02020000<>(SB), RODATA|NOPTR, $4
+
+DATA rowsInTurn<>+0(SB)/4, $0x00000000
+DATA rowsInTurn<>+4(SB)/4, $0x00000004
+DATA rowsInTurn<>+8(SB)/4, $0x00000001
+DATA rowsInTurn<>+12(SB)/4, $0x00000005
+DATA rowsInTurn<>+16(SB)/4, $0x00000002
+DATA rowsInTurn<>+20(SB)/4, $0x00000006
+DATA rowsInTurn<>+24(SB)/4, $0x00000003
+DATA rowsInTurn<>+28(SB)/4, $0x00000007
+GLOBL rowsInTurn<>(SB), RODATA|NOPTR, $32
+
+// func inverseDCT4AVX2(dst []uint8, stride int, coefficients *[64]int32)
+// Requires: AVX, AVX2
+TEXT ·inverseDCT4AVX2(SB), NOSPLIT, $0-40
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         stride+24(FP), CX
+	MOVQ         coefficients+32(FP), DX
+	VMOVDQU      (DX), X0
+	VMOVDQU      32(DX), X1
+	VMOVDQU      64(DX), X2
+	VMOVDQU      96(DX), X3
+	VPADDD       Y2, Y0, Y4
+	VPSUBD       Y2, Y0, Y5
+	VPBROADCASTD x00000400<>+0(SB), Y8
+	VPSLLD       $0x0d, Y4, Y4
+	VPADDD       Y8, Y4, Y4
+	VPSLLD       $0x0d, Y5, Y5
+	VPADDD       Y8, Y5, Y5
+	VPBROADCASTD x000029cf<>+0(SB), Y8
+	VPMULLD      Y8, Y1, Y6
+	VPBROADCASTD x00001151<>+0(SB), Y8
+	VPMULLD      Y8, Y3, Y0
+	VPADDD       Y0, Y6, Y6
+	VPBROADCASTD x00001151<>+0(SB), Y8
+	VPMULLD      Y8, Y1, Y7
+	VPBROADCASTD x000029d0<>+0(SB), Y8
+	VPMULLD      Y8, Y3, Y0
+	VPSUBD       Y0, Y7, Y7
+	VPADDD       Y6, Y4, Y0
+	VPADDD       Y7, Y5, Y1
+	VPSUBD       Y7, Y5, Y2
+	VPSUBD       Y6, Y4, Y3
+	VPSRAD       $0x0b, Y0, Y0
+	VPSRAD       $0x0b, Y1, Y1
+	VPSRAD       $0x0b, Y2, Y2
+	VPSRAD       $0x0b, Y3, Y3
+	VPUNPCKLDQ   Y1, Y0, Y4
+	VPUNPCKHDQ   Y1, Y0, Y5
+	VPUNPCKLDQ   Y3, Y2, Y6
+	VPUNPCKHDQ   Y3, Y2, Y7
+	VPUNPCKLQDQ  Y6, Y4, Y0
+	VPUNPCKHQDQ  Y6, Y4, Y1
+	VPUNPCKLQDQ  Y7, Y5, Y2
+	VPUNPCKHQDQ  Y7, Y5, Y3
+	VPADDD       Y2, Y0, Y4
+	VPSUBD       Y2, Y0, Y5
+	VPBROADCASTD x02020000<>+0(SB), Y8
+	VPSLLD       $0x0d, Y4, Y4
+	VPADDD       Y8, Y4, Y4
+	VPSLLD       $0x0d, Y5, Y5
+	VPADDD       Y8, Y5, Y5
+	VPBROADCASTD x000029cf<>+0(SB), Y8
+	VPMULLD      Y8, Y1, Y6
+	VPBROADCASTD x00001151<>+0(SB), Y8
+	VPMULLD      Y8, Y3, Y0
+	VPADDD       Y0, Y6, Y6
+	VPBROADCASTD x00001151<>+0(SB), Y8
+	VPMULLD      Y8, Y1, Y7
+	VPBROADCASTD x000029d0<>+0(SB), Y8
+	VPMULLD      Y8, Y3, Y0
+	VPSUBD       Y0, Y7, Y7
+	VPADDD       Y6, Y4, Y0
+	VPADDD       Y7, Y5, Y1
+	VPSUBD       Y7, Y5, Y2
+	VPSUBD       Y6, Y4, Y3
+	VPSRAD       $0x12, Y0, Y0
+	VPSRAD       $0x12, Y1, Y1
+	VPSRAD       $0x12, Y2, Y2
+	VPSRAD       $0x12, Y3, Y3
+	VPUNPCKLDQ   Y1, Y0, Y4
+	VPUNPCKHDQ   Y1, Y0, Y5
+	VPUNPCKLDQ   Y3, Y2, Y6
+	VPUNPCKHDQ   Y3, Y2, Y7
+	VPUNPCKLQDQ  Y6, Y4, Y0
+	VPUNPCKHQDQ  Y6, Y4, Y1
+	VPUNPCKLQDQ  Y7, Y5, Y2
+	VPUNPCKHQDQ  Y7, Y5, Y3
+	VPACKSSDW    Y1, Y0, Y0
+	VPACKSSDW    Y3, Y2, Y2
+	VPACKUSWB    Y2, Y0, Y0
+	VPEXTRD      $0x00, X0, (AX)
+	ADDQ         CX, AX
+	VPEXTRD      $0x01, X0, (AX)
+	ADDQ         CX, AX
+	VPEXTRD      $0x02, X0, (AX)
+	ADDQ         CX, AX
+	VPEXTRD      $0x03, X0, (AX)
+	ADDQ         CX, AX
+	VZEROUPPER
+	RET
+
+// func filterAcrossAVX2(dst []uint8, src []uint8, stride int, starts []int32, weights []int32, taps int)
+// Requires: AVX, AVX2
+TEXT ·filterAcrossAVX2(SB), NOSPLIT, $0-112
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         src_base+24(FP), CX
+	MOVQ         starts_base+56(FP), DX
+	MOVQ         weights_base+80(FP), BX
+	MOVQ         stride+48(FP), SI
+	MOVQ         taps+104(FP), DI
+	MOVQ         starts_len+64(FP), R8
+	MOVQ         starts_len+64(FP), R12
+	VBROADCASTSS x00100000<>+0(SB), Y0
+	VBROADCASTSS xff000000<>+0(SB), Y1
+	VMOVDQU      spread<>+0(SB), Y2
+
+output:
+	MOVL    (DX), R9
+	LEAQ    (CX)(R9*4), R9
+	LEAQ    (R9)(SI*2), R10
+	MOVQ    DI, R11
+	VMOVDQA Y0, Y3
+	VMOVDQA Y0, Y4
+	VMOVDQA Y0, Y5
+	VMOVDQA Y0, Y6
+
+tap:
+	VPBROADCASTQ (BX), Y7
+	VPERMILPS    Y2, Y7, Y7
+	VPMOVZXBD    (R9), Y8
+	VPMULLD      Y7, Y8, Y8
+	VPADDD       Y8, Y3, Y3
+	VPMOVZXBD    (R9)(SI*1), Y8
+	VPMULLD      Y7, Y8, Y8
+	VPADDD       Y8, Y4, Y4
+	VPMOVZXBD    (R10), Y8
+	VPMULLD      Y7, Y8, Y8
+	VPADDD       Y8, Y5, Y5
+	VPMOVZXBD    (R10)(SI*1), Y8
+	VPMULLD      Y7, Y8, Y8
+	VPADDD       Y8, Y6, Y6
+	ADDQ         $0x08, BX
+	ADDQ         $0x08, R9
+	ADDQ         $0x08, R10
+	SUBQ         $0x02, R11
+	JGT          tap
+	VPERM2I128   $0x21, Y5, Y3, Y8
+	VPBLENDD     $0xf0, Y5, Y3, Y3
+	VPADDD       Y8, Y3, Y3
+	VPSRAD       $0x16, Y3, Y3
+	VPERM2I128   $0x21, Y6, Y4, Y8
+	VPBLENDD     $0xf0, Y6, Y4, Y4
+	VPADDD       Y8, Y4, Y4
+	VPSRAD       $0x16, Y4, Y4
+	VPACKSSDW    Y4, Y3, Y8
+	VPACKUSWB    Y8, Y8, Y8
+	VPOR         Y1, Y8, Y8
+	VMOVD        X8, (AX)
+	VPEXTRD      $0x01, X8, (AX)(R8*4)
+	VEXTRACTI128 $0x01, Y8, X8
+	LEAQ         (AX)(R8*8), R10
+	VMOVD        X8, (R10)
+	VPEXTRD      $0x01, X8, (R10)(R8*4)
+	ADDQ         $0x04, AX
+	ADDQ         $0x04, DX
+	DECQ         R12
+	JGT          output
+	VZEROUPPER
+	RET
+
+DATA x00100000<>+0(SB)/4, $0x00100000
+GLOBL x00100000<>(SB), RODATA|NOPTR, $4
+
+DATA xff000000<>+0(SB)/4, $0xff000000
+GLOBL xff000000<>(SB), RODATA|NOPTR, $4
+
+DATA spread<>+0(SB)/4, $0x00000000
+DATA spread<>+4(SB)/4, $0x00000000
+DATA spread<>+8(SB)/4, $0x00000000
+DATA spread<>+12(SB)/4, $0x00000000
+DATA spread<>+16(SB)/4, $0x00000001
+DATA spread<>+20(SB)/4, $0x00000001
+DATA spread<>+24(SB)/4, $0x00000001
+DATA spread<>+28(SB)/4, $0x00000001
+GLOBL spread<>(SB), RODATA|NOPTR, $32
+
+// func filterDownAVX2(dst []uint8, src []uint8, stride int, weights []int32)
+// Requires: AVX, AVX2, CMOV
+TEXT ·filterDownAVX2(SB), NOSPLIT, $0-80
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         src_base+24(FP), CX
+	MOVQ         weights_base+56(FP), DX
+	MOVQ         weights_len+64(FP), BX
+	MOVQ         stride+48(FP), SI
+	VBROADCASTSS x00200000<>+0(SB), Y0
+	VBROADCASTSS xff000000<>+0(SB), Y1
+	VMOVDQU      pixelsInTurn<>+0(SB), Y2
+	MOVQ         dst_len+8(FP), R9
+	XORQ         R10, R10
+	LEAQ         -32(R9), R11
+
+step:
+	CMPQ    R10, R11
+	CMOVQGT R11, R10
+	LEAQ    (CX)(R10*1), DI
+	XORQ    R8, R8
+	VMOVDQA Y0, Y3
+	VMOVDQA Y0, Y4
+	VMOVDQA Y0, Y5
+	VMOVDQA Y0, Y6
+
+tap:
+	VPBROADCASTD (DX)(R8*4), Y7
+	VPMOVZXBD    (DI), Y8
+	VPMULLD      Y7, Y8, Y8
+	VPADDD       Y8, Y3, Y3
+	VPMOVZXBD    8(DI), Y8
+	VPMULLD      Y7, Y8, Y8
+	VPADDD       Y8, Y4, Y4
+	VPMOVZXBD    16(DI), Y8
+	VPMULLD      Y7, Y8, Y8
+	VPADDD       Y8, Y5, Y5
+	VPMOVZXBD    24(DI), Y8
+	VPMULLD      Y7, Y8, Y8
+	VPADDD       Y8, Y6, Y6
+	ADDQ         SI, DI
+	INCQ         R8
+	CMPQ         R8, BX
+	JLT          tap
+	VPSRAD       $0x16, Y3, Y3
+	VPSRAD       $0x16, Y4, Y4
+	VPSRAD       $0x16, Y5, Y5
+	VPSRAD       $0x16, Y6, Y6
+	VPACKSSDW    Y4, Y3, Y3
+	VPACKSSDW    Y6, Y5, Y5
+	VPACKUSWB    Y5, Y3, Y3
+	VPERMD       Y3, Y2, Y8
+	VPOR         Y1, Y8, Y8
+	VMOVDQU      Y8, (AX)(R10*1)
+	ADDQ         $0x00000020, R10
+	CMPQ         R10, R9
+	JLT          step
+	VZEROUPPER
+	RET
+
+DATA x00200000<>+0(SB)/4, $0x00200000
+GLOBL x00200000<>(SB), RODATA|NOPTR, $4
+
+DATA pixelsInTurn<>+0(SB)/4, $0x00000000
+DATA pixelsInTurn<>+4(SB)/4, $0x00000004
+DATA pixelsInTurn<>+8(SB)/4, $0x00000001
+DATA pixelsInTurn<>+12(SB)/4, $0x00000005
+DATA pixelsInTurn<>+16(SB)/4, $0x00000002
+DATA pixelsInTurn<>+20(SB)/4, $0x00000006
+DATA pixelsInTurn<>+24(SB)/4, $0x00000003
+DATA pixelsInTurn<>+28(SB)/4, $0x00000007
+GLOBL pixelsInTurn<>(SB), RODATA|NOPTR, $32
+
+// func lumaAVX2(dst []int16, pixels []uint8)
+// Requires: AVX, AVX2, CMOV
+TEXT ·lumaAVX2(SB), NOSPLIT, $0-48
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         pixels_base+24(FP), CX
+	VBROADCASTSS x00ff00ff<>+0(SB), Y0
+	VBROADCASTSS x001d004d<>+0(SB), Y1
+	VBROADCASTSS x00000096<>+0(SB), Y2
+	MOVQ         dst_len+8(FP), DX
+	XORQ         BX, BX
+	LEAQ         -16(DX), SI
+
+step:
+	CMPQ      BX, SI
+	CMOVQGT   SI, BX
+	VMOVDQU   (CX)(BX*4), Y5
+	VPAND     Y0, Y5, Y3
+	VPMADDWD  Y1, Y3, Y3
+	VPSRLW    $0x08, Y5, Y5
+	VPMADDWD  Y2, Y5, Y5
+	VPADDD    Y5, Y3, Y3
+	VPSRLD    $0x04, Y3, Y3
+	VMOVDQU   32(CX)(BX*4), Y5
+	VPAND     Y0, Y5, Y4
+	VPMADDWD  Y1, Y4, Y4
+	VPSRLW    $0x08, Y5, Y5
+	VPMADDWD  Y2, Y5, Y5
+	VPADDD    Y5, Y4, Y4
+	VPSRLD    $0x04, Y4, Y4
+	VPACKSSDW Y4, Y3, Y3
+	VPERMQ    $0xd8, Y3, Y3
+	VMOVDQU   Y3, (AX)(BX*2)
+	ADDQ      $0x00000010, BX
+	CMPQ      BX, DX
+	JLT       step
+	VZEROUPPER
+	RET
+
+DATA x00ff00ff<>+0(SB)/4, $0x00ff00ff
+GLOBL x00ff00ff<>(SB), RODATA|NOPTR, $4
+
+DATA x001d004d<>+0(SB)/4, $0x001d004d
+GLOBL x001d004d<>(SB), RODATA|NOPTR, $4
+
+DATA x00000096<>+0(SB)/4, $0x00000096
+GLOBL x00000096<>(SB), RODATA|NOPTR, $4
+
+// func halveAVX2(dst []int16, src []int16, stride int)
+// Requires: AVX, AVX2, CMOV
+TEXT ·halveAVX2(SB), NOSPLIT, $0-56
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         src_base+24(FP), CX
+	MOVQ         stride+48(FP), DX
+	LEAQ         (CX)(DX*2), DX
+	VBROADCASTSS x00010001<>+0(SB), Y0
+	MOVQ         dst_len+8(FP), BX
+	XORQ         SI, SI
+	LEAQ         -16(BX), DI
+
+step:
+	CMPQ      SI, DI
+	CMOVQGT   DI, SI
+	VPADDW    (CX)(SI*4), Y0, Y1
+	VPADDW    (DX)(SI*4), Y1, Y1
+	VPMADDWD  Y0, Y1, Y1
+	VPSRAD    $0x02, Y1, Y1
+	VPADDW    32(CX)(SI*4), Y0, Y2
+	VPADDW    32(DX)(SI*4), Y2, Y2
+	VPMADDWD  Y0, Y2, Y2
+	VPSRAD    $0x02, Y2, Y2
+	VPACKSSDW Y2, Y1, Y1
+	VPERMQ    $0xd8, Y1, Y1
+	VMOVDQU   Y1, (AX)(SI*2)
+	ADDQ      $0x00000010, SI
+	CMPQ      SI, BX
+	JLT       step
+	VZEROUPPER
+	RET
+
+// func medianAVX2(dst []int16, src []int16, stride int)
+// Requires: AVX, AVX2, CMOV
+TEXT ·medianAVX2(SB), NOSPLIT, $0-56
+	MOVQ dst_base+0(FP), AX
+	MOVQ src_base+24(FP), CX
+	MOVQ stride+48(FP), DX
+	LEAQ (CX)(DX*2), BX
+	LEAQ (BX)(DX*2), DX
+	MOVQ dst_len+8(FP), SI
+	XORQ DI, DI
+	LEAQ -16(SI), R8
+
+step:
+	CMPQ    DI, R8
+	CMOVQGT R8, DI
+	VMOVDQU (CX)(DI*2), Y1
+	VMOVDQU (BX)(DI*2), Y4
+	VMOVDQU (DX)(DI*2), Y7
+	VPMINSW Y1, Y4, Y0
+	VPMAXSW Y1, Y4, Y4
+	VPMINSW Y4, Y7, Y1
+	VPMAXSW Y4, Y7, Y7
+	VPMINSW Y0, Y1, Y4
+	VPMAXSW Y0, Y1, Y1
+	VMOVDQU 2(CX)(DI*2), Y2
+	VMOVDQU 2(BX)(DI*2), Y5
+	VMOVDQU 2(DX)(DI*2), Y8
+	VPMINSW Y2, Y5, Y0
+	VPMAXSW Y2, Y5, Y5
+	VPMINSW Y5, Y8, Y2
+	VPMAXSW Y5, Y8, Y8
+	VPMINSW Y0, Y2, Y5
+	VPMAXSW Y0, Y2, Y2
+	VMOVDQU 4(CX)(DI*2), Y3
+	VMOVDQU 4(BX)(DI*2), Y6
+	VMOVDQU 4(DX)(DI*2), Y9
+	VPMINSW Y3, Y6, Y0
+	VPMAXSW Y3, Y6, Y6
+	VPMINSW Y6, Y9, Y3
+	VPMAXSW Y6, Y9, Y9
+	VPMINSW Y0, Y3, Y6
+	VPMAXSW Y0, Y3, Y3
+	VPMAXSW Y5, Y4, Y4
+	VPMINSW Y8, Y7, Y7
+	VPMAXSW Y6, Y4, Y4
+	VPMINSW Y9, Y7, Y7
+	VPMINSW Y1, Y3, Y0
+	VPMAXSW Y1, Y3, Y1
+	VPMINSW Y1, Y2, Y2
+	VPMAXSW Y0, Y2, Y2
+	VPMINSW Y4, Y7, Y0
+	VPMAXSW Y4, Y7, Y4
+	VPMINSW Y4, Y2, Y2
+	VPMAXSW Y0, Y2, Y2
+	VMOVDQU Y2, (AX)(DI*2)
+	ADDQ    $0x00000010, DI
+	CMPQ    DI, SI
+	JLT     step
+	VZEROUPPER
+	RET
+
+// func derivativesAVX2(gradient []int16, laplacian []int16, src []int16, stride int)
+// Requires: AVX, AVX2, CMOV
+TEXT ·derivativesAVX2(SB), NOSPLIT, $0-80
+	MOVQ gradient_base+0(FP), AX
+	MOVQ laplacian_base+24(FP), CX
+	MOVQ src_base+48(FP), DX
+	MOVQ stride+72(FP), BX
+	LEAQ (DX)(BX*2), SI
+	LEAQ (SI)(BX*2), BX
+	MOVQ gradient_len+8(FP), DI
+	XORQ R8, R8
+	LEAQ -16(DI), R9
+
+step:
+	CMPQ    R8, R9
+	CMOVQGT R9, R8
+	VMOVDQU (SI)(R8*2), Y4
+	VMOVDQU 4(SI)(R8*2), Y5
+	VPADDW  Y4, Y5, Y0
+	VPSUBW  Y4, Y5, Y2
+	VPABSW  Y2, Y2
+	VMOVDQU 2(DX)(R8*2), Y4
+	VMOVDQU 2(BX)(R8*2), Y5
+	VPADDW  Y4, Y5, Y1
+	VPSUBW  Y4, Y5, Y3
+	VPABSW  Y3, Y3
+	VPADDW  Y2, Y3, Y4
+	VPSRLW  $0x01, Y4, Y4
+	VMOVDQU Y4, (AX)(R8*2)
+	VMOVDQU 2(SI)(R8*2), Y5
+	VPSLLW  $0x02, Y5, Y5
+	VPSUBW  Y0, Y5, Y5
+	VPSUBW  Y1, Y5, Y5
+	VPABSW  Y5, Y5
+	VPSRLW  $0x02, Y5, Y5
+	VMOVDQU Y5, (CX)(R8*2)
+	ADDQ    $0x00000010, R8
+	CMPQ    R8, DI
+	JLT     step
+	VZEROUPPER
+	RET
+
+// func countApartAVX2(x []int16, y []int16, distance int32) int32
+// Requires: AVX, AVX2
+TEXT ·countApartAVX2(SB), NOSPLIT, $0-60
+	MOVQ         x_base+0(FP), AX
+	MOVQ         y_base+24(FP), CX
+	MOVQ         x_len+8(FP), DX
+	SHRQ         $0x01, DX
+	VBROADCASTSS distance+48(FP), Y0
+	VBROADCASTSS xffffffff<>+0(SB), Y1
+	VXORPS       Y2, Y2, Y2
+	VXORPS       Y3, Y3, Y3
+	VXORPS       Y4, Y4, Y4
+	VXORPS       Y5, Y5, Y5
+	VPACKSSDW    Y0, Y0, Y0
+	VPADDW       Y1, Y0, Y0
+	XORQ         BX, BX
+	LEAQ         -32(DX), SI
+	JMP          count_unrolled_test
+
+count_unrolled:
+	VMOVDQU  (AX)(BX*4), Y6
+	VPSUBW   (CX)(BX*4), Y6, Y6
+	VPABSW   Y6, Y6
+	VPCMPGTW Y0, Y6, Y6
+	VPMADDWD Y1, Y6, Y6
+	VPADDD   Y6, Y2, Y2
+	VMOVDQU  32(AX)(BX*4), Y6
+	VPSUBW   32(CX)(BX*4), Y6, Y6
+	VPABSW   Y6, Y6
+	VPCMPGTW Y0, Y6, Y6
+	VPMADDWD Y1, Y6, Y6
+	VPADDD   Y6, Y3, Y3
+	VMOVDQU  64(AX)(BX*4), Y6
+	VPSUBW   64(CX)(BX*4), Y6, Y6
+	VPABSW   Y6, Y6
+	VPCMPGTW Y0, Y6, Y6
+	VPMADDWD Y1, Y6, Y6
+	VPADDD   Y6, Y4, Y4
+	VMOVDQU  96(AX)(BX*4), Y6
+	VPSUBW   96(CX)(BX*4), Y6, Y6
+	VPABSW   Y6, Y6
+	VPCMPGTW Y0, Y6, Y6
+	VPMADDWD Y1, Y6, Y6
+	VPADDD   Y6, Y5, Y5
+	ADDQ     $0x00000020, BX
+
+count_unrolled_test:
+	CMPQ BX, SI
+	JLE  count_unrolled
+	LEAQ -8(DX), SI
+	JMP  count_test
+
+count:
+	VMOVDQU  (AX)(BX*4), Y6
+	VPSUBW   (CX)(BX*4), Y6, Y6
+	VPABSW   Y6, Y6
+	VPCMPGTW Y0, Y6, Y6
+	VPMADDWD Y1, Y6, Y6
+	VPADDD   Y6, Y2, Y2
+	ADDQ     $0x00000008, BX
+
+count_test:
+	CMPQ       BX, SI
+	JLE        count
+	VPADDD     Y3, Y2, Y2
+	VPADDD     Y5, Y4, Y4
+	VPADDD     Y4, Y2, Y2
+	VPERM2F128 $0x01, Y2, Y2, Y3
+	VPADDD     Y3, Y2, Y2
+	VPERMILPS  $0x4e, Y2, Y3
+	VPADDD     Y3, Y2, Y2
+	VPERMILPS  $0xb1, Y2, Y3
+	VPADDD     Y3, Y2, Y2
+	VMOVSS     X2, ret+56(FP)
+	VZEROUPPER
+	RET
+
+DATA xffffffff<>+0(SB)/4, $0xffffffff
+GLOBL xffffffff<>(SB), RODATA|NOPTR, $4
+
 // func rotateAVX2(dst []float32, x []float32)
 // Requires: AVX, FMA3
 TEXT ·rotateAVX2(SB), NOSPLIT, $0-48
@@ -2036,9 +3028,6 @@ group:
 	JG        row
 	VZEROUPPER
 	RET
-
-DATA x00ff00ff<>+0(SB)/4, $0x00ff00ff
-GLOBL x00ff00ff<>(SB), RODATA|NOPTR, $4
 
 DATA orderAVX2<>+0(SB)/4, $0x00000000
 DATA orderAVX2<>+4(SB)/4, $0x00000004

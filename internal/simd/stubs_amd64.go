@@ -42,6 +42,42 @@ func gemmNarrowAVX2(c []float32, cStride int, a []uint32, aStride int, rows int,
 func gemmVNNIAVX2(c []float32, cStride int, a []uint32, aStride int, rows int, depth int, b []uint32, bias []float32, add bool)
 
 //go:noescape
+func traceAVX2(tracer *uint64, lanes []uint64, steps int, data *byte)
+
+//go:noescape
+func fromYCbCrAVX2(dst []uint8, luma []uint8, cb []uint8, cr []uint8, matrix [6]int32)
+
+//go:noescape
+func doubleChromaAVX2(dst []uint8, near []uint8, far []uint8, roundFirst int32, roundSecond int32)
+
+//go:noescape
+func inverseDCTAVX2(dst []uint8, stride int, coefficients *[64]int32)
+
+//go:noescape
+func inverseDCT4AVX2(dst []uint8, stride int, coefficients *[64]int32)
+
+//go:noescape
+func filterAcrossAVX2(dst []uint8, src []uint8, stride int, starts []int32, weights []int32, taps int)
+
+//go:noescape
+func filterDownAVX2(dst []uint8, src []uint8, stride int, weights []int32)
+
+//go:noescape
+func lumaAVX2(dst []int16, pixels []uint8)
+
+//go:noescape
+func halveAVX2(dst []int16, src []int16, stride int)
+
+//go:noescape
+func medianAVX2(dst []int16, src []int16, stride int)
+
+//go:noescape
+func derivativesAVX2(gradient []int16, laplacian []int16, src []int16, stride int)
+
+//go:noescape
+func countApartAVX2(x []int16, y []int16, distance int32) int32
+
+//go:noescape
 func rotateAVX2(dst []float32, x []float32)
 
 //go:noescape

@@ -137,8 +137,8 @@ func TestDamageNeverPanics(t *testing.T) {
 
 func FuzzDecode(f *testing.F) {
 	f.Add(withRestarts(f))
-	f.Fuzz(func(_ *testing.T, data []byte) {
+	f.Fuzz(func(t *testing.T, data []byte) {
 		_, _, _ = decode(data, 1)
-		_, _, _ = decode(data, MaxReduction)
+		_ = checkShortcuts(t, data)
 	})
 }

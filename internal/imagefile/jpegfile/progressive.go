@@ -3,20 +3,11 @@ package jpegfile
 import (
 	"errors"
 	"image"
+	"math/bits"
 )
 
 // maxScans is far above what encoders write. Each scan costs a pass over the image, however short it is.
 const maxScans = 256
-
-// coefficients are those of one component's blocks, quantised and in zigzag order.
-type coefficients struct {
-	blocks [][64]int16
-	stride int
-}
-
-func (c *coefficients) at(unit image.Point, b *unitBlock) *[64]int16 {
-	return &c.blocks[(unit.Y*b.down+b.y)*c.stride+unit.X*b.across+b.x]
-}
 
 // progressiveScan adds a band of frequencies, or one more bit of them, to the coefficients (annex G).
 type progressiveScan struct {
@@ -32,29 +23,28 @@ type progressiveScan struct {
 }
 
 // readProgressive runs every scan, and leaves t with the file's last tables.
-func (f *File) readProgressive(t *tables, units image.Point) ([]coefficients, error) {
+func (f *File) readProgressive(all []coefficients, t *tables, units image.Point) error {
 	if f.scans > maxScans {
-		return nil, errors.New("it has too many scans")
-	}
-	all := make([]coefficients, len(f.components))
-	for i, c := range f.components {
-		all[i].stride = units.X * c.across
-		all[i].blocks = make([][64]int16, all[i].stride*units.Y*c.down)
+		return errors.New("it has too many scans")
 	}
 	for _, s := range f.segments {
 		if err := t.read(s); err != nil {
-			return nil, err
+			return err
 		}
 		if s.marker != startOfScan {
 			continue
 		}
 		scan, err := f.newProgressiveScan(s, t, units)
 		if err != nil {
-			return nil, err
+			return err
 		}
-		scan.run(all)
+		if scan.first == 0 || !all[scan.blocks[0].component].meansAlone() {
+			scan.scanReader = newScanReader(s.coded, t.interval, scan.units.X*scan.units.Y)
+			scan.run(all)
+			scan.close()
+		}
 	}
-	return all, nil
+	return nil
 }
 
 func (f *File) newProgressiveScan(s segment, t *tables, units image.Point) (*progressiveScan, error) {
@@ -64,8 +54,7 @@ func (f *File) newProgressiveScan(s segment, t *tables, units image.Point) (*pro
 	}
 	selectors, band := header[1:len(header)-3], header[len(header)-3:]
 	scan := &progressiveScan{
-		scanReader: newScanReader(s.coded, t.interval), units: units,
-		first: int(band[0]), last: int(band[1]), shift: band[2] & 15, refines: band[2]>>4 != 0,
+		units: units, first: int(band[0]), last: int(band[1]), shift: band[2] & 15, refines: band[2]>>4 != 0,
 	}
 	alone := len(selectors) == 2
 	if scan.first > scan.last || scan.last > 63 || (scan.first > 0 && !alone) {
@@ -115,13 +104,15 @@ func (s *progressiveScan) run(all []coefficients) {
 			}
 			for i := range s.blocks {
 				b := &s.blocks[i]
-				s.readBlock(b, all[b.component].at(image.Pt(x, y), b))
+				c := &all[b.component]
+				stored := c.at(image.Pt(x, y), b)
+				s.readBlock(b, &stored.known, c.valuesOf(stored))
 			}
 		}
 	}
 }
 
-func (s *progressiveScan) readBlock(b *unitBlock, values *[64]int16) {
+func (s *progressiveScan) readBlock(b *unitBlock, known *uint64, values []int16) {
 	switch {
 	case s.first == 0 && s.refines:
 		values[0] |= int16(s.bits.take(1) << s.shift)
@@ -129,72 +120,81 @@ func (s *progressiveScan) readBlock(b *unitBlock, values *[64]int16) {
 		s.predictors[b.component] += s.bits.difference(b.dc)
 		values[0] = int16(s.predictors[b.component] << s.shift)
 	case s.refines:
-		s.refineBand(b.ac, values)
+		*known = s.refineBand(b.ac, *known, values)
 	case s.emptyRun > 0:
 		s.emptyRun--
 	default:
-		s.readBand(b.ac, values)
+		*known |= s.readBand(b.ac, values)
 	}
 }
 
-// nextCoefficient reads a run of zeros and the value after it. At the end of a band, it sets emptyRun, which includes this block.
-func (s *progressiveScan) nextCoefficient(h *huffman) (zeros int, value int16) {
-	w := window(s.bits.data, s.bits.at)
-	c := h.decode(w)
-	s.bits.at += uint(c.bits)
-	if c.size == 0 && c.run != 15 {
-		s.emptyRun = 1<<c.run + int(s.bits.take(c.run))
-	}
-	return int(c.run), int16(c.value(w) << s.shift)
+// blocksEnded reads how many blocks a code ends, this one included.
+func (s *progressiveScan) blocksEnded(c code) int {
+	count := c.advance - endsBand
+	return 1<<count + int(s.bits.take(count))
 }
 
-func (s *progressiveScan) readBand(h *huffman, values *[64]int16) {
+// readBand returns a bit for each coefficient that it found.
+func (s *progressiveScan) readBand(h *huffman, values []int16) (found uint64) {
+	data, at := s.bits.data, s.bits.at
 	for k := s.first; k <= s.last; k++ {
-		zeros, value := s.nextCoefficient(h)
-		if s.emptyRun > 0 {
-			s.emptyRun--
-			return
+		w := window(data, at)
+		c := h.decode(w)
+		at += uint(c.bits)
+		if c.advance >= endsBand {
+			s.bits.at = at
+			s.emptyRun = s.blocksEnded(c) - 1
+			return found
 		}
-		k += zeros
-		if value != 0 && k <= s.last {
-			values[k] = value
+		if k += int(c.advance) - 1; c.mask != 0 && k <= s.last {
+			found |= 1 << (k & 63)
+			if k < len(values) {
+				values[k] = int16(c.value(w) << s.shift)
+			}
 		}
 	}
+	s.bits.at = at
+	return found
 }
 
-func (s *progressiveScan) refineBand(h *huffman, values *[64]int16) {
-	k := s.first
-	for ; k <= s.last && s.emptyRun == 0; k++ {
-		zeros, value := s.nextCoefficient(h)
-		if s.emptyRun > 0 {
+// refineBand reads the coefficients that are no longer zero. After each comes a bit for each known one that it passed.
+func (s *progressiveScan) refineBand(h *huffman, known uint64, values []int16) uint64 {
+	// ahead has a bit for each place in the band that is still to be passed.
+	ahead := ^uint64(0) >> (63 - s.last) >> s.first << s.first
+	for ahead != 0 && s.emptyRun == 0 {
+		w := window(s.bits.data, s.bits.at)
+		c := h.decode(w)
+		s.bits.at += uint(c.bits)
+		if c.advance >= endsBand {
+			s.emptyRun = s.blocksEnded(c)
 			break
 		}
-		k = s.refineKnown(values, k, zeros)
-		if value != 0 && k <= s.last {
-			values[k] = value
+		zeros := ahead &^ known
+		for range c.advance - 1 {
+			zeros &= zeros - 1
+		}
+		place := zeros & -zeros
+		s.refineKnown(values, known&ahead&(place-1))
+		ahead &^= place | (place - 1)
+		if c.mask != 0 {
+			known |= place
+			if k := bits.TrailingZeros64(place); k < len(values) {
+				values[k] = int16(c.value(w) << s.shift)
+			}
 		}
 	}
 	if s.emptyRun > 0 {
-		s.refineKnown(values, k, len(values))
+		s.refineKnown(values, known&ahead)
 		s.emptyRun--
 	}
+	return known
 }
 
-// refineKnown adds a bit to each coefficient from k on that is not zero, and stops at the first zero after so many.
-func (s *progressiveScan) refineKnown(values *[64]int16, k, zeros int) int {
-	bit := int16(1) << s.shift
-	for ; k <= s.last; k++ {
-		switch {
-		case values[k] == 0 && zeros == 0:
-			return k
-		case values[k] == 0:
-			zeros--
-		case s.bits.take(1) == 0:
-		case values[k] > 0:
-			values[k] += bit
-		default:
-			values[k] -= bit
-		}
+// refineKnown adds a bit to each of some coefficients, and passes over the bits of those that are not kept.
+func (s *progressiveScan) refineKnown(values []int16, places uint64) {
+	for ; bits.TrailingZeros64(places) < len(values); places &= places - 1 {
+		value := &values[bits.TrailingZeros64(places)]
+		*value += int16(s.bits.take(1)) << s.shift * (*value>>15 | 1)
 	}
-	return k
+	s.bits.at += uint(bits.OnesCount64(places))
 }
