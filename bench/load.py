@@ -7,11 +7,7 @@ Each build serves that project once, and each run then measures the restart of a
 """
 
 import argparse
-import hashlib
-import os
 import random
-import re
-import shutil
 import subprocess
 import tempfile
 import threading
@@ -23,84 +19,8 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
-from served import (
-    QUESTION,
-    Client,
-    Labeler,
-    cpu_seconds,
-    file_name,
-    labelling,
-    make_folder,
-    paced,
-    timed,
-    true_class,
-    wait_for_folder,
-    wait_until,
-)
-
-# Each page, and the calls that fill it.
-PAGES = {
-    "": ["GET /progress/next-step"],
-    "label": ["GET /workspace", "GET /actions", "GET /status", "GET /images/1/screen", "GET /images/1/sequence"],
-    "grid": ["POST /grid/next"],
-    "dashboard": ["GET /progress", "GET /progress/questions/1"],
-    "gallery": ["GET /gallery", "GET /gallery?prediction=1", "GET /gallery?label=1", "GET /gallery/1/similar"],
-    "review": ["GET /review/questions/1/mistakes", "GET /review/questions/1/conflicts"],
-    "questions": ["GET /questions", "GET /settings"],
-    "team": ["GET /people", "GET /people/raters"],
-    "files": ["GET /files/problems?limit=200", "GET /fields", "GET /fields/settings", "GET /boxes"],
-    "export": ["GET /export/preview"],
-}
-
-
-def starting_project(args: argparse.Namespace, folder: Path) -> Path:
-    done = folder / f"{args.labels}-labels"
-    if not done.exists():
-        project = Labeler(args.binary, folder, folder / "unfinished")
-        project.run("embed", *project.source)
-        labelled = np.random.default_rng(2).choice(args.images, args.labels, replace=False)
-        rows = "".join(f"{name},{true_class(name)}\n" for name in map(file_name, labelled))
-        (folder / "labels.csv").write_text("file_name,kind\n" + rows)
-        project.run("import", folder / "labels.csv", *QUESTION)
-        project.project.rename(done)
-    served_by, binary = done / "served-by", hashlib.sha256(Path(args.binary).read_bytes()).hexdigest()
-    if not served_by.exists() or served_by.read_text() != binary:
-        serve_once(Labeler(args.binary, folder, done))
-        served_by.write_text(binary)
-    return done
-
-
-def serve_once(project: Labeler) -> None:
-    """Leave a project as a server does that has fitted its model and read its folder."""
-    admin = project.client("admin", "--admin")
-    with project.serve() as server:
-        wait_until(lambda: admin.call("POST", "/api/v1/next")["suggestion"], server)
-        wait_for_folder(admin, server)
-
-
-def copy_project(project: Path, to: str) -> None:
-    """Link the cache's files, which are replaced and never changed. Sync the rest, or a label's sync would have to."""
-    shutil.copytree(project, to, dirs_exist_ok=True, ignore=shutil.ignore_patterns("cache"))
-    if (project / "cache").exists():
-        shutil.copytree(project / "cache", Path(to, "cache"), copy_function=os.link)
-    os.sync()
-
-
-def await_fit(admin: Client, server: subprocess.Popen[bytes]) -> None:
-    """Wait for the first fit, before which the gallery shows no prediction."""
-    wait_until(lambda: admin.call("GET", "/api/v1/gallery?prediction=1")["items"], server)
-
-
-def megabytes(server: subprocess.Popen[bytes]) -> float:
-    """Return the resident memory that is not mapped files."""
-    return int(re.findall(r"RssAnon:\s*(\d+)", Path(f"/proc/{server.pid}/status").read_text())[0]) / 1024
-
-
-def most_megabytes(server: subprocess.Popen[bytes], done: threading.Event) -> float:
-    most = 0.0
-    while not done.wait(0.1):
-        most = max(most, megabytes(server))
-    return most
+from large import await_fit, copy_project, most_megabytes, page_calls, starting_project
+from served import Client, Labeler, cpu_seconds, labelling, make_folder, paced, timed, wait_for_folder, wait_until
 
 
 def annotate(submit: Callable[[], None], delay: float, seconds: int) -> list[float]:
@@ -108,8 +28,8 @@ def annotate(submit: Callable[[], None], delay: float, seconds: int) -> list[flo
     return paced(submit, seconds, 1)
 
 
-def visit_pages(admin: Client, times: dict[str, list[float]]) -> None:
-    for page, calls in PAGES.items():
+def visit_pages(admin: Client, pages: dict[str, list[str]], times: dict[str, list[float]]) -> None:
+    for page, calls in pages.items():
         times["Any page's HTML"].append(timed(partial(admin.call, "GET", "/" + page)))
         for call in calls:
             method, path = call.split()
@@ -133,6 +53,7 @@ def time_restart(admin: Client, server: subprocess.Popen[bytes], start: float) -
 
 def time_load(args: argparse.Namespace, admin: Client, clients: list[Client], server: subprocess.Popen[bytes]) -> None:
     team, chance = [labelling(client) for client in clients], random.Random(1)
+    calls = page_calls(admin)
     start, cpu_before = time.monotonic(), cpu_seconds(server)
     pages: dict[str, list[float]] = defaultdict(list)
     catch_up = partial(admin.call, "POST", "/api/v1/next?fresh=true")
@@ -144,7 +65,7 @@ def time_load(args: argparse.Namespace, admin: Client, clients: list[Client], se
             annotator.add_done_callback(lambda _: ends.append(time.monotonic()))
         while not all(annotator.done() for annotator in work):
             if not args.no_pages:
-                visit_pages(admin, pages)
+                visit_pages(admin, calls, pages)
             waits += paced(catch_up, 3, 0.3)
     submits = [taken for annotator in work for taken in annotator.result()]
     elapsed, cpu = time.monotonic() - start, cpu_seconds(server) - cpu_before
@@ -191,7 +112,7 @@ def main() -> None:
     folder = args.directory.resolve() / str(args.images)
     make_folder(folder, args.images)
     with tempfile.TemporaryDirectory(dir=folder) as copy:
-        copy_project(starting_project(args, folder), copy)
+        copy_project(starting_project(args.binary, folder, args.images, args.labels), copy)
         print(f"{args.images:,} images, {args.labels:,} labels, {args.annotators} annotators\n")
         measure(args, Labeler(args.binary, folder, Path(copy)))
 

@@ -17,30 +17,57 @@ import numpy as np
 CLASSES = [f"class-{i}" for i in range(50)]
 QUESTION = ["--classes", "kind=" + ",".join(CLASSES)]
 FILES_PER_FOLDER = 10_000
+SEASON_START = 1_700_000_000
 PATIENCE_SECONDS = 3600
 # After this long a server may have closed a connection, so a new one is opened.
 IDLE_SECONDS = 50
 
 
 def file_name(image: int) -> str:
-    return f"{image // FILES_PER_FOLDER:03d}/{image:07d}.bmp"
+    return f"{image // FILES_PER_FOLDER:03d}/{image:07d}.tif"
 
 
 def true_class(name: str) -> str:
     return CLASSES[int(Path(name).stem) % len(CLASSES)]
 
 
+def tiff_header(side: int) -> bytes:
+    """Return the start of a grey TIFF, which its capture time and then its pixels follow."""
+    text, number, time_length = 2, 4, 20
+    time_start = 8 + 2 + 8 * 12 + 4
+    tags = [
+        (256, number, 1, side),  # ImageWidth
+        (257, number, 1, side),  # ImageLength
+        (258, number, 1, 8),  # BitsPerSample
+        (262, number, 1, 1),  # PhotometricInterpretation
+        (273, number, 1, time_start + time_length),  # StripOffsets
+        (278, number, 1, side),  # RowsPerStrip
+        (279, number, 1, side * side),  # StripByteCounts
+        (306, text, time_length, time_start),  # DateTime
+    ]
+    return b"II" + struct.pack("<HIH", 42, 8, len(tags)) + b"".join(struct.pack("<HHII", *t) for t in tags) + bytes(4)
+
+
+def capture_time(image: int) -> bytes:
+    """Each folder is a camera that takes three photos an hour, a second apart."""
+    burst, place = divmod(image % FILES_PER_FOLDER, 3)
+    return time.strftime("%Y:%m:%d %H:%M:%S", time.gmtime(SEASON_START + 3600 * burst + place)).encode() + b"\0"
+
+
 def make_folder(directory: Path, images: int, width: int = 384) -> None:
-    """Write tiny distinct images, and features in which the classes overlap, unless they are there already."""
+    """Write tiny distinct images, and features in which the classes overlap, unless they are there already.
+
+    By its features, every hundredth image is a near-duplicate.
+    """
     if (directory / "features.txt").exists():
         return
-    pixels = 8 * 8 * 3
-    header = b"BM" + struct.pack("<I4xIIiiHH24x", 54 + pixels, 54, 40, 8, 8, 1, 24)
+    side = 8
+    header = tiff_header(side)
     for image in range(images):
         path = directory / "photos" / file_name(image)
         if image % FILES_PER_FOLDER == 0:
             path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(header + image.to_bytes(pixels, "little"))
+        path.write_bytes(header + capture_time(image) + image.to_bytes(side * side, "little"))
     random = np.random.default_rng(1)
     latent = 48
     centres, mixing = 0.6 * random.normal(size=(len(CLASSES), latent)), random.normal(size=(latent, width))
@@ -49,6 +76,8 @@ def make_folder(directory: Path, images: int, width: int = 384) -> None:
         rows = np.arange(start, min(start + FILES_PER_FOLDER, images))
         points = centres[rows % len(CLASSES)] + random.normal(size=(len(rows), latent))
         features[rows] = points @ mixing + 2 * random.standard_normal((len(rows), width), np.float32)
+        copies = rows[99::100]
+        features[copies] = features[copies - len(CLASSES)] + 0.1 * random.normal(size=(len(copies), width))
     features.flush()
     (directory / "features.txt").write_text("".join(file_name(image) + "\n" for image in range(images)))
 
@@ -110,9 +139,11 @@ class Labeler:
         self.binary, self.project, self.port = binary, project, free_port()
         self.source = [folder / "photos", "--features", folder / "features.npy"]
 
+    def command(self, *args: object) -> list[str]:
+        return [str(part) for part in (self.binary, *args, "--project", self.project)]
+
     def run(self, *args: object) -> str:
-        command = [str(part) for part in (self.binary, *args, "--project", self.project)]
-        return subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout.strip()
+        return subprocess.run(self.command(*args), check=True, stdout=subprocess.PIPE, text=True).stdout.strip()
 
     @contextmanager
     def serve(self) -> Iterator[subprocess.Popen[bytes]]:
@@ -128,13 +159,17 @@ def wait_for_folder(admin: Client, server: subprocess.Popen[bytes]) -> None:
     wait_until(lambda: not admin.call("GET", "/api/v1/status")["embedding"], server)
 
 
-def labelling(client: Client) -> Callable[[], None]:
+def true_kind(name: str) -> dict[str, object]:
+    return {"kind": true_class(name)}
+
+
+def labelling(client: Client, answers_for: Callable[[str], dict[str, object]] = true_kind) -> Callable[[], None]:
     """Return a function that submits the true label of the image in hand, and gets the next."""
     task = client.call("POST", "/api/v1/next")
 
     def submit() -> None:
         nonlocal task
-        answers = {"kind": true_class(task["image"]["file_name"])}
+        answers = answers_for(task["image"]["file_name"])
         task = client.call("POST", "/api/v1/labels", {"lease": task["lease"], "answers": answers})["next"]
 
     return submit
