@@ -55,7 +55,7 @@ func pictureOfBox(ctx context.Context, opened media, frame *int) (question.Part,
 // addPendingBoxes adds to a sighting the boxes that await its file. Those that do not fit it become a warning.
 func (c *Catalog) addPendingBoxes(ctx context.Context, s *sighting, opened media, found description) error {
 	c.mu.RLock()
-	pending := db.Detections{Path: c.index.files[s.file].path}
+	pending := db.Detections{Path: c.index.file(s.file).path}
 	pending.JSON = c.index.pendingBoxes[pending.Path]
 	c.mu.RUnlock()
 	if pending.JSON == "" {

@@ -41,7 +41,7 @@ func (c *Catalog) AddBoxes(ctx context.Context, list *boxes.List) (phrase.Notes,
 	var paths []string
 	for _, f := range c.index.files {
 		if f.state != gone {
-			paths = append(paths, f.path)
+			paths = append(paths, c.index.pathOf(&f))
 		}
 	}
 	c.mu.RUnlock()
@@ -183,7 +183,7 @@ func (c *Catalog) Boxes() BoxSummary {
 		return summary
 	}
 	c.visitInTurns((*index).fileCount, func(x *index, n int) {
-		if f := &x.files[n]; (f.state == unread || f.state == holding) && x.pendingBoxes[f.path] != "" {
+		if f := &x.files[n]; (f.state == unread || f.state == holding) && x.pendingBoxes[x.pathOf(f)] != "" {
 			summary.Unread++
 		}
 	})

@@ -63,7 +63,7 @@ func (c *Catalog) fileIfAny(n int32) (file, bool) {
 	if int(n) >= len(c.index.files) {
 		return file{}, false
 	}
-	return c.index.files[n], true
+	return c.index.file(n), true
 }
 
 func (c *Catalog) readPhoto(ctx context.Context, path string) (picture *imagefile.Picture, err error) {

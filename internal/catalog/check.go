@@ -17,7 +17,7 @@ func (c *Catalog) Check(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	err = c.identify(ctx, c.filesWhere(func(x *index, f *file) bool {
+	err = c.identify(ctx, c.filesWhere(func(x *index, f *fileEntry) bool {
 		return f.state == holding && labelled[f.image] && (f.stale || x.item(f.image).picture == features.Hash{})
 	}))
 	sizes := c.sizesOfLost(labelled)
@@ -25,7 +25,7 @@ func (c *Catalog) Check(ctx context.Context) error {
 		return err
 	}
 	// A file that has only been moved is as long as it was. Only if those do not turn up are all others read.
-	unknown := func(_ *index, f *file) bool { return f.state == unread || (f.stale && f.state != gone) }
+	unknown := func(_ *index, f *fileEntry) bool { return f.state == unread || (f.stale && f.state != gone) }
 	if !isBucket(c.options.Images) {
 		err := c.identify(ctx, slices.DeleteFunc(c.filesWhere(unknown), func(n int32) bool { return !sizes[c.sizeNow(ctx, n)] }))
 		if err != nil || len(c.sizesOfLost(labelled)) == 0 {
@@ -37,7 +37,7 @@ func (c *Catalog) Check(ctx context.Context) error {
 
 // IdentifyAll reads, without the encoder, every file that the last scan found new or changed.
 func (c *Catalog) IdentifyAll(ctx context.Context) error {
-	return c.identify(ctx, c.filesWhere(func(x *index, f *file) bool {
+	return c.identify(ctx, c.filesWhere(func(x *index, f *fileEntry) bool {
 		return f.state == unread || (f.stale && f.state != gone) || (f.state == holding && x.item(f.image).picture == features.Hash{})
 	}))
 }
@@ -55,7 +55,7 @@ func (c *Catalog) labelledSources(ctx context.Context) (map[int32]bool, error) {
 	return sources, err
 }
 
-func (c *Catalog) filesWhere(wanted func(*index, *file) bool) (files []int32) {
+func (c *Catalog) filesWhere(wanted func(*index, *fileEntry) bool) (files []int32) {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
 	for n := range c.index.files {
@@ -114,7 +114,7 @@ func (c *Catalog) identify(ctx context.Context, files []int32) error {
 // hurryUpgrade puts first the labelled files that format 1 knew by their bytes alone, before anyone can tag them.
 func (p *pass) hurryUpgrade(ctx context.Context) error {
 	c := p.catalog
-	files := c.filesWhere(func(x *index, f *file) bool {
+	files := c.filesWhere(func(x *index, f *fileEntry) bool {
 		return f.state == holding && x.item(f.image).picture == features.Hash{}
 	})
 	if len(files) == 0 {

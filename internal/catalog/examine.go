@@ -81,7 +81,7 @@ func (d description) row(hash features.Hash) db.ImageRow {
 func (c *Catalog) file(n int32) file {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
-	return c.index.files[n]
+	return c.index.file(n)
 }
 
 // videoProblem starts the problem of a video that was not opened. Format 1 stored it for every video.

@@ -53,7 +53,7 @@ func (c *Catalog) listFiles(choose func(source int32, add func(id int32))) iter.
 	}
 	c.visitInTurns((*index).fileCount, func(x *index, n int) {
 		f := &x.files[n]
-		path = f.path
+		path = x.pathOf(f)
 		if f.state == unread {
 			add(0)
 		} else if f.state == holding || f.image != 0 && x.item(f.image).file == int32(n) {

@@ -37,8 +37,8 @@ type frame struct {
 	image      question.ImageID
 }
 
-func (x *index) frameOf(f *file) frame {
-	_, name := splitPath(f.path)
+func (x *index) frameOf(f *fileEntry) frame {
+	_, name := splitPath(x.pathOf(f))
 	source := x.item(f.image)
 	return frame{source.capturedAt, source.sequence, name, question.ImageID(f.image)}
 }

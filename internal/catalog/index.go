@@ -29,17 +29,25 @@ const goneSize = -1
 // none is an absent file or row.
 const none = -1
 
+// file is a copy of what is known of a path, which needs no lock.
 type file struct {
-	path  string
-	stamp imagefile.Stamp
+	fileEntry
+	path string
+}
+
+// fileEntry is a file as the index keeps it. It has no pointer, since a million would slow every garbage collection.
+type fileEntry struct {
+	pathText lookup.Text
+	stamp    imagefile.Stamp
 	// record is the id of its last row in the database, or 0.
 	record int64
 	// image is the id of its source, or of its last source if it is gone; 0 if it holds none.
 	image int32
 	// previous and next link the files that hold the same image in a ring.
 	previous, next int32
-	folder         *folder
-	state          fileState
+	// folder is its place in the index's folders.
+	folder int32
+	state  fileState
 	// stale says that a scan found another stamp.
 	stale bool
 }
@@ -64,9 +72,11 @@ type index struct {
 	longestClip float64
 	hasVideos   bool
 
-	files      []file
+	files      []fileEntry
+	paths      lookup.Texts
 	byPath     lookup.Table
-	folders    map[string]*folder
+	folders    []*folder
+	byDir      map[string]int32
 	problems   map[int32]string
 	lastRecord int64
 	// lastSizes has, for sources that a file has ceased to hold, the size of that file.
@@ -89,8 +99,8 @@ func newIndex(expected db.SightingCounts) *index {
 		images: make([]item, 0, expected.Images), parts: make([]db.PartRow, 0, expected.Parts), partsOf: map[int32][]int32{},
 		byHash: lookup.New(expected.Images), byPicture: lookup.New(sources),
 		aliases: map[int32]features.Hash{}, warnings: map[int32]string{}, cameras: []string{""}, byCamera: map[string]int32{"": 0},
-		files: make([]file, 0, expected.Files), byPath: lookup.New(expected.Files),
-		folders: map[string]*folder{}, problems: map[int32]string{}, lastSizes: map[int32]int64{}, outdated: map[int32]bool{},
+		files: make([]fileEntry, 0, expected.Files), byPath: lookup.New(expected.Files),
+		byDir: map[string]int32{}, problems: map[int32]string{}, lastSizes: map[int32]int64{}, outdated: map[int32]bool{},
 	}
 }
 
@@ -100,12 +110,16 @@ func splitPath(path string) (dir, name string) {
 	return path[:slash], path[slash:]
 }
 
+func (x *index) pathOf(f *fileEntry) string { return x.paths.Get(f.pathText) }
+
+func (x *index) file(n int32) file { return file{x.files[n], x.pathOf(&x.files[n])} }
+
 func (x *index) fileNamed(path string) (n int32, known bool) {
 	return x.byPath.Find(maphash.String(pathSeed, path), x.hasPath(path))
 }
 
 func (x *index) hasPath(path string) func(n int32) bool {
-	return func(n int32) bool { return x.files[n].path == path }
+	return func(n int32) bool { return x.pathOf(&x.files[n]) == path }
 }
 
 // sourceWithHash returns the source whose file has these bytes, or 0.
@@ -128,15 +142,16 @@ func (x *index) fileAt(path string) int32 {
 	n, ok := x.fileNamed(path)
 	if !ok {
 		dir, _ := splitPath(path)
-		in := x.folders[dir]
-		if in == nil {
-			in = &folder{}
-			x.folders[dir] = in
+		in, known := x.byDir[dir]
+		if !known {
+			in = int32(len(x.folders))
+			x.byDir[strings.Clone(dir)] = in
+			x.folders = append(x.folders, &folder{})
 		}
 		n = int32(len(x.files))
 		x.byPath.Put(maphash.String(pathSeed, path), n, x.hasPath(path))
-		x.files = append(x.files, file{path: path, folder: in})
-		in.files = append(in.files, n)
+		x.files = append(x.files, fileEntry{pathText: x.paths.Add(path), folder: in})
+		x.folders[in].files = append(x.folders[in].files, n)
 		x.inState[unread]++
 	}
 	return n
@@ -193,7 +208,7 @@ func (x *index) applyFile(r db.FileRow) {
 	setUnlessZero(x.problems, n, r.Problem)
 	x.admit(n)
 	x.lastRecord = r.ID
-	f.folder.lastRecord = r.ID
+	x.folders[f.folder].lastRecord = r.ID
 }
 
 func stateOf(r db.FileRow) fileState {

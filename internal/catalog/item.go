@@ -101,7 +101,7 @@ func (x *index) describe(id question.ImageID) question.Image {
 		out.Kind = question.Page
 	}
 	if source.file != none {
-		out.Path = x.files[source.file].path
+		out.Path = x.pathOf(&x.files[source.file])
 	}
 	if source.capturedAt != 0 {
 		out.CapturedAt = time.UnixMilli(source.capturedAt).UTC().Add(part.Time)

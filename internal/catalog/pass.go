@@ -42,7 +42,7 @@ type pass struct {
 func (p *pass) needs(n int32) bool {
 	c := p.catalog
 	f := &c.index.files[n]
-	if f.state == gone || (p.only != nil && !p.only(f.path)) {
+	if f.state == gone || (p.only != nil && !p.only(c.index.pathOf(f))) {
 		return false
 	}
 	if f.state == unread || f.stale {
@@ -54,7 +54,7 @@ func (p *pass) needs(n int32) bool {
 	if c.index.item(f.image).picture == (features.Hash{}) {
 		return true // format 1 knew it by its bytes alone
 	}
-	if c.index.lacksParts(f.image) || c.index.pendingBoxes[f.path] != "" {
+	if c.index.lacksParts(f.image) || c.index.pendingBoxes[c.index.pathOf(f)] != "" {
 		return true
 	}
 	for id := range c.index.family(f.image) {
@@ -223,7 +223,9 @@ func (p *pass) work(ctx context.Context, sightings chan<- sighting) error {
 			continue
 		}
 		c.mu.RLock()
-		f, needed, pool := c.index.files[n], p.needs(n), len(c.index.pool)
+		f := c.index.file(n)
+		needed := p.needs(n)
+		pool := len(c.index.pool)
 		c.mu.RUnlock()
 		if !needed {
 			continue

@@ -12,7 +12,7 @@ import (
 // admitted too, since its labels still teach the model.
 func (x *index) admit(n int32) {
 	if f := &x.files[n]; f.image != 0 {
-		x.admitFamily(f.image, f.path)
+		x.admitFamily(f.image, x.pathOf(f))
 	}
 }
 
@@ -76,7 +76,7 @@ func (x *index) admitAll() {
 	al.Parallel(len(slots), visitedAtOnce, func(lo, hi int) {
 		for n := lo; n < hi; n++ {
 			if f := &x.files[n]; f.image != 0 && len(x.partsOf[f.image]) == 0 && x.lacksFeatures(f.image) {
-				if slot, ok := x.findFeatures(f.image, f.path); ok {
+				if slot, ok := x.findFeatures(f.image, x.pathOf(f)); ok {
 					slots[n] = int32(slot)
 				}
 			}

@@ -57,7 +57,7 @@ func (c *Catalog) fileProblems() (problems []Problem) {
 	}
 	for _, reasons := range []map[int32]string{x.problems, c.work.failures} {
 		for n, reason := range reasons {
-			p := Problem{Kind: Unreadable, Path: x.files[n].path, Reason: reason}
+			p := Problem{Kind: Unreadable, Path: x.file(n).path, Reason: reason}
 			if x.files[n].state == awaitingFFmpeg {
 				p.Kind = Video
 			}
@@ -71,7 +71,7 @@ func (c *Catalog) fileProblems() (problems []Problem) {
 	}
 	for id, warning := range x.warnings {
 		if source := x.item(id); source.present {
-			problems = append(problems, Problem{Kind: Damaged, Path: x.files[source.file].path, Reason: warning})
+			problems = append(problems, Problem{Kind: Damaged, Path: x.file(source.file).path, Reason: warning})
 		}
 	}
 	return problems
@@ -87,7 +87,7 @@ func (c *Catalog) problemOf(id int32) (p Problem, ok bool) {
 		return p, false
 	}
 	f := &x.files[x.sourceOf(id).file]
-	p = Problem{Path: f.path + x.partOf(id).Suffix(), Image: question.ImageID(id)}
+	p = Problem{Path: x.pathOf(f) + x.partOf(id).Suffix(), Image: question.ImageID(id)}
 	switch {
 	case unembedded:
 		p.Kind = NoFeatures

@@ -63,7 +63,7 @@ func (m *rowMaker) add(s sighting) {
 		m.replaced = append(m.replaced, f.record)
 	}
 	m.rows.Files = append(m.rows.Files, db.FileRow{
-		ID: x.lastRecord + int64(len(m.rows.Files)) + 1, Path: f.path,
+		ID: x.lastRecord + int64(len(m.rows.Files)) + 1, Path: x.pathOf(f),
 		Size: s.stamp.Size, Modified: s.stamp.Modified, Changed: s.stamp.Changed, Image: question.ImageID(id), Problem: s.problem,
 	})
 }
@@ -73,7 +73,7 @@ func (m *rowMaker) itemRows() int { return len(m.rows.Images) + len(m.rows.Parts
 // addSource returns the id of what a file holds.
 func (m *rowMaker) addSource(s sighting) int32 {
 	x := m.index
-	path := x.files[s.file].path
+	path := x.file(s.file).path
 	id := x.match(s.file, s.content, m.sources)
 	if id == 0 {
 		id = m.shots[shotOf(s.content)]

@@ -102,7 +102,7 @@ func (c *Catalog) markGone(ctx context.Context, seen []bool, unlisted map[string
 	c.mu.Lock()
 	for n, wasSeen := range seen {
 		switch f := &c.index.files[n]; {
-		case wasSeen || f.state == gone || under(unlisted, f.path):
+		case wasSeen || f.state == gone || under(unlisted, c.index.pathOf(f)):
 		case f.state == unread:
 			c.index.setState(int32(n), gone)
 		default:

@@ -29,12 +29,13 @@ func (c *Catalog) Neighbours(id question.ImageID, n int) []question.Image {
 		return c.neighbouringFrames(item, n)
 	}
 	c.mu.RLock()
-	f := c.index.files[c.index.item(int32(id)).file]
+	f := c.index.file(c.index.item(int32(id)).file)
 	f.image = int32(id) // it may have been overwritten
-	here := c.index.frameOf(&f)
+	here := c.index.frameOf(&f.fileEntry)
+	folder := c.index.folders[f.folder]
 	c.mu.RUnlock()
 	dir, _ := splitPath(f.path)
-	frames := c.framesOf(f.folder)
+	frames := c.framesOf(folder)
 	at, _ := slices.BinarySearchFunc(frames, here, compareFrames)
 	// Copies of a frame show once, where they come nearest.
 	shown := map[question.ImageID]bool{}

@@ -110,7 +110,7 @@ func readRows[T any](count int, code func(*T), add func([]T)) {
 type rowCodec struct {
 	reading bool
 	data    []byte
-	// texts holds those read lately. As parts of a few large strings, a million paths cost the garbage collector little.
+	// texts holds those read lately. As parts of a few large strings, a million paths take few allocations.
 	texts strings.Builder
 }
 

@@ -24,11 +24,8 @@ func ActivityByPerson(log []question.Label) map[question.PersonID]Activity {
 	activity := paceByPerson(log)
 	l := &Ledger{log: log}
 	l.index()
-	for id := range l.images {
-		if !l.Mentions(question.ImageID(id)) {
-			continue
-		}
-		for _, v := range l.fold(l.standing(question.ImageID(id), l.counted)) {
+	for id := range l.mentioned() {
+		for _, v := range l.fold(l.standing(id, l.counted)) {
 			sum := activity[v.person]
 			sum.Labels++
 			if v.statements[0].Unnameable() {

@@ -20,7 +20,9 @@ type Ledger struct {
 	undone []bool
 	// earlier[i] is one more than the position in log of the label before log[i] for the same image.
 	earlier []int32
-	images  []record // by image id
+	// places gives, by image id, one more than its position in records. Most images of a large project have none.
+	places  []int32
+	records []record
 	counts  Counts
 }
 
@@ -42,8 +44,8 @@ type Counts struct {
 func (l *Ledger) Revise(questions question.Questions, settings question.Settings) []question.ImageID {
 	l.questions, l.settings = questions, settings
 	var changed []question.ImageID
-	for id, r := range l.images {
-		if id := question.ImageID(id); r.latest != 0 && l.reconsider(id) {
+	for id := range l.mentioned() {
+		if l.reconsider(id) {
 			changed = append(changed, id)
 		}
 	}
@@ -65,7 +67,7 @@ func (l *Ledger) Append(labels ...question.Label) {
 	l.index()
 	// An image that a crowd has labelled is reconsidered once, and not for each of them.
 	for i, label := range labels {
-		if l.images[label.Image].latest == int32(start+i+1) {
+		if l.record(label.Image).latest == int32(start+i+1) {
 			l.reconsider(label.Image)
 		}
 	}
@@ -75,14 +77,19 @@ func (l *Ledger) Append(labels ...question.Label) {
 func (l *Ledger) index() {
 	missing := 0
 	for i := len(l.earlier); i < len(l.log); i++ {
-		missing = max(missing, int(l.log[i].Image)+1-len(l.images))
+		missing = max(missing, int(l.log[i].Image)+1-len(l.places))
 	}
-	l.images = append(l.images, make([]record, missing)...)
+	l.places = append(l.places, make([]int32, missing)...)
 	l.earlier = slices.Grow(l.earlier, len(l.log)-len(l.earlier))
 	for i := len(l.earlier); i < len(l.log); i++ {
 		label := &l.log[i]
-		l.earlier = append(l.earlier, l.images[label.Image].latest)
-		l.images[label.Image].latest = int32(i + 1)
+		if l.places[label.Image] == 0 {
+			l.records = append(l.records, record{})
+			l.places[label.Image] = int32(len(l.records))
+		}
+		r := &l.records[l.places[label.Image]-1]
+		l.earlier = append(l.earlier, r.latest)
+		r.latest = int32(i + 1)
 		l.undone = append(l.undone, false)
 		if label.Undoes != 0 {
 			l.undone[label.Undoes-1] = !l.undone[label.Undoes-1]
@@ -91,16 +98,20 @@ func (l *Ledger) index() {
 }
 
 func (l *Ledger) reconsider(id question.ImageID) (changed bool) {
+	r := &l.records[l.places[id]-1]
 	before := l.Consensus(id)
 	now := l.agree(l.standing(id, l.counted))
 	l.counts.add(before, -1)
 	l.counts.add(now, 1)
-	l.images[id].consensus = &now
+	r.consensus = nil
+	if now.Labels > 0 {
+		r.consensus = new(now)
+	}
 	l.counts.addMarks(l.Marks(id), -1)
-	hadMarks := l.images[id].marks != nil
-	l.images[id].marks = l.foldMarks(id, now.Verdict)
+	hadMarks := r.marks != nil
+	r.marks = l.foldMarks(id, now.Verdict)
 	l.counts.addMarks(l.Marks(id), 1)
-	if hadMarks || l.images[id].marks != nil {
+	if hadMarks || r.marks != nil {
 		return true
 	}
 	return now.Labels != before.Labels || now.Purpose != before.Purpose || !now.Equal(before.Verdict)
@@ -198,8 +209,19 @@ func (l *Ledger) Mentions(id question.ImageID) bool { return l.record(id).latest
 // Labelled yields each image that has a current label, in order of id.
 func (l *Ledger) Labelled() iter.Seq2[question.ImageID, Consensus] {
 	return func(yield func(question.ImageID, Consensus) bool) {
-		for id, r := range l.images {
-			if r.consensus != nil && r.consensus.Labels > 0 && !yield(question.ImageID(id), *r.consensus) {
+		for id, r := range l.mentioned() {
+			if r.consensus != nil && !yield(id, *r.consensus) {
+				return
+			}
+		}
+	}
+}
+
+// mentioned yields each image that the log has a row for, in order of id.
+func (l *Ledger) mentioned() iter.Seq2[question.ImageID, *record] {
+	return func(yield func(question.ImageID, *record) bool) {
+		for id, place := range l.places {
+			if place != 0 && !yield(question.ImageID(id), &l.records[place-1]) {
 				return
 			}
 		}
@@ -207,8 +229,8 @@ func (l *Ledger) Labelled() iter.Seq2[question.ImageID, Consensus] {
 }
 
 func (l *Ledger) record(id question.ImageID) record {
-	if id < 0 || int(id) >= len(l.images) {
+	if id < 0 || int(id) >= len(l.places) || l.places[id] == 0 {
 		return record{}
 	}
-	return l.images[id]
+	return l.records[l.places[id]-1]
 }

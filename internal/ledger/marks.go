@@ -29,8 +29,8 @@ func (l *Ledger) Marks(id question.ImageID) Marks {
 // Marked yields each image that has a mark, in order of id.
 func (l *Ledger) Marked() iter.Seq2[question.ImageID, Marks] {
 	return func(yield func(question.ImageID, Marks) bool) {
-		for id, r := range l.images {
-			if r.marks != nil && !yield(question.ImageID(id), *r.marks) {
+		for id, r := range l.mentioned() {
+			if r.marks != nil && !yield(id, *r.marks) {
 				return
 			}
 		}
