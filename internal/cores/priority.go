@@ -31,10 +31,26 @@ func RunOver(items int, work func()) {
 		work()
 		return
 	}
+	onNewGoroutine(func() {
+		Lower(Fitting)
+		work()
+	})
+}
+
+// Urgently calls work at the priority of a request. Background work needs that while it holds something
+// that requests wait for, since other background work would otherwise come between. A panic passes to the caller.
+func Urgently(work func()) {
+	if threadPriority() <= 0 {
+		work()
+		return
+	}
+	onNewGoroutine(work)
+}
+
+func onNewGoroutine(work func()) {
 	panicked := make(chan any)
 	go func() {
 		defer func() { panicked <- recover() }()
-		Lower(Fitting)
 		work()
 	}()
 	if cause := <-panicked; cause != nil {

@@ -40,3 +40,13 @@ func TestOnlyWorkOnManyItemsIsLowered(t *testing.T) {
 		}()
 	}
 }
+
+func TestUrgentWorkIsNotLowered(t *testing.T) {
+	RunOver(manyItems, func() {
+		Urgently(func() {
+			if got := threadPriority(); got != 0 {
+				t.Errorf("it has priority %d", got)
+			}
+		})
+	})
+}

@@ -47,6 +47,9 @@ func (d *DB) ChangesSince(ctx context.Context, since Position) (Changes, error) 
 	}
 	// Labels are never changed or deleted, so their ids have no gaps and they need no transaction.
 	changes.Labels = make([]question.Label, changes.Position.Label-since.Label)
+	if len(changes.Labels) <= labelsPerQuery {
+		return changes, d.readLabels(ctx, since.Label+1, changes.Labels)
+	}
 	var queries errgroup.Group
 	queries.SetLimit(cores.Count())
 	next := since.Label + 1

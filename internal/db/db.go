@@ -17,6 +17,7 @@ import (
 	"modernc.org/sqlite"
 	sqlite3 "modernc.org/sqlite/lib"
 
+	"labeler/internal/cores"
 	"labeler/internal/question"
 	"labeler/migrations"
 )
@@ -133,8 +134,9 @@ func (d *DB) upgrade(ctx context.Context) error {
 func (d *DB) Close() error { return errors.Join(d.readers.Close(), d.writer.Close()) }
 
 // write runs change in one transaction, which is on disk when write returns nil.
-func (d *DB) write(ctx context.Context, change func(*sql.Tx) error) error {
-	return transact(ctx, d.writer, change)
+func (d *DB) write(ctx context.Context, change func(*sql.Tx) error) (err error) {
+	cores.Urgently(func() { err = transact(ctx, d.writer, change) })
+	return err
 }
 
 func transact(ctx context.Context, writer *sql.DB, change func(*sql.Tx) error) error {

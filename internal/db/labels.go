@@ -19,14 +19,31 @@ const (
 	labelValues  = `(?,?,?,?,?,?,?,?,?,?,?)`
 )
 
+// Entry is an action with its labels.
+type Entry struct {
+	Action Action
+	Labels []question.Label
+}
+
 // Append stores labels as one action and returns its id. If the person already has an
 // action with that key, it stores nothing and returns that action's id.
-func (d *DB) Append(ctx context.Context, action Action, labels []question.Label) (id question.ActionID, err error) {
-	err = d.write(ctx, func(tx *sql.Tx) error {
-		id, err = appendAction(ctx, tx, action, labels)
+func (d *DB) Append(ctx context.Context, action Action, labels []question.Label) (question.ActionID, error) {
+	ids, err := d.AppendAll(ctx, []Entry{{action, labels}})
+	if err != nil {
+		return 0, err
+	}
+	return ids[0], nil
+}
+
+// AppendAll is Append for several actions, all or none, for the cost of one sync.
+func (d *DB) AppendAll(ctx context.Context, entries []Entry) ([]question.ActionID, error) {
+	ids := make([]question.ActionID, len(entries))
+	return ids, d.write(ctx, func(tx *sql.Tx) (err error) {
+		for i := 0; i < len(entries) && err == nil; i++ {
+			ids[i], err = appendAction(ctx, tx, entries[i].Action, entries[i].Labels)
+		}
 		return err
 	})
-	return id, err
 }
 
 func appendAction(ctx context.Context, tx *sql.Tx, action Action, labels []question.Label) (question.ActionID, error) {

@@ -50,8 +50,8 @@ type BulkOutcome struct {
 // with the model's guesses in view, or correcting only those that it disputes, would flatter the model.
 func (s *labelStore) StoreBulk(ctx context.Context, b Bulk) (outcome BulkOutcome, err error) {
 	ids := slices.Compact(slices.Sorted(slices.Values(b.Images)))
-	action := db.Action{Person: b.Person, Kind: question.InBulk, Key: b.Key}
-	outcome.Action, err = s.commit(ctx, action, func(l *ledger.Ledger) (labels []question.Label, _ error) {
+	w := &write{action: db.Action{Person: b.Person, Kind: question.InBulk, Key: b.Key}}
+	w.build = func(l *ledger.Ledger) (labels []question.Label, _ error) {
 		for _, id := range ids {
 			image, err := s.image(id)
 			if err != nil {
@@ -76,8 +76,8 @@ func (s *labelStore) StoreBulk(ctx context.Context, b Bulk) (outcome BulkOutcome
 			return nil, question.Errorf(question.Conflict, "nothing was changed: audit and test images are only ever answered one at a time")
 		}
 		return nil, question.Errorf(question.Conflict, "nothing was changed: %s", b.whyUnchanged())
-	})
-	if err != nil {
+	}
+	if outcome.Action, err = s.commit(ctx, w); err != nil {
 		return outcome, err
 	}
 	s.ReadLedger(func(l *ledger.Ledger) {

@@ -43,8 +43,11 @@ func (s *labelStore) Label(ctx context.Context, person question.PersonID, key st
 // Store stores a request's labels as one action, durably. A burst or a screen
 // leaves out the images that are not the person's to label that way.
 func (s *labelStore) Store(ctx context.Context, r Request) (question.ActionID, error) {
-	action := db.Action{Person: r.Person, Kind: r.Kind, Key: r.Key}
-	id, err := s.commit(ctx, action, func(l *ledger.Ledger) (labels []question.Label, _ error) {
+	w := &write{action: db.Action{Person: r.Person, Kind: r.Kind, Key: r.Key}}
+	for _, edit := range r.Edits {
+		w.images = append(w.images, edit.Image)
+	}
+	w.build = func(l *ledger.Ledger) (labels []question.Label, _ error) {
 		seen := map[question.ImageID]bool{}
 		for _, edit := range r.Edits {
 			image, err := s.image(edit.Image)
@@ -67,7 +70,8 @@ func (s *labelStore) Store(ctx context.Context, r Request) (question.ActionID, e
 			return nil, question.Invalidf("labels", "there is nothing to store: each image awaits an audit, has a label or is with someone else")
 		}
 		return labels, nil
-	})
+	}
+	id, err := s.commit(ctx, w)
 	if err == nil {
 		s.endLeases(r)
 		s.noteAnswers(r)

@@ -117,7 +117,7 @@ func Open(ctx context.Context, options Options) (_ *Project, err error) {
 	p.points = newPointSuggester(landmark.NewFrames(p.Catalog))
 	p.training = newTraining(p.state, p.points, &p.watchers, standIn, options.Learn, options.Now)
 	p.leaseDesk = &leaseDesk{state: p.state, leaseSigner: signer, images: p.Catalog, now: options.Now, changed: p.training.notify}
-	p.labelStore = &labelStore{state: p.state, db: p.DB, images: p.Catalog, desk: p.leaseDesk, now: options.Now, refresh: p.Refresh}
+	p.labelStore = &labelStore{state: p.state, db: p.DB, images: p.Catalog, desk: p.leaseDesk, now: options.Now, refresh: p.Refresh, writing: make(chan struct{}, 1)}
 	if p.suggestions.counts, err = db.Document[[]SuggestionCounts](ctx, p.DB, suggestionsDocument); err != nil {
 		return nil, err
 	}

@@ -15,8 +15,8 @@ import (
 // that did so; undoing that is a redo. If it has been taken back already, nothing is stored.
 func (s *labelStore) Undo(ctx context.Context, person question.PersonID, id question.ActionID) (question.ActionID, error) {
 	ctx = context.WithoutCancel(ctx)
-	s.writing.Lock()
-	defer s.writing.Unlock()
+	s.writing <- struct{}{}
+	defer func() { <-s.writing }()
 	asked, err := s.db.Action(ctx, id)
 	if err != nil {
 		return 0, err
@@ -54,7 +54,8 @@ func (s *labelStore) Undo(ctx context.Context, person question.PersonID, id ques
 	if err != nil {
 		return 0, err
 	}
-	return s.append(ctx, action, labels)
+	ids, err := s.append(ctx, db.Entry{Action: action, Labels: labels})
+	return ids[0], err
 }
 
 // undoTurn switches an action off, or on again.
