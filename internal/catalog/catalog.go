@@ -44,6 +44,7 @@ type Catalog struct {
 	fields          fieldStore
 	boxes           db.Followed[storedBoxes] // under the recording lock
 	films           filmStore
+	stacks          stackStore
 	// foregrounds is nil if the features come from an unknown encoder, or there are none.
 	foregrounds *foregrounds
 	// lastCopied is the last file row in the cache's copy of the database's.

@@ -3,6 +3,7 @@ package catalog
 import (
 	"context"
 	"fmt"
+	"sync"
 
 	"labeler/internal/features"
 	"labeler/internal/imagefile"
@@ -12,8 +13,11 @@ import (
 // photoFile is a file that holds one picture, or a stack of them.
 type photoFile struct {
 	catalog *Catalog
+	key     fileKey
 	data    []byte
-	parsed  *imagefile.Picture
+	// wholeHash is made when it is first needed.
+	wholeHash func() features.Hash
+	parsed    *imagefile.Picture
 }
 
 func openPhoto(ctx context.Context, c *Catalog, path string) (media, imagefile.Stamp, error) {
@@ -21,8 +25,15 @@ func openPhoto(ctx context.Context, c *Catalog, path string) (media, imagefile.S
 	if err != nil {
 		return nil, stamp, err
 	}
+	key := fileKey{path, stamp}
+	if stack, known := c.knownStack(key); known {
+		defer file.Close()
+		stack.local, err = c.localCopy(file, key)
+		return stack, stamp, err
+	}
 	data, err := imagefile.ReadAll(file, stamp)
-	return &photoFile{catalog: c, data: data}, stamp, err
+	wholeHash := sync.OnceValue(func() features.Hash { return features.HashOf(data) })
+	return &photoFile{catalog: c, key: key, data: data, wholeHash: wholeHash}, stamp, err
 }
 
 func (c *Catalog) readFile(ctx context.Context, path string) ([]byte, error) {
@@ -33,7 +44,7 @@ func (c *Catalog) readFile(ctx context.Context, path string) ([]byte, error) {
 	return imagefile.ReadAll(file, stamp)
 }
 
-func (f *photoFile) hash() features.Hash { return features.HashOf(f.data) }
+func (f *photoFile) hash() features.Hash { return f.wholeHash() }
 
 func (f *photoFile) parse() (err error) {
 	if f.parsed == nil {
@@ -64,6 +75,9 @@ func (f *photoFile) describe(ctx context.Context) (description, error) {
 	if others := p.Pages() - 1 - len(found.parts); others > 0 {
 		found.warning = fmt.Sprintf("%d of its pages differ in size from the first, and are left out", others)
 	}
+	if len(found.parts) > 0 {
+		f.catalog.stacks.ready().described.Add(f.key, stackFile{catalog: f.catalog, key: f.key, wholeHash: f.hash(), found: found})
+	}
 	return found, nil
 }
 
@@ -71,10 +85,14 @@ func (f *photoFile) pictures(ctx context.Context, parts []question.Part, visit f
 	if err := f.parse(); err != nil {
 		return err
 	}
+	return f.catalog.visitPages(ctx, parts, f.parsed.Page, visit)
+}
+
+func (c *Catalog) visitPages(ctx context.Context, parts []question.Part, read func(n int) (*imagefile.Picture, error), visit func(int, *imagefile.Picture) error) error {
 	for i, part := range parts {
-		page, err := f.parsed.Page(part.Frame)
+		page, err := read(part.Frame)
 		if err == nil {
-			page, err = f.catalog.scaled(ctx, page)
+			page, err = c.scaled(ctx, page)
 		}
 		if err == nil {
 			err = visit(i, page)

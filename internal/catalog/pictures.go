@@ -163,6 +163,9 @@ func (c *Catalog) openSource(ctx context.Context, id question.ImageID) (media, e
 	c.mu.RLock()
 	source := *c.index.sourceOf(int32(id))
 	c.mu.RUnlock()
+	if stack, ok := c.unchangedStack(ctx, source); ok {
+		return stack, nil
+	}
 	opened, _, err := open(ctx, c, path)
 	switch {
 	case err == nil && holds(ctx, opened, source):

@@ -3,6 +3,7 @@ package catalog
 import (
 	"bytes"
 	"context"
+	"errors"
 	"io"
 	"time"
 
@@ -56,7 +57,12 @@ func (r *Reader) Outline(ctx context.Context, path string) (Outline, error) {
 		}
 		return outline, nil
 	}
-	picture, err := r.parseHeader(ctx, path)
+	file, stamp, err := r.catalog.source.Open(ctx, path)
+	if err != nil {
+		return outline, err
+	}
+	defer file.Close()
+	picture, err := parseHeader(file, stamp)
 	if err != nil {
 		return outline, err
 	}
@@ -69,12 +75,10 @@ func (r *Reader) Outline(ctx context.Context, path string) (Outline, error) {
 }
 
 // parseHeader returns a picture that may lack its pixels. Only a JPEG is sure to have its metadata before them.
-func (r *Reader) parseHeader(ctx context.Context, path string) (*imagefile.Picture, error) {
-	file, stamp, err := r.catalog.source.Open(ctx, path)
-	if err != nil {
-		return nil, err
+func parseHeader(file io.Reader, stamp imagefile.Stamp) (*imagefile.Picture, error) {
+	if picture, err := parseTIFFInPlace(file, stamp); !errors.Is(err, imagefile.ErrNotTIFF) {
+		return picture, err
 	}
-	defer file.Close()
 	head := make([]byte, min(stamp.Size, jpegHeadBytes))
 	if _, err := io.ReadFull(file, head); err != nil {
 		return nil, err

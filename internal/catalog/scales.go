@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"io"
 	"maps"
 	"path"
 	"slices"
@@ -100,12 +101,12 @@ func (c *Catalog) measureScale(ctx context.Context, example *imagefile.Picture) 
 	var measured []bands.Scale
 	files := 0
 	for _, candidate := range candidates {
-		data, err := c.readFile(ctx, candidate)
+		extremes, alike, err := c.measureFile(ctx, candidate, example.Layout())
 		if errors.Is(err, imagefile.ErrUnavailable) || ctx.Err() != nil {
 			return nil, passError{cmp.Or(ctx.Err(), err)}
 		}
-		if picture, err := imagefile.Parse(data); err == nil && picture.Layout() == example.Layout() {
-			measured = append(measured, extremesOf(ctx, picture)...)
+		if alike {
+			measured = append(measured, extremes...)
 			files++
 		}
 		if files == scaleFiles {
@@ -120,6 +121,26 @@ func (c *Catalog) measureScale(ctx context.Context, example *imagefile.Picture) 
 		measured = append(measured, own)
 	}
 	return example.Layout().Fit(measured), ctx.Err()
+}
+
+// measureFile measures a file only if it has that layout.
+func (c *Catalog) measureFile(ctx context.Context, path string, layout bands.Layout) (extremes []bands.Scale, alike bool, err error) {
+	file, stamp, err := c.source.Open(ctx, path)
+	if err != nil {
+		return nil, false, err
+	}
+	defer file.Close()
+	picture, err := parseTIFFInPlace(file, stamp)
+	if errors.Is(err, imagefile.ErrNotTIFF) {
+		var data []byte
+		if data, err = imagefile.ReadAll(io.NopCloser(file), stamp); err == nil {
+			picture, err = imagefile.Parse(data)
+		}
+	}
+	if err != nil || picture.Layout() != layout {
+		return nil, false, err
+	}
+	return extremesOf(ctx, picture), true, nil
 }
 
 // extremesOf passes over pages that cannot be decoded.

@@ -24,21 +24,22 @@ import (
 const (
 	// openFilms is how many films' indexes stay in memory.
 	openFilms = 64
-	// downloadedBytes is the size at which the oldest copies of a bucket's videos are dropped.
+	// downloadedBytes is the size at which the oldest copies of a bucket's videos and stacks are dropped.
 	downloadedBytes = 32 << 30
 )
 
 // filmStore remembers what has been learnt of video files. Its zero value is ready.
 type filmStore struct {
 	once  sync.Once
-	films *lru.Cache[filmKey, *openFilm]
+	films *lru.Cache[fileKey, *openFilm]
 	// disks holds a renderCache for each kind of thing that is made from films.
 	disks sync.Map
 	// serving says that Run is reading the folder, and so will look at a file again.
 	serving atomic.Bool
 }
 
-type filmKey struct {
+// fileKey names a file as it is now.
+type fileKey struct {
 	path  string
 	stamp imagefile.Stamp
 }
@@ -74,23 +75,16 @@ func (l *lazy[T]) get(ctx context.Context, build func() (*T, error)) (_ *T, err 
 }
 
 func (s *filmStore) open(ctx context.Context, c *Catalog, path string) (*openFilm, error) {
-	s.once.Do(func() { s.films, _ = lru.New[filmKey, *openFilm](openFilms) }) // It fails only for a size below 1.
+	s.once.Do(func() { s.films, _ = lru.New[fileKey, *openFilm](openFilms) }) // It fails only for a size below 1.
 	file, stamp, err := c.source.Open(ctx, path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	key := filmKey{path, stamp}
-	local, isLocal := c.localPath(path)
-	if !isLocal {
-		name := fmt.Sprintf("%x", features.HashOf(fmt.Append(nil, c.options.Images, key)))
-		local, err = c.cachedFile("videos", name, downloadedBytes, func(w io.Writer) error {
-			_, err := io.Copy(w, file)
-			return err
-		})
-		if err != nil {
-			return nil, err
-		}
+	key := fileKey{path, stamp}
+	local, err := c.localCopy(file, key)
+	if err != nil {
+		return nil, err
 	}
 	if film, ok := s.films.Get(key); ok {
 		return film, nil
@@ -105,6 +99,18 @@ func (s *filmStore) open(ctx context.Context, c *Catalog, path string) (*openFil
 		return earlier, nil
 	}
 	return film, nil
+}
+
+// localCopy returns the path of an open file on this machine. One in a bucket is downloaded, unless it has been.
+func (c *Catalog) localCopy(file io.Reader, key fileKey) (string, error) {
+	if local, isLocal := c.localPath(key.path); isLocal {
+		return local, nil
+	}
+	name := fmt.Sprintf("%x", features.HashOf(fmt.Append(nil, c.options.Images, key)))
+	return c.cachedFile("videos", name, downloadedBytes, func(w io.Writer) error {
+		_, err := io.Copy(w, file)
+		return err
+	})
 }
 
 func (f *openFilm) fingerprint() error {

@@ -21,6 +21,7 @@ import (
 	"golang.org/x/image/tiff"
 
 	"labeler/internal/imagefile/imagetest"
+	"labeler/internal/imagefile/tifffile"
 )
 
 func must[T any](value T, err error) T {
@@ -116,7 +117,7 @@ func TestAWhiteDrawingLiesOnBlack(t *testing.T) {
 }
 
 func TestAWebPKeepsItsOrientationAfterAChunkOfOddLength(t *testing.T) {
-	exif := must(Parse(imagetest.WithExif(fixture("420.jpg"), 6, time.Now()))).tags.tiff
+	exif := must(openJPEG(imagetest.WithExif(fixture("420.jpg"), 6, time.Now()))).exif
 	data := append(fixture("alpha.webp"), "ODD \x01\x00\x00\x00x\x00EXIF"...)
 	data = append(binary.LittleEndian.AppendUint32(data, uint32(len(exif))), exif...)
 	data = append(data, make([]byte, len(data)%2)...)
@@ -224,9 +225,9 @@ func TestBadFilesSayWhyFromTheirHeaders(t *testing.T) {
 }
 
 func FuzzExif(f *testing.F) {
-	f.Add(must(Parse(imagetest.WithExif(fixture("420.jpg"), 6, time.Now()))).tags.tiff)
+	f.Add(must(openJPEG(imagetest.WithExif(fixture("420.jpg"), 6, time.Now()))).exif)
 	f.Fuzz(func(t *testing.T, exif []byte) {
-		d := firstDirectory(exif)
+		d := firstDirectory(tifffile.InMemory(exif))
 		if o := d.orientation(); o < 1 || o > 8 {
 			t.Errorf("orientation %d, captured %v", o, d.captureTime())
 		}

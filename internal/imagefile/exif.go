@@ -1,12 +1,13 @@
 package imagefile
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/binary"
 	"strings"
 	"time"
 	"unicode/utf8"
+
+	"labeler/internal/imagefile/tifffile"
 )
 
 // The tags that are read, from the TIFF 6.0 and Exif 2.3 specifications.
@@ -25,26 +26,18 @@ const (
 // directory is one list of tags in a TIFF structure. Only the tags asked for are looked at, so that, as in
 // browsers, damage elsewhere (which maker notes and editors often leave) does not lose the orientation.
 type directory struct {
-	tiff  []byte
+	tiff  tifffile.Source
 	order binary.ByteOrder
 	start uint32
 }
 
-func firstDirectory(exif []byte) directory {
-	d := directory{tiff: bytes.TrimPrefix(exif, []byte("Exif\x00\x00")), order: binary.LittleEndian}
-	if bytes.HasPrefix(d.tiff, []byte("MM")) {
+func firstDirectory(tiff tifffile.Source) directory {
+	d := directory{tiff: tiff, order: binary.LittleEndian}
+	if string(tiff.Slice(0, 2)) == "MM" {
 		d.order = binary.BigEndian
 	}
-	d.start = d.number(d.slice(4, 4))
+	d.start = d.number(d.tiff.Slice(4, 4))
 	return d
-}
-
-// slice returns nil for bytes past the end.
-func (d directory) slice(offset, length uint64) []byte {
-	if offset+length > uint64(len(d.tiff)) {
-		return nil
-	}
-	return d.tiff[offset : offset+length]
 }
 
 func (d directory) number(value []byte) uint32 {
@@ -61,8 +54,8 @@ func (d directory) number(value []byte) uint32 {
 func (d directory) value(tag uint32) []byte {
 	const entrySize, short, long, pointer = 12, 3, 4, 13
 	start := uint64(d.start)
-	for i := range uint64(d.number(d.slice(start, 2))) {
-		entry := d.slice(start+2+i*entrySize, entrySize)
+	for i := range uint64(d.number(d.tiff.Slice(start, 2))) {
+		entry := d.tiff.Slice(start+2+i*entrySize, entrySize)
 		if entry == nil || d.number(entry[:2]) != tag {
 			continue
 		}
@@ -76,7 +69,7 @@ func (d directory) value(tag uint32) []byte {
 		if length <= 4 {
 			return entry[8:][:length]
 		}
-		return d.slice(uint64(d.number(entry[8:])), length)
+		return d.tiff.Slice(uint64(d.number(entry[8:])), length)
 	}
 	return nil
 }

@@ -2,6 +2,7 @@
 package imagefile
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"time"
 
 	"labeler/internal/imagefile/bands"
+	"labeler/internal/imagefile/tifffile"
 )
 
 // MaxPixels is the most that one image may hold: a little above a 200-megapixel phone photo.
@@ -46,7 +48,11 @@ func Parse(data []byte) (p *Picture, err error) {
 	if err != nil {
 		return nil, f.explain(err)
 	}
-	p = &Picture{format: f, pixels: h.pixels, layout: h.layout, profile: h.profile, tags: firstDirectory(h.exif)}
+	return newPicture(f, h, tifffile.InMemory(bytes.TrimPrefix(h.exif, []byte("Exif\x00\x00"))))
+}
+
+func newPicture(f format, h header, exif tifffile.Source) (*Picture, error) {
+	p := &Picture{format: f, pixels: h.pixels, layout: h.layout, profile: h.profile, tags: firstDirectory(exif)}
 	p.orientation = cmp.Or(h.orientation, p.tags.orientation())
 	p.CapturedAt = p.tags.captureTime()
 	if err := p.setSize(h.size); err != nil {

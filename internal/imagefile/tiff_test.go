@@ -1,9 +1,12 @@
 package imagefile
 
 import (
+	"bytes"
 	"fmt"
 	"image"
 	"image/color"
+	"io"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -12,7 +15,7 @@ import (
 
 func TestEverySampleTypeIsReadExactly(t *testing.T) {
 	for _, name := range []string{"uint12", "uint16", "int32", "float16", "float32", "float64"} {
-		samples := must(must(tifffile.Parse(fixture("ramp-" + name + ".tiff"))).Decode(0))
+		samples := must(must(tifffile.Parse(tifffile.InMemory(fixture("ramp-" + name + ".tiff")))).Decode(0))
 		if samples.Type.String() != name {
 			t.Errorf("%s was taken for %s", name, samples.Type)
 		}
@@ -61,6 +64,39 @@ func TestAStackThatIsCutShortIsRefused(t *testing.T) {
 		data := fixture(name)
 		if _, err := Parse(data[:len(data)-40]); err == nil || !strings.Contains(err.Error(), "cut short") {
 			t.Errorf("%s: %v", name, err)
+		}
+	}
+}
+
+// countingReader counts the bytes that are read.
+type countingReader struct {
+	io.ReaderAt
+	count int
+}
+
+func (r *countingReader) ReadAt(p []byte, offset int64) (int, error) {
+	r.count += len(p)
+	return r.ReaderAt.ReadAt(p, offset)
+}
+
+func TestAPageReadByItselfIsTheSameAndCostsOnlyItsOwnBytes(t *testing.T) {
+	for _, path := range must(filepath.Glob("testdata/*.tiff")) {
+		data := fixture(filepath.Base(path))
+		whole, size := must(Parse(data)), int64(len(data))
+		header := must(ParseTIFF(bytes.NewReader(data), size))
+		if header.Pages() != whole.Pages() {
+			t.Fatalf("%s has %d pages, want %d", path, header.Pages(), whole.Pages())
+		}
+		file := &countingReader{ReaderAt: bytes.NewReader(data)}
+		for n := range whole.Pages() {
+			page := must(header.ReadPage(t.Context(), file, size, n))
+			read := file.count
+			if off := difference(t, must(page.Decode(t.Context())), must(must(whole.Page(n)).Decode(t.Context()))); off != 0 || file.count != read {
+				t.Errorf("page %d of %s is off by %.2f levels, and read %d bytes later", n, path, off, file.count-read)
+			}
+		}
+		if file.count > len(data) {
+			t.Errorf("the pages of %s took %d bytes, of %d", path, file.count, len(data))
 		}
 	}
 }

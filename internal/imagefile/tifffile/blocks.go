@@ -54,7 +54,7 @@ func (p *page) block(offsets, lengths field, n int) ([]byte, error) {
 	if n >= offsets.len() || n >= lengths.len() {
 		return nil, errDamaged
 	}
-	stored := p.slice(offsets.at(n)+p.shift, lengths.at(n))
+	stored := p.Slice(offsets.at(n)+p.shift, lengths.at(n))
 	if stored == nil {
 		return nil, io.ErrUnexpectedEOF
 	}
@@ -64,8 +64,14 @@ func (p *page) block(offsets, lengths field, n int) ([]byte, error) {
 // checkEnd notices a file that stops before the page's last block.
 func (p *page) checkEnd() error {
 	offsets, lengths := p.blockList()
-	_, err := p.block(offsets, lengths, max(offsets.len()-1, 0))
-	return err
+	last := offsets.len() - 1
+	if last < 0 || last >= lengths.len() {
+		return errDamaged
+	}
+	if !p.holds(offsets.at(last)+p.shift, lengths.at(last)) {
+		return io.ErrUnexpectedEOF
+	}
+	return nil
 }
 
 // readBands returns a band for each sample of a pixel.

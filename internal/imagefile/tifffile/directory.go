@@ -44,18 +44,10 @@ var typeSizes = map[uint64]int{1: 1, 2: 1, 3: 2, 4: 4, 6: 1, 7: 1, 8: 2, 9: 4, 1
 
 // container is the bytes of a file, with the way in which it writes numbers.
 type container struct {
-	data  []byte
+	Source
 	order binary.ByteOrder
 	// word is the size of an offset: 4, or 8 in BigTIFF.
 	word int
-}
-
-// slice returns nil for bytes past the end.
-func (c *container) slice(offset, length uint64) []byte {
-	if size := uint64(len(c.data)); offset > size || length > size-offset {
-		return nil
-	}
-	return c.data[offset : offset+length]
 }
 
 func (c *container) number(value []byte) uint64 {
@@ -78,24 +70,24 @@ type directory struct {
 	entries []byte
 }
 
-func readDirectories(data []byte) ([]directory, error) {
-	c := &container{data: data, order: binary.LittleEndian, word: 4}
-	if strings.HasPrefix(string(c.slice(0, 2)), "MM") {
+func readDirectories(source Source) ([]directory, error) {
+	c := &container{Source: source, order: binary.LittleEndian, word: 4}
+	if strings.HasPrefix(string(c.Slice(0, 2)), "MM") {
 		c.order = binary.BigEndian
 	}
 	const bigTIFF = 43
 	countSize := uint64(2)
-	if c.number(c.slice(2, 2)) == bigTIFF {
+	if c.number(c.Slice(2, 2)) == bigTIFF {
 		c.word = 8
 		countSize = 8
 	}
 	word := uint64(c.word)
 	var directories []directory
 	seen := map[uint64]bool{}
-	for at := c.number(c.slice(word, word)); at != 0 && !seen[at]; {
+	for at := c.number(c.Slice(word, word)); at != 0 && !seen[at]; {
 		seen[at] = true
-		count := c.number(c.slice(at, countSize))
-		entries := c.slice(at+countSize, min(count, maxEntries)*uint64(c.entrySize()))
+		count := c.number(c.Slice(at, countSize))
+		entries := c.Slice(at+countSize, min(count, maxEntries)*uint64(c.entrySize()))
 		if len(entries) == 0 {
 			// A stack that lacks its later pages must not pass for a shorter one.
 			return nil, io.ErrUnexpectedEOF
@@ -104,7 +96,7 @@ func readDirectories(data []byte) ([]directory, error) {
 			return nil, errors.New("it has too many pages")
 		}
 		directories = append(directories, directory{c, entries})
-		at = c.number(c.slice(at+countSize+uint64(len(entries)), word))
+		at = c.number(c.Slice(at+countSize+uint64(len(entries)), word))
 	}
 	if len(directories) == 0 {
 		return nil, io.ErrUnexpectedEOF
@@ -134,10 +126,10 @@ func (d directory) fields(tag uint64) (found []field) {
 			continue
 		}
 		size := typeSizes[d.number(rest[2:4])]
-		length := uint64(size) * min(d.number(rest[4:][:d.word]), uint64(len(d.data)))
+		length := uint64(size) * min(d.number(rest[4:][:d.word]), d.Source.size)
 		value := rest[4+d.word:][:d.word]
 		if length > uint64(d.word) {
-			value = d.slice(d.number(value), length)
+			value = d.Slice(d.number(value), length)
 		} else {
 			value = value[:length]
 		}

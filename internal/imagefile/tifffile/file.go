@@ -16,7 +16,7 @@ import (
 // maxBytes bounds the samples of one picture.
 const maxBytes = 2 << 30
 
-// File is a parsed TIFF file. It refers to the bytes that it was parsed from.
+// File is a parsed TIFF file. It refers to the source that it was parsed from.
 type File struct {
 	// Profile is an ICC profile, and may be empty.
 	Profile []byte
@@ -28,8 +28,8 @@ type File struct {
 }
 
 // Parse reads the header of every page.
-func Parse(data []byte) (*File, error) {
-	directories, err := readDirectories(data)
+func Parse(source Source) (*File, error) {
+	directories, err := readDirectories(source)
 	if err != nil {
 		return nil, err
 	}
@@ -111,6 +111,17 @@ func (f *File) page(picture, channel int) *page {
 	return f.pages[(picture/f.distance*f.channels+channel)*f.distance+picture%f.distance]
 }
 
+// Only returns a file of one of the pictures, which takes its bytes from another source of the same file.
+func (f *File) Only(picture int, source Source) *File {
+	only := &File{Profile: f.Profile, channels: f.channels, distance: 1, tints: f.tints}
+	for channel := range f.channels {
+		p := *f.page(picture, channel)
+		p.container = &container{Source: source, order: p.order, word: p.word}
+		only.pages = append(only.pages, &p)
+	}
+	return only
+}
+
 // Describe returns a picture's size and the layout of its samples.
 func (f *File) Describe(picture int) (image.Point, bands.Layout) {
 	first := f.page(picture, 0)
@@ -154,7 +165,7 @@ func (f *File) WriteCoded(digest hash.Hash) error {
 				return err
 			}
 			// Blocks do not overlap, so together they are no longer than the file.
-			if written += len(stored) + 1; written > 2*len(p.data) {
+			if written += len(stored) + 1; uint64(written) > 2*p.Source.size {
 				return errDamaged
 			}
 			digest.Write(stored)
