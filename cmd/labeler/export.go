@@ -84,7 +84,7 @@ func (c exportCommand) Run(ctx context.Context, streams console) error {
 			return err
 		}
 		if out.leavesTerminalFree() {
-			export.Progress = countingBar(streams.err, "predicting")
+			export.Progress = countingBar(streams.err, "Predicting")
 		}
 	}
 	if export.Summary != "" {

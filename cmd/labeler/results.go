@@ -58,7 +58,7 @@ func (c resultsCommand) Run(ctx context.Context, streams console) error {
 	if err != nil {
 		return err
 	}
-	study.Progress = countingBar(streams.err, "predicting")
+	study.Progress = countingBar(streams.err, "Predicting")
 	table, err := study.Table(ctx, query)
 	if err != nil {
 		return err

@@ -83,7 +83,7 @@ func (c simulateCommand) Run(ctx context.Context, streams console) error {
 	for _, note := range set.Notes {
 		fmt.Fprintln(streams.err, note)
 	}
-	bar := countingBar(streams.err, "simulating")
+	bar := countingBar(streams.err, "Simulating")
 	options.Progress = bar
 	result, err := simulate.Run(ctx, set, options)
 	if err != nil {
@@ -126,7 +126,7 @@ func (c simulateCommand) load(ctx context.Context, file *labelfile.File, streams
 	if err != nil {
 		return nil, err
 	}
-	bar := countingBar(streams.err, "reading images")
+	bar := countingBar(streams.err, "Reading images")
 	return simulate.Load(ctx, images, file, func(p catalog.Progress) { bar(p.Done, p.Done+p.Waiting) })
 }
 

@@ -73,3 +73,10 @@ func (*memoryImages) Words() catalog.WordsProgress { return catalog.WordsProgres
 func (m *memoryImages) Boxes() catalog.BoxSummary {
 	return catalog.BoxSummary{BoxSettings: catalog.BoxSettings{On: slices.ContainsFunc(m.images, question.Image.IsBox)}}
 }
+
+func TestAnEventWithNoTagDiffersFromOneThatWasNotAsked(t *testing.T) {
+	p := newProject(t, "a.jpg", "b.jpg")
+	p.load(`{"file_name":"a.jpg","answers":{"seen":[]}}
+{"file_name":"b.jpg","answers":{"seen":null}}`)
+	expect.Text(t, lastColumns(p.export("events", ExportOptions{}), 2), "seen,seen_images\nnone,\n,\n")
+}

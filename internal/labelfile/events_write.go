@@ -107,6 +107,9 @@ func eventClasses(q *question.Question, byPeople, all []question.Answer) []strin
 		counts[i] = fmt.Sprintf("%s: %d", name, images[name])
 	}
 	seen := names
+	if len(names) == 0 && len(all) > 0 {
+		seen = namesOrNone(q, all[0])
+	}
 	if q.Traits().OneClass && len(names) > 0 {
 		peoples, _ := rankClasses(q, byPeople)
 		candidates := slices.Concat(peoples, names)

@@ -44,6 +44,10 @@ func (f *File) place(indices []int, paths []string, itemsOf func(index int) item
 		if row.box == nil && !f.pointsInBox {
 			row.box = f.boxOfPoints(row, in)
 		}
+		if f.Format == formatTimelapse && row.frame == nil && len(in.parts) > 0 && in.parts[0].Kind == question.Page {
+			f.leaveOut(row, "the file is labelled page by page, and the row names no page")
+			continue
+		}
 		item, err := row.chooseItem(in)
 		if err != nil {
 			f.leaveOut(row, "%v", err)

@@ -317,3 +317,9 @@ func TestChangedPredictionsAreCorrections(t *testing.T) {
 		"filled in":  {text: head + "a.jpg,deer,2.34,false,model,,,,,1,model,,2.34\n", want: "a.jpg s:deer"},
 	})
 }
+
+func TestATimelapseRowDoesNotLandOnTheFirstPageOfAStack(t *testing.T) {
+	folder := folderOf("a.tif", "b.jpg").add(1, question.Part{Kind: question.Page, Frame: 1})
+	file, err := Parse([]byte("File,RelativePath,species\na.tif,,fox\nb.jpg,,deer\n"), ReadOptions{})
+	expect.Text(t, folder.outcome(file, err), "b.jpg species:deer; not a.tif")
+}

@@ -63,12 +63,13 @@ type Job struct {
 	// Counts are complete once the content has been written.
 	Counts Counts
 
-	reader     *catalog.Reader
-	files      int
-	videos     []string
-	questions  question.Questions
-	columns    []labelfile.ExtraColumn
-	thresholds map[question.QuestionID]stats.Thresholds[question.ClassID]
+	reader *catalog.Reader
+	files  int
+	videos []string
+	// questions are those of the asked that are written.
+	questions, asked question.Questions
+	columns          []labelfile.ExtraColumn
+	thresholds       map[question.QuestionID]stats.Thresholds[question.ClassID]
 }
 
 // Counts sum up a job.
@@ -89,7 +90,7 @@ func NewJob(ctx context.Context, p Predictor, reader *catalog.Reader, options Op
 		return nil, question.Errorf(question.Invalid,
 			"the model was taught on boxes, and cannot answer for whole images: give their boxes with --boxes, or say --cut-out if each image is one subject, cut out")
 	}
-	j := &Job{Options: options, reader: reader, questions: questions}
+	j := &Job{Options: options, reader: reader, questions: questions, asked: about.Questions}
 	reader.SetVideoMode(options.Videos, about.ClipSeconds, about.Questions)
 	reader.UseScales(about.Scales)
 	found, err := j.survey(ctx)
@@ -109,16 +110,24 @@ func (j *Job) wanted(path string) bool { return j.Shard == nil || j.Shard.Holds(
 
 func (j *Job) findThresholds(about *modelfile.About) {
 	j.thresholds = map[question.QuestionID]stats.Thresholds[question.ClassID]{}
-	for _, q := range j.questions {
+	// A question that is not written may still decide whether another applies.
+	for _, q := range j.asked {
 		if !q.Traits().HasClasses {
 			continue
 		}
 		evidence := about.Taught[q.ID].Evidence
 		j.thresholds[q.ID] = evidence.Thresholds(j.Precision)
-		if needed := stats.TrialsNeeded(j.Precision); len(evidence.Trials) < needed {
+		if needed := stats.TrialsNeeded(j.Precision); len(evidence.Trials) < needed && j.concerns(q.ID) {
 			j.Notes.Addf("No answer to %s is kept: a precision of %v takes at least %d audits, and the model has %d.", q.Name, j.Precision, needed, len(evidence.Trials))
 		}
 	}
+}
+
+// concerns reports whether a question is written, or one that is depends on it.
+func (j *Job) concerns(id question.QuestionID) bool {
+	return j.questions.ByID(id) != nil || slices.ContainsFunc(j.asked, func(q question.Question) bool {
+		return q.OnlyIf != nil && q.OnlyIf.Question == id && j.concerns(q.ID)
+	})
 }
 
 // sureEnough returns the part of a row's prediction that reaches the precision, if one is asked for.
@@ -131,7 +140,7 @@ func (j *Job) sureEnough(row Row) question.Prediction {
 		thresholds, limited := j.thresholds[guess.Question]
 		return limited && guess.Confidence < thresholds.For(guess.Class)
 	})
-	return j.questions.Grounded(p, row.Label.Answers)
+	return j.asked.Grounded(p, row.Label.Answers)
 }
 
 func (j *Job) content() *labelfile.Content {

@@ -30,7 +30,7 @@ func TestAPrecisionAcceptsSureClassesAndNothingOfAnUnfamiliarImage(t *testing.T)
 		{0.9, 0.3, false, 1},
 		{0.9, 0.99, true, 0},
 	} {
-		j := &Job{Options: Options{Precision: c.precision}, questions: questions}
+		j := &Job{Options: Options{Precision: c.precision}, questions: questions, asked: questions}
 		if c.precision != 0 {
 			j.findThresholds(about)
 		}
@@ -39,5 +39,19 @@ func TestAPrecisionAcceptsSureClassesAndNothingOfAnUnfamiliarImage(t *testing.T)
 		if len(e.Model.Guesses) != c.guesses || !slices.Equal(e.Extra, []labelfile.Cell{labelfile.Flag(c.unfamiliar)}) {
 			t.Errorf("%+v gives %+v", c, e)
 		}
+	}
+}
+
+func TestAPrecisionWithholdsAnAnswerWithTheClassThatItDependsOn(t *testing.T) {
+	asked := question.Questions{
+		{ID: 1, Name: "species", Kind: question.Classes},
+		{ID: 2, Name: "count", Kind: question.Slider, OnlyIf: &question.Condition{Question: 1, Classes: []question.ClassID{1}}},
+	}
+	j := &Job{Options: Options{Precision: 0.9}, questions: asked[1:], asked: asked}
+	j.findThresholds(&modelfile.About{})
+	guesses := []question.Guess{{Answer: question.Answer{Question: 1, Class: 1}, Confidence: 0.99}, {Answer: question.Answer{Question: 2}}}
+	e := j.entry(Row{Prediction: model.Prediction{Prediction: question.Prediction{Guesses: guesses}}})
+	if len(e.Model.Guesses) != 0 || len(j.Notes) != 1 {
+		t.Errorf("without audits it gives %+v, and says %q", e.Model, j.Notes)
 	}
 }
