@@ -4,10 +4,11 @@ import (
 	"context"
 	"encoding/json"
 	"hash/maphash"
-	"os"
+	"io"
 	"path/filepath"
 	"sync"
 
+	"labeler/internal/cachefile"
 	"labeler/internal/foreground"
 	"labeler/internal/imagefile"
 	"labeler/internal/question"
@@ -17,12 +18,16 @@ import (
 type cameraFinder struct {
 	catalog *Catalog
 
-	mu      sync.Mutex
-	cameras *foreground.Cameras
+	relisting sync.Mutex
 	// listed sums the hashes of the paths that cameras was made from.
 	listed uint64
-	// ordinary has the number of photos in each folder that proved to be of no fixed camera, which spares the next start a look.
-	ordinary map[string]int
+
+	mu      sync.Mutex
+	cameras *foreground.Cameras
+	// ordinary has the digest of each folder that proved to be of no fixed camera, which spares the next start a look.
+	// It is read when it is first needed, and unsaved says that it has grown since.
+	ordinary map[string]uint64
+	unsaved  bool
 }
 
 var pathSeed = maphash.MakeSeed()
@@ -36,25 +41,34 @@ func (f *cameraFinder) current() *foreground.Cameras {
 
 // relist takes in the files of the last scan. What was learnt is kept if they are the same.
 func (f *cameraFinder) relist() *foreground.Cameras {
-	var listing foreground.Listing
+	f.relisting.Lock()
+	defer f.relisting.Unlock()
 	var listed uint64
-	for n := int32(0); ; n++ {
-		file, ok := f.catalog.fileIfAny(n)
-		if !ok {
-			break
-		}
-		if file.state != gone && imagefile.KindOf(file.path) == imagefile.Image {
-			listing.Add(file.path)
-			listed += maphash.String(pathSeed, file.path)
-		}
+	f.catalog.eachPhoto(func(path string) { listed += maphash.String(pathSeed, path) })
+	if cameras := f.current(); cameras != nil && listed == f.listed {
+		return cameras
 	}
+	var listing foreground.Listing
+	f.catalog.eachPhoto(listing.Add)
+	cameras := foreground.NewCameras(&listing, f.catalog.readPhoto)
+	f.listed = listed
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if f.cameras == nil || listed != f.listed {
-		f.cameras = foreground.NewCameras(&listing, f.catalog.readPhoto)
-		f.listed = listed
+	f.cameras = cameras
+	return cameras
+}
+
+// eachPhoto visits the paths of the image files that are there. It holds the lock for one at a time.
+func (c *Catalog) eachPhoto(visit func(path string)) {
+	for n := int32(0); ; n++ {
+		file, ok := c.fileIfAny(n)
+		if !ok {
+			return
+		}
+		if file.state != gone && imagefile.KindOf(file.path) == imagefile.Image {
+			visit(file.path)
+		}
 	}
-	return f.cameras
 }
 
 func (c *Catalog) fileIfAny(n int32) (file, bool) {
@@ -79,40 +93,49 @@ func (c *Catalog) readPhoto(ctx context.Context, path string) (picture *imagefil
 }
 
 func (f *cameraFinder) ordinaryPath() string {
-	return filepath.Join(f.catalog.options.CacheDir, "ordinary-folders.json")
+	return filepath.Join(f.catalog.options.CacheDir, "ordinary-folders")
 }
 
 // fixed reports whether a photo is in a folder of fixed cameras.
 func (f *cameraFinder) fixed(ctx context.Context, cameras *foreground.Cameras, path string) (bool, error) {
 	folder, photos := cameras.Folder(path)
-	f.mu.Lock()
-	if f.ordinary == nil {
-		f.ordinary = map[string]int{}
-		// If the list is missing or damaged, the folders are looked at again.
-		stored, _ := os.ReadFile(f.ordinaryPath())
-		if json.Unmarshal(stored, &f.ordinary) != nil || f.ordinary == nil {
-			f.ordinary = map[string]int{}
-		}
-	}
-	known := f.ordinary[folder] == photos
-	f.mu.Unlock()
-	if known {
+	if photos == 0 || f.isOrdinary(cameras, folder) {
 		return false, nil
 	}
 	fixed, err := cameras.Fixed(ctx, path)
 	if err == nil && !fixed {
-		f.mu.Lock()
-		defer f.mu.Unlock()
-		f.ordinary[folder] = photos
+		f.markOrdinary(cameras, folder)
 	}
 	return fixed, err
+}
+
+func (f *cameraFinder) isOrdinary(cameras *foreground.Cameras, folder string) bool {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.ordinaryFolders()[folder] == cameras.Digest(folder)
+}
+
+func (f *cameraFinder) markOrdinary(cameras *foreground.Cameras, folder string) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.ordinaryFolders()[folder] = cameras.Digest(folder)
+	f.unsaved = true
+}
+
+// ordinaryFolders needs the lock. If the stored list is missing or damaged, the folders are looked at again.
+func (f *cameraFinder) ordinaryFolders() map[string]uint64 {
+	if f.ordinary == nil {
+		f.ordinary = map[string]uint64{}
+		_ = cachefile.Read(f.ordinaryPath(), func(data []byte) error { return json.Unmarshal(data, &f.ordinary) })
+	}
+	return f.ordinary
 }
 
 // remember is no more than an economy, so a cache that cannot be written is no fault.
 func (f *cameraFinder) remember() {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	if stored, err := json.Marshal(f.ordinary); err == nil && len(f.ordinary) > 0 && f.catalog.options.ShardDir == "" {
-		_ = os.WriteFile(f.ordinaryPath(), stored, 0o600)
+	if f.unsaved && f.catalog.options.ShardDir == "" {
+		f.unsaved = cachefile.Write(f.ordinaryPath(), func(w io.Writer) error { return json.NewEncoder(w).Encode(f.ordinary) }) != nil
 	}
 }

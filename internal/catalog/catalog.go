@@ -39,6 +39,7 @@ type Catalog struct {
 	recording       sync.Mutex // held from reading the database, or writing it, until the index agrees
 	rendering       singleflight.Group
 	rendered        renderCache
+	encoders        encoderStore
 	words           wordsSwitch
 	scales          scaleStore
 	fields          fieldStore
@@ -81,7 +82,7 @@ func Open(ctx context.Context, database *db.DB, options Options) (*Catalog, erro
 		c.index.table = table
 		c.index.admitAll()
 		if mendable, ok := table.(features.Mendable); ok {
-			mendable.Mend(c.mendWith(c.poolEmbedder()))
+			mendable.Mend(c.mendWith(c.poolEmbedder))
 		}
 	case given:
 		return nil, c.noFeatures

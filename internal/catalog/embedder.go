@@ -32,22 +32,43 @@ func newEmbedder(ctx context.Context, c *Catalog) *embedder {
 		cacheFiller: cacheFiller{cache: c.cache, reloaded: admit},
 		frames:      c.foregrounds.newPass(),
 		model: sync.OnceValues(func() (*encoder.Model, error) {
-			return c.loadEncoder(ctx, precisions[c.cache.Origin().Precision])
+			return c.encoder(ctx, precisions[c.cache.Origin().Precision])
 		}),
 	}
 }
 
 // LoadEncoder loads the project's model at its quickest, for work other than embedding.
 func (c *Catalog) LoadEncoder(ctx context.Context) (*encoder.Model, error) {
-	return c.loadEncoder(ctx, encoder.Int8)
+	return c.encoder(ctx, encoder.Int8)
 }
 
-func (c *Catalog) loadEncoder(ctx context.Context, precision encoder.Precision) (*encoder.Model, error) {
+// encoderStore holds the project's model, at each precision that has been asked for.
+type encoderStore struct {
+	loading sync.Mutex
+	models  map[encoder.Precision]*encoder.Model
+}
+
+// encoder loads the model once. After a failure, the next call tries again.
+func (c *Catalog) encoder(ctx context.Context, precision encoder.Precision) (*encoder.Model, error) {
+	store := &c.encoders
+	store.loading.Lock()
+	defer store.loading.Unlock()
+	if model := store.models[precision]; model != nil {
+		return model, nil
+	}
 	dir, err := encoder.Locate(ctx, c.options.Model, c.options.Log)
 	if err != nil {
 		return nil, err
 	}
-	return encoder.Load(dir, precision)
+	model, err := encoder.Load(dir, precision)
+	if err != nil {
+		return nil, err
+	}
+	if store.models == nil {
+		store.models = map[encoder.Precision]*encoder.Model{}
+	}
+	store.models[precision] = model
+	return model, nil
 }
 
 // embed sees to it that the cache has a row for an item. Any error but a passError is the picture's fault.

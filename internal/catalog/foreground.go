@@ -3,7 +3,6 @@ package catalog
 import (
 	"context"
 	"math"
-	"sync"
 
 	"labeler/internal/al"
 	"labeler/internal/encoder"
@@ -22,9 +21,6 @@ type foregrounds struct {
 	cameraFinder
 	layer  *Layer
 	origin features.Origin
-
-	loading sync.Mutex
-	model   *encoder.Model
 }
 
 // openForegrounds returns nil for features from an unknown encoder.
@@ -39,13 +35,8 @@ func (c *Catalog) openForegrounds() (f *foregrounds, err error) {
 	return f, err
 }
 
-func (f *foregrounds) encoder(ctx context.Context) (_ *encoder.Model, err error) {
-	f.loading.Lock()
-	defer f.loading.Unlock()
-	if f.model == nil {
-		f.model, err = f.catalog.loadEncoder(ctx, precisions[f.origin.Precision])
-	}
-	return f.model, err
+func (f *foregrounds) encoder(ctx context.Context) (*encoder.Model, error) {
+	return f.catalog.encoder(ctx, precisions[f.origin.Precision])
 }
 
 // embed leaves a picture that cannot be decoded without a row.

@@ -16,7 +16,10 @@ import (
 
 // framesBeforeLearning is how many photos of a folder are embedded before its background is learnt,
 // which takes seconds. So the pool keeps growing, however many cameras there are.
-const framesBeforeLearning = 16
+const framesBeforeLearning = foreground.ProbeFrames
+
+// sampledFolders bounds the folders whose miniatures are in memory at once.
+const sampledFolders = 64
 
 // foregroundPass describes the frames of fixed cameras while the encoder's tokens for them are at hand.
 type foregroundPass struct {
@@ -27,6 +30,9 @@ type foregroundPass struct {
 	// passedOver lists, by folder, the photos that came before its background. seen counts all that have come.
 	passedOver map[string][]passedPhoto
 	seen       map[string]int
+	// miniatures has those of the photos passed over. It is nil unless the pass is the project's first,
+	// since the photos that a later one embeds are no fair sample of their folders.
+	miniatures map[string][]foreground.Miniature
 }
 
 type passedPhoto struct {
@@ -35,10 +41,14 @@ type passedPhoto struct {
 }
 
 func (f *foregrounds) newPass() *foregroundPass {
-	return &foregroundPass{
+	p := &foregroundPass{
 		foregrounds: f, filler: cacheFiller{cache: f.layer.cache},
 		passedOver: map[string][]passedPhoto{}, seen: map[string]int{},
 	}
+	if f.catalog.cache.Len() == 0 {
+		p.miniatures = map[string][]foreground.Miniature{}
+	}
+	return p
 }
 
 // observe takes a photo that has just been embedded. What it leaves, catchUp does at the cost of another pass of the encoder.
@@ -47,7 +57,7 @@ func (p *foregroundPass) observe(ctx context.Context, model *encoder.Model, phot
 	if cameras == nil || !cameras.HasRoom(photo.path) {
 		return nil
 	}
-	earlier, ready := p.note(cameras, photo)
+	earlier, ready := p.note(ctx, cameras, photo, frame)
 	if !ready {
 		return nil
 	}
@@ -73,17 +83,35 @@ func (p *foregroundPass) observe(ctx context.Context, model *encoder.Model, phot
 }
 
 // note reports whether a photo's folder is ready, and hands over, once, the photos that came before that.
-func (p *foregroundPass) note(cameras *foreground.Cameras, photo passedPhoto) (earlier []passedPhoto, ready bool) {
+func (p *foregroundPass) note(ctx context.Context, cameras *foreground.Cameras, photo passedPhoto, frame foreground.Frame) (earlier []passedPhoto, ready bool) {
 	folder, _ := cameras.Folder(photo.path)
 	p.passing.Lock()
 	defer p.passing.Unlock()
 	if p.seen[folder]++; p.seen[folder] <= framesBeforeLearning {
 		p.passedOver[folder] = append(p.passedOver[folder], photo)
+		p.sample(ctx, cameras, folder, frame)
 		return nil, false
 	}
 	earlier = p.passedOver[folder]
 	delete(p.passedOver, folder)
 	return earlier, true
+}
+
+// sample keeps the miniatures of a folder's first photos. They mostly rule out a fixed camera, with no photo read twice.
+// The caller holds the lock, so that the next photo finds the outcome.
+func (p *foregroundPass) sample(ctx context.Context, cameras *foreground.Cameras, folder string, frame foreground.Frame) {
+	hasRoom := p.miniatures != nil && len(p.miniatures) < sampledFolders
+	if p.miniatures[folder] == nil && (!hasRoom || p.seen[folder] > 1) {
+		return
+	}
+	p.miniatures[folder] = append(p.miniatures[folder], frame.Miniature(ctx))
+	if p.seen[folder] < framesBeforeLearning {
+		return
+	}
+	if foreground.Unrelated(p.miniatures[folder]) {
+		p.markOrdinary(cameras, folder)
+	}
+	delete(p.miniatures, folder)
 }
 
 func (p *foregroundPass) store(ctx context.Context, model *encoder.Model, photo passedPhoto, frame foreground.Frame) error {

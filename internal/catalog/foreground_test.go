@@ -1,10 +1,13 @@
 package catalog
 
 import (
+	"context"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"slices"
+	"sync/atomic"
 	"testing"
 
 	"labeler/internal/foreground"
@@ -48,5 +51,48 @@ func TestAFramesForegroundIsTheSameWheneverItIsWorkedOut(t *testing.T) {
 	views := must(again.ForegroundOf(t.Context(), model, frame))
 	if found := foreground.RegionOf(views[len(views)-1].Values); !found.In(frame.Picture.Width, frame.Picture.Height).Overlaps(animal) {
 		t.Errorf("in a photo from outside it found %v, not %v", found, animal)
+	}
+}
+
+// openCounter counts the files that are opened.
+type openCounter struct {
+	imagefile.Source
+	opened *atomic.Int64
+}
+
+func (s openCounter) Open(ctx context.Context, path string) (io.ReadCloser, imagefile.Stamp, error) {
+	s.opened.Add(1)
+	return s.Source.Open(ctx, path)
+}
+
+func TestAnOrdinaryFolderIsReadOnceUntilItsNamesChange(t *testing.T) {
+	p := newProject(t)
+	const photos = 20
+	write := func(n, camera int) {
+		p.write(fmt.Sprintf("%d.jpg", n), imagetest.JPEG(foregroundtest.Camera(camera).Frame(n)))
+	}
+	syncAndCount := func() (*Catalog, int64) {
+		c, opened := p.open(), new(atomic.Int64)
+		c.source = openCounter{c.source, opened}
+		// Listed beforehand, so that no photo is read while the listing is still going.
+		check(c.Scan(t.Context()))
+		c.foregrounds.relist()
+		check(c.Sync(t.Context(), nil, nil))
+		return c, opened.Load()
+	}
+	for n := range photos {
+		write(n, 10+n)
+	}
+	for _, want := range []int64{photos, 0} {
+		if _, opened := syncAndCount(); opened != want {
+			t.Errorf("%d files were opened, want %d", opened, want)
+		}
+	}
+	for n := range photos {
+		check(os.Remove(p.path(fmt.Sprintf("%d.jpg", n))))
+		write(photos+n, 1)
+	}
+	if c, _ := syncAndCount(); c.foregrounds.layer.cache.Len() != photos {
+		t.Errorf("%d frames of the camera that took their place have a foreground", c.foregrounds.layer.cache.Len())
 	}
 }

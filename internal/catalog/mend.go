@@ -60,29 +60,16 @@ func (c *Catalog) itemWithKey(key features.Hash) (question.Image, bool) {
 	return question.Image{}, false
 }
 
-// poolEmbedder returns a function that gives the EmbedFunc of the pool's own rows, whose origin is always the same.
-func (c *Catalog) poolEmbedder() func(features.Origin) EmbedFunc {
-	var loading sync.Mutex
-	var model *encoder.Model
-	load := func(ctx context.Context, origin features.Origin) (_ *encoder.Model, err error) {
-		loading.Lock()
-		defer loading.Unlock()
-		if model != nil {
-			return model, nil
-		}
+// poolEmbedder returns the EmbedFunc of the pool's own rows.
+func (c *Catalog) poolEmbedder(origin features.Origin) EmbedFunc {
+	return func(ctx context.Context, _ question.Image, picture *imagefile.Picture) ([]features.Vector, error) {
 		if id, err := encoder.ID(c.options.Model); err != nil || id != origin.Model {
 			return nil, fmt.Errorf("they were made by %s, which --model does not name", origin.Model)
 		}
-		model, err = c.loadEncoder(ctx, precisions[origin.Precision])
-		return model, err
-	}
-	return func(origin features.Origin) EmbedFunc {
-		return func(ctx context.Context, _ question.Image, picture *imagefile.Picture) ([]features.Vector, error) {
-			model, err := load(ctx, origin)
-			if err != nil {
-				return nil, err
-			}
-			return features.Embed(ctx, model, picture)
+		model, err := c.encoder(ctx, precisions[origin.Precision])
+		if err != nil {
+			return nil, err
 		}
+		return features.Embed(ctx, model, picture)
 	}
 }

@@ -87,6 +87,14 @@ func (c *Cameras) Folder(file string) (name string, photos int) {
 	}
 }
 
+// Digest stands for the names of the photos in a group that Folder named. It is the same from run to run.
+func (c *Cameras) Digest(name string) uint64 {
+	if f := c.folders[name]; f != nil {
+		return f.names
+	}
+	return 0
+}
+
 // Fixed reports whether a photo's folder is that of fixed cameras. The first call for a folder reads a few of its photos.
 func (c *Cameras) Fixed(ctx context.Context, file string) (bool, error) {
 	name, photos := c.Folder(file)
@@ -114,33 +122,6 @@ func (c *Cameras) readIfSound(ctx context.Context, file listedFile) (*imagefile.
 		return nil, cmp.Or(ctx.Err(), err)
 	}
 	return picture, nil
-}
-
-// probe takes the frames of whichever camera first has enough, since those of two cameras share nothing.
-func (c *Cameras) probe(ctx context.Context, f *folder) (most []grid, _ error) {
-	const patience = 8 * probeFrames
-	byCamera := map[string][]grid{}
-	for _, file := range f.files[:min(len(f.files), patience)] {
-		picture, err := c.readIfSound(ctx, file)
-		if err != nil {
-			return nil, err
-		} else if picture == nil {
-			continue
-		}
-		small, err := picture.Resized(ctx, probeSize.X, probeSize.Y)
-		if err != nil {
-			continue
-		}
-		camera := picture.Camera()
-		byCamera[camera] = append(byCamera[camera], pixelCells(small))
-		if len(byCamera[camera]) > len(most) {
-			most = byCamera[camera]
-		}
-		if len(most) == probeFrames {
-			break
-		}
-	}
-	return most, ctx.Err()
 }
 
 // Describe returns the views of a frame against the background of the photos beside file, or none if it has no such.

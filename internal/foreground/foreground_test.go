@@ -88,6 +88,22 @@ func TestOnlyFoldersOfOneSceneAreFixed(t *testing.T) {
 	}
 }
 
+func TestPhotosAreUnrelatedOnlyIfNoTwoShareAScene(t *testing.T) {
+	miniature := func(camera, n int) Miniature {
+		return miniatureOf(t.Context(), imagefile.FromPixels((*image.NRGBA)(foregroundtest.Camera(camera).Frame(n))), "")
+	}
+	var photos []Miniature
+	for n := range ProbeFrames {
+		photos = append(photos, miniature(10+n, n))
+	}
+	if !Unrelated(photos) || Unrelated(photos[1:]) {
+		t.Errorf("enough photos are unrelated: %v; too few: %v", Unrelated(photos), Unrelated(photos[1:]))
+	}
+	if photos[1] = miniature(10, 1); Unrelated(photos) {
+		t.Error("two frames of one camera went unnoticed")
+	}
+}
+
 func TestTheSampleDoesNotDependOnTheOrderOfListing(t *testing.T) {
 	var paths []string
 	for n := range 5 * keptPaths {

@@ -22,6 +22,8 @@ type Listing struct{ folders map[string]*folderList }
 // folderList counts a folder's photos, and holds a sample that does not depend on the order of listing.
 type folderList struct {
 	count int
+	// names sums the draws of all its photos, and so changes with any of their names.
+	names uint64
 	files []listedFile
 }
 
@@ -37,7 +39,8 @@ func (l *Listing) Add(file string) {
 	// Names that differ in their last digits must lie far apart.
 	const golden = 0x9e3779b97f4a7c15
 	mixed := draw.Sum64() * golden
-	l.folder(path.Dir(file)).add(1, listedFile{(mixed ^ mixed>>32) * golden, file})
+	mixed = (mixed ^ mixed>>32) * golden
+	l.folder(path.Dir(file)).add(&folderList{count: 1, names: mixed, files: []listedFile{{mixed, file}}})
 }
 
 func (l *Listing) folder(name string) *folderList {
@@ -50,9 +53,10 @@ func (l *Listing) folder(name string) *folderList {
 	return l.folders[name]
 }
 
-func (f *folderList) add(count int, files ...listedFile) {
-	f.count += count
-	if f.files = append(f.files, files...); len(f.files) >= 2*keptPaths {
+func (f *folderList) add(more *folderList) {
+	f.count += more.count
+	f.names += more.names
+	if f.files = append(f.files, more.files...); len(f.files) >= 2*keptPaths {
 		f.trim()
 	}
 }
@@ -72,7 +76,7 @@ func (l *Listing) gather() map[string]*folderList {
 	for level := deepest; level >= 0; level-- {
 		for _, name := range slices.Collect(maps.Keys(l.folders)) {
 			if f := l.folders[name]; depth(name) == level && name != "." && f.count < leastFrames {
-				l.folder(path.Dir(name)).add(f.count, f.files...)
+				l.folder(path.Dir(name)).add(f)
 				delete(l.folders, name)
 			}
 		}
