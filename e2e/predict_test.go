@@ -1,8 +1,10 @@
 package e2e
 
 import (
+	"math"
 	"net/http"
 	"os"
+	"strconv"
 	"testing"
 
 	"labeler/internal/encoder/encodertest"
@@ -108,5 +110,32 @@ func TestASavedModelKeepsWhatItsAuditsShowed(t *testing.T) {
 	}
 	if accepted < 100 {
 		t.Errorf("%d classes were accepted", accepted)
+	}
+}
+
+func TestALargeFolderGetsTheAnswersOfItsShards(t *testing.T) {
+	const images = 1100 // A folder this large is predicted in lots, and a third of it image by image.
+	p := newProject(t, images)
+	p.Write("labels.csv", []byte(p.truthTable(30)))
+	p.Run("embed", "photos", "--features=features.npy")
+	p.Run("import", "labels.csv", speciesFlag, ageFlag)
+	predict := []string{"predict", "photos", "--features=features.npy"}
+	whole := map[string]map[string]string{}
+	for _, row := range exportedRows(t, p.Run(predict...)) {
+		whole[row["file_name"]] = row
+	}
+	shard := exportedRows(t, p.Run(append(predict, "--shard=1/3")...))
+	if len(whole) != images || len(shard) == 0 {
+		t.Fatalf("the folder has %d rows, and the shard %d", len(whole), len(shard))
+	}
+	for _, row := range shard {
+		other := whole[row["file_name"]]
+		age, err := strconv.ParseFloat(row["age"], 64)
+		check(t, err)
+		otherAge, err := strconv.ParseFloat(other["age"], 64)
+		check(t, err)
+		if row["species"] != other["species"] || row["unfamiliar"] != other["unfamiliar"] || math.Abs(age-otherAge) > 1 {
+			t.Errorf("the shard gives %v, and the folder %v", row, other)
+		}
 	}
 }

@@ -182,10 +182,21 @@ func (j *Job) draw(ctx context.Context, p Predictor, w io.Writer) error {
 }
 
 func (j *Job) run(ctx context.Context, p Predictor, visit func(Row) error) error {
-	if !j.Together {
-		return j.runEach(ctx, p, visit)
+	counted := func(row Row) error {
+		if row.Unfamiliar {
+			j.Counts.Unfamiliar++
+		}
+		return visit(row)
 	}
-	gathered := &lot{predictor: p, visit: visit}
+	gathered := &lot{predictor: p, model: p.Model, size: lotApart, visit: counted}
+	switch {
+	case j.Together:
+		gathered.model = p.Model.Together()
+		gathered.size = lotTogether
+	case j.files < lotApart || p.Model.Landmarks() != nil:
+		return j.runEach(ctx, p, counted)
+	}
+	p.leavesStills = true
 	if err := j.runEach(ctx, p, func(row Row) error { return gathered.add(ctx, row) }); err != nil {
 		return err
 	}
@@ -198,9 +209,6 @@ func (j *Job) runEach(ctx context.Context, p Predictor, visit func(Row) error) e
 	err := p.each(ctx, j.reader, j.wanted, visitor{
 		row: func(row Row) error {
 			j.Counts.Images++
-			if row.Unfamiliar {
-				j.Counts.Unfamiliar++
-			}
 			if p.Encoders.foreground && row.Image.Part == (question.Part{}) && row.views[foreground.View] == nil {
 				j.Counts.NoBackground++
 			}

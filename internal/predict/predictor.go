@@ -22,6 +22,8 @@ type Predictor struct {
 	Encoders *Encoders
 	// Labels is nil for a saved model.
 	Labels FrameLabels
+	// leavesStills says that a lot will predict the stills, so that only their points are wanted.
+	leavesStills bool
 	// FieldTables are the project's tables of fields. A saved model has none, since they may name places.
 	FieldTables []fields.Column
 }
@@ -43,6 +45,9 @@ func (p Predictor) Predict(ctx context.Context, item catalog.Loose) (Row, error)
 	described, err := p.Encoders.describe(ctx, item)
 	if err != nil {
 		return Row{}, err
+	}
+	if p.leavesStills && isStill(item.Image) && p.Model.Landmarks() == nil {
+		return Row{Image: item.Image, views: described.Views}, nil
 	}
 	row, err := p.predict(ctx, item.Image, described)
 	row.views = described.Views

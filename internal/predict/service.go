@@ -183,7 +183,7 @@ func (s *Service) currentRevision() revision {
 // fit keeps a copy of the labels, which labelling leaves alone.
 func (s *Service) fit(ctx context.Context) (Source, error) {
 	p := s.project
-	l, err := ledger.Load(ctx, p.DB)
+	l, err := p.CopyLedger(ctx)
 	if err != nil {
 		return Source{}, err
 	}

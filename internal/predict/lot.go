@@ -8,19 +8,29 @@ import (
 	"labeler/internal/question"
 )
 
-// lotSize is how many rows are predicted together. It bounds the features that are held.
-const lotSize = 4096
+const (
+	// lotTogether is how many rows inform one another. It bounds the features that are held.
+	lotTogether = 4096
+	// lotApart is how many rows of a long job are predicted at once, which is many times quicker than one by one.
+	lotApart = 1024
+)
 
-// lot gathers rows, and passes them on once it has predicted their items again, together.
+// lot gathers rows, and passes them on once it has predicted their stills, all at once.
 type lot struct {
 	predictor Predictor
+	model     *model.Model
+	size      int
 	visit     func(Row) error
 	rows      []Row
 }
 
+func isStill(image question.Image) bool {
+	return image.Kind == question.Whole || image.Kind == question.Page
+}
+
 func (l *lot) add(ctx context.Context, row Row) error {
 	l.rows = append(l.rows, row)
-	if len(l.rows) < lotSize {
+	if len(l.rows) < l.size {
 		return nil
 	}
 	return l.flush(ctx)
@@ -31,12 +41,12 @@ func (l *lot) flush(ctx context.Context) error {
 	var items []model.Item
 	var stills []*Row
 	for i, row := range l.rows {
-		if row.Image.Kind == question.Whole || row.Image.Kind == question.Page {
+		if isStill(row.Image) {
 			items = append(items, model.Item{Views: row.views})
 			stills = append(stills, &l.rows[i])
 		}
 	}
-	predictions, err := l.predictor.Model.Together().Predict(ctx, nil, items)
+	predictions, err := l.model.Predict(ctx, nil, items)
 	if err != nil {
 		return err
 	}
