@@ -40,7 +40,7 @@ READS = {
     "The report": ["/results/report.html"],
 }
 # Each is the gallery's filter, and what is done to all that pass it.
-BULK = {
+BULK: dict[str, tuple[str, dict[str, object]]] = {
     "Accept every guess": ("", {"do": "accept"}),
     "Set a field's value aside": ("field=site=000", {"do": "set_aside"}),
     "Relabel a class": ("prediction=1", {"do": "label", "answers": {"kind": CLASSES[1]}}),
@@ -107,7 +107,7 @@ def reads(admin: Client) -> Iterator[Work]:
 def bulk_actions(admin: Client) -> Iterator[Work]:
     actions: list[int] = []
 
-    def store(query: str, body: object) -> None:
+    def store(query: str, body: dict[str, object]) -> None:
         actions.append(admin.call("POST", f"{API}/gallery/actions?{query}", body)["action"])
 
     for name, (query, body) in BULK.items():

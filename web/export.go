@@ -5,6 +5,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"labeler/internal/cores"
 	"labeler/internal/exchange"
 	"labeler/internal/labelfile"
 	"labeler/internal/question"
@@ -55,14 +56,25 @@ func (s *Server) newExport(ctx context.Context, in *exportQuery) (*exchange.Expo
 	if p := s.project.Catalog.Progress(); in.Predictions && !in.Partial && p.Busy && p.Embedded < p.Images {
 		return nil, &question.Error{Code: question.Conflict, Field: "partial", Message: "some images are still being embedded and have no prediction yet; wait, or export without them"}
 	}
+	labels, err := s.project.CopyLedger(ctx)
+	if err != nil {
+		return nil, err
+	}
 	return exchange.NewExport(ctx, s.project.DB, s.project.Catalog, exchange.ExportOptions{
 		Format: format, Question: in.Question, Predictions: in.Predictions, Precision: in.Precision,
 		Split: exchange.SplitOptions{Shares: in.Split, By: in.SplitBy, Seed: in.SplitSeed}, Duplicates: s.progress.Likeness.Duplicates,
+		Ledger: labels,
 	})
 }
 
-func (s *Server) previewExport(ctx context.Context, in *exportQuery) (*reply[exportPreview], error) {
-	export, err := s.newExport(ctx, in)
+func (s *Server) previewExport(ctx context.Context, in *exportQuery) (_ *reply[exportPreview], err error) {
+	var export *exchange.Export
+	// A plain preview visits only the labelled images.
+	visited := s.project.Status().Labelled
+	if in.Predictions || in.Split != "" {
+		visited = s.project.Catalog.Count()
+	}
+	cores.RunOver(visited, func() { export, err = s.newExport(ctx, in) })
 	if err != nil {
 		return nil, err
 	}
@@ -70,20 +82,26 @@ func (s *Server) previewExport(ctx context.Context, in *exportQuery) (*reply[exp
 	return respond(exportPreview{files, !exact, export.Summary, export.Notes}, nil)
 }
 
-func (s *Server) download(ctx context.Context, in *exportQuery, ended func(error)) (*huma.StreamResponse, error) {
-	err := s.checkFolder(ctx)
+func (s *Server) download(ctx context.Context, in *exportQuery, ended func(error)) (_ *huma.StreamResponse, err error) {
 	var export *exchange.Export
-	if err == nil {
-		export, err = s.newExport(ctx, in)
-	}
-	if err == nil && in.Predictions {
-		err = export.Fit(s.project.Catalog)
-	}
+	images := s.project.Catalog.Count()
+	cores.RunOver(images, func() { export, err = s.prepareDownload(ctx, in) })
 	if err != nil {
 		ended(err)
 		return nil, err
 	}
 	return &huma.StreamResponse{Body: func(stream huma.Context) {
-		ended(s.sendFile(stream, export.Format.FileName, export.Format.ContentType, export.Write))
+		cores.RunOver(images, func() { ended(s.sendFile(stream, export.Format.FileName, export.Format.ContentType, export.Write)) })
 	}}, nil
+}
+
+func (s *Server) prepareDownload(ctx context.Context, in *exportQuery) (*exchange.Export, error) {
+	if err := s.checkFolder(ctx); err != nil {
+		return nil, err
+	}
+	export, err := s.newExport(ctx, in)
+	if err == nil && in.Predictions {
+		err = export.Fit(s.project.Catalog)
+	}
+	return export, err
 }

@@ -20,7 +20,7 @@ func (s *Server) countMatches(ctx context.Context, in *GalleryFilter) (*reply[ma
 		return nil, err
 	}
 	var count matchCount
-	err = s.progress.EachMatch(ctx, filter, false, func(item report.Item) {
+	err = s.progress.EachMatch(ctx, filter, report.NoGuesses, func(item report.Item) {
 		count.Images++
 		if item.Reserved {
 			count.Reserved++
@@ -55,7 +55,7 @@ func (s *Server) storeBulk(ctx context.Context, in *bulkQuery) (*reply[project.B
 		return nil, question.Invalidf("images", "list the images, or else set all")
 	}
 	if !body.All {
-		filter = report.Filter{Ranking: body.Images}
+		filter = report.Filter{Question: q.ID, Ranking: body.Images}
 	}
 	bulk := project.Bulk{Person: personOf(ctx).ID, Key: clientKey(body.Key), Verb: body.Do, Question: q.ID}
 	if err := s.parseBulk(&bulk, body, q); err != nil {
@@ -63,9 +63,13 @@ func (s *Server) storeBulk(ctx context.Context, in *bulkQuery) (*reply[project.B
 	}
 	// To give the model's own answer to whatever it picked out, unseen, is to accept that answer.
 	guessed := body.Do == project.BulkAccept || filter.AsksModel()
+	guessing := report.NoGuesses
+	if guessed {
+		guessing = report.WholeGuesses
+	}
 	bulk.Guesses = map[question.ImageID]question.Verdict{}
 	slices.Sort(body.Except)
-	err = s.progress.EachMatch(ctx, filter, guessed, func(item report.Item) {
+	err = s.progress.EachMatch(ctx, filter, guessing, func(item report.Item) {
 		id := item.Image.ID
 		if _, excepted := slices.BinarySearch(body.Except, id); excepted {
 			return

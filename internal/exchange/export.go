@@ -56,6 +56,8 @@ type ExportOptions struct {
 	Split     SplitOptions
 	// Duplicates finds the near-duplicates that a split keeps together.
 	Duplicates func(context.Context) (*likeness.Duplicates, error)
+	// Ledger, if set, is a copy of the labels that nothing else changes. It spares reading them.
+	Ledger *ledger.Ledger
 }
 
 // Export is an export that has been checked and is ready to be written.
@@ -86,9 +88,12 @@ type Export struct {
 // NewExport reads the labels as they are now, and checks that the format suits them.
 // It keeps a copy of its own, so that a slow download holds up no annotator.
 func NewExport(ctx context.Context, d *db.DB, images Images, options ExportOptions) (*Export, error) {
-	l, err := ledger.Load(ctx, d)
-	if err != nil {
-		return nil, err
+	l := options.Ledger
+	if l == nil {
+		var err error
+		if l, err = ledger.Load(ctx, d); err != nil {
+			return nil, err
+		}
 	}
 	people, err := d.PersonNames(ctx)
 	if err != nil {

@@ -39,6 +39,17 @@ type Counts struct {
 	Accepted, SetAside                          int
 }
 
+// Clone returns a ledger that later changes to this one leave alone. It copies no label.
+func (l *Ledger) Clone() *Ledger {
+	c := *l
+	c.log = slices.Clip(l.log)
+	c.earlier = slices.Clip(l.earlier)
+	c.undone = slices.Clone(l.undone)
+	c.places = slices.Clone(l.places)
+	c.records = slices.Clone(l.records)
+	return &c
+}
+
 // Revise sets the questions and settings under which labels are read, and
 // returns the images whose consensus that changed, with all that have marks.
 func (l *Ledger) Revise(questions question.Questions, settings question.Settings) []question.ImageID {

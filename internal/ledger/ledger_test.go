@@ -112,3 +112,19 @@ func TestUpdatesEqualAFreshFold(t *testing.T) {
 		}
 	})
 }
+
+func TestACloneStaysAsItWas(t *testing.T) {
+	l := &Ledger{questions: testQuestions()}
+	for image := range question.ImageID(3) {
+		l.Append(question.Label{Image: 2 * (image + 1), Person: 1, Purpose: question.Training, Verdict: says(class(1))})
+	}
+	clone := l.Clone()
+	l.Append(
+		question.Label{Image: 2, Person: 1, Purpose: question.Training, Undoes: 1},
+		question.Label{Image: 3, Person: 1, Purpose: question.Training, Verdict: says(class(2))},
+		question.Label{Image: 4, Person: 1, Purpose: question.Training, Verdict: says(class(2))},
+	)
+	if clone.Undone(1) || clone.Mentions(3) || !clone.Consensus(4).Equal(says(class(1))) || len(clone.History(4)) != 1 || len(clone.Log()) != 3 {
+		t.Errorf("the clone has changed: %+v", clone)
+	}
+}

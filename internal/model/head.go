@@ -75,6 +75,9 @@ func (o outputs) value(answer int) float64 {
 
 // variance leaves out the noise. The head's kind must read variances.
 func (o outputs) variance(answer int) float32 {
+	if o.task.skipsVariance {
+		return 0
+	}
 	return o.posterior.Variance(o.item, al.FirstAnswer+answer)
 }
 

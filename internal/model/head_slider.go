@@ -79,10 +79,11 @@ func (h *sliderHead) appendGuesses(guesses []question.Guess, o outputs) []questi
 		if q.Max > q.Min {
 			value = min(max(value, q.Min), q.Max)
 		}
-		guesses = append(guesses, question.Guess{
-			Answer: question.Answer{Question: q.ID, Value: value},
-			SD:     sliderSpan(q) * (h.Scales[k] * spread(o, k)),
-		})
+		guess := question.Guess{Answer: question.Answer{Question: q.ID, Value: value}}
+		if !o.task.skipsVariance {
+			guess.SD = sliderSpan(q) * (h.Scales[k] * spread(o, k))
+		}
+		guesses = append(guesses, guess)
 	}
 	return guesses
 }

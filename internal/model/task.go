@@ -27,6 +27,8 @@ type task struct {
 	rows []int
 	// priors holds their prior means, if there are names.
 	priors [][]float32
+	// skipsVariance leaves the spreads out of its guesses.
+	skipsVariance bool
 }
 
 // moments are the sums that give the mean of an output's targets.
@@ -103,7 +105,7 @@ func (t *task) targets(examples []Example) al.Matrix {
 }
 
 func (t *task) posterior(items batch) al.Posterior {
-	return t.process.Predict(t.features.of(items), t.kind().readsVariance).Plus(t.priorMean(items))
+	return t.process.Predict(t.features.of(items), t.kind().readsVariance && !t.skipsVariance).Plus(t.priorMean(items))
 }
 
 func (t *task) calibrate() {

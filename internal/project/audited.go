@@ -9,6 +9,7 @@ import (
 	"labeler/internal/catalog"
 	"labeler/internal/db"
 	"labeler/internal/ledger"
+	"labeler/internal/model"
 	"labeler/internal/question"
 	"labeler/internal/queue"
 	"labeler/internal/sampling"
@@ -38,6 +39,19 @@ func FitAudited(ctx context.Context, d *db.DB, l *ledger.Ledger, images *catalog
 		return nil, err
 	}
 	return model.Audit(l, drawn, images), nil
+}
+
+// FitAudited is the function FitAudited for a running project, whose work on the images it reuses.
+func (p *Project) FitAudited(ctx context.Context, l *ledger.Ledger) (*AuditedModel, error) {
+	drawn, err := LoadSampling(ctx, p.DB, l, p.Catalog)
+	if err != nil {
+		return nil, err
+	}
+	model, err := p.FitAll(ctx, l)
+	if err != nil {
+		return nil, err
+	}
+	return model.Audit(l, drawn, p.Catalog), nil
 }
 
 // Audit checks a model from FitAll against the audits in l, which must not change afterwards.
@@ -164,6 +178,13 @@ func (a *AuditedModel) Predict(ids []question.ImageID) []question.Prediction {
 		a.calibrations.Apply(a.ledger.Questions(), id, &predictions[i])
 	}
 	return predictions
+}
+
+// Within is Model.Within, calibrated.
+func (a *AuditedModel) Within(scope model.Scope) *AuditedModel {
+	within := *a
+	within.Model = a.Model.Within(scope)
+	return &within
 }
 
 // Audits returns the calibrated prediction for each audit of a question, made without its label.

@@ -29,7 +29,7 @@ func (s *state) Examples(q *question.Question) (examples []Example) {
 	if !traits.HasClasses && !traits.HasRange {
 		return nil
 	}
-	s.ReadLedger(func(l *ledger.Ledger) { examples = oldestAnswers(l, q) })
+	examples = s.oldestAnswers(q)
 	if traits.HasRange {
 		return spread(examples)
 	}
@@ -37,11 +37,19 @@ func (s *state) Examples(q *question.Question) (examples []Example) {
 }
 
 // oldestAnswers gives an image once for each class in its answer that still lacks examples, or once for its value.
-func oldestAnswers(l *ledger.Ledger, q *question.Question) (examples []Example) {
+func (s *state) oldestAnswers(q *question.Question) (examples []Example) {
+	var log []question.Label
+	s.ReadLedger(func(l *ledger.Ledger) { log = l.Log() })
 	taken := map[question.ImageID]bool{}
 	ofClass := map[question.ClassID]int{}
-	for _, label := range l.Log() {
-		answer, answered := l.Consensus(label.Image).Answers.For(q.ID)
+	for i := range log {
+		label := &log[i]
+		if label.Purpose.IsMark() {
+			continue
+		}
+		var answer question.Answer
+		var answered bool
+		s.ReadLedger(func(l *ledger.Ledger) { answer, answered = l.Consensus(label.Image).Answers.For(q.ID) })
 		if !answered || answer.CantTell || taken[label.Image] {
 			continue
 		}

@@ -24,10 +24,11 @@ const (
 )
 
 // discovering reports whether one of the latest labels was the first of its class, or there are hardly any.
-func discovering(l *ledger.Ledger, q *question.Question) bool {
+func discovering(log []question.Label, q *question.Question) bool {
 	seen := make([]bool, len(q.Classes)+1)
 	since := 0
-	for _, label := range l.Log() {
+	for i := range log {
+		label := &log[i]
 		if label.Purpose != question.Training || !label.Covers(q.ID) {
 			continue
 		}

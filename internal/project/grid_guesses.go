@@ -76,7 +76,7 @@ func (g *gridGuesses) renew(model *Model, q *question.Question, free []question.
 }
 
 func (g *gridGuesses) predict(model *Model, q *question.Question, ids []question.ImageID) {
-	for i, prediction := range model.Predict(ids) {
+	for i, prediction := range model.Within(ScopeOf(question.Questions{*q}, []question.QuestionID{q.ID}, false)).Predict(ids) {
 		t := tile{image: ids[i], chance: prediction.UnnameableChance, turn: g.turn}
 		if !prediction.Unnameable {
 			guess, guessed := prediction.For(q.ID)

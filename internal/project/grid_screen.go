@@ -25,9 +25,10 @@ func (m screenMaker) leaseScreen(only question.ClassID) *Screen {
 	q := m.question
 	m.mu.Lock()
 	m.queue.ThinReserve()
-	untaught := only == 0 && m.among.PassesAll() && (discovering(m.ledger, q) || needsTeaching(m.ledger, q, m.latestEvents))
+	log := m.ledger.Log()
+	untaught := needsTeaching(m.ledger, q, m.latestEvents)
 	m.mu.Unlock()
-	if untaught {
+	if only == 0 && m.among.PassesAll() && (untaught || discovering(log, q)) {
 		return nil
 	}
 	guesses := m.guesses

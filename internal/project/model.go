@@ -22,7 +22,8 @@ type Model struct {
 	features  catalog.Features
 	landmarks *landmarkFitter
 	// dense is fitted at first use.
-	dense atomic.Pointer[landmark.Model]
+	dense  atomic.Pointer[landmark.Model]
+	briefs atomic.Pointer[Briefs]
 }
 
 func (m *Model) pool() *model.Pool {

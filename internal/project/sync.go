@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"labeler/internal/db"
 	"labeler/internal/ledger"
 	"labeler/internal/question"
 	"labeler/internal/queue"
@@ -27,11 +28,14 @@ func (p *Project) Refresh(ctx context.Context) error {
 	p.position = changes.Position
 
 	var unembedded []question.ImageID
+	teaches := !onlyMarks(changes)
 	p.mu.Lock()
 	for _, id := range p.ledger.Apply(changes) {
 		if row, ok := p.features.Row(id); ok {
 			p.syncRow(row)
-			p.training.addChanged(row)
+			if teaches {
+				p.training.addChanged(row)
+			}
 		} else {
 			unembedded = append(unembedded, id)
 		}
@@ -50,6 +54,22 @@ func (p *Project) Refresh(ctx context.Context) error {
 	p.Catalog.Want(unembedded...)
 	p.changed()
 	return nil
+}
+
+// CopyLedger returns all the labels so far, for work that takes too long for ReadLedger.
+func (p *Project) CopyLedger(ctx context.Context) (*ledger.Ledger, error) {
+	if err := p.Refresh(ctx); err != nil {
+		return nil, err
+	}
+	p.mu.RLock()
+	defer p.mu.RUnlock()
+	return p.ledger.Clone(), nil
+}
+
+// onlyMarks reports whether changes leave every consensus as it was, so that no model need hear of them.
+func onlyMarks(changes db.Changes) bool {
+	isLabel := func(label question.Label) bool { return !label.Purpose.IsMark() }
+	return !changes.Revised && len(changes.Turns) == 0 && !slices.ContainsFunc(changes.Labels, isLabel)
 }
 
 func (p *Project) namesUnknownImage(labels []question.Label) bool {

@@ -60,6 +60,11 @@ func (f Filter) AsksModel() bool {
 	return f.Prediction != Match{} || f.Answer != Match{} || f.Confidence != Range{} || f.Value != Range{}
 }
 
+// needsRecord reports whether only an image with a label or a mark can pass.
+func (f Filter) needsRecord() bool {
+	return f.Label != Match{} && !f.Label.Absent || f.Standing != "" && f.Standing != Pending || f.Annotator != 0
+}
+
 func (m Match) passes(verdict question.Verdict, q question.QuestionID) bool {
 	answer, answered := verdict.Answers.For(q)
 	switch {
@@ -107,9 +112,14 @@ func (t *Tracker) passesLabel(f Filter, item Item) bool {
 	hidden := f.Blind && item.Reserved
 	passes := !hidden && f.Label.passes(item.Label.Verdict, f.Question) && f.Standing.passes(item, t.project.Questions())
 	if passes && f.Annotator != 0 {
-		t.project.ReadLedger(func(l *ledger.Ledger) { passes = !l.LabelBy(item.Image.ID, f.Annotator).Empty() })
+		return t.labelledBy(item.Image.ID, f.Annotator)
 	}
 	return passes
+}
+
+func (t *Tracker) labelledBy(id question.ImageID, person question.PersonID) (labelled bool) {
+	t.project.ReadLedger(func(l *ledger.Ledger) { labelled = !l.LabelBy(id, person).Empty() })
+	return labelled
 }
 
 func (f Filter) passesPrediction(item Item) bool {

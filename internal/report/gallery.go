@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"labeler/internal/ledger"
+	"labeler/internal/model"
 	"labeler/internal/project"
 	"labeler/internal/question"
 )
@@ -65,17 +66,41 @@ type Page struct {
 // It stops after a short time, so a page may be short or empty before the end.
 func (t *Tracker) Gallery(filter Filter, from int) Page {
 	model := t.project.Model()
+	var asked predictor
+	if filter.AsksModel() {
+		asked = model.Within(t.scopeOf(filter, Answers)).Predict
+	}
 	deadline := time.Now().Add(patience)
 	total, imageAt := t.positions(filter)
 	page := Page{Next: min(from, total), Total: total}
+	ids := make([]question.ImageID, 0, pageSize)
 	for page.Next < total && len(page.Items) < pageSize && time.Now().Before(deadline) {
-		var ids []question.ImageID
+		ids = ids[:0]
 		for end := min(page.Next+pageSize, total); page.Next < end; page.Next++ {
 			ids = append(ids, imageAt(page.Next))
 		}
-		page.Items = append(page.Items, t.passing(filter, model, ids)...)
+		page.Items = t.appendPassing(page.Items, filter, ids, model, asked)
 	}
+	t.addPredictions(model, page.Items)
 	return page
+}
+
+// predictor gives some part of a model's predictions.
+type predictor func([]question.ImageID) []question.Prediction
+
+// Guessing is how much a caller reads of the guesses at a filter's question.
+type Guessing int
+
+// Each takes longer than the one before.
+const (
+	NoGuesses Guessing = iota
+	// Answers come with a class's confidence, and perhaps not with a slider's standard deviation.
+	Answers
+	WholeGuesses
+)
+
+func (t *Tracker) scopeOf(filter Filter, guessing Guessing) model.Scope {
+	return project.ScopeOf(t.project.Questions(), []question.QuestionID{filter.Question}, guessing == WholeGuesses)
 }
 
 // positions returns how many images a filter considers, and which stands where.
@@ -87,8 +112,15 @@ func (t *Tracker) positions(filter Filter) (total int, imageAt func(position int
 	return total, order(total, filter.Shuffle)
 }
 
-// passing returns those of some images that pass a filter. The model may be nil if the filter does not ask it.
-func (t *Tracker) passing(filter Filter, model *project.Model, ids []question.ImageID) (items []Item) {
+// appendPassing adds those of some images that pass a filter, and overwrites ids.
+// Predict is the model's, and may be nil if the filter does not ask it.
+func (t *Tracker) appendPassing(items []Item, filter Filter, ids []question.ImageID, model *project.Model, predict predictor) []Item {
+	if filter.needsRecord() {
+		t.project.ReadLedger(func(l *ledger.Ledger) {
+			ids = slices.DeleteFunc(ids, func(id question.ImageID) bool { return !l.Mentions(id) })
+		})
+	}
+	start := len(items)
 	for _, id := range ids {
 		if image, _ := t.project.Catalog.Image(id); t.passesImage(filter, image) {
 			if item := t.unpredicted(image); t.passesLabel(filter, item) {
@@ -96,10 +128,11 @@ func (t *Tracker) passing(filter Filter, model *project.Model, ids []question.Im
 			}
 		}
 	}
-	if model != nil {
-		t.addPredictions(model, items)
+	if predict != nil {
+		t.addPredictionsBy(model, predict, items[start:])
 	}
-	return slices.DeleteFunc(items, func(item Item) bool { return !filter.passesPrediction(item) })
+	passing := slices.DeleteFunc(items[start:], func(item Item) bool { return !filter.passesPrediction(item) })
+	return items[:start+len(passing)]
 }
 
 // order maps positions to the ids from 1 to n: in turn or, given a seed, by long strides that visit each once.
@@ -171,6 +204,10 @@ func (item *Item) showsPrediction(model *project.Model) bool {
 }
 
 func (t *Tracker) addPredictions(model *project.Model, items []Item) {
+	t.addPredictionsBy(model, model.Predict, items)
+}
+
+func (t *Tracker) addPredictionsBy(model *project.Model, predict predictor, items []Item) {
 	var ids []question.ImageID
 	var shown []*Item
 	questions := t.project.Questions()
@@ -180,7 +217,7 @@ func (t *Tracker) addPredictions(model *project.Model, items []Item) {
 			shown = append(shown, item)
 		}
 	}
-	for i, prediction := range model.Predict(ids) {
+	for i, prediction := range predict(ids) {
 		if label := shown[i].Label; model.HasLearnt(ids[i]) && !label.Empty() {
 			prediction.Unnameable = false
 			prediction.Guesses = slices.DeleteFunc(prediction.Guesses, func(guess question.Guess) bool { return label.Covers(guess.Question) })

@@ -31,6 +31,17 @@ const (
 // Blind reports whether an image's place in the order would hint at its answer.
 func (s Sort) Blind() bool { return s != "" && s != Earliest && s != Latest }
 
+func (s Sort) guessing() Guessing {
+	switch s {
+	case LeastConfident, MostConfident:
+		return WholeGuesses
+	case LowestValue, HighestValue:
+		return Answers
+	default:
+		return NoGuesses
+	}
+}
+
 // key rises along the order. Images that lack what is sorted by come last.
 func (s Sort) key(q *question.Question, item Item) float64 {
 	var x float64
@@ -57,20 +68,24 @@ func (s Sort) key(q *question.Question, item Item) float64 {
 	return x
 }
 
-// EachMatch visits every image that passes a filter. Their predictions are filled in only if predicted is set or the filter needs them.
-func (t *Tracker) EachMatch(ctx context.Context, filter Filter, predicted bool, visit func(Item)) error {
+// EachMatch visits every image that passes a filter. Guessing says what its prediction must hold.
+func (t *Tracker) EachMatch(ctx context.Context, filter Filter, guessing Guessing, visit func(Item)) error {
 	model := t.project.Model()
-	if !predicted && !filter.AsksModel() {
-		model = nil
+	var predict predictor
+	if guessing != NoGuesses || filter.AsksModel() {
+		predict = model.Briefs(t.scopeOf(filter, guessing)).Predict
 	}
 	total, imageAt := t.positions(filter)
 	cores.RunOver(total, func() {
+		var ids []question.ImageID
+		var items []Item
 		for from := 0; from < total && ctx.Err() == nil; from += scanBatch {
-			var ids []question.ImageID
+			ids = ids[:0]
 			for position := from; position < min(from+scanBatch, total); position++ {
 				ids = append(ids, imageAt(position))
 			}
-			for _, item := range t.passing(filter, model, ids) {
+			items = t.appendPassing(items[:0], filter, ids, model, predict)
+			for _, item := range items {
 				visit(item)
 			}
 		}
@@ -79,25 +94,30 @@ func (t *Tracker) EachMatch(ctx context.Context, filter Filter, predicted bool, 
 }
 
 // Sorted lists the images that pass a filter, in an order. It is never nil.
-func (t *Tracker) Sorted(ctx context.Context, filter Filter, q *question.Question, by Sort) ([]question.ImageID, error) {
+func (t *Tracker) Sorted(ctx context.Context, filter Filter, q *question.Question, by Sort) (ids []question.ImageID, err error) {
 	type entry struct {
 		id  question.ImageID
 		key float64
 	}
 	var entries []entry
-	err := t.EachMatch(ctx, filter, by.Blind() && by != Likeness, func(item Item) {
+	err = t.EachMatch(ctx, filter, by.guessing(), func(item Item) {
 		entries = append(entries, entry{item.Image.ID, by.key(q, item)})
 	})
-	if by != Likeness {
-		slices.SortFunc(entries, func(a, b entry) int { return cmp.Or(cmp.Compare(a.key, b.key), cmp.Compare(a.id, b.id)) })
+	if err != nil {
+		return nil, err
 	}
-	ids := make([]question.ImageID, len(entries))
-	for i, e := range entries {
-		ids[i] = e.id
-	}
-	if err == nil && by == Likeness {
-		return t.Likeness.Order(ctx, ids)
-	}
+	cores.RunOver(len(entries), func() {
+		if by != Likeness {
+			slices.SortFunc(entries, func(a, b entry) int { return cmp.Or(cmp.Compare(a.key, b.key), cmp.Compare(a.id, b.id)) })
+		}
+		ids = make([]question.ImageID, len(entries))
+		for i, e := range entries {
+			ids[i] = e.id
+		}
+		if by == Likeness {
+			ids, err = t.Likeness.Order(ctx, ids)
+		}
+	})
 	return ids, err
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"labeler/internal/cores"
 	"labeler/internal/question"
 )
 
@@ -35,7 +36,10 @@ func (t *Tracker) RankLike(id question.ImageID) ([]question.ImageID, error) {
 	if err := t.checkShowsLikes(id); err != nil {
 		return nil, err
 	}
-	return append([]question.ImageID{id}, t.project.Model().Similar(id, mostFound)...), nil
+	model := t.project.Model()
+	ranked := []question.ImageID{id}
+	cores.RunOver(model.Images(), func() { ranked = append(ranked, model.Similar(id, mostFound)...) })
+	return ranked, nil
 }
 
 func (t *Tracker) checkShowsLikes(id question.ImageID) error {
@@ -63,6 +67,7 @@ func (t *Tracker) FindMore(id question.QuestionID, class question.ClassID) (queu
 		return 0, false, question.Errorf(question.Conflict, "another search is still running; try again in a moment")
 	}
 	go func() {
+		cores.Lower(cores.Fitting)
 		found := t.project.Prefer(t.search(id, class), searchQueued)
 		<-t.searching
 		result <- found

@@ -117,6 +117,9 @@ func (t *Tracker) Start(ctx context.Context) (stop func()) {
 
 func (t *Tracker) keepMeasuring(ctx context.Context) {
 	t.measureOnce()
+	// In a large project these take a second, which the first labelling page would wait for.
+	t.project.Catalog.Fields().Events()
+	t.project.Catalog.Fields().Tally()
 	for changed := t.project.Watch(ctx); ctx.Err() == nil; {
 		start := time.Now()
 		t.measure(ctx)

@@ -15,6 +15,8 @@ const (
 	// A study that took slowStudy or more is reused for staleFactor times as long, even as labels come in.
 	slowStudy   = 5 * time.Second
 	staleFactor = 4
+	// keptUnused is how long a study that nobody asks for keeps its memory.
+	keptUnused = 15 * time.Minute
 )
 
 // Cache keeps the latest study of a running project, since a page asks several things of it. It is safe for concurrent use.
@@ -25,10 +27,15 @@ type Cache struct {
 	study      *Study
 	version    string
 	freshUntil time.Time
+	unused     *time.Timer
 }
 
 // NewCache returns a cache that has no study yet.
-func NewCache(p *project.Project) *Cache { return &Cache{project: p, turn: make(chan struct{}, 1)} }
+func NewCache(p *project.Project) *Cache {
+	c := &Cache{project: p, turn: make(chan struct{}, 1)}
+	c.unused = time.AfterFunc(keptUnused, c.release)
+	return c
+}
 
 // Use calls use with a study of the project as it now is.
 func Use[T any](ctx context.Context, c *Cache, use func(*Study) (T, error)) (result T, err error) {
@@ -47,27 +54,45 @@ func useNow[T any](ctx context.Context, c *Cache, use func(*Study) (T, error)) (
 		return result, err
 	}
 	start := time.Now()
-	version := c.currentVersion()
-	if c.study != nil && (version == c.version || start.Before(c.freshUntil)) {
-		return use(c.study)
+	if version := c.currentVersion(); c.study == nil || version != c.version && !start.Before(c.freshUntil) {
+		// The fit serves later requests too.
+		if err := c.renew(context.WithoutCancel(ctx)); err != nil {
+			return result, err
+		}
+		c.version = version
 	}
-	// The old study goes first, so that a large project never holds two.
-	c.study = nil
-	labels, err := ledger.Load(ctx, c.project.DB)
-	if err != nil {
-		return result, err
-	}
-	study, err := NewStudy(ctx, c.project.DB, labels, c.project.Catalog)
-	if err != nil {
-		return result, err
-	}
-	c.study = study
-	c.version = version
-	result, err = use(study)
+	result, err = use(c.study)
 	if took := time.Since(start); took >= slowStudy {
 		c.freshUntil = time.Now().Add(staleFactor * took)
 	}
+	c.unused.Reset(keptUnused)
 	return result, err
+}
+
+func (c *Cache) renew(ctx context.Context) error {
+	// The old study goes first, so that a large project never holds two.
+	c.study = nil
+	labels, err := c.project.CopyLedger(ctx)
+	if err != nil {
+		return err
+	}
+	study, err := newStudy(ctx, c.project.DB, labels, c.project.Catalog, func() (*project.AuditedModel, error) {
+		return c.project.FitAudited(ctx, labels)
+	})
+	if err == nil {
+		c.study = study
+	}
+	return err
+}
+
+// release drops the study, unless it is in use.
+func (c *Cache) release() {
+	select {
+	case c.turn <- struct{}{}:
+		c.study = nil
+		<-c.turn
+	default:
+	}
 }
 
 func (c *Cache) currentVersion() string {

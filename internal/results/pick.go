@@ -74,7 +74,7 @@ func (s *Study) Narrow(ctx context.Context, query Query, pick Pick, width float6
 	if err != nil {
 		return Plan{}, err
 	}
-	survey, err := s.survey(ctx, &questions[0], questions)
+	survey, err := s.survey(ctx, questions, true)
 	if err != nil {
 		return Plan{}, err
 	}

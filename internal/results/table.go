@@ -72,7 +72,7 @@ func (s *Study) Table(ctx context.Context, query Query) (*Table, error) {
 		table.Per = PerEvent
 	}
 	for i := range questions {
-		survey, err := s.survey(ctx, &questions[i], questions)
+		survey, err := s.survey(ctx, questions[i:], false)
 		if err != nil {
 			return nil, err
 		}
