@@ -2,7 +2,8 @@
 
 Run from the repository root: python bench/heic.py PHOTOS [MORE.heic ...]
 The photos are mosaics of the JPEGs in PHOTOS, coded as phones do: in tiles, turned, and with and without a preview.
-pillow-heif uses the preview too, where there is one. Both sides decode tiles on every core.
+With a preview, labeler also decodes two tiles, to measure sharpness. Both sides use every core.
+labeler uses ffmpeg if it is on the PATH.
 """
 
 import argparse
@@ -37,9 +38,12 @@ def write_photos(photos: Path, folder: Path) -> None:
         photo.save(folder / f"{name}.heic", quality=68, tile_size=TILE, exif=exif.tobytes(), enc_params={"preset": "faster"})
 
 
-def to_input(data: bytes) -> None:
+def to_input(data: bytes, use_preview: bool = False) -> None:
     with Image.open(io.BytesIO(data)) as photo:
-        photo.thumbnail((INPUT_SIDE, INPUT_SIDE), Image.Resampling.BICUBIC, reducing_gap=1.0 if photo.info["thumbnails"] else 1.5)
+        size = (INPUT_SIDE * photo.width // max(photo.size), INPUT_SIDE * photo.height // max(photo.size))
+        if use_preview:
+            photo.draft(None, size)
+        photo.resize(size, Image.Resampling.BICUBIC, reducing_gap=1.5)
 
 
 def to_screen(data: bytes) -> None:
@@ -61,21 +65,26 @@ def time_peer(work: Callable[[], None], repeats: int) -> dict[str, float]:
 
 
 def time_labeler(command: list[str], repeats: int) -> dict[str, float]:
-    """Return the same. The processor time includes the start of the program."""
-    before = resource.getrusage(resource.RUSAGE_CHILDREN)
-    clock = json.loads(subprocess.check_output([*command, str(repeats)]))
-    after = resource.getrusage(resource.RUSAGE_CHILDREN)
-    used = after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime
-    return {"Clock": clock, "Processor": 1000 * used / repeats}
+    """Return the same. Processor time includes ffmpeg's, and leaves out that of a run of one photo."""
+    used = []
+    for count in (1, 1 + repeats):
+        before = resource.getrusage(resource.RUSAGE_CHILDREN)
+        clock = json.loads(subprocess.check_output([*command, str(count)]))
+        after = resource.getrusage(resource.RUSAGE_CHILDREN)
+        used.append(after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime)
+    return {"Clock": clock, "Processor": 1000 * (used[1] - used[0]) / repeats}
 
 
 def compare(program: Path, path: Path, repeats: int) -> None:
     data = path.read_bytes()
-    for job, peer in (("input", to_input), ("screen", to_screen)):
+    peers = [("input", "input", partial(to_input, data)), ("screen", "screen", partial(to_screen, data))]
+    if pillow_heif.open_heif(path).info["thumbnails"]:
+        peers.append(("input", "input, against the preview alone", partial(to_input, data, use_preview=True)))
+    for job, title, peer in peers:
         ours = time_labeler([str(program), job, str(path)], repeats)
-        theirs = time_peer(partial(peer, data), repeats)
+        theirs = time_peer(peer, repeats)
         cells = [f"{ours[kind]:.1f} | {theirs[kind]:.1f} | {theirs[kind] / ours[kind]:.2f}" for kind in ("Clock", "Processor")]
-        print(f"| {path.name}, {len(data) / 1e6:.1f} MB | {job} | {' | '.join(cells)} |", flush=True)
+        print(f"| {path.name}, {len(data) / 1e6:.1f} MB | {title} | {' | '.join(cells)} |", flush=True)
 
 
 def main() -> None:

@@ -81,7 +81,7 @@ def write_phone_photo(out: Path) -> None:
 
 def write_heic_kinds(out: Path) -> None:
     """Write small HEIC files of odd sizes, which are coded with a margin and cropped."""
-    rgb = scene()
+    rgb = scene().resize((131, 67))
     fading = rgb.copy()
     fading.putalpha(Image.linear_gradient("L").resize(rgb.size))
     mirrored = Image.Exif()

@@ -34,6 +34,10 @@ func run(job, path, count string) error {
 	if err != nil {
 		return err
 	}
+	// The first photo compiles the decoder and its colour profile.
+	if err := decode(job, data); err != nil {
+		return err
+	}
 	times := make([]float64, repeats)
 	for i := range times {
 		started := time.Now()

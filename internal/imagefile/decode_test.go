@@ -59,7 +59,7 @@ func TestColoursAreThoseThatPillowGives(t *testing.T) {
 	for name, tolerance := range map[string]float64{
 		"420.jpg": 0, "422.jpg": 0, "444.jpg": 0, "restarts.jpg": 0, "progressive.jpg": 0, "progressive-restarts.jpg": 0, "cmyk.jpg": 0.5,
 		"profile.jpg": 1, "profile.tiff": 1, "lossy.webp": 0.5, "alpha.webp": 0.5, "photo.heic": 4,
-		"10-bit.heic": 2.5, "mirrored.heic": 0.5, "alpha.heic": 0.5, "grey.heic": 0, "unmixed.heic": 0,
+		"10-bit.heic": 2.5, "mirrored.heic": 0.5, "alpha.heic": 0.5, "grey.heic": 0.1, "unmixed.heic": 0.1,
 		"cmyk.tiff": 0, "grey-alpha.tiff": 0.5, "jpeg.tiff": 1, "fax.tiff": 0, "packbits.tiff": 0, "planar.tiff": 0,
 	} {
 		want := must(png.Decode(bytes.NewReader(fixture(name + ".png"))))

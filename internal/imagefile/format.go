@@ -62,11 +62,11 @@ type request struct {
 }
 
 // allowsReduction reports whether a decoder may shrink the image so many times on its way to the size asked for:
-// just that far, or little enough that the bicubic filter still decides the result.
+// exactly that far, or little enough that the bicubic filter still decides the result.
 func (r request) allowsReduction(by int) bool {
 	const margin = 1.5
 	least := r.size.Mul(by)
-	return reducedSize(r.stored, image.Pt(by, by)) == r.size || (float64(r.stored.X) >= margin*float64(least.X) && float64(r.stored.Y) >= margin*float64(least.Y))
+	return r.stored == least || (float64(r.stored.X) >= margin*float64(least.X) && float64(r.stored.Y) >= margin*float64(least.Y))
 }
 
 func (r request) allPixels() int64 { return int64(r.stored.X) * int64(r.stored.Y) }

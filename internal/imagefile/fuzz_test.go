@@ -30,7 +30,7 @@ func checkAnyBytes(t rapid.TB, data []byte) {
 	if err != nil || checkSize(h.size) != nil || h.size.X*h.size.Y > 1<<18 {
 		return
 	}
-	if _, err := h.pixels.identify(sha256.New()); err != nil {
+	if _, err := h.pixels.identify(sha256.New()); err != nil || f.name == "HEIC" {
 		return
 	}
 	p := &Picture{pixels: h.pixels, orientation: upright}

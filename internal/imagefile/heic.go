@@ -3,7 +3,6 @@ package imagefile
 import (
 	"hash"
 	"image"
-	"slices"
 
 	"labeler/internal/imagefile/heiffile"
 )
@@ -52,67 +51,36 @@ func (p heicPixels) decode(r request) (raster, error) {
 			return d, nil
 		}
 	}
-	if by := p.reduction(r); by > 1 {
-		return p.decodeReduced(r, by)
+	whole, err := decodeHEIC(p.Main, p.Main.Crop, heicColours(p.Main))
+	if err != nil || p.Alpha == nil {
+		return raster{whole: whole}, err
 	}
-	whole := newHEICView(p.Main.Crop, 1)
-	if err := paintHEIC(p.Main, false, whole); err != nil || p.Alpha == nil {
-		return raster{whole: whole.pixels}, err
-	}
-	return p.withAlpha(whole.pixels)
+	return p.withAlpha(whole)
 }
 
-// reduction returns the largest that the request allows, and that keeps each pixel within one tile.
-func (p heicPixels) reduction(r request) int {
-	const most = 8
-	for by := most; by > 1 && p.Alpha == nil; by /= 2 {
-		aligned := func(at image.Point) bool { return at.X%by == 0 && at.Y%by == 0 }
-		straddles := slices.ContainsFunc(p.Main.Tiles, func(tile heiffile.Tile) bool { return !aligned(tile.Area.Min) })
-		if r.allowsReduction(by) && aligned(p.Main.Crop.Min) && !straddles {
-			return by
-		}
-	}
-	return 1
-}
-
-func (p heicPixels) decodeReduced(r request, by int) (raster, error) {
-	views := []heicView{newHEICView(p.Main.Crop, by)}
-	d := raster{whole: views[0].pixels, width: float64(r.stored.X) / float64(by), height: float64(r.stored.Y) / float64(by)}
-	for _, area := range r.areas {
-		view := newHEICView(area.Add(p.Main.Crop.Min), 1)
-		views = append(views, view)
-		d.tiles = append(d.tiles, view.pixels)
-	}
-	return d, paintHEIC(p.Main, false, views...)
-}
-
-func (p heicPixels) decodePreview(preview heiffile.Image, withTiles bool) (raster, error) {
-	whole := newHEICView(preview.Crop, 1)
-	d := raster{whole: whole.pixels, width: float64(preview.Crop.Dx()), height: float64(preview.Crop.Dy())}
-	if err := paintHEIC(preview, false, whole); err != nil || !withTiles {
+func (p heicPixels) decodePreview(preview heiffile.Image, withTiles bool) (d raster, err error) {
+	d.width = float64(preview.Crop.Dx())
+	d.height = float64(preview.Crop.Dy())
+	if d.whole, err = decodeHEIC(preview, preview.Crop, heicColours(preview)); err != nil || !withTiles {
 		return d, err
 	}
-	var views []heicView
 	for _, fifths := range []int{2, 3} {
-		view := newHEICView(p.Main.Tiles[len(p.Main.Tiles)*fifths/5].Area.Intersect(p.Main.Crop), 1)
-		if view.area.Empty() {
-			return d, errWrongSize
+		area := p.Main.Tiles[len(p.Main.Tiles)*fifths/5].Area.Intersect(p.Main.Crop)
+		tile, err := decodeHEIC(p.Main, area, heicColours(p.Main))
+		if err != nil {
+			return d, err
 		}
-		views = append(views, view)
-		d.tiles = append(d.tiles, view.pixels)
+		d.tiles = append(d.tiles, tile)
 	}
-	return d, paintHEIC(p.Main, false, views...)
+	return d, nil
 }
 
 func (p heicPixels) withAlpha(img *image.NRGBA) (raster, error) {
-	if err := checkSize(p.Alpha.Crop.Size()); err != nil {
+	alpha, err := decodeHEIC(*p.Alpha, p.Alpha.Crop, heicLuma)
+	if err != nil {
 		return raster{}, err
 	}
-	alpha := newHEICView(p.Alpha.Crop, 1)
-	if err := paintHEIC(*p.Alpha, true, alpha); err != nil {
-		return raster{}, err
-	}
-	opacity := resize(alpha.pixels, img.Rect.Size())
+	opacity := resize(alpha, img.Rect.Size())
 	for i := 0; i < len(img.Pix); i += 4 {
 		img.Pix[i+3] = opacity.Pix[i]
 	}
@@ -120,6 +88,45 @@ func (p heicPixels) withAlpha(img *image.NRGBA) (raster, error) {
 		return raster{whole: (*image.RGBA)(img)}, nil
 	}
 	return raster{whole: img}, nil
+}
+
+func heicLuma(planes *image.YCbCr) *image.NRGBA {
+	return fromGrey(&image.Gray{Pix: planes.Y, Stride: planes.YStride, Rect: planes.Rect})
+}
+
+// heicColours converts planes by the matrix and range that the file names.
+func heicColours(item heiffile.Image) func(*image.YCbCr) *image.NRGBA {
+	const unmixed = 0
+	return func(planes *image.YCbCr) *image.NRGBA {
+		if item.Video != nil && item.Video.Matrix == unmixed && planes.SubsampleRatio == image.YCbCrSubsampleRatio444 {
+			return fromGreenBlueRed(planes)
+		}
+		return fromYCbCr(planes, heicMatrix(item))
+	}
+}
+
+func fromGreenBlueRed(planes *image.YCbCr) *image.NRGBA {
+	out := image.NewNRGBA(planes.Rect)
+	for y := range planes.Rect.Dy() {
+		for x := range planes.Rect.Dx() {
+			at := planes.YOffset(x, y)
+			copy(row(out, y)[4*x:], []uint8{planes.Cr[at], planes.Y[at], planes.Cb[at], 255})
+		}
+	}
+	return out
+}
+
+// heicMatrix allows for a file that names none: an iPhone's photo then has a profile and full range,
+// and other files have HEVC's default, video range.
+func heicMatrix(item heiffile.Image) colourMatrix {
+	if item.Video == nil {
+		return newColourMatrix(bt601, item.Profile != nil)
+	}
+	weights, ok := map[int]lumaWeights{1: bt709, 9: bt2020}[item.Video.Matrix]
+	if !ok {
+		weights = bt601
+	}
+	return newColourMatrix(weights, item.Video.FullRange)
 }
 
 func (p heicPixels) identify(digest hash.Hash) (pixels, error) {

@@ -4,10 +4,16 @@ import (
 	"bytes"
 	"encoding/binary"
 	"image"
+	"image/draw"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 	"time"
+
+	"labeler/internal/imagefile/heiffile"
+	"labeler/internal/video/videotest"
 )
 
 // withLongHeader blanks the meta box, so that the offsets hold, and adds a padded copy of it at the end.
@@ -43,34 +49,45 @@ func TestASmallRequestIsMetFromThePreviewAndTwoTiles(t *testing.T) {
 	}
 }
 
-func TestWithoutAPreviewASmallRequestIsReducedAndItsTilesAreExact(t *testing.T) {
-	p := must(Parse(bytes.Replace(fixture("phone.heic"), []byte("thmb"), []byte("none"), 1)))
-	full := flatten(must(p.pixels.decode(request{stored: p.storedSize(), size: p.storedSize()})).whole)
-	areas := []image.Rectangle{image.Rect(96, 112, 224, 240), image.Rect(400, 16, 512, 100)}
-	for by, size := range map[int]image.Point{2: {256, 192}, 4: {80, 60}, 8: {40, 30}} {
-		d := must(p.pixels.decode(request{stored: p.storedSize(), size: size, areas: areas}))
-		if d.whole.Bounds().Size() != p.storedSize().Div(by) {
-			t.Fatalf("for %v it decoded %v", size, d.whole.Bounds())
+func TestFFmpegAndTheLibraryGiveTheSamePixels(t *testing.T) {
+	videotest.Need(t)
+	for _, path := range must(filepath.Glob("testdata/*.heic")) {
+		img := must(heiffile.Parse(must(os.ReadFile(path)))).Main
+		if img.Tiles[0].Format().Deep {
+			continue
 		}
-		if off := difference(t, resize(flatten(d.whole), size), resize(full, size)); off > 1.5 {
-			t.Errorf("reduced by %d, it is off by %.2f levels", by, off)
-		}
-		for i, area := range areas {
-			// At the rim, chroma is interpolated from fewer samples.
-			inner := image.Rectangle{Max: area.Size()}.Inset(1)
-			if off := difference(t, crop(flatten(d.tiles[i]), inner), crop(full, area.Inset(1))); off != 0 {
-				t.Errorf("reduced by %d, %v is off by %.3f levels", by, area, off)
+		var results [2]*image.NRGBA
+		for i, decode := range []func([]heiffile.Tile, heiffile.Format, tileVisitor) error{decodeWithFFmpeg, decodeWithLibrary} {
+			results[i] = image.NewNRGBA(img.Crop)
+			err := decode(img.Tiles, img.Tiles[0].Format(), func(tile heiffile.Tile, planes *image.YCbCr) {
+				mendEdges(planes, img.Tiles[0].Format())
+				draw.Draw(results[i], tile.Area, heicColours(img)(planes), image.Point{}, draw.Src)
+			})
+			if err != nil {
+				t.Fatalf("%s, decoder %d: %v", path, i, err)
 			}
+		}
+		if !bytes.Equal(results[0].Pix, results[1].Pix) || !results[0].Opaque() {
+			t.Errorf("%s differs by %.3f levels", path, difference(t, results[0], results[1]))
 		}
 	}
 }
 
-func TestATileThatIsBlankedOrMissingIsAnError(t *testing.T) {
+func TestFFmpegIsNotTrustedWithAMissingTileOrAWrongSize(t *testing.T) {
+	videotest.Need(t)
+	ignore := func(heiffile.Tile, *image.YCbCr) {}
 	data := fixture("phone.heic")
-	if _, err := Parse(data[:len(data)/2]); err == nil || err.Error() != "the file is cut short" {
-		t.Errorf("half of the file gives %v", err)
+	tiles := must(heiffile.Parse(data)).Main.Tiles
+	format := tiles[0].Format()
+	smaller := format
+	smaller.Size.Y -= 8
+	if decodeWithFFmpeg(tiles, smaller, ignore) == nil {
+		t.Error("larger frames passed")
 	}
 	clear(data[bytes.Index(data, []byte("mdat"))+100:][:600])
+	if decodeWithFFmpeg(tiles, format, ignore) == nil {
+		t.Error("a run of zeros passed")
+	}
 	if _, err := must(Parse(data)).Decode(t.Context()); err == nil || !strings.Contains(err.Error(), "damaged") {
 		t.Errorf("with a run of zeros, it gives %v", err)
 	}

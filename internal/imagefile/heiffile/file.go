@@ -66,6 +66,7 @@ func (f *File) addPreviews(previews []*item, fileSize int) {
 		}
 		if preview.Video == nil && preview.Profile == nil {
 			preview.Video = f.Main.Video
+			preview.Profile = f.Main.Profile
 		}
 		f.Previews = append(f.Previews, preview)
 	}

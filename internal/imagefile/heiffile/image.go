@@ -28,36 +28,6 @@ type VideoColours struct {
 	FullRange bool
 }
 
-// Tile is a picture coded in HEVC, and the area of an image that it fills.
-type Tile struct {
-	Area image.Rectangle
-
-	item *item
-}
-
-// Units returns the tile's NAL units, with the parameter sets first (ISO/IEC 14496-15).
-func (t Tile) Units() (units [][]byte, err error) {
-	config := reader{rest: t.item.property("hvcC")}
-	config.bytes(21) // the profile and the format, which the parameter sets repeat
-	lengthSize := 1 + int(config.number(1)&3)
-	for range config.number(1) {
-		config.bytes(1) // the kind of unit
-		for count := config.number(2); count > 0 && !config.short; count-- {
-			units = append(units, config.bytes(int(config.number(2))))
-		}
-	}
-	for data := (reader{rest: bytes.Join(t.item.extents, nil)}); len(data.rest) >= lengthSize; {
-		length := data.number(lengthSize)
-		if length > uint64(len(data.rest)) {
-			return nil, errors.New("a part is longer than the image that holds it")
-		}
-		if length > 0 {
-			units = append(units, data.bytes(int(length)))
-		}
-	}
-	return units, nil
-}
-
 // describe reads an image that is coded whole or as a grid, or that is a cropped or turned view of such an image.
 func describe(it *item, fileSize int) (Image, error) {
 	layers := []*item{it}
