@@ -41,7 +41,7 @@ func (a *attention) run(out simd.Matrix) {
 	q, k, v := a.qkv.ColRange(0, size), a.qkv.ColRange(size, 2*size), a.qkv.ColRange(2*size, 3*size)
 	if a.precision == Int8 {
 		centre := subtractMean(a.qkv.RowRange(0, out.Rows).ColRange(size, 3*size))
-		a.inIntegers(out, q, k, v, centre[size:])
+		a.inIntegers(out, q, k, v, centre.Data[size:])
 	} else {
 		a.inFloats(out, q, k, v)
 	}
@@ -78,11 +78,9 @@ func (a *attention) inIntegers(out, q, k, v simd.Matrix, meanValue []float32) {
 	}
 }
 
-// subtractMean centres the rows of m, and returns what it took from them.
-func subtractMean(m simd.Matrix) []float32 {
+// subtractMean centres the rows of m, and returns the row that it took from them.
+func subtractMean(m simd.Matrix) simd.Matrix {
 	centre := mean(m)
-	for i := range m.Rows {
-		simd.Axpy(-1, centre, m.Row(i))
-	}
-	return centre
+	simd.AxpyRows(-1, centre, m)
+	return simd.AsMatrix(centre, 1, m.Cols)
 }

@@ -26,8 +26,8 @@ type arithmetic int
 const (
 	floats arithmetic = iota
 	integers
-	// centredIntegers multiplies the mean token in float32, and rounds only the differences from it.
-	// The first block needs this: in a blank image its tokens differ by less than a rounding step.
+	// centredIntegers rounds the mean token apart from the differences from it. The first block needs
+	// this: in a blank image its tokens differ by less than a rounding step.
 	centredIntegers
 )
 
@@ -41,10 +41,9 @@ type layer struct {
 
 func newLayer(a affine, how arithmetic) *layer {
 	l := &layer{arithmetic: how, bias: a.bias}
-	if how != integers {
+	if how == floats {
 		l.floats = simd.Pack(a.weights)
-	}
-	if how != floats {
+	} else {
 		l.integers = simd.PackWeights(a.weights)
 	}
 	return l
@@ -62,7 +61,7 @@ func (l *layer) apply(dst simd.Matrix, in *input, add bool) {
 		simd.MulInt8(dst, &in.rounded, l.integers, l.bias, add)
 	case l.arithmetic == centredIntegers:
 		ofMean := simd.NewMatrix(1, dst.Cols)
-		simd.Mul(ofMean, in.floats, l.floats, l.bias)
+		simd.MulInt8(ofMean, &in.mean, l.integers, l.bias, false)
 		simd.MulInt8(dst, &in.rounded, l.integers, ofMean.Data, add)
 	case add:
 		simd.MulAdd(dst, in.floats, l.floats, l.bias)
@@ -73,8 +72,8 @@ func (l *layer) apply(dst simd.Matrix, in *input, add bool) {
 
 // input holds tokens as a layer takes them. It serves all layers of one width and arithmetic.
 type input struct {
-	floats  simd.Matrix // the tokens, or their mean
-	rounded simd.Quantized
+	floats        simd.Matrix
+	rounded, mean simd.Quantized
 }
 
 // set takes what prepare makes of the tokens, which it may be given a few at a time. It may
@@ -89,7 +88,9 @@ func (in *input) set(l *layer, tokens simd.Matrix, prepare func(simd.Matrix) sim
 			in.rounded.SetRows(first, prepare(some))
 		}
 	case centredIntegers:
-		in.rounded.Set(in.centred(prepare(tokens)), l.integers)
+		prepared := prepare(tokens)
+		in.mean.Set(subtractMean(prepared), l.integers)
+		in.rounded.Set(prepared, l.integers)
 	}
 }
 
@@ -101,12 +102,7 @@ func (in *input) setMixed(l *layer, mixed simd.Matrix) {
 	case integers:
 		in.rounded.SetRotated(mixed, l.integers)
 	case centredIntegers:
-		in.rounded.SetRotated(in.centred(mixed), l.integers)
-		simd.Unrotate(in.floats.Data)
+		in.mean.SetRotated(subtractMean(mixed), l.integers)
+		in.rounded.SetRotated(mixed, l.integers)
 	}
-}
-
-func (in *input) centred(tokens simd.Matrix) simd.Matrix {
-	in.floats = simd.AsMatrix(subtractMean(tokens), 1, tokens.Cols)
-	return tokens
 }

@@ -7,12 +7,6 @@ func Rotate(x []float32) {
 	active.int8.rotate(x, x)
 }
 
-// Unrotate undoes [Rotate].
-func Unrotate(x []float32) {
-	Rotate(x)
-	Scale(x, 1.0/rotation, x)
-}
-
 // RotateColumns is [Rotate] for each column of m.
 func RotateColumns(m Matrix) {
 	mustDivide(rotation, m.Rows)

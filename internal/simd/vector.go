@@ -15,6 +15,15 @@ func Axpy(alpha float32, x, y []float32) {
 	axpyGo(alpha, x[n:], y[n:len(x)])
 }
 
+// AxpyRows adds alpha·x to each row of m, whose length is a multiple of 16.
+func AxpyRows(alpha float32, x []float32, m Matrix) {
+	mustDivide(block, m.Cols)
+	axpy, x := active.axpy, x[:m.Cols]
+	for i := range m.Rows {
+		axpy(alpha, x, m.Row(i))
+	}
+}
+
 // Scale sets dst to alpha·x. They may be the same slice.
 func Scale(dst []float32, alpha float32, x []float32) {
 	n := whole(len(x))
