@@ -64,19 +64,20 @@ func (b *block) layers() []*layer {
 
 func (p *pass) attend(b *block) {
 	p.normedInput.set(b.heads[0], p.tokens, p.normer(b.attentionNorm))
+	mixed := p.scratch(p.tokens.Rows, p.tokens.Cols)
 	size := p.tokens.Cols / len(b.heads)
 	for i, head := range b.heads {
 		head.set(p.attention.qkv.RowRange(0, p.tokens.Rows), &p.normedInput)
-		p.attention.run(p.mixed.ColRange(i*size, (i+1)*size))
+		p.attention.run(mixed.ColRange(i*size, (i+1)*size))
 	}
-	p.innerInput.setMixed(b.project, p.mixed)
+	p.innerInput.setMixed(b.project, mixed)
 	b.project.add(p.tokens, &p.innerInput)
 }
 
 func (p *pass) feedForward(b *block) {
 	p.normedInput.set(b.mlp[0].expand, p.tokens, p.normer(b.mlpNorm))
 	for _, slice := range b.mlp {
-		hidden := simd.AsMatrix(p.hidden, p.tokens.Rows, len(slice.expand.bias))
+		hidden := p.scratch(p.tokens.Rows, len(slice.expand.bias))
 		slice.expand.set(hidden, &p.normedInput)
 		p.innerInput.set(slice.contract, hidden, activate)
 		slice.contract.add(p.tokens, &p.innerInput)

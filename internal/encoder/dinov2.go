@@ -64,7 +64,7 @@ func Load(dir string, precision Precision) (*Model, error) {
 	m := new(Model)
 	err = readWeights(dir, c.shape, func(r *reader) {
 		side := c.ImageSize / PatchSize
-		m.patches = r.patchEmbedding("embeddings.patch_embeddings.projection", PatchSize, imageNetMean, imageNetDeviation)
+		m.patches = r.patchEmbedding("embeddings.patch_embeddings.projection", PatchSize, imageNetMean, imageNetDeviation, precision)
 		m.classToken = r.vector("embeddings.cls_token", c.Width)
 		m.positions = r.matrix("embeddings.position_embeddings", 1+side*side, c.Width)
 		m.transformer = r.transformer(dinov2Names, precision)

@@ -55,6 +55,15 @@ func (l *layer) set(dst simd.Matrix, in *input) { l.apply(dst, in, false) }
 // add adds the layer's output to dst.
 func (l *layer) add(dst simd.Matrix, in *input) { l.apply(dst, in, true) }
 
+// of maps one vector.
+func (l *layer) of(x []float32) []float32 {
+	var in input
+	in.set(l, simd.AsMatrix(x, 1, len(x)), asTheyAre)
+	out := simd.NewMatrix(1, len(l.bias))
+	l.set(out, &in)
+	return out.Data
+}
+
 func (l *layer) apply(dst simd.Matrix, in *input, add bool) {
 	switch {
 	case l.arithmetic == integers:
@@ -106,3 +115,5 @@ func (in *input) setMixed(l *layer, mixed simd.Matrix) {
 		in.rounded.SetRotated(mixed, l.integers)
 	}
 }
+
+func asTheyAre(tokens simd.Matrix) simd.Matrix { return tokens }

@@ -29,32 +29,29 @@ func meanAndDeviation(tokens simd.Matrix) []float32 {
 }
 
 // attentionPool sums up tokens by the attention of one learnt query, followed by a residual MLP.
-// It works in float32, and costs next to nothing: with one query, the keys and values of the
-// tokens need not be computed.
+// With one query, the keys and values of the tokens need not be computed.
 type attentionPool struct {
 	// probes has a row for each head: its query, taken back through the keys' weights. The keys'
 	// bias adds the same to every score, and so does not matter.
 	probes           simd.Matrix
 	values, project  affine
 	norm             norm
-	expand, contract affine
+	expand, contract *layer
 }
 
-func (r *reader) attentionPool(prefix string) attentionPool {
+func (r *reader) attentionPool(prefix string, precision Precision) attentionPool {
 	qkv := affine{
 		r.matrix(prefix+"attention.in_proj_weight", 3*r.Width, r.Width),
 		r.vector(prefix+"attention.in_proj_bias", 3*r.Width),
 	}
 	probe := r.vector(prefix+"probe", r.Width)
-	pool := attentionPool{
-		project:  r.affine(prefix+"attention.out_proj", r.Width, r.Width),
-		norm:     r.norm(prefix + "layernorm"),
-		expand:   r.affine(prefix+"mlp.fc1", r.Hidden, r.Width),
-		contract: r.affine(prefix+"mlp.fc2", r.Width, r.Hidden),
-	}
+	pool := attentionPool{project: r.affine(prefix+"attention.out_proj", r.Width, r.Width), norm: r.norm(prefix + "layernorm")}
+	expand, contract := r.affine(prefix+"mlp.fc1", r.Hidden, r.Width), r.affine(prefix+"mlp.fc2", r.Width, r.Hidden)
 	if r.err != nil {
 		return pool
 	}
+	pool.expand = newLayer(expand, r.arithmetic(precision))
+	pool.contract = newLayer(contract, r.arithmetic(precision))
 	pool.values = qkv.outputs(2*r.Width, 3*r.Width)
 	pool.probes = simd.NewMatrix(r.Heads, r.Width)
 	for i, query := range qkv.outputs(0, r.Width).of(probe) {

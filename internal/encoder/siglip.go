@@ -86,10 +86,11 @@ func LoadSigLIP(dir string, precision Precision) (*SigLIP, error) {
 	err = readWeights(dir, c.shape, func(r *reader) {
 		half := [3]float32{0.5, 0.5, 0.5}
 		across := c.ImageSize / c.PatchSize
-		m.patches = r.patchEmbedding("vision_model.embeddings.patch_embedding", c.PatchSize, half, half)
+		// Rounding this layer alone would take the cosine to the published model from 0.998 to 0.98.
+		m.patches = r.patchEmbedding("vision_model.embeddings.patch_embedding", c.PatchSize, half, half, Float32)
 		m.positions = r.matrix("vision_model.embeddings.position_embedding.weight", across*across, c.Width)
 		m.transformer = r.transformer(siglipNames("vision_model", "post_layernorm"), precision)
-		m.pool = r.attentionPool("vision_model.head.")
+		m.pool = r.attentionPool("vision_model.head.", precision)
 	})
 	if err != nil {
 		return nil, loadError(dir, err)

@@ -21,7 +21,7 @@ var SigLIPTime = sync.OnceValue(func() time.Duration {
 		attentionNorm: plain, query: square, key: square, value: square, project: square,
 		mlpNorm: plain, expand: linear(s.Hidden, s.Width), contract: linear(s.Width, s.Hidden),
 	}
-	t := &transformer{shape: s, precision: precision, blocks: []block{newBlock(weights, s, precision.inBlock(1))}}
+	t := &transformer{shape: s, precision: precision, blocks: []block{newBlock(weights, s, s.arithmetic(precision))}}
 	across := siglipDefaults.ImageSize / siglipDefaults.PatchSize
 	positions := simd.NewMatrix(across*across, s.Width)
 	var times []time.Duration

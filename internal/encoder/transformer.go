@@ -36,11 +36,9 @@ type pass struct {
 	pool   *sync.Pool
 	done   int // blocks run
 
-	tokens        simd.Matrix
-	pixels        simd.Matrix // of an image: a row for each patch
-	normed, mixed simd.Matrix
-	hidden        []float32 // shares its memory with mixed
-	attention     *attention
+	tokens, normed simd.Matrix
+	memory         []float32 // of scratch
+	attention      *attention
 
 	normedInput, innerInput input
 }
@@ -63,15 +61,20 @@ func (t *transformer) begin(positions simd.Matrix) *pass {
 func (p *pass) end() { p.pool.Put(p) }
 
 func (t *transformer) newPass(tokens int) *pass {
-	shared := simd.NewMatrix(tokens, max(t.Width, sliceWidth)).Data
 	return &pass{
 		blocks:    t.blocks,
 		tokens:    simd.NewMatrix(tokens, t.Width),
 		normed:    simd.NewMatrix(tokens, t.Width),
-		mixed:     simd.AsMatrix(shared, tokens, t.Width),
-		hidden:    shared,
 		attention: newAttention(tokens, t.headSize(), t.precision),
 	}
+}
+
+// scratch returns a matrix that lasts until the next call. One step's is still in cache for the next.
+func (p *pass) scratch(rows, cols int) simd.Matrix {
+	if len(p.memory) < rows*cols {
+		p.memory = simd.NewMatrix(rows, cols).Data
+	}
+	return simd.AsMatrix(p.memory, rows, cols)
 }
 
 // runTo runs blocks until count of them are done.

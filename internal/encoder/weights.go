@@ -116,24 +116,26 @@ func (s shape) usable(wanted Precision) Precision {
 func (r *reader) transformer(names tensorNames, precision Precision) *transformer {
 	precision = r.usable(precision)
 	t := &transformer{shape: r.shape, precision: precision, finalNorm: r.norm(names.finalNorm)}
-	for i := 0; i < r.Depth && r.err == nil; i++ {
+	for i := range r.Depth {
 		weights := r.block(fmt.Sprintf("%s.%d.", names.blocks, i), names)
-		if r.err == nil {
-			t.blocks = append(t.blocks, newBlock(weights, r.shape, precision.inBlock(i)))
+		if r.err != nil {
+			break
 		}
+		how := r.arithmetic(precision)
+		if i == 0 && how == integers {
+			how = centredIntegers
+		}
+		t.blocks = append(t.blocks, newBlock(weights, r.shape, how))
 	}
 	return t
 }
 
-func (p Precision) inBlock(index int) arithmetic {
-	switch {
-	case p == Float32:
+// arithmetic returns how a layer multiplies in the precision wanted.
+func (s shape) arithmetic(wanted Precision) arithmetic {
+	if s.usable(wanted) == Float32 {
 		return floats
-	case index == 0:
-		return centredIntegers
-	default:
-		return integers
 	}
+	return integers
 }
 
 func (r *reader) block(prefix string, names tensorNames) blockWeights {

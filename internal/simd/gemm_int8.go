@@ -27,6 +27,9 @@ func (f *format) twins() *int8Kernels {
 // sides are multiples of size. [Quantized] and [PackedInt8] may be used only then.
 func Int8Suits(size int) bool { return active.int8 != nil && size%rotation == 0 }
 
+// Int8Padded rounds n up to a number of inputs that integer products take.
+func Int8Padded(n int) int { return (n + rotation - 1) / rotation * rotation }
+
 // MulInt8 sets C to the product of A and B plus bias in every row, or adds that to it. bias may
 // be nil.
 func MulInt8(c Matrix, a *Quantized, b *PackedInt8, bias []float32, add bool) {
