@@ -136,6 +136,47 @@ func TestRowsMayBeRotatedBeforehand(t *testing.T) {
 	})
 }
 
+func TestColumnsRotateAsRowsDo(t *testing.T) {
+	eachSet(t, int8Sets(), func(t *testing.T) {
+		m := normal(rand.New(rand.NewPCG(4, 0)), 2*rotation, 19)
+		want := transposed(m)
+		Rotate(want.Data)
+		RotateColumns(m)
+		for i, got := range transposed(m).Data {
+			near(t, "a value", got, float64(want.Data[i]), 1e-4)
+		}
+	})
+}
+
+func TestPairedProductsEqualPlainOnes(t *testing.T) {
+	plain := paired
+	plain.paired = false
+	eachSet(t, slices.DeleteFunc(int8Sets(), func(set kernelSet) bool { return set.paired == nil }), func(t *testing.T) {
+		rapid.Check(t, func(t *rapid.T) {
+			random, inputs := seeded(t), PairedInputs*rapid.IntRange(1, 4).Draw(t, "groups")
+			a, b := normal(random, 7, inputs), normal(random, 4*panel, inputs)
+			// Rows that are flat once rotated take every sum of two bytes to its limit.
+			for i, sign := range []float32{1, -1} {
+				flat := slices.Repeat([]float32{sign}, inputs)
+				rotateGo(a.Row(i), flat)
+				rotateGo(b.Row(i), flat)
+			}
+			product := func(k *int8Kernels) []float32 {
+				var left Quantized
+				c, right := NewMatrix(a.Rows, b.Rows), active.pack(k, b)
+				left.Set(a, right)
+				MulInt8(c, &left, right, nil, false)
+				return c.Data
+			}
+			unpaired := *active.int8
+			unpaired.format = &plain
+			if !slices.Equal(product(active.paired), product(&unpaired)) {
+				t.Fatal("the products differ")
+			}
+		})
+	})
+}
+
 func TestInt8SoftmaxProducts(t *testing.T) {
 	eachSet(t, int8Sets(), func(t *testing.T) {
 		random := rand.New(rand.NewPCG(2, 0))

@@ -38,7 +38,7 @@ func withVNNI(set kernelSet, gemm gemmKernels[uint32]) kernelSet {
 }
 
 func withPairs(set kernelSet) kernelSet {
-	const panels = 2
+	const panels = 3
 	integers := *set.int8
 	integers.format = &paired
 	integers.pairSums = pairSumsAVX512

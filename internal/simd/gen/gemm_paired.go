@@ -7,7 +7,7 @@ import (
 )
 
 const (
-	pairedPanels = 2
+	pairedPanels = 3
 	// pairedSteps is the number of words that two multiplications serve.
 	pairedSteps = 3
 )
