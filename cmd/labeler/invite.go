@@ -36,7 +36,8 @@ func (c inviteCommand) Run(ctx context.Context, streams console) error {
 	if err != nil {
 		return err
 	}
-	role, kind := question.Annotator, db.LinkToken
+	role := question.Annotator
+	kind := db.LinkToken
 	if c.Admin {
 		role = question.Admin
 	}
@@ -47,7 +48,8 @@ func (c inviteCommand) Run(ctx context.Context, streams console) error {
 	if err != nil {
 		return err
 	}
-	person, secret := invitation.Person, invitation.Secret
+	person := invitation.Person
+	secret := invitation.Secret
 	if invitation.Promoted {
 		fmt.Fprintf(streams.err, "%s was an annotator and is now an admin. Their earlier links, sessions and tokens no longer work.\n", person.Name)
 	}

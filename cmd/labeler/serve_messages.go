@@ -26,7 +26,8 @@ func welcome(dir, secret, public, network, local string) string {
 
 // narrate says how the reading of the folder is going, less often as time goes on, until ctx ends.
 func narrate(ctx context.Context, project *project.Project, to io.Writer) {
-	start, said := time.Now(), ""
+	start := time.Now()
+	said := ""
 	quietUntil := 2 * time.Second
 	for ticks := time.Tick(time.Second / 2); ; {
 		select {
@@ -34,10 +35,12 @@ func narrate(ctx context.Context, project *project.Project, to io.Writer) {
 			return
 		case <-ticks:
 		}
-		status, elapsed := project.Status(), time.Since(start)
+		status := project.Status()
+		elapsed := time.Since(start)
 		if line := describeFolder(status); line != said && (!status.Embedding || elapsed > quietUntil) {
 			fmt.Fprintln(to, line)
-			said, quietUntil = line, elapsed+min(2*elapsed, 5*time.Minute)
+			said = line
+			quietUntil = elapsed + min(2*elapsed, 5*time.Minute)
 		}
 	}
 }

@@ -12,8 +12,10 @@ const (
 	coldStart = 20
 	// At first exploreShare of the picks for classes look for a new class. That halves by exploreLabels
 	// or exploreLabelsEach for every class, whichever is later, and ends at leastExploreShare.
-	exploreShare, leastExploreShare  = 0.2, 0.04
-	exploreLabels, exploreLabelsEach = 250, 6
+	exploreShare      = 0.2
+	leastExploreShare = 0.04
+	exploreLabels     = 250
+	exploreLabelsEach = 6
 	// With names, the first trialPicks ignore the gaps: typical images show best whether the names can be believed.
 	trialPicks = 6
 	// promiseWeight is how much a pick that looks for a new class favours images that its name claims.
@@ -22,7 +24,9 @@ const (
 	recheckShare = 0.02
 	// As the model improves, its mistakes crowd into the smallest gaps. So beyond coveringLabelsEach
 	// for every class, doubt falls off more steeply with the gap: by one more every sharpeningLabels, up to maxSharpness.
-	coveringLabelsEach, sharpeningLabels, maxSharpness = 2, 100, 6
+	coveringLabelsEach = 2
+	sharpeningLabels   = 100
+	maxSharpness       = 6
 )
 
 // auto is EMOC on decisions, with P = 2. Labelling j is expected to move the output at x

@@ -77,7 +77,7 @@ func (e *emoc) classGain(l *Learner, noise float32) func(j int, v float32) float
 		for _, mean := range rivals {
 			means = append(means, 2*mean[j]-ones[j])
 		}
-		means, chances := means[:len(rivals)], append(means, means...)[len(rivals):]
+		chances := append(means, means...)[len(rivals):]
 		WinChances(chances, means, v)
 		var sum, nameable float32
 		for c, mu := range means[:classes] {

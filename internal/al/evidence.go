@@ -11,7 +11,8 @@ import (
 const (
 	tuningSteps = 15
 	// firstStep and longestStep are in the logarithm of a hyperparameter.
-	firstStep, longestStep = 0.5, 1.0
+	firstStep   = 0.5
+	longestStep = 1.0
 	// leastNoise keeps K + sI within what float32 can factor.
 	leastNoise = 3e-4
 )
@@ -100,7 +101,8 @@ func (e Evidence) addGradient(gradient []float64, h Hyperparameters) {
 // medians are those of typical. It climbs by the gradient's signs alone (Rprop), which float32 gets right.
 func Tune(ctx context.Context, typical Hyperparameters, spread float64, evidence ...Evidence) Hyperparameters {
 	medians := append(slices.Clone(typical.Relevance), typical.Noise)
-	shifts, previous := make([]float64, len(medians)), make([]float64, len(medians))
+	shifts := make([]float64, len(medians))
+	previous := make([]float64, len(medians))
 	steps := slices.Repeat([]float64{firstStep}, len(medians))
 	h := Hyperparameters{Relevance: slices.Clone(typical.Relevance), Noise: typical.Noise}
 	for round := 0; round < tuningSteps && ctx.Err() == nil; round++ {
@@ -111,7 +113,8 @@ func Tune(ctx context.Context, typical Hyperparameters, spread float64, evidence
 		for i := range shifts {
 			slope := gradient[i] - shifts[i]/(spread*spread)
 			if turn := slope * previous[i]; turn < 0 {
-				steps[i], slope = steps[i]/2, 0
+				steps[i] /= 2
+				slope = 0
 			} else if turn > 0 {
 				steps[i] = min(steps[i]*1.2, longestStep)
 			}

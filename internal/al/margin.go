@@ -17,7 +17,8 @@ func smallestGap(l *Learner, values [][]float32) Criterion {
 		second := float32(math.Inf(-1))
 		for _, class := range values {
 			if value := class[j]; value > first {
-				first, second = value, first
+				second = first
+				first = value
 			} else if value > second {
 				second = value
 			}

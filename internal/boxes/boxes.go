@@ -100,7 +100,10 @@ func Parse(data []byte) (*List, error) {
 // add refuses a box that cannot be what its format says.
 func (f *File) add(box Box) error {
 	// Detectors overshoot the edge a little; pixels where fractions belong do so by far.
-	const largestFraction, largestPixel = 2, 1e9
+	const (
+		largestFraction = 2
+		largestPixel    = 1e9
+	)
 	limit := largestPixel
 	if f.Relative {
 		limit = largestFraction
@@ -143,11 +146,14 @@ func (f *File) Place(width, height, orientation int) ([]Placed, error) {
 		width, height = height, width
 		turn = question.Turn{From: 1, To: orientation, Width: width, Height: height}
 	}
-	across, down := 1.0, 1.0
+	across := 1.0
+	down := 1.0
 	if f.Relative {
-		across, down = float64(width), float64(height)
+		across = float64(width)
+		down = float64(height)
 	} else if sized {
-		across, down = float64(width)/float64(f.Width), float64(height)/float64(f.Height)
+		across = float64(width) / float64(f.Width)
+		down = float64(height) / float64(f.Height)
 	}
 	var placed []Placed
 	for _, box := range f.Boxes {

@@ -131,6 +131,7 @@ func (f *File) addLine(line string, classes []string) error {
 	if class := int(numbers[0]); class >= 0 && class < len(classes) {
 		category = classes[class]
 	}
-	width, height := numbers[3], numbers[4]
+	width := numbers[3]
+	height := numbers[4]
 	return f.add(Box{Area: [4]float64{numbers[1] - width/2, numbers[2] - height/2, width, height}, Confidence: numbers[5], Category: category})
 }

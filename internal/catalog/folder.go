@@ -57,7 +57,8 @@ func compareFrames(a, b frame) int {
 // behind the caller, with a tenth of a core at most, so they may lag its changes.
 func (c *Catalog) framesOf(f *folder) []frame {
 	c.mu.RLock()
-	files, lastRecord := f.files, f.lastRecord
+	files := f.files
+	lastRecord := f.lastRecord
 	c.mu.RUnlock()
 	known := cmp.Or(f.order.Load(), &order{})
 	switch {
@@ -97,7 +98,8 @@ func CompareNaturally(a, b string) int {
 			if a[i] != b[j] {
 				return cmp.Compare(a[i], b[j])
 			}
-			i, j = i+1, j+1
+			i = i + 1
+			j = j + 1
 		} else {
 			var x, y string
 			x, i = number(a, i)

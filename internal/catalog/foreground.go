@@ -102,9 +102,11 @@ func (c *Catalog) NovelRegion(id question.ImageID) (foreground.Region, bool) {
 // frame that is most like it, among some of those of its size and camera.
 func (c *Catalog) ForegroundOf(ctx context.Context, model *encoder.Model, frame foreground.Frame) ([]features.Vector, error) {
 	const candidates = 4096
-	pool, p := c.ownFeatures(), frame.Picture
+	pool := c.ownFeatures()
+	p := frame.Picture
 	token := frame.Embedding.View(features.ClassView)
-	nearest, best := "", float32(math.Inf(-1))
+	nearest := ""
+	best := float32(math.Inf(-1))
 	for _, row := range al.Sample(pool.Len(), candidates, 0) {
 		item, _ := c.Image(pool.Image(row))
 		if c.foregrounds == nil || item.Width != p.Width || item.Height != p.Height || item.Camera != p.Camera() || !c.foregrounds.layer.Has(item.ID) {

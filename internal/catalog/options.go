@@ -150,7 +150,8 @@ func (o Options) resolve(ctx context.Context, database *db.DB) (Options, error) 
 	if err != nil {
 		return o, err
 	}
-	o.Seed, o.listed = r.Seed, r.Listed
+	o.Seed = r.Seed
+	o.listed = r.Listed
 	if o.KeepImages && r.Listed > 0 && o.isSecondFolder(r.Images) {
 		return o, fmt.Errorf("the project %s is for the images in %s: give --project with a new name for another collection, or with that name if these are the same images",
 			filepath.Dir(o.CacheDir), r.Images.Name)
@@ -160,7 +161,9 @@ func (o Options) resolve(ctx context.Context, database *db.DB) (Options, error) 
 			return o, errors.New("the project has no image folder yet: run labeler serve IMAGES, or labeler embed IMAGES")
 		}
 		if o.Model == "" && o.Features == "" && o.Precision == "" {
-			o.Model, o.Features, o.Precision = o.find(r.Model), o.find(r.Features), r.Precision
+			o.Model = o.find(r.Model)
+			o.Features = o.find(r.Features)
+			o.Precision = r.Precision
 		}
 	}
 	if o.KeepModel && o.Model == "" && o.Features == "" {
@@ -213,7 +216,9 @@ func sameFile(a, b string) bool {
 func (o Options) remember(ctx context.Context, database *db.DB, serving bool) error {
 	_, err := db.ChangeDocument(ctx, database, documentName, func(r *remembered) error {
 		if serving || r.Images.Name == "" {
-			r.Model, r.Features, r.Precision = o.placeOf(o.Model), o.placeOf(o.Features), o.Precision
+			r.Model = o.placeOf(o.Model)
+			r.Features = o.placeOf(o.Features)
+			r.Precision = o.Precision
 		}
 		r.Images = o.placeOf(o.Images)
 		return nil

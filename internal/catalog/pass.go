@@ -148,7 +148,8 @@ func (p *pass) read(ctx context.Context, list func(context.Context) error) error
 		defer cores.AddSpare(workers)()
 	}
 	group, ctx := errgroup.WithContext(ctx)
-	listed, drained := make(chan struct{}), make(chan struct{})
+	listed := make(chan struct{})
+	drained := make(chan struct{})
 	p.listing.Store(true)
 	group.Go(func() error { return p.keepListed(ctx, list, sync.OnceFunc(func() { close(listed) }), drained) })
 

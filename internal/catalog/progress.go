@@ -45,7 +45,8 @@ type workState struct {
 
 func (w *workState) advance(files int) {
 	if w.done += files; w.started.IsZero() && files > 0 {
-		w.started, w.doneAtStart = time.Now(), w.done
+		w.started = time.Now()
+		w.doneAtStart = w.done
 	}
 }
 
@@ -70,7 +71,8 @@ func (c *Catalog) setWork(edit func(*workState)) {
 func (c *Catalog) Progress() Progress {
 	c.mu.RLock()
 	defer c.mu.RUnlock()
-	x, w := c.index, &c.work
+	x := c.index
+	w := &c.work
 	toRead := max(x.inState[unread], w.listedBefore-x.inState[holding]-x.inState[unreadable]-x.inState[awaitingFFmpeg])
 	p := Progress{
 		Files: x.inState[holding] + toRead, Images: x.offered + toRead, Embedded: x.embedded,

@@ -51,14 +51,17 @@ func (q *queue) take() (file int32, ok bool) {
 	q.mu.Lock()
 	defer q.mu.Unlock()
 	if len(q.urgent) > 0 {
-		file, q.urgent = q.urgent[0], q.urgent[1:]
+		file = q.urgent[0]
+		q.urgent = q.urgent[1:]
 		return file, true
 	}
 	if len(q.others) == 0 {
 		return 0, false
 	}
-	i, last := rand.IntN(len(q.others)), len(q.others)-1
-	file, q.others[i] = q.others[i], q.others[last]
+	i := rand.IntN(len(q.others))
+	last := len(q.others) - 1
+	file = q.others[i]
+	q.others[i] = q.others[last]
 	q.others = q.others[:last]
 	return file, true
 }

@@ -37,7 +37,8 @@ func (c *Catalog) Refresh(ctx context.Context) error {
 
 func (c *Catalog) catchUp(ctx context.Context) error {
 	c.mu.RLock()
-	image, file := question.ImageID(len(c.index.images)), c.index.lastRecord
+	image := question.ImageID(len(c.index.images))
+	file := c.index.lastRecord
 	c.mu.RUnlock()
 	news, err := c.db.SightingsSince(ctx, image, file)
 	if err == nil && len(news.Files) > 0 {

@@ -23,7 +23,9 @@ type Scales map[string]bands.Scale
 const (
 	scalesDocument = "scales"
 	// A scale is fitted to scaleFiles images, found among at most scaleCandidates files, and to scalePages of each stack.
-	scaleFiles, scaleCandidates, scalePages = 48, 512, 4
+	scaleFiles      = 48
+	scaleCandidates = 512
+	scalePages      = 4
 )
 
 // scaleStore holds the scales that are known so far. Once made, a scale never changes.

@@ -26,10 +26,12 @@ func (c *Catalog) scan(ctx context.Context, found func(file int32)) (goneSizes m
 		return nil, err
 	}
 	c.mu.RLock()
-	seen, expected := make([]bool, len(c.index.files)), c.index.inState[holding]
+	seen := make([]bool, len(c.index.files))
+	expected := c.index.inState[holding]
 	c.mu.RUnlock()
 
-	listed, unlisted := 0, map[string]string{}
+	listed := 0
+	unlisted := map[string]string{}
 	err = c.source.Walk(ctx, func(entry imagefile.Entry) {
 		if entry.Err != nil {
 			unlisted[entry.Path] = "the folder cannot be listed: " + reason(entry.Err)

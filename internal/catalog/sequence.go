@@ -45,7 +45,8 @@ func (c *Catalog) Neighbours(id question.ImageID, n int) []question.Image {
 				break
 			}
 			if img, _ := c.Image(f.image); !shown[f.image] && (!img.Missing || f.image == id) {
-				img.Path, shown[f.image] = dir+f.name, true
+				img.Path = dir + f.name
+				shown[f.image] = true
 				images = append(images, img)
 			}
 		}
@@ -116,6 +117,7 @@ func (f Features) cosine(a, b question.ImageID) float64 {
 	if !okA || !okB {
 		return 0
 	}
-	x, y := f.views[0].Row(rowA), f.views[0].Row(rowB)
+	x := f.views[0].Row(rowA)
+	y := f.views[0].Row(rowB)
 	return float64(simd.Dot(x, y)) / math.Sqrt(float64(simd.Dot(x, x))*float64(simd.Dot(y, y)))
 }

@@ -15,7 +15,10 @@ import (
 )
 
 // A pass takes turns among all stacks, and describing one again means reading it whole. Its header is quick to read again.
-const describedStacks, stackHeaders = 1 << 16, 64
+const (
+	describedStacks = 1 << 16
+	stackHeaders    = 64
+)
 
 // stackStore remembers what has been learnt of TIFF stacks, so that a page costs only its own bytes. Its zero value is ready.
 type stackStore struct {

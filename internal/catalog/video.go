@@ -17,12 +17,14 @@ import (
 
 const (
 	// A film is sampled so many times a second, but from fewestSamples to mostSamples times in all.
-	samplesASecond             = 2
-	fewestSamples, mostSamples = 60, 400
+	samplesASecond = 2
+	fewestSamples  = 60
+	mostSamples    = 400
 	// A film of more pixels than this offers its first frame before it has been indexed.
 	quickPixels = 2e9
 	// A clip's picture is the liveliest of so many frames, no longer than clipSide.
-	clipGlimpses, clipSide = 16, 1920
+	clipGlimpses = 16
+	clipSide     = 1920
 )
 
 // videoFile is a file that holds a film.
@@ -84,9 +86,11 @@ func FramePart(film *video.Film, n int) question.Part {
 // sampleFrames returns frame 0, and one at random from each later stretch, so as not to keep step with a gait.
 func sampleFrames(frames int, seconds float64) []int {
 	count := min(frames, max(fewestSamples, min(int(seconds*samplesASecond), mostSamples)))
-	random, numbers := rand.New(rand.NewPCG(uint64(frames), 1)), make([]int, count)
+	random := rand.New(rand.NewPCG(uint64(frames), 1))
+	numbers := make([]int, count)
 	for i := 1; i < count; i++ {
-		first, end := i*frames/count, (i+1)*frames/count
+		first := i * frames / count
+		end := (i + 1) * frames / count
 		numbers[i] = first + random.IntN(end-first)
 	}
 	return numbers

@@ -168,7 +168,8 @@ func (c *Catalog) PlayableStretch(ctx context.Context, source question.ImageID, 
 		return "", err
 	}
 	end = min(end, film.Frames)
-	name, size := fmt.Sprintf("%x-%d-%d-%d-%g.mp4", file.wholeHash, first, end, side, rate), film.Within(side)
+	name := fmt.Sprintf("%x-%d-%d-%d-%g.mp4", file.wholeHash, first, end, side, rate)
+	size := film.Within(side)
 	return c.cachedFile("playable", name, renderCacheBytes, func(w io.Writer) error {
 		return video.Encode(ctx, w, size, rate, film.Range(ctx, first, end, size))
 	})

@@ -22,7 +22,8 @@ const (
 
 const (
 	// clipSeconds is the longest clip, a little over what trail cameras record. Under Clips it is longClipSeconds.
-	clipSeconds, longClipSeconds = 65, 300
+	clipSeconds     = 65
+	longClipSeconds = 300
 	// fewestClips is the least number of files in which whole clips leave something to learn.
 	fewestClips = 5
 
@@ -145,7 +146,8 @@ func (x *index) lacksParts(source int32) bool {
 	if item := x.item(source); !item.isVideo || item.hasClip && x.longestClip > 0 {
 		return false
 	}
-	sampled, seconds := 0, 0.0
+	sampled := 0
+	seconds := 0.0
 	for _, id := range x.partsOf[source] {
 		if part := x.partOf(id); part.Kind == question.Frame && x.item(id).draw != chosenDraw {
 			sampled++

@@ -159,7 +159,8 @@ func (x *Export) speaksOf(id question.ImageID) bool {
 
 // listFiles chooses the files to export: every path of each image, and the last path of a labelled image that is gone.
 func (x *Export) listFiles() error {
-	x.files, x.Notes = nil, nil
+	x.files = nil
+	x.Notes = nil
 	listed := map[question.ImageID]bool{}
 	var unread, gone, leftOut []string
 	for file := range x.images.FilesOf(x.speaksOf) {

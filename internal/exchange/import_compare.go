@@ -36,7 +36,8 @@ func (p *plan) mergeRows() error {
 			kept.Verdict = row.Over(kept.Verdict)
 		case !row.At.IsZero() && row.At.Before(kept.At):
 		case !kept.At.IsZero() && row.At.After(kept.At):
-			kept.Verdict, kept.At = row.Over(kept.Verdict), row.At
+			kept.Verdict = row.Over(kept.Verdict)
+			kept.At = row.At
 		case row.path != kept.path:
 			p.report.leaveOut(row.Row, fmt.Sprintf("it is a copy of %s, which %s %d answers differently", kept.path, p.file.Unit, kept.Line))
 			continue

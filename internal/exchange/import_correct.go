@@ -13,7 +13,8 @@ import (
 // name and time. Such a row is nobody's own label: it is as it was written, or someone has corrected it.
 // It reports false for any other row.
 func (c *comparison) judgeExported(row placedRow, part question.Verdict) (outcome, bool) {
-	person, q := c.ids[row.Annotator], subjectOf(part)
+	person := c.ids[row.Annotator]
+	q := subjectOf(part)
 	if !c.file.Exported || person == 0 || row.Settles || c.answeredBySeveral(row.image, q) {
 		return 0, false
 	}

@@ -39,7 +39,8 @@ func (x *Export) Fit(images *catalog.Catalog) error {
 		predictions := model.Predict(ids)
 		for i, id := range ids {
 			// A guess that is not accepted must still rule out the questions that depend on it.
-			questions, given := x.ledger.Questions(), x.ledger.Consensus(id).Answers
+			questions := x.ledger.Questions()
+			given := x.ledger.Consensus(id).Answers
 			predictions[i] = questions.Applicable(predictions[i], given)
 			thresholds.Trim(id, &predictions[i])
 			if x.Precision != 0 {

@@ -58,7 +58,8 @@ func (r *Report) leaveOut(row *labelfile.Row, reason string) {
 }
 
 func (r *Report) finish(known question.Questions, file *labelfile.File) {
-	answers, unnameable := map[question.QuestionID]int{}, 0
+	answers := map[question.QuestionID]int{}
+	unnameable := 0
 	for _, row := range file.Rows {
 		unnameable += pick(row.Unnameable, 1, 0)
 		for _, answer := range row.Answers {

@@ -3,6 +3,8 @@ package foreground
 import (
 	"image"
 	"slices"
+
+	"labeler/internal/stats"
 )
 
 const (
@@ -57,7 +59,7 @@ func newBackground(samples []sample) *background {
 	// The second highest leaves out one passing animal.
 	b.unrest = usualNovelty(b.pixels, pixels, 2)
 	b.stamp = usualNovelty(b.patches, patches, len(patches)/4, sways...)
-	typical := median(b.stamp)
+	typical := stats.Median(b.stamp)
 	for cell, usual := range b.stamp {
 		b.stamp[cell] = 0
 		if b.patches.mayHoldPrint(cell) {
@@ -134,7 +136,7 @@ func (b *background) pixelNovelty(path string, frame grid) noveltyMap {
 }
 
 func scaleByUnrest(novelty, unrest []float32) {
-	typical := median(novelty)
+	typical := stats.Median(novelty)
 	for cell := range novelty {
 		novelty[cell] /= unrest[cell] + typical + leastUnrest
 	}

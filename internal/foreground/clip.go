@@ -5,6 +5,7 @@ import (
 	"image"
 
 	"labeler/internal/imagefile"
+	"labeler/internal/stats"
 )
 
 // clipSide is the longest side at which the frames of a clip are compared.
@@ -54,7 +55,7 @@ func clipUnrest(r *references, novelty [][]float32) []float32 {
 		for i := range novelty {
 			seen[i] = novelty[i][cell]
 		}
-		unrest[cell] = median(seen)
+		unrest[cell] = stats.Median(seen)
 		if r.mayHoldPrint(cell) {
 			// A clock's slower digits differ in only a few of the frames.
 			unrest[cell] = highest(seen, leastRank)

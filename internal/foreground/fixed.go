@@ -8,6 +8,7 @@ import (
 
 	"labeler/internal/al"
 	"labeler/internal/imagefile"
+	"labeler/internal/stats"
 )
 
 const (
@@ -97,7 +98,7 @@ func areFixed(frames []grid) bool {
 		return false
 	}
 	ratios := noveltyAgainstChance(frames)
-	return len(ratios) >= len(frames)/4 && median(ratios) < sameScene
+	return len(ratios) >= len(frames)/4 && stats.Median(ratios) < sameScene
 }
 
 // noveltyAgainstChance has a ratio for each frame that has enough texture.
@@ -107,7 +108,7 @@ func noveltyAgainstChance(frames []grid) (ratios []float32) {
 		shifted := grid{frame.size, frame.cells.RowRange(1, frame.cells.Rows)}
 		inPlace := texturedNovelty(all, frame, own)
 		if float64(len(inPlace)) >= leastTexture*float64(frame.cells.Rows) {
-			ratios = append(ratios, (median(inPlace)+leastUnrest)/(median(texturedNovelty(all, shifted, own))+leastUnrest))
+			ratios = append(ratios, (stats.Median(inPlace)+leastUnrest)/(stats.Median(texturedNovelty(all, shifted, own))+leastUnrest))
 		}
 	}
 	return ratios

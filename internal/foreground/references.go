@@ -106,7 +106,3 @@ func highest(values []float32, rank int) float32 {
 	}
 	return top[0]
 }
-
-func median(values []float32) float32 {
-	return slices.Sorted(slices.Values(values))[len(values)/2]
-}

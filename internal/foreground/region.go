@@ -3,6 +3,8 @@ package foreground
 import (
 	"image"
 	"slices"
+
+	"labeler/internal/stats"
 )
 
 const (
@@ -74,7 +76,7 @@ func worthShowing(region Region, uncommon noveltyMap) Region {
 }
 
 // lead is how far the most novel cell stands above the median.
-func (m noveltyMap) lead() float32 { return slices.Max(m.values) - median(m.values) }
+func (m noveltyMap) lead() float32 { return slices.Max(m.values) - stats.Median(m.values) }
 
 func (m noveltyMap) isSmall(r Region) bool { return r.area()*float32(len(m.values)) < smallArea+0.5 }
 
@@ -84,7 +86,7 @@ func (r Region) area() float32 { return (r.Right - r.Left) * (r.Bottom - r.Top) 
 func (m noveltyMap) peak() Region {
 	size := m.size
 	top := slices.Max(m.values)
-	least := (top + median(m.values)) / 2
+	least := (top + stats.Median(m.values)) / 2
 	start := slices.Index(m.values, top)
 	found := []image.Point{{start % size.X, start / size.X}}
 	seen := map[image.Point]bool{found[0]: true}

@@ -31,7 +31,8 @@ func (b box) inPixels(whole question.Image) box {
 	if b.left+b.width > 1.5 || b.top+b.height > 1.5 {
 		return b
 	}
-	width, height := float64(whole.Width), float64(whole.Height)
+	width := float64(whole.Width)
+	height := float64(whole.Height)
 	return box{b.left * width, b.top * height, b.width * width, b.height * height}
 }
 

@@ -210,7 +210,8 @@ func (r *camtrapReader) addObservation(observation, medium record) {
 	for tag := range strings.SplitSeq(get("observationtags"), "|") {
 		key, value, paired := strings.Cut(tag, ":")
 		if !paired {
-			key, value = "observationTags", tag
+			key = "observationTags"
+			value = tag
 		}
 		key = className(strings.TrimSpace(key))
 		values[key] = strings.TrimPrefix(values[key]+tagsSeparator+className(value), tagsSeparator)

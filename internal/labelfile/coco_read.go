@@ -166,7 +166,9 @@ func readInstance(b *builder, annotation cocoAnnotation[scalar], image *cocoImag
 		}
 		answer := d.none(d.reach(reading.Keypoints))
 		for i, name := range reading.Keypoints {
-			x, y, visibility := annotation.Keypoints[3*i], annotation.Keypoints[3*i+1], annotation.Keypoints[3*i+2]
+			x := annotation.Keypoints[3*i]
+			y := annotation.Keypoints[3*i+1]
+			visibility := annotation.Keypoints[3*i+2]
 			switch visibility {
 			case cocoUnlabelled:
 			case cocoOccluded, cocoVisible:

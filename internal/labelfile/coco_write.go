@@ -153,7 +153,10 @@ func newEntryInstance(e *Entry, answer question.Answer, points int) cocoInstance
 
 func newInstance(answer question.Answer, points int) (instance cocoInstance) {
 	instance.Box = make([]number, 4)
-	left, top, right, bottom := math.Inf(1), math.Inf(1), math.Inf(-1), math.Inf(-1)
+	left := math.Inf(1)
+	top := math.Inf(1)
+	right := math.Inf(-1)
+	bottom := math.Inf(-1)
 	for i := range points {
 		p := answer.Point(i)
 		if p.Hidden {
@@ -162,11 +165,15 @@ func newInstance(answer question.Answer, points int) (instance cocoInstance) {
 		}
 		instance.Keypoints = append(instance.Keypoints, number(p.X), number(p.Y), cocoVisible)
 		instance.Placed++
-		left, top, right, bottom = min(left, p.X), min(top, p.Y), max(right, p.X), max(bottom, p.Y)
+		left = min(left, p.X)
+		top = min(top, p.Y)
+		right = max(right, p.X)
+		bottom = max(bottom, p.Y)
 	}
 	if instance.Placed > 0 {
 		// Trainers drop a box without area, as one around a single point would be.
-		width, height := max(1, roundTo(right-left, 6)), max(1, roundTo(bottom-top, 6))
+		width := max(1, roundTo(right-left, 6))
+		height := max(1, roundTo(bottom-top, 6))
 		instance.Box = []number{number(left), number(top), number(width), number(height)}
 		instance.Area = roundTo(width*height, 6)
 	}

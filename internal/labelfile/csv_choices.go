@@ -101,7 +101,11 @@ func (r *csvReader) applyChoices() error {
 
 // describeColumns lists the columns as they have been claimed so far.
 func (r *csvReader) describeColumns() {
-	const samples, searched, longest = 3, 1000, 60
+	const (
+		samples  = 3
+		searched = 1000
+		longest  = 60
+	)
 	r.Columns = nil
 	for i, column := range r.header.uses {
 		column.Name = r.header.name(i)

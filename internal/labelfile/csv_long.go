@@ -13,7 +13,9 @@ var pointNameColumns = []string{"bodypart", "bodyparts", "body_part", "keypoint"
 
 // plainRowAPoint gathers the rows of each object, in a table that has a row a point.
 func plainRowAPoint(_ *builder, t *table, h *header, rows []record) (*table, error) {
-	name, x, y := h.find(pointNameColumns...), h.find("x"), h.find("y")
+	name := h.find(pointNameColumns...)
+	x := h.find("x")
+	y := h.find("y")
 	if name < 0 {
 		return t, nil
 	}

@@ -69,7 +69,9 @@ func (r *csvReader) pointAt(x int) (pointColumns, bool) {
 		if parts == nil {
 			continue
 		}
-		before, after, unit := parts[1], parts[2], parts[3]
+		before := parts[1]
+		after := parts[2]
+		unit := parts[3]
 		y := h.find(before + "y" + after + unit)
 		p := pointColumns{name: strings.Trim(before+after, " _.:-"), x: x, y: y}
 		if y < 0 || r.lookup(h.keys[x]) != nil || isOther(x) || isOther(y) {

@@ -110,8 +110,10 @@ func cvatShapes(c *Content, e *Entry) (shapes []cvatShape) {
 		if area := e.Image.Box; e.Image.IsBox() && !q.Traits().HasPoints {
 			shape.XMLName.Local = "box"
 			shape.Occluded = "0"
-			shape.Left, shape.Top = new(float64(area.Min.X)), new(float64(area.Min.Y))
-			shape.Right, shape.Bottom = new(float64(area.Max.X)), new(float64(area.Max.Y))
+			shape.Left = new(float64(area.Min.X))
+			shape.Top = new(float64(area.Min.Y))
+			shape.Right = new(float64(area.Max.X))
+			shape.Bottom = new(float64(area.Max.Y))
 		}
 		switch traits := q.Traits(); {
 		case traits.HasRange:

@@ -71,7 +71,8 @@ func readDeepLabCut(b *builder, t *table) error {
 	for _, pair := range layout.points {
 		columns = append(columns, pair[:]...)
 	}
-	numbers, before := numberStyleOf(t, rows, columns), len(b.Rows)+b.modelAnswers
+	numbers := numberStyleOf(t, rows, columns)
+	before := len(b.Rows) + b.modelAnswers
 	for _, record := range rows {
 		if layout.byModel(record, scorer) {
 			b.modelAnswers++
@@ -92,7 +93,8 @@ func readDeepLabCut(b *builder, t *table) error {
 }
 
 func readDLCHeader(t *table, d *draft) (dlcLayout, error) {
-	parts, coords := t.records[dlcHeaderRow(t, dlcBodyParts)], t.records[dlcHeaderRow(t, dlcCoords)]
+	parts := t.records[dlcHeaderRow(t, dlcBodyParts)]
+	coords := t.records[dlcHeaderRow(t, dlcCoords)]
 	layout := dlcLayout{pathColumns: 1, width: max(len(coords.cells), len(t.records[0].cells)), points: map[int][2]int{}}
 	for layout.pathColumns < len(coords.cells) && coords.cell(layout.pathColumns) == "" {
 		layout.pathColumns++
@@ -169,7 +171,8 @@ func (l dlcLayout) read(record record, d *draft, numbers numberStyle) (Row, erro
 
 // writeDeepLabCut writes labels by their images' names, and every frame of a video by its number, as an analysis.
 func writeDeepLabCut(c *Content, w io.Writer) error {
-	table, name := newDLCTable(c, w), dlcImageNamer(c)
+	table := newDLCTable(c, w)
+	name := dlcImageNamer(c)
 	err := c.Entries(func(e *Entry) error {
 		if c.EveryFrame && e.Image.Kind == question.Frame {
 			return table.add(strconv.Itoa(e.Image.Frame), e)

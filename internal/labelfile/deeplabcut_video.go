@@ -104,7 +104,8 @@ func dlcNames(videos []string) map[string]string {
 
 // dlcImageNamer returns a function that gives an entry's path from the root of a DeepLabCut project.
 func dlcImageNamer(c *Content) func(*Entry) string {
-	names, prefix := dlcNames(c.Videos), dlcPrefix(c.Location)
+	names := dlcNames(c.Videos)
+	prefix := dlcPrefix(c.Location)
 	return func(e *Entry) string {
 		if e.Image.Kind == question.Frame && !e.Image.IsBox() {
 			return fmt.Sprintf("%s/%s/img%04d.png", dlcFolder, cmp.Or(names[e.Path], stem(path.Base(e.Path))), e.Image.Frame)
@@ -115,7 +116,8 @@ func dlcImageNamer(c *Content) func(*Entry) string {
 
 // writeLabeledData stores each labelled image, and beside those of each folder their table.
 func writeLabeledData(c *Content, store storeFile) error {
-	name, tables := dlcImageNamer(c), map[string]*dlcTable{}
+	name := dlcImageNamer(c)
+	tables := map[string]*dlcTable{}
 	err := c.Entries(func(e *Entry) error {
 		answer, source := e.answer(c.Questions[0].ID)
 		if source == "" || LeavesCellsEmpty(answer.Answer) {

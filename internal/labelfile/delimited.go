@@ -112,7 +112,8 @@ func newCSVReader(text []byte, separator rune) *csv.Reader {
 // Counting separators instead would be misled by decimal commas.
 func findSeparator(text []byte) rune {
 	top := text[:min(len(text), 4*maxLineBytes)]
-	best, bestScore := ',', 0
+	best := ','
+	bestScore := 0
 	for _, separator := range "\t;,|" {
 		reader := newCSVReader(top, separator)
 		reader.LazyQuotes = true
@@ -129,7 +130,8 @@ func findSeparator(text []byte) rune {
 				score = 2 + len(cells)
 			}
 			if score > bestScore {
-				best, bestScore = separator, score
+				best = separator
+				bestScore = score
 			}
 		}
 	}

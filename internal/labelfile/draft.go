@@ -97,7 +97,8 @@ func (d *draft) classID(name string) (question.ClassID, error) {
 
 func (d *draft) findOrAddClass(name string) (question.ClassID, error) {
 	mayAdd := d.grows || d.Open
-	id, like := d.ClassByName(name), d.byLikeness[likeness(name)]
+	id := d.ClassByName(name)
+	like := d.byLikeness[likeness(name)]
 	if id == 0 && foldText(d.ClassName(like)) == foldText(name) {
 		id = like
 	}
@@ -140,10 +141,13 @@ func (d *draft) number(value float64) (question.Answer, error) {
 		return answer, question.Invalidf(d.Name, "%v is outside the range %v to %v; correct it, or widen the range with --extend", value, d.Min, d.Max)
 	}
 	if d.values++; d.values == 1 {
-		d.low, d.high = value, value
+		d.low = value
+		d.high = value
 	}
-	d.low, d.high = min(d.low, value), max(d.high, value)
-	d.answered, d.fractional = true, d.fractional || value != math.Trunc(value)
+	d.low = min(d.low, value)
+	d.high = max(d.high, value)
+	d.answered = true
+	d.fractional = d.fractional || value != math.Trunc(value)
 	return answer, nil
 }
 
@@ -208,7 +212,8 @@ func (d *draft) question() question.Question {
 			q.Step = 1
 		}
 	case d.values > 0:
-		q.Min, q.Max = min(q.Min, d.low), max(q.Max, d.high)
+		q.Min = min(q.Min, d.low)
+		q.Max = max(q.Max, d.high)
 	}
 	return q
 }

@@ -79,10 +79,14 @@ func (e *Entry) AddPrediction(prediction question.Prediction, accept func(questi
 		if e.Covers(guess.Question) || (accept != nil && !accept(guess)) {
 			continue
 		}
-		guess.Confidence, guess.Value, guess.SD = roundTo(guess.Confidence, 4), significant(guess.Value, 6), significant(guess.SD, 3)
-		guess.Points, guess.PointConfidence = slices.Clone(guess.Points), slices.Clone(guess.PointConfidence)
+		guess.Confidence = roundTo(guess.Confidence, 4)
+		guess.Value = significant(guess.Value, 6)
+		guess.SD = significant(guess.SD, 3)
+		guess.Points = slices.Clone(guess.Points)
+		guess.PointConfidence = slices.Clone(guess.PointConfidence)
 		for i, p := range guess.Points {
-			guess.Points[i].X, guess.Points[i].Y = roundTo(p.X, 2), roundTo(p.Y, 2)
+			guess.Points[i].X = roundTo(p.X, 2)
+			guess.Points[i].Y = roundTo(p.Y, 2)
 		}
 		for i, confidence := range guess.PointConfidence {
 			guess.PointConfidence[i] = roundTo(confidence, 4)

@@ -77,7 +77,8 @@ func (c *Content) studioResults(e *Entry, from string, unnameable bool) (results
 		case q.Traits().HasRange:
 			add(q.Name, studioNumber, studioValue{Number: new(number(answer.Value))})
 		case q.Traits().HasPoints:
-			width, height := float64(e.whole().Width), float64(e.whole().Height)
+			width := float64(e.whole().Width)
+			height := float64(e.whole().Height)
 			for i, p := range answer.Points {
 				if p = e.inWhole(p); p.Hidden {
 					continue
@@ -85,7 +86,9 @@ func (c *Content) studioResults(e *Entry, from string, unnameable bool) (results
 				result := add(q.Name, studioKeypoints, studioValue{
 					X: new(number(toPercent(p.X, width))), Y: new(number(toPercent(p.Y, height))), Size: 0.5, Keypoints: q.Points[i : i+1],
 				})
-				result.ID, result.Width, result.Height = scalar(fmt.Sprint(from, len(results))), number(width), number(height)
+				result.ID = scalar(fmt.Sprint(from, len(results)))
+				result.Width = number(width)
+				result.Height = number(height)
 				result.Score = pick(from == sourceModel, new(number(pointConfidence(answer, i))), nil)
 			}
 		}
@@ -131,7 +134,8 @@ func writeLabelStudioConfig(c *Content, w io.Writer) error {
 			control("Choices", q.Name, "Choice", names...).Choice = pick(traits.OneClass, "", "multiple")
 		case traits.HasRange:
 			number := control("Number", q.Name, "")
-			number.Min, number.Max = formatNumber(q.Min), formatNumber(q.Max)
+			number.Min = formatNumber(q.Min)
+			number.Max = formatNumber(q.Max)
 		case traits.HasPoints:
 			control("KeyPointLabels", q.Name, "Label", q.Points...)
 			cantTell = append(cantTell, q.Name+hiddenMark)

@@ -77,7 +77,8 @@ func (m *matcher) follow(rows []Row, mapping string) []guess {
 	from, to, _ := strings.Cut(mapping, "=")
 	guesses := make([]guess, len(rows))
 	for i, row := range rows {
-		rest, inside := cleanPath(row.Path), true
+		rest := cleanPath(row.Path)
+		inside := true
 		if from != "" {
 			rest, inside = strings.CutPrefix(rest, strings.TrimSuffix(cleanPath(from), "/")+"/")
 		}

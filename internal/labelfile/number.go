@@ -48,7 +48,8 @@ func readings(cell string) (withPoint, withComma float64) {
 	if groupedBySpaces.MatchString(cell) {
 		cell = dropSpaces.Replace(cell)
 	}
-	withPoint, withComma = parseFinite(cell), math.NaN()
+	withPoint = parseFinite(cell)
+	withComma = math.NaN()
 	if strings.Contains(cell, ",") && groupedByCommas.MatchString(cell) {
 		withPoint = parseFinite(strings.ReplaceAll(cell, ",", ""))
 	}
@@ -121,7 +122,8 @@ func formatNumber(value float64) string {
 
 // parsePoint reads a landmark from two columns; it is hidden if both are empty. A fault lies in the x (0) or the y (1).
 func (s numberStyle) parsePoint(row record, xColumn, yColumn int) (point question.Point, axis int, err error) {
-	x, y := row.cell(xColumn), row.cell(yColumn)
+	x := row.cell(xColumn)
+	y := row.cell(yColumn)
 	if isMissing(x) && isMissing(y) {
 		return question.Point{Hidden: true}, 0, nil
 	}

@@ -149,9 +149,11 @@ func (f *File) boxOfPoints(row *Row, in items) (found *box) {
 // fit puts an answer's points in the item's pixels, or says why the item cannot hold the answer.
 func (f *File) fit(row *Row, answer question.Answer, item, whole question.Image, survey *pointSurvey) error {
 	// Other tools measure from the corner of the whole picture; an export measures from that of its box.
-	picture, corner := item, image.Point{}
+	picture := item
+	corner := image.Point{}
 	if item.IsBox() && !f.pointsInBox && !row.cutOut {
-		picture, corner = whole, item.Box.Min
+		picture = whole
+		corner = item.Box.Min
 	}
 	if len(answer.Points) > 0 && row.size != [2]int{} && row.size != [2]int{picture.Width, picture.Height} {
 		return fmt.Errorf("the points were placed on a %d by %d image, but this one is %d by %d when upright", row.size[0], row.size[1], picture.Width, picture.Height)

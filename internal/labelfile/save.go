@@ -115,7 +115,8 @@ func createFile(path string, flags int, write func(io.Writer) error) error {
 type storeFile func(name string, content []byte) error
 
 func (f Format) writeArchive(w io.Writer, c *Content) error {
-	archive, now := zip.NewWriter(w), time.Now()
+	archive := zip.NewWriter(w)
+	now := time.Now()
 	if err := archive.SetComment(pick(f.Name == formatFolders && !c.Split, archiveComment, "")); err != nil {
 		return err
 	}

@@ -84,8 +84,12 @@ type pointSurvey struct {
 }
 
 func (s *pointSurvey) add(points []question.Point, picture question.Image) {
-	const margin, largeImage = 1.05, 300
-	placed, outside := false, false
+	const (
+		margin     = 1.05
+		largeImage = 300
+	)
+	placed := false
+	outside := false
 	for _, p := range points {
 		if p.Hidden {
 			continue
@@ -110,7 +114,10 @@ func (s *pointSurvey) add(points []question.Point, picture question.Image) {
 
 // check refuses the file if so, since then the points that happen to fit are misplaced too.
 func (s *pointSurvey) check(units Units) error {
-	const fewAnswers, fewPoints = 3, 10
+	const (
+		fewAnswers = 3
+		fewPoints  = 10
+	)
 	switch {
 	case s.farOutside >= fewAnswers && 5*s.farOutside > s.answers:
 		return invalid("%d of %d images have points far outside them, such as %s; they seem to have been placed on larger or turned images", s.farOutside, s.answers, s.example)

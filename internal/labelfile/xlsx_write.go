@@ -30,7 +30,8 @@ func writeWorkbook(c *Content, w io.Writer) error {
 	if err := sheet.SetPanes(&excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"}); err != nil {
 		return err
 	}
-	line, values := 0, make([]any, len(columns))
+	line := 0
+	values := make([]any, len(columns))
 	addRow := func(value func(column) Cell) error {
 		for i, c := range columns {
 			values[i] = workbookValue(value(c))

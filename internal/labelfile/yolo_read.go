@@ -103,7 +103,8 @@ func readYOLO(b *builder, set dataset) error {
 	b.units = cmp.Or(b.units, Fractions)
 	s := newSheet(formatYOLOPose)
 	s.objects = true
-	files, empty := 0, 0
+	files := 0
+	empty := 0
 	err = fs.WalkDir(set, ".", func(name string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() || path.Ext(name) != ".txt" || strings.HasPrefix(entry.Name(), ".") {
 			return err
@@ -202,7 +203,8 @@ func shapeOfPoints(values []float64) []int {
 }
 
 func (y *yoloSet) addPoints(b *builder, s *sheet, id, class string, values []float64) {
-	count, width := y.Shape[0], y.Shape[1]
+	count := y.Shape[0]
+	width := y.Shape[1]
 	names := pick(y.PointNames[id] != nil, y.PointNames[id], y.PointNames[class])
 	if len(names) != count {
 		names = b.nameUnnamedPoints(count)

@@ -64,7 +64,8 @@ func (r Row) Answer(q question.QuestionID) question.Guess {
 func drawPoints(frame *image.NRGBA, q *question.Question, guess question.Guess) {
 	radius := max(3, float64(frame.Rect.Dx()+frame.Rect.Dy())/320)
 	for _, bone := range q.Skeleton {
-		from, to := guess.Point(bone[0]), guess.Point(bone[1])
+		from := guess.Point(bone[0])
+		to := guess.Point(bone[1])
 		length, both := from.Distance(to)
 		for along := 0.0; both && along < length; along++ {
 			at := question.Point{X: from.X + (to.X-from.X)*along/length, Y: from.Y + (to.Y-from.Y)*along/length}

@@ -19,7 +19,10 @@ const (
 
 // A point jumps if it lies farther from the middle of its neighbours in time than
 // this share of the animal's length, and this share of the frame's diagonal.
-const jumpShare, leastJump = 0.1, 0.01
+const (
+	jumpShare = 0.1
+	leastJump = 0.01
+)
 
 // Run is consecutive frames with one mark.
 type Run struct {
@@ -94,7 +97,8 @@ func jumps(q *question.Question, before, guess, after question.Guess, frame ques
 		}
 	}
 	for k, point := range guess.Points {
-		a, b := before.Point(k), after.Point(k)
+		a := before.Point(k)
+		b := after.Point(k)
 		middle := question.Point{X: (a.X + b.X) / 2, Y: (a.Y + b.Y) / 2, Hidden: a.Hidden || b.Hidden}
 		if distance, both := point.Distance(middle); both && distance > limit {
 			return true

@@ -19,7 +19,8 @@ const (
 	// outlinedAtOnce keeps a bucket or a network drive busy.
 	outlinedAtOnce = 16
 	// Every shard reads the headers of all files, so shards give up on events beyond so many photos or videos.
-	mostShardedPhotos, mostShardedVideos = 20_000, 200
+	mostShardedPhotos = 20_000
+	mostShardedVideos = 200
 )
 
 // survey is what must be known of the files before the first row. It covers all shards, so that each writes the same columns.

@@ -79,7 +79,8 @@ func (w *Watcher) View(ctx context.Context, source question.ImageID, frame int, 
 	if frame < 0 || frame >= film.Frames {
 		return View{}, question.Invalidf("frame", "the video has frames 0 to %d", film.Frames-1)
 	}
-	now, part := w.service.currentRevision(), frame/PartFrames
+	now := w.service.currentRevision()
+	part := frame / PartFrames
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	t := w.trackOf(source, film)
@@ -136,7 +137,8 @@ func (w *Watcher) work(t *track) {
 	cores.Lower(cores.Fitting)
 	for {
 		w.mu.Lock()
-		refit, part := t.refit, t.nextPart()
+		refit := t.refit
+		part := t.nextPart()
 		t.working = t.trouble == nil && (refit || part >= 0) && time.Since(t.askedAt) < unwatchedAfter
 		working := t.working
 		w.mu.Unlock()
@@ -194,7 +196,8 @@ func (w *Watcher) takeModel(t *track) error {
 // predictPart gives up on a part if the player has gone to another that needs the work.
 func (w *Watcher) predictPart(t *track, part int) error {
 	w.mu.Lock()
-	film, predictor := t.film, t.predictor
+	film := t.film
+	predictor := t.predictor
 	w.mu.Unlock()
 	stretch := Stretch{part * PartFrames, min((part+1)*PartFrames, film.Frames)}
 	for row, err := range predictor.Frames(w.lifetime, film, stretch) {

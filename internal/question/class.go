@@ -152,7 +152,8 @@ func (q *Question) DescribeClass(id ClassID, description string) error {
 
 // MergeClass makes every label of one class, past and future, mean another.
 func (q *Question) MergeClass(from, into ClassID) error {
-	from, into = q.Resolve(from), q.Resolve(into)
+	from = q.Resolve(from)
+	into = q.Resolve(into)
 	if from == 0 || into == 0 {
 		return Errorf(NotFound, "%s has no such class", q.Name)
 	}

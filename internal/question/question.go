@@ -109,7 +109,8 @@ func (qs *Questions) Ensure(q Question) (*Question, error) {
 		}
 	}
 	if q.Min < q.Max {
-		have.Min, have.Max = min(have.Min, q.Min), max(have.Max, q.Max)
+		have.Min = min(have.Min, q.Min)
+		have.Max = max(have.Max, q.Max)
 	}
 	return have, nil
 }

@@ -86,7 +86,8 @@ func (b *Book) listSheets(main string, related links) error {
 	unclaimed := map[string]bool{}
 	targets := map[string]string{}
 	for _, l := range related {
-		targets[l.ID], unclaimed[partKey(l.Target)] = partKey(l.Target), true
+		targets[l.ID] = partKey(l.Target)
+		unclaimed[partKey(l.Target)] = true
 	}
 	for _, sheet := range listed.Sheets {
 		if sheet.State == "hidden" || sheet.State == "veryHidden" {
@@ -96,7 +97,8 @@ func (b *Book) listSheets(main string, related links) error {
 		if !unclaimed[part] {
 			return fmt.Errorf("the sheet %.80q is missing", sheet.Name)
 		}
-		b.Sheets, unclaimed[part] = append(b.Sheets, Sheet{sheet.Name, part}), false
+		b.Sheets = append(b.Sheets, Sheet{sheet.Name, part})
+		unclaimed[part] = false
 	}
 	return nil
 }

@@ -50,7 +50,9 @@ func (r *sheetReader) take(e *element) (err error) {
 	case name == "row" && e.ends:
 		return r.visit(r.row, slices.Clone(r.cells))
 	case name == "row":
-		r.row, r.column, r.cells = r.row+1, 0, r.cells[:0]
+		r.row++
+		r.column = 0
+		r.cells = r.cells[:0]
 		if number := e.attribute("r"); number != nil {
 			r.row, err = strconv.Atoi(string(number))
 		}
@@ -61,7 +63,9 @@ func (r *sheetReader) take(e *element) (err error) {
 }
 
 func (r *sheetReader) startCell(e *element) (err error) {
-	r.column, r.kind, r.isFormula = r.column+1, append(r.kind[:0], e.attribute("t")...), false
+	r.column++
+	r.kind = append(r.kind[:0], e.attribute("t")...)
+	r.isFormula = false
 	if name := e.attribute("r"); name != nil {
 		r.column, err = excelize.ColumnNameToNumber(string(bytes.TrimRight(name, "0123456789")))
 	}
