@@ -80,3 +80,13 @@ func TestAnEventWithNoTagDiffersFromOneThatWasNotAsked(t *testing.T) {
 {"file_name":"b.jpg","answers":{"seen":null}}`)
 	expect.Text(t, lastColumns(p.export("events", ExportOptions{}), 2), "seen,seen_images\nnone,\n,\n")
 }
+
+func TestAnExportOfBoxesComesBackToItsOwnQuestion(t *testing.T) {
+	p := newProject(t, "a.jpg")
+	p.load("file_name,species,sex\na.jpg,fox,male\n")
+	p.images.images[0].Box = image.Rect(0, 5, 30, 45)
+	p.images.images[0].WholeSize = image.Pt(640, 480)
+	if report := p.load(p.export("coco-boxes", ExportOptions{Question: "sex"})); report.Unchanged != 1 {
+		t.Errorf("got %v", report.Summary)
+	}
+}

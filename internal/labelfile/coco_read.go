@@ -103,7 +103,7 @@ func readCategories(b *builder, categories []cocoCategory[scalar]) (map[scalar]*
 		}
 	}
 	if asClasses {
-		d, err := b.only(question.Classes, cocoClassesName)
+		d, err := classesQuestion(b, categories[0])
 		if err != nil {
 			return nil, err
 		}
@@ -112,6 +112,14 @@ func readCategories(b *builder, categories []cocoCategory[scalar]) (map[scalar]*
 		}
 	}
 	return readings, nil
+}
+
+// classesQuestion finds the question whose classes the categories are. An export of boxes names it.
+func classesQuestion(b *builder, category cocoCategory[scalar]) (*draft, error) {
+	if b.Exported && len(category.Keypoints) == 0 && !b.hasAsked() && b.lookup(category.Supercategory) != nil {
+		return b.named(category.Supercategory, question.Classes)
+	}
+	return b.only(question.Classes, cocoClassesName)
 }
 
 func (r *cocoReading) sharesPoints(other *cocoReading) bool {
