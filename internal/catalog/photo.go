@@ -3,7 +3,6 @@ package catalog
 import (
 	"context"
 	"fmt"
-	"sync"
 
 	"labeler/internal/features"
 	"labeler/internal/imagefile"
@@ -16,7 +15,7 @@ type photoFile struct {
 	key     fileKey
 	data    []byte
 	// wholeHash is made when it is first needed.
-	wholeHash func() features.Hash
+	wholeHash features.Hash
 	parsed    *imagefile.Picture
 }
 
@@ -32,8 +31,7 @@ func openPhoto(ctx context.Context, c *Catalog, path string) (media, imagefile.S
 		return stack, stamp, err
 	}
 	data, err := imagefile.ReadAll(file, stamp)
-	wholeHash := sync.OnceValue(func() features.Hash { return features.HashOf(data) })
-	return &photoFile{catalog: c, key: key, data: data, wholeHash: wholeHash}, stamp, err
+	return &photoFile{catalog: c, key: key, data: data}, stamp, err
 }
 
 func (c *Catalog) readFile(ctx context.Context, path string) ([]byte, error) {
@@ -44,7 +42,12 @@ func (c *Catalog) readFile(ctx context.Context, path string) ([]byte, error) {
 	return imagefile.ReadAll(file, stamp)
 }
 
-func (f *photoFile) hash() features.Hash { return f.wholeHash() }
+func (f *photoFile) hash() features.Hash {
+	if f.wholeHash == (features.Hash{}) {
+		f.wholeHash = features.HashOf(f.data)
+	}
+	return f.wholeHash
+}
 
 func (f *photoFile) parse() (err error) {
 	if f.parsed == nil {
@@ -57,13 +60,15 @@ func (f *photoFile) describe(ctx context.Context) (description, error) {
 	if err := f.parse(); err != nil {
 		return description{}, err
 	}
-	digest, p, err := f.parsed.Fingerprint(ctx)
+	digest := newPairedDigest(f.data)
+	p, err := f.parsed.Fingerprint(ctx, digest)
 	if err != nil {
 		return description{}, err
 	}
 	f.parsed = p
+	f.wholeHash = digest.fileHash()
 	found := description{
-		picture: features.Hash(digest[:]), width: p.Width, height: p.Height, orientation: p.Orientation(),
+		picture: features.Hash(digest.Sum(nil)), width: p.Width, height: p.Height, orientation: p.Orientation(),
 		capturedAt: p.CapturedAt, camera: p.Camera(), sequence: p.Sequence(),
 		redrawn: p.Layout().Kind() != "" || p.Translucent(),
 	}

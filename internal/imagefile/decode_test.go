@@ -2,6 +2,7 @@ package imagefile
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"encoding/binary"
 	"hash/crc32"
 	"image"
@@ -109,7 +110,9 @@ func TestAWhiteDrawingLiesOnBlack(t *testing.T) {
 		if got := decoded(t, imagetest.PNG(img)).Pix; got[4*x] != 255 || got[4-4*x] != 0 {
 			t.Errorf("got %v", got)
 		}
-		digests[x], _, _ = must(Parse(imagetest.PNG(img))).Fingerprint(t.Context())
+		digest := sha256.New()
+		must(must(Parse(imagetest.PNG(img))).Fingerprint(t.Context(), digest))
+		digests[x] = [32]byte(digest.Sum(nil))
 	}
 	if digests[0] == digests[1] {
 		t.Error("two drawings pass for one")

@@ -2,6 +2,7 @@ package imagefile
 
 import (
 	"bytes"
+	"crypto/sha256"
 	"encoding/binary"
 	"image/png"
 	"testing"
@@ -66,7 +67,8 @@ func TestACameraIsNamedByMakeModelAndSerialNumber(t *testing.T) {
 func TestTheFingerprintIgnoresMetadataAlone(t *testing.T) {
 	fingerprint := func(file []byte) [32]byte {
 		before := mustParse(t, file)
-		digest, same, err := before.Fingerprint(t.Context())
+		digest := sha256.New()
+		same, err := before.Fingerprint(t.Context(), digest)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -74,7 +76,7 @@ func TestTheFingerprintIgnoresMetadataAlone(t *testing.T) {
 		if got, err := same.Decode(t.Context()); err != nil || !bytes.Equal(got.Pix, want.Pix) {
 			t.Errorf("the pixels changed (%v)", err)
 		}
-		return digest
+		return [32]byte(digest.Sum(nil))
 	}
 	scene, other := imagetest.Scene(24, 16, 1), imagetest.Scene(24, 16, 2)
 	photo := imagetest.JPEG(scene)

@@ -5,8 +5,16 @@ import (
 	"slices"
 )
 
+// blockHead is what has been read of the start of a block.
+type blockHead struct {
+	// at is the next bit, and passed the number of AC coefficients so far.
+	at, passed uint32
+	// values is in zigzag order. Its last takes any that are not needed.
+	values [coarseCoefficients + 1]int32
+}
+
 // readCoarsely paints successive units of a row, at one or two samples a block, from the first codes at each mark.
-// Its loops are short and do one thing each, so that the compiler keeps them in registers.
+// Each loop does one thing to many blocks, so that no step waits for the one before.
 func (d *sequentialDecoder) readCoarsely(first image.Point, marks []uint32) {
 	data, step := d.tracer.data, len(d.blocks)
 	means := slices.Grow(d.means[:0], len(marks))[:len(marks)]
@@ -26,9 +34,19 @@ func (d *sequentialDecoder) readCoarsely(first image.Point, marks []uint32) {
 			paintMeans(pix, b.across, means[i:], step, b.quant[0])
 			continue
 		}
-		for k, x := i, 0; k < len(marks); k, x = k+step, x+2*b.across {
-			across, down, diagonal := b.readSlopes(data, bitOf(marks[k]))
-			paintQuarters(pix[x:], stride, means[k]*b.quant[0], across, down, diagonal)
+		heads := slices.Grow(d.heads[:0], len(marks)/step)[:len(marks)/step]
+		d.heads = heads
+		for k := range heads {
+			at := bitOf(marks[k*step+i])
+			heads[k] = blockHead{at: uint32(at) + uint32(b.dc.decode(data.window(at)).bits)}
+		}
+		// A branch on how many codes each block has here would mostly be mispredicted.
+		for range coarseCoefficients - 1 {
+			readCodes(heads, data, b.ac)
+		}
+		for k := range heads {
+			v, q := &heads[k].values, b.quant
+			paintQuarters(pix[2*k*b.across:], stride, means[k*step+i]*q[0], v[1]*q[1], v[2]*q[2], v[4]*q[4])
 		}
 	}
 }
@@ -60,22 +78,14 @@ func paintMeans(pix []uint8, across int, means []int32, step int, quant int32) {
 	}
 }
 
-// readSlopes returns the AC coefficients that paintQuarters needs, of the block that starts at a bit.
-// It always reads as many codes, since a branch on their number would mostly be mispredicted.
-func (b *unitBlock) readSlopes(data *tracedData, at uint) (across, down, diagonal int32) {
-	var values [coarseCoefficients + 1]int32
-	at += uint(b.dc.decode(data.window(at)).bits)
-	k := uint(0)
-	for range (coarseCoefficients - 1) / 2 {
-		// A window holds two codes with their values, unless those are too long for 8-bit samples.
-		w := data.window(at)
-		first := b.ac.decode(w)
-		k += uint(first.advance)
-		values[min(k, coarseCoefficients)], w = first.read(w)
-		second := b.ac.decode(w)
-		k += uint(second.advance)
-		values[min(k, coarseCoefficients)] = second.value(w)
-		at += uint(first.bits + second.bits)
+// readCodes reads one more code of each block.
+func readCodes(heads []blockHead, data *tracedData, ac *huffman) {
+	for i := range heads {
+		head := &heads[i]
+		w := data.window(uint(head.at))
+		c := ac.decode(w)
+		head.at += uint32(c.bits)
+		head.passed += uint32(c.advance)
+		head.values[min(head.passed, coarseCoefficients)] = c.value(w)
 	}
-	return values[1] * b.quant[1], values[2] * b.quant[2], values[4] * b.quant[4]
 }

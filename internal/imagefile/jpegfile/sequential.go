@@ -15,8 +15,9 @@ type sequentialDecoder struct {
 	tracer *tracer
 	// lost counts the units for which the scan had no bits.
 	lost int
-	// means is room for the DC coefficients of a row of units.
+	// means and heads are room for readCoarsely.
 	means []int32
+	heads []blockHead
 }
 
 func (d *decoder) decodeSequential(f *File) error {
