@@ -161,40 +161,57 @@ func (s *progressiveScan) readBand(h *huffman, values []int16) (found uint64) {
 func (s *progressiveScan) refineBand(h *huffman, known uint64, values []int16) uint64 {
 	// ahead has a bit for each place in the band that is still to be passed.
 	ahead := ^uint64(0) >> (63 - s.last) >> s.first << s.first
+	kept := uint64(1)<<len(values) - 1
+	data, at := s.bits.data, s.bits.at
 	for ahead != 0 && s.emptyRun == 0 {
-		w := window(s.bits.data, s.bits.at)
+		w := window(data, at)
 		c := h.decode(w)
-		s.bits.at += uint(c.bits)
+		at += uint(c.bits)
 		if c.advance >= endsBand {
+			s.bits.at = at
 			s.emptyRun = s.blocksEnded(c)
+			at = s.bits.at
 			break
 		}
-		zeros := ahead &^ known
-		for range c.advance - 1 {
-			zeros &= zeros - 1
-		}
-		place := zeros & -zeros
-		s.refineKnown(values, known&ahead&(place-1))
-		ahead &^= place | (place - 1)
-		if c.mask != 0 {
-			known |= place
+		place := lowestBitAfter(ahead&^known, uint64(c.advance-1))
+		passed := known & ahead & (place - 1)
+		if (passed|place)&kept != 0 {
+			s.refineKept(values, passed, at)
 			if k := bits.TrailingZeros64(place); k < len(values) {
 				values[k] = int16(c.value(w) << s.shift)
 			}
 		}
+		at += uint(bits.OnesCount64(passed))
+		ahead &^= place | (place - 1)
+		if c.mask != 0 {
+			known |= place
+		}
 	}
 	if s.emptyRun > 0 {
-		s.refineKnown(values, known&ahead)
+		s.refineKept(values, known&ahead, at)
+		at += uint(bits.OnesCount64(known & ahead))
 		s.emptyRun--
 	}
+	s.bits.at = at
 	return known
 }
 
-// refineKnown adds a bit to each of some coefficients, and passes over the bits of those that are not kept.
-func (s *progressiveScan) refineKnown(values []int16, places uint64) {
+// lowestBitAfter passes over some of the set bits. Most counts are small, and take no branch.
+func lowestBitAfter(set, count uint64) uint64 {
+	set &= set - (count+15)/16
+	set &= set - (count+14)/16
+	set &= set - (count+13)/16
+	for ; count > 3; count-- {
+		set &= set - 1
+	}
+	return set & -set
+}
+
+// refineKept adds a bit, from those at a place in the scan, to each of some coefficients that is kept.
+func (s *progressiveScan) refineKept(values []int16, places uint64, at uint) {
 	for ; bits.TrailingZeros64(places) < len(values); places &= places - 1 {
 		value := &values[bits.TrailingZeros64(places)]
-		*value += int16(s.bits.take(1)) << s.shift * (*value>>15 | 1)
+		*value += int16(window(s.bits.data, at)>>63) << s.shift * (*value>>15 | 1)
+		at++
 	}
-	s.bits.at += uint(bits.OnesCount64(places))
 }
