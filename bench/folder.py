@@ -1,7 +1,8 @@
 """Compare folder to features with Pillow and OpenVINO, on small photos and on 12-megapixel JPEGs.
 
 Run from the repository root: python bench/folder.py PHOTOS
-The large JPEGs are mosaics of the photos, so they are full of real detail. Start-up is left out on both sides.
+The large JPEGs are mosaics of the photos with a sensor's noise, so they are full of real detail. They take turns
+in the three ways that cameras write them. Start-up is left out on both sides, and each gets the best of its runs.
 """
 
 import argparse
@@ -13,15 +14,50 @@ import subprocess
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import openvino_peer
 import torch
 from forward import CALIBRATION_IMAGES, DEVIATION, MEAN, ClassToken, Floats
-from PIL import Image
+from PIL import Image, ImageOps
 
-LARGE, TILE = (4000, 3000), 250
+LARGE = (4000, 3000)
+# A tile's side is no multiple of 8, so that the blocks of its own compression do not line up with the mosaic's.
+TILE = 211
+DISTINCT_TILES = 200
+NOISE_LEVELS = 2
+# As Android phones, iPhones and cameras with changeable lenses write them.
+CAMERAS: list[dict[str, Any]] = [
+    {"subsampling": "4:2:0"},
+    {"subsampling": "4:2:0", "restart_marker_rows": 1},
+    {"subsampling": "4:2:2"},
+]
+# So many photos are compared with a full decode, and tell which of the peer's settings are worth a whole run.
+CHECKED = 32
+AVX2_ALONE = {"GODEBUG": "cpu.avx512f=off,cpu.avxvnni=off", "ONEDNN_MAX_CPU_ISA": "AVX2"}
+
+
+@dataclass
+class Run:
+    """One pass over some photos."""
+
+    tool: str
+    photos: int
+    seconds: float
+    processor_seconds: float
+    tokens: Floats
+
+    @property
+    def rate(self) -> float:
+        return self.photos / self.seconds
+
+
+def processor_seconds() -> float:
+    """Return the time that this process and its ended children have used."""
+    return sum(os.times()[:4])
 
 
 def input_size(width: int, height: int) -> tuple[int, int]:
@@ -48,13 +84,15 @@ def same_sized(folder: Path, count: int) -> list[Path]:
 
 def write_mosaics(photos: list[Path], count: int, folder: Path) -> None:
     chance = random.Random(0)
-    tiles = [Image.open(path).convert("RGB").resize((TILE, TILE)) for path in photos]
+    tiles = [ImageOps.fit(Image.open(path).convert("RGB"), (TILE, TILE)) for path in photos]
+    noise = np.random.default_rng(0).normal(0, NOISE_LEVELS, (LARGE[1], LARGE[0], 1)).round().astype(np.int16)
     for i in range(count):
         mosaic = Image.new("RGB", LARGE)
         for y in range(0, LARGE[1], TILE):
             for x in range(0, LARGE[0], TILE):
                 mosaic.paste(chance.choice(tiles), (x, y))
-        mosaic.save(folder / f"{i:05d}.jpg", quality=92)
+        noisy = Image.fromarray((np.asarray(mosaic) + noise).clip(0, 255).astype(np.uint8))
+        noisy.save(folder / f"{i:05d}.jpg", quality=90, **CAMERAS[i % len(CAMERAS)])
 
 
 def load(path: Path, draft: bool) -> Floats:
@@ -68,63 +106,84 @@ def load(path: Path, draft: bool) -> Floats:
     return np.ascontiguousarray(standardised.transpose(2, 0, 1)[None])
 
 
-def run_peer(peer: openvino_peer.Compiled, paths: list[Path], cores: int, draft: bool) -> tuple[float, torch.Tensor]:
-    """Return images a second, and class tokens."""
+def run_peer(peer: openvino_peer.Compiled, paths: list[Path], cores: int) -> Run:
     with ThreadPoolExecutor(cores) as pool:
-        list(pool.map(peer, [load(paths[0], draft)] * 2 * cores))
-        start = time.perf_counter()
-        tokens = list(pool.map(lambda path: peer(load(path, draft)), paths))
-        return len(paths) / (time.perf_counter() - start), torch.tensor(np.concatenate(tokens))
+        list(pool.map(peer, [load(paths[0], draft=True)] * 2 * cores))
+        start, used = time.perf_counter(), processor_seconds()
+        tokens = list(pool.map(lambda path: peer(load(path, draft=True)), paths))
+        seconds, used = time.perf_counter() - start, processor_seconds() - used
+    return Run(f"Pillow and OpenVINO, {peer.name}", len(paths), seconds, used, np.concatenate(tokens))
 
 
-def run_ours(program: Path, paths: list[Path], precision: str, threads: int) -> tuple[float, torch.Tensor]:
-    """Return images a second and class tokens, from the time that all paths take beyond one for each thread."""
+def embed(program: Path, paths: list[Path], precision: str, threads: int) -> Run:
+    """Time the whole command, on a new project."""
+    with tempfile.TemporaryDirectory() as name:
+        work = Path(name)
+        (work / "photos").mkdir()
+        for path in paths:
+            (work / "photos" / path.name).hardlink_to(path)
+        command = [str(program), "embed", "photos", "--out", "f.npy", "--precision", precision]
+        environment = os.environ | {"GOMAXPROCS": str(threads)}
+        start, used = time.perf_counter(), processor_seconds()
+        subprocess.run(command, cwd=work, env=environment, check=True, capture_output=True)
+        seconds, used = time.perf_counter() - start, processor_seconds() - used
+        return Run(f"labeler {precision}", len(paths), seconds, used, np.load(work / "f.npy"))
 
-    def embed(some: list[Path]) -> tuple[float, torch.Tensor]:
-        with tempfile.TemporaryDirectory() as name:
-            work = Path(name)
-            (work / "photos").mkdir()
-            for path in some:
-                shutil.copy(path, work / "photos")
-            command = [str(program), "embed", "photos", "--out", "f.npy", "--precision", precision]
-            environment = os.environ | {"GOMAXPROCS": str(threads)}
-            start = time.perf_counter()
-            subprocess.run(command, cwd=work, env=environment, check=True, capture_output=True)
-            return time.perf_counter() - start, torch.tensor(np.load(work / "f.npy"))
 
-    (starting, _), (whole, tokens) = embed(paths[:threads]), embed(paths)
-    return (len(paths) - threads) / (whole - starting), tokens
+def run_ours(program: Path, paths: list[Path], precision: str, args: argparse.Namespace) -> Run:
+    """Return what all paths take beyond one for each thread."""
+    starting, whole = (
+        fastest([embed(program, some, precision, args.threads) for _ in range(args.repeats)])
+        for some in (paths[: args.threads], paths)
+    )
+    return Run(
+        whole.tool,
+        whole.photos - starting.photos,
+        whole.seconds - starting.seconds,
+        whole.processor_seconds - starting.processor_seconds,
+        whole.tokens,
+    )
+
+
+def fastest(runs: list[Run]) -> Run:
+    return max(runs, key=lambda run: run.rate)
 
 
 def compare(name: str, paths: list[Path], program: Path, args: argparse.Namespace) -> None:
-    size = Image.open(paths[0]).size
-    model = ClassToken(*input_size(*size)).eval()
-    pixels = np.concatenate([load(path, draft=False) for path in paths])
+    model = ClassToken(*input_size(*Image.open(paths[0]).size)).eval()
+    checked = paths[:CHECKED]
+    pixels = np.concatenate([load(path, draft=False) for path in checked])
     truth = torch.cat([model(torch.tensor(one[None])) for one in pixels])
-    tried = {}
+    rates = {}
     for peer in openvino_peer.settings(model, pixels[:CALIBRATION_IMAGES], args.threads):
-        rate, tokens = run_peer(peer, paths, args.threads, draft=size == LARGE)
-        if openvino_peer.is_faithful(tokens.numpy(), truth.numpy()):
-            tried[f"Pillow and OpenVINO, {peer.name}"] = rate, tokens
-    runs = dict([max(tried.items(), key=lambda entry: entry[1][0])])
-    best = max(rate for rate, _ in runs.values())
-    runs |= {f"labeler {p}": run_ours(program, paths, p, args.threads) for p in ("int8", "float32")}
-    for tool, (rate, tokens) in runs.items():
-        cosine = torch.cosine_similarity(tokens.double(), truth.double())
-        ratio = rate / best
-        print(f"| {name} | {tool} | {rate:.1f} | {ratio:.2f}x | {cosine.mean():.5f} | {cosine.min():.5f} |", flush=True)
+        trial = run_peer(peer, checked, args.threads)
+        if openvino_peer.is_faithful(trial.tokens, truth.numpy()):
+            rates[peer] = trial.rate
+    finalists = sorted(rates, key=lambda peer: rates[peer])[-2:]
+    best = fastest([run_peer(peer, paths, args.threads) for peer in finalists * args.repeats])
+    megabytes = sum(path.stat().st_size for path in paths) / len(paths) / 1e6
+    for run in [best, *(run_ours(program, paths, precision, args) for precision in args.precisions)]:
+        cosine = torch.cosine_similarity(torch.tensor(run.tokens[:CHECKED]).double(), truth.double())
+        speed = f"{run.rate:.1f} | {run.rate / best.rate:.2f}x | {1000 * run.processor_seconds / run.photos:.1f}"
+        closeness = f"{cosine.mean():.5f} | {cosine.min():.5f}"
+        print(f"| {len(paths)} {name}, {megabytes:.2f} MB | {run.tool} | {speed} | {closeness} |", flush=True)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("photos", type=Path, help="a folder of small JPEGs")
-    parser.add_argument("--small", type=int, default=24)
-    parser.add_argument("--large", type=int, default=16)
+    parser.add_argument("--small", type=int, default=300)
+    parser.add_argument("--large", type=int, default=120)
+    parser.add_argument("--repeats", type=int, default=2)
+    parser.add_argument("--precisions", nargs="+", default=["int8", "float32"], help="labeler's")
+    parser.add_argument("--avx2", action="store_true", help="keep both sides from AVX-512 and VNNI")
     parser.add_argument("--threads", type=int, default=os.cpu_count())
     parser.add_argument("--program", type=Path, help="a labeler that is already built")
     args = parser.parse_args()
 
-    photos = same_sized(args.photos, args.small)
+    if args.avx2:
+        os.environ |= AVX2_ALONE
+    photos = same_sized(args.photos, max(args.small, DISTINCT_TILES))
     torch.set_grad_enabled(False)
     with tempfile.TemporaryDirectory() as name:
         small, large, program = Path(name, "small"), Path(name, "large"), args.program or Path(name, "labeler")
@@ -132,13 +191,14 @@ def main() -> None:
             subprocess.run(["go", "build", "-o", program, "./cmd/labeler"], check=True)
         small.mkdir()
         large.mkdir()
-        for i, path in enumerate(photos):
+        for i, path in enumerate(photos[: args.small]):
             shutil.copy(path, small / f"{i:05d}.jpg")
         write_mosaics(photos, args.large, large)
-        print("| Photos | Tool | Images/s | Against the best peer | Mean cosine to a full decode | Worst cosine |")
-        print("|---|---|---|---|---|---|")
-        compare("small", sorted(small.iterdir()), program.resolve(), args)
-        compare("12 megapixels", sorted(large.iterdir()), program.resolve(), args)
+        print("| Photos | Tool | Images/s | Against the peer | CPU ms a photo | Mean cosine to a full decode | Worst |")
+        print("|---|---|---|---|---|---|---|")
+        for kind, folder in {"small": small, "of 12 megapixels": large}.items():
+            if paths := sorted(folder.iterdir()):
+                compare(kind, paths, program.resolve(), args)
 
 
 if __name__ == "__main__":
