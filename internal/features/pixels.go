@@ -52,15 +52,19 @@ func pixelStatistics(whole *image.NRGBA, tiles []*image.NRGBA) []float32 {
 	return out
 }
 
-// speckleShares returns the shares of pixels that the median filter moved by at least each of six distances.
-func speckleShares(raw, despeckled []plane) (shares []float64) {
-	for _, levels := range []int32{4, 8, 16, 32, 64, 128} {
-		var moved, all int
-		for i, p := range raw {
-			moved += int(simd.CountApart(p.pix, despeckled[i].pix, levels*simd.SubLevels))
-			all += len(p.pix)
+// speckleShares returns the shares of pixels that the median filter moved by at least 4 grey levels, 8, and so on.
+func speckleShares(raw, despeckled []plane) (shares [6]float64) {
+	const shortest = 4 * simd.SubLevels
+	all := 0
+	for i, p := range raw {
+		all += len(p.pix)
+		for k, moved := 0, int32(1); k < len(shares) && moved > 0; k++ {
+			moved = simd.CountApart(p.pix, despeckled[i].pix, shortest<<k)
+			shares[k] += float64(moved)
 		}
-		shares = append(shares, float64(moved)/float64(max(all, 1)))
+	}
+	for k := range shares {
+		shares[k] /= float64(max(all, 1))
 	}
 	return shares
 }

@@ -52,8 +52,10 @@ func halveGo(dst, src []int16, stride int) {
 // medianGo sorts each column. The median of nine is then the middle one of the largest low, the middle middle and the smallest high.
 func medianGo(dst, src []int16, stride int) {
 	type column struct{ low, middle, high int32 }
+	n := len(dst) + 2
+	upper, own, lower := src[:n], src[stride:][:n], src[2*stride:][:n]
 	sorted := func(x int) column {
-		a, b, c := int32(src[x]), int32(src[x+stride]), int32(src[x+2*stride])
+		a, b, c := int32(upper[x]), int32(own[x]), int32(lower[x])
 		return column{min(a, b, c), middle(a, b, c), max(a, b, c)}
 	}
 	a, b := sorted(0), sorted(1)
@@ -67,20 +69,25 @@ func medianGo(dst, src []int16, stride int) {
 func middle(a, b, c int32) int32 { return max(min(a, b), min(max(a, b), c)) }
 
 // magnitude has no branch, which noise would make unpredictable.
-func magnitude(v int16) int16 { return (v ^ v>>15) - v>>15 }
+func magnitude(v int32) int32 { return (v ^ v>>31) - v>>31 }
 
 func derivativesGo(gradient, laplacian, src []int16, stride int) {
+	n := len(gradient)
+	laplacian = laplacian[:n]
+	upper, rights, lower := src[1:][:n], src[stride+2:][:n], src[2*stride+1:][:n]
+	left, centre := int32(src[stride]), int32(src[stride+1])
 	for x := range gradient {
-		above, below := src[x+1], src[x+2*stride+1]
-		left, centre, right := src[x+stride], src[x+stride+1], src[x+stride+2]
-		gradient[x] = (magnitude(right-left) + magnitude(below-above)) >> 1
-		laplacian[x] = magnitude(left+right+above+below-4*centre) >> 2
+		above, right, below := int32(upper[x]), int32(rights[x]), int32(lower[x])
+		gradient[x] = int16((magnitude(right-left) + magnitude(below-above)) >> 1)
+		laplacian[x] = int16(magnitude(left+right+above+below-4*centre) >> 2)
+		left, centre = centre, right
 	}
 }
 
 func countApartGo(x, y []int16, distance int32) (count int32) {
+	y = y[:len(x)]
 	for i, v := range x {
-		count -= (distance - 1 - int32(magnitude(v-y[i]))) >> 31
+		count -= (distance - 1 - magnitude(int32(v)-int32(y[i]))) >> 31
 	}
 	return count
 }

@@ -48,7 +48,7 @@ func imageOutputs(n int) map[string]any {
 	Halve(words("halve"), grey, 2*n+1)
 	Median(words("median"), grey, 2*n+2)
 	Derivatives(words("gradient"), words("laplacian"), grey, 2*n+2)
-	outputs["count"] = CountApart(grey[:3*n], grey[3*n:], int32(magnitude(grey[0]-grey[3*n])))
+	outputs["count"] = CountApart(grey[:3*n], grey[3*n:], max(magnitude(int32(grey[0]-grey[3*n])), 1))
 	return outputs
 }
 

@@ -63,7 +63,7 @@ func (s *skipper) prepare(blocks []unitBlock) {
 	}
 }
 
-// fill makes one table, for runs that begin with a code of first.
+// fill makes one table, for runs that begin with a code of first. At the start of a block, that is the DC code.
 func (s *skipper) fill(table int, first, ac *huffman, startsBlock bool) {
 	codes := s.Codes[table<<simd.CodeBits:][:1<<simd.CodeBits]
 	runs := s.Runs[table<<simd.RunBits:][:1<<simd.RunBits]

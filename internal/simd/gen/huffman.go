@@ -18,7 +18,7 @@ const (
 	outputOffset  = codesOffset + 2*8<<codeBits
 )
 
-// trace uses no vectors. It has half the instructions that the compiler makes of its twin.
+// trace uses no vectors, but has under half the instructions that the compiler makes of its twin.
 func trace(s *isa) {
 	s.function("trace", "func(tracer *uint64, lanes []uint64, steps int, data *byte)")
 	tracer, steps, data := Load(Param("tracer"), GP64()), Load(Param("steps"), GP64()), Load(Param("data"), GP64())
