@@ -22,3 +22,15 @@ func BenchmarkEmbed(b *testing.B) {
 		model.Embed(img)
 	}
 }
+
+func BenchmarkLoad(b *testing.B) {
+	dir, err := Locate(b.Context(), "", nil)
+	if err != nil {
+		b.Fatal(err)
+	}
+	for b.Loop() {
+		if _, err := Load(dir, Int8); err != nil {
+			b.Fatal(err)
+		}
+	}
+}

@@ -1,7 +1,6 @@
 package encoder
 
 import (
-	"encoding/binary"
 	"encoding/json"
 	"fmt"
 	"math"
@@ -78,10 +77,7 @@ func (r *reader) matrix(name string, rows, cols int) simd.Matrix {
 		return simd.Matrix{}
 	}
 	m := simd.NewMatrix(rows, cols)
-	data := tensor.Data()
-	for i := range m.Data {
-		m.Data[i] = math.Float32frombits(binary.LittleEndian.Uint32(data[4*i:]))
-	}
+	copy(simd.Bytes(m.Data), tensor.Data())
 	return m
 }
 

@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"slices"
 	"testing"
+
+	"labeler/internal/simd"
 )
 
 // overwrite changes a file in place, as a failing disk does.
@@ -36,7 +38,7 @@ func mending(table Mendable, n int) *int {
 func TestDamagedValuesAreNeverUsed(t *testing.T) {
 	const rowBytes = 12
 	for name, with := range map[string][]byte{
-		"zeros": make([]byte, rowBytes), "NaN": bytesOf([]float32{float32(math.NaN())}), "1e15": bytesOf([]float32{1e15}),
+		"zeros": make([]byte, rowBytes), "NaN": simd.Bytes([]float32{float32(math.NaN())}), "1e15": simd.Bytes([]float32{1e15}),
 	} {
 		for _, format1 := range []bool{false, true} {
 			dir := t.TempDir()

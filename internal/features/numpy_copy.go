@@ -14,6 +14,7 @@ import (
 	"github.com/edsrzf/mmap-go"
 
 	"labeler/internal/scratch"
+	"labeler/internal/simd"
 )
 
 // mostHeldBytes is the size above which a matrix is copied to a file, so that the system may page it out.
@@ -35,7 +36,7 @@ func copyFloats(file *os.File, offset int64, count int, cacheDir string) ([]floa
 	}
 	values, err := lastingFloats(count)
 	if err == nil {
-		_, err = file.ReadAt(bytesOf(values), offset)
+		_, err = file.ReadAt(simd.Bytes(values), offset)
 	}
 	return values, err
 }

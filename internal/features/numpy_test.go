@@ -12,6 +12,8 @@ import (
 
 	"codeberg.org/sbinet/npyio"
 	"gonum.org/v1/gonum/mat"
+
+	"labeler/internal/simd"
 )
 
 var twoRows = []float32{1, 2, 3, 4, 5, 6}
@@ -35,7 +37,7 @@ func TestFeaturesAsOtherToolsSaveThem(t *testing.T) {
 	var doubles bytes.Buffer
 	check(npyio.Write(&doubles, mat.NewDense(2, 3, []float64{1, 2, 3, 4, 5, 6})))
 	byColumn := bytes.Replace(numPyHeader(2, 3), []byte("False, "), []byte("True, "), 1)
-	byColumn = slices.Concat(byColumn[:126], []byte(" \n"), bytesOf([]float32{1, 4, 2, 5, 3, 6}))
+	byColumn = slices.Concat(byColumn[:126], []byte(" \n"), simd.Bytes([]float32{1, 4, 2, 5, 3, 6}))
 	for kind, c := range map[string]struct {
 		matrix []byte
 		list   string
@@ -63,10 +65,10 @@ func TestBadFeaturesSayWhy(t *testing.T) {
 	header := numPyHeader(2, 3)
 	for want, content := range map[string][]byte{
 		"numpy.save":    []byte("1,2,3\n4,5,6\n"),
-		"cut short":     slices.Concat(header, bytesOf(twoRows[:5])),
-		"line 2":        slices.Concat(header, bytesOf([]float32{1, 2, 3, 4, float32(math.NaN()), 6})),
-		"infinity":      slices.Concat(header, bytesOf([]float32{float32(math.Inf(-1)), 2, 3, 4, 5, 6})),
-		"lists 2 paths": slices.Concat(numPyHeader(3, 2), bytesOf(twoRows)),
+		"cut short":     slices.Concat(header, simd.Bytes(twoRows[:5])),
+		"line 2":        slices.Concat(header, simd.Bytes([]float32{1, 2, 3, 4, float32(math.NaN()), 6})),
+		"infinity":      slices.Concat(header, simd.Bytes([]float32{float32(math.Inf(-1)), 2, 3, 4, 5, 6})),
+		"lists 2 paths": slices.Concat(numPyHeader(3, 2), simd.Bytes(twoRows)),
 		"astype":        bytes.Replace(header, []byte("<f4"), []byte("<i4"), 1),
 		"shape":         bytes.Replace(header, []byte("(2, 3)"), []byte("(6,  )"), 1),
 	} {
@@ -131,7 +133,7 @@ func TestAKeptCopyFollowsItsFile(t *testing.T) {
 		t.Error("the file was copied again")
 	}
 	write(4)
-	for _, damaged := range [][]byte{nil, bytesOf([]float32{float32(math.NaN())})} {
+	for _, damaged := range [][]byte{nil, simd.Bytes([]float32{float32(math.NaN())})} {
 		kept := wantRow(4)
 		check(os.Remove(kept))
 		check(os.WriteFile(kept, damaged, 0o644))

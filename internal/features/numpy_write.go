@@ -12,6 +12,7 @@ import (
 	"codeberg.org/sbinet/npyio/npy"
 
 	"labeler/internal/scratch"
+	"labeler/internal/simd"
 )
 
 // WriteNumPy writes row(i) for each path as a float32 matrix, and the paths to PathList(name).
@@ -25,7 +26,7 @@ func WriteNumPy(name string, paths []string, width int, row func(i int) []float3
 	err = writeSynced(temporary.Path("rows"), func(w io.Writer) error {
 		_, err := w.Write(numPyHeader(len(paths), width))
 		for i := 0; i < len(paths) && err == nil; i++ {
-			_, err = w.Write(bytesOf(row(i)))
+			_, err = w.Write(simd.Bytes(row(i)))
 		}
 		return err
 	})

@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"unsafe"
 
 	"labeler/internal/simd"
 )
@@ -78,10 +77,10 @@ func (s *store) isIntact() bool {
 func (s *store) readIndex(from, to int) (hashes []Hash, sums []uint32, err error) {
 	hashes = make([]Hash, to-from)
 	sums = make([]uint32, (to-from)*len(s.shapes))
-	if err := readAt(filepath.Join(s.dir, indexName), bytesOf(hashes), int64(from*hashSize)); err != nil {
+	if err := readAt(filepath.Join(s.dir, indexName), simd.Bytes(hashes), int64(from*hashSize)); err != nil {
 		return nil, nil, err
 	}
-	err = readAt(filepath.Join(s.dir, checksumsName), bytesOf(sums), int64(from*len(s.shapes)*crc32.Size))
+	err = readAt(filepath.Join(s.dir, checksumsName), simd.Bytes(sums), int64(from*len(s.shapes)*crc32.Size))
 	if errors.Is(err, io.EOF) || errors.Is(err, fs.ErrNotExist) {
 		err = nil
 	}
@@ -103,9 +102,9 @@ func (s *store) read(view, row int, hash Hash, sum uint32) []float32 {
 	values := make([]float32, s.shapes[view].Width)
 	var err error
 	if s.views != nil {
-		_, err = s.views[view].ReadAt(bytesOf(values), s.offset(view, row))
+		_, err = s.views[view].ReadAt(simd.Bytes(values), s.offset(view, row))
 	} else {
-		err = readAt(viewPath(s.dir, s.shapes[view]), bytesOf(values), s.offset(view, row))
+		err = readAt(viewPath(s.dir, s.shapes[view]), simd.Bytes(values), s.offset(view, row))
 	}
 	if err != nil || (sum == 0 && !plausible(values)) || (sum != 0 && checksum(hash, values) != sum) {
 		return nil
@@ -117,7 +116,7 @@ var castagnoli = crc32.MakeTable(crc32.Castagnoli)
 
 // checksum is never 0. It covers the hash, so that one image's row cannot pass for another's.
 func checksum(hash Hash, values []float32) uint32 {
-	return max(1, crc32.Update(binary.LittleEndian.Uint32(hash[:]), castagnoli, bytesOf(values)))
+	return max(1, crc32.Update(binary.LittleEndian.Uint32(hash[:]), castagnoli, simd.Bytes(values)))
 }
 
 // plausible judges a row that has no checksum. No encoder gives huge values, or a run of exact zeros.
@@ -132,12 +131,6 @@ func plausible(values []float32) bool {
 		}
 	}
 	return simd.Dot(values, values) <= longestSquared
-}
-
-// bytesOf returns the memory of values, which is little-endian on every system that labeler is built for.
-func bytesOf[T float32 | uint32 | Hash](values []T) []byte {
-	var one T
-	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*int(unsafe.Sizeof(one)))
 }
 
 // StoredRows says, without opening the cache in dir, how many rows were committed to it.

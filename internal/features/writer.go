@@ -10,6 +10,8 @@ import (
 	"slices"
 
 	"github.com/gofrs/flock"
+
+	"labeler/internal/simd"
 )
 
 // ErrBusy says that another process is adding to a cache.
@@ -195,7 +197,7 @@ func (w *Writer) save(row int) error {
 	}
 	s := c.current
 	for view, file := range w.views {
-		if _, err := file.WriteAt(bytesOf(views[view].Values), s.offset(view, s.rows)); err != nil {
+		if _, err := file.WriteAt(simd.Bytes(views[view].Values), s.offset(view, s.rows)); err != nil {
 			return err
 		}
 	}
@@ -222,7 +224,7 @@ func (w *Writer) commit() error {
 		return err
 	}
 	s := c.current
-	if _, err := w.checksums.WriteAt(bytesOf(w.sums), int64(s.committed*len(s.shapes)*crc32.Size)); err != nil {
+	if _, err := w.checksums.WriteAt(simd.Bytes(w.sums), int64(s.committed*len(s.shapes)*crc32.Size)); err != nil {
 		return err
 	}
 	for _, file := range append(slices.Clone(w.views), w.checksums) {
@@ -230,7 +232,7 @@ func (w *Writer) commit() error {
 			return err
 		}
 	}
-	if _, err := w.index.WriteAt(bytesOf(w.hashes), int64(s.committed*hashSize)); err != nil {
+	if _, err := w.index.WriteAt(simd.Bytes(w.hashes), int64(s.committed*hashSize)); err != nil {
 		return err
 	}
 	s.committed = s.rows

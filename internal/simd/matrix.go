@@ -45,6 +45,12 @@ func (m Matrix) ColRange(from, to int) Matrix {
 	return m
 }
 
+// Bytes views numbers as the bytes that hold them. Every supported processor is little-endian.
+func Bytes[T any](values []T) []byte {
+	var one T
+	return unsafe.Slice((*byte)(unsafe.Pointer(unsafe.SliceData(values))), len(values)*int(unsafe.Sizeof(one)))
+}
+
 const mismatch = "simd: matrix shapes do not match"
 
 // mustBe panics unless m has this shape and the data for it: assembly checks no bounds.
