@@ -102,10 +102,19 @@ func (b *browser) Resize(width, height int64) {
 // Wait waits until a JavaScript expression is truthy, across navigations too.
 func (b *browser) Wait(expression string) {
 	b.t.Helper()
-	eventually(b.t, expression, func() bool {
+	b.eventually(expression, func() bool {
 		holds, err := b.tab.evaluate("Boolean(" + expression + ")")
 		return err == nil && string(holds) == "true"
 	})
+}
+
+// eventually says what the page shows if the wait is in vain.
+func (b *browser) eventually(what string, condition func() bool) {
+	b.t.Helper()
+	if !holdsInTime(condition) {
+		shown, _ := b.tab.evaluate(`location.href + "\n" + document.body.innerText`)
+		b.t.Fatalf("gave up waiting for: %s\nthe page shows %.3000s", what, shown)
+	}
 }
 
 // WaitText waits until the page shows some text.
@@ -118,7 +127,7 @@ func (b *browser) WaitText(text string) {
 // under the pointer, so a click that would land elsewhere is held back from the page, and aimed again.
 func (b *browser) Click(selector string) {
 	b.t.Helper()
-	eventually(b.t, "a click on "+selector, func() bool {
+	b.eventually("a click on "+selector, func() bool {
 		var at [2]float64
 		if aimed, err := b.tab.evaluate(fmt.Sprintf("(%s)(%q)", aimClick, selector)); err != nil || json.Unmarshal(aimed, &at) != nil {
 			return false

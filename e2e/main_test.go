@@ -62,11 +62,18 @@ func check(t testing.TB, err error) {
 // eventually waits until condition holds.
 func eventually(t testing.TB, what string, condition func() bool) {
 	t.Helper()
+	if !holdsInTime(condition) {
+		t.Fatalf("gave up waiting for: %s", what)
+	}
+}
+
+func holdsInTime(condition func() bool) bool {
 	for deadline := time.Now().Add(patience); !condition(); time.Sleep(20 * time.Millisecond) {
 		if time.Now().After(deadline) {
-			t.Fatalf("gave up waiting for: %s", what)
+			return false
 		}
 	}
+	return true
 }
 
 // need skips the test if err says that something is not installed, except in CI.

@@ -81,6 +81,19 @@ export function post(path, body, init) {
 }
 
 /**
+ * Has the calls of a function that fetches and shows something take turns, so that an older reply is never shown last.
+ * @param {() => Promise<void>} show
+ * @returns {() => Promise<void>}
+ */
+export function inTurns(show) {
+  let latest = Promise.resolve();
+  return () => {
+    latest = latest.then(show, show);
+    return latest;
+  };
+}
+
+/**
  * @param {number} id
  * @param {"thumbnail" | "screen" | "full"} [size]
  * @returns {string}

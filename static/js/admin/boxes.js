@@ -1,6 +1,6 @@
 // The files page's card on boxes.
 
-import { call, get, post } from "../api.js";
+import { call, get, inTurns, post } from "../api.js";
 import { el, fill, find, toast } from "../dom.js";
 import { count } from "../format.js";
 import { onSubmit, showSaved } from "./forms.js";
@@ -16,7 +16,7 @@ const confidence = find("[name=confidence]", HTMLInputElement);
 const on = find("[name=on]", HTMLInputElement);
 
 /** Shows the counts, and leaves alone what is being typed. */
-export async function showBoxes() {
+export const showBoxes = inTurns(async () => {
   /** @type {Boxes} */
   const boxes = await get("/boxes");
   showSaved(confidence, boxes.confidence);
@@ -25,7 +25,8 @@ export async function showBoxes() {
   const unread = boxes.unread ? ` The boxes of ${count(boxes.unread, "file")} are still being read.` : "";
   find("#box-counts").textContent =
     `Boxes that reach it: ${count(boxes.kept)}. Below it: ${count(boxes.doubtful)}. Images with none: ${count(boxes.bare)}.${unread}`;
-}
+  form.hidden = false;
+});
 
 /** @param {() => unknown} changed is called once there are other images to read */
 export function offerBoxes(changed) {

@@ -1,6 +1,6 @@
 // The files page's card on fields and events.
 
-import { call, get } from "../api.js";
+import { call, get, inTurns } from "../api.js";
 import { confirmAction, el, fill, find, report, toast } from "../dom.js";
 import { getFields } from "../field-filters.js";
 import { count } from "../format.js";
@@ -44,7 +44,7 @@ function row({ name, origin, values }) {
 }
 
 /** Shows the fields and the number of events, and leaves alone what is being typed. */
-export async function showFields() {
+export const showFields = inTurns(async () => {
   const [fields, settings] = await Promise.all([getFields(), get("/fields/settings")]);
   showSaved(levels, settings.levels);
   showSaved(gap, settings.event_gap_s);
@@ -54,7 +54,8 @@ export async function showFields() {
     : "No image has a capture time yet.";
   find("#field-table").hidden = fields.length === 0;
   fill(find("#field-rows"), fields.map(row));
-}
+  form.hidden = false;
+});
 
 onSubmit(form, async () => {
   await call("PUT", "/fields/settings", { levels: levels.value, event_gap_s: Number(gap.value) });

@@ -1,6 +1,6 @@
 // The files page: progress through the folder, and the files that cannot be labelled.
 
-import { get, post } from "../api.js";
+import { get, inTurns, post } from "../api.js";
 import { el, fill, find, report } from "../dom.js";
 import { count, duration } from "../format.js";
 import { offerBoxes, showBoxes } from "./boxes.js";
@@ -33,7 +33,7 @@ function row({ file_name, reason }) {
   return el("tr", {}, el("th", { scope: "row", class: "path" }, file_name), el("td", {}, detail));
 }
 
-async function showProblems() {
+const showProblems = inTurns(async () => {
   /** @type {{counts: Record<string, number>, problems: Problem[]}} */
   const { counts, problems } = await get("/files/problems", { limit: listedOfEachKind });
   const whole = () => el("a", { href: "/api/v1/files/problems", download: "files.json" }, "Download the whole list");
@@ -49,7 +49,7 @@ async function showProblems() {
       ),
     );
   fill(find("#problems"), cards.length ? cards : el("p", { class: "card empty" }, "No file has given trouble."));
-}
+});
 
 /** @returns {Promise<boolean>} whether the folder is still being read */
 async function showProgress() {
