@@ -32,7 +32,8 @@ type mock struct {
 
 func newMock(t *testing.T, replies ...http.HandlerFunc) *mock {
 	t.Helper()
-	second = time.Millisecond
+	// The half hour that a download may take becomes 18 seconds, which a busy machine does not use up.
+	second = 10 * time.Millisecond
 	m := new(mock)
 	routes := http.NewServeMux()
 	routes.HandleFunc("GET /owner/model/resolve/abc/"+name, func(w http.ResponseWriter, r *http.Request) {
@@ -163,7 +164,7 @@ func TestTheNextRunResumes(t *testing.T) {
 func TestABusyHubIsWaitedFor(t *testing.T) {
 	m := newMock(t, status(500), status(503), status(429, "RateLimit", `"resolvers";r=0;t=20`), status(429, "Retry-After", "10"), status(408), whole)
 	m.mustFetch(t)
-	for i, wait := range []string{"1ms", "2ms", "21ms", "11ms", "1ms"} {
+	for i, wait := range []string{"10ms", "20ms", "210ms", "110ms", "10ms"} {
 		if !strings.HasSuffix(m.retries[i], "in "+wait) {
 			t.Errorf("%q: want a wait of %s", m.retries[i], wait)
 		}
