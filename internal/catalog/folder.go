@@ -98,8 +98,8 @@ func CompareNaturally(a, b string) int {
 			if a[i] != b[j] {
 				return cmp.Compare(a[i], b[j])
 			}
-			i = i + 1
-			j = j + 1
+			i++
+			j++
 		} else {
 			var x, y string
 			x, i = number(a, i)

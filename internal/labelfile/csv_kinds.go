@@ -16,7 +16,7 @@ const (
 )
 
 var (
-	bookkeepingColumn = regexp.MustCompile(`^(index|idx|row|no\.?|#|unnamed:.*|v1|\.\.\.1|file_?(size|type|format)|size_?(bytes|kb|mb)|bytes|md5|sha\d*|hash|checksum|uuid|licen[cs]e|copyright|fold|kfold|usage|subset|set|is_valid|is_?crowd|date|time|date_?time|timestamp|lead_time|utc_?offset|time_?zone|delete_?flag|event|sequence|episode|audit|accepted|unfamiliar|time_s)$|(^|_)(id|notes?|comments?|remarks?|url|link|file_name)$`)
+	bookkeepingColumn = regexp.MustCompile(`^(index|idx|row|no\.?|#|unnamed:.*|v1|\.\.\.1|file_?(size|type|format)|size_?(bytes|kb|mb)|bytes|md5|sha\d*|hash|checksum|uuid|licen[cs]e|copyright|fold|kfold|usage|subset|set|is_valid|is_?crowd|date|time|date_?time|timestamp|lead_time|utc_?offset|time_?zone|delete_?flag|event|sequence|seq_?(num|no)|episode|audit|accepted|unfamiliar|time_s)$|(^|_)(ids?|notes?|comments?|remarks?|url|link|file_name)$`)
 	classIDColumn     = regexp.MustCompile(`(^|_)(class|category|label|species|taxon|individual|animal)_id$`)
 	classColumn       = regexp.MustCompile(`(^|_)(labels?|class|category|id|digit|type|code)$`)
 	quantityWithUnit  = regexp.MustCompile(`^-?[\d.,]*\d[\s\pZ]+[\pL%°]{1,3}$`)

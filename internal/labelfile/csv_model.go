@@ -13,7 +13,7 @@ import (
 // This file tells a model's answers in a table from people's.
 
 var (
-	predictionColumn = regexp.MustCompile(`(^|_)(pred|preds|predicted|predictions?|detections)(_|\d|$)|^top_?\d(_|$)|^(model|ai|cv)_(label|class|species|output|guess|result)`)
+	predictionColumn = regexp.MustCompile(`(^|_)(pred|preds|predicted|predictions?|detections)(_|\d|$)|^predict(ed|ion)|^top_?\d(_|$)|^(model|ai|cv)_(label|class|species|output|guess|result)`)
 	confidenceColumn = regexp.MustCompile(`^((max|top_?\d?|model|ai|cv|class|detection|classification|pred|predicted|prediction)_?)*(conf|confidence|score|prob|proba|probability|likelihood|softmax)(_?(score|\d))?$`)
 	modelName        = regexp.MustCompile(`(?i)^(model|machine|automatic|predicted|prediction|computer vision|megadetector.*|speciesnet.*|deepfaune.*|yolo.*)$`)
 )
@@ -46,26 +46,34 @@ func (r *csvReader) holdsChances(column int) bool {
 // claimModelColumns sets aside the columns that hold a model's answers and confidences.
 func (r *csvReader) claimModelColumns() {
 	h := r.header
+	namesClasses := false
 	for _, column := range h.free() {
 		key := h.keys[column]
 		switch {
 		case r.isWanted(column) || r.describesAnother(column) || r.isCoordinate(column) || r.table.hints[key] != "" || fieldColumn.MatchString(key):
 		case confidenceColumn.MatchString(key):
 			// A score with no classes beside it is itself the answer.
-			if r.holdsChances(column) && (key != "score" || r.hasWords()) {
+			if r.holdsChances(column) && (key != "score" || namesClasses || r.hasWords()) {
 				r.confidence = append(r.confidence, column)
 				h.use(column, detail("a model's confidence"))
 			}
 		case predictionColumn.MatchString(key):
 			r.modelColumn = cmp.Or(r.modelColumn, h.name(column))
+			namesClasses = namesClasses || r.takeCensus(column).words > 0
 			h.use(column, nothing("a model's answers"))
 		}
 	}
 	// The confidences go with the predictions, if the table has those apart.
 	if r.modelColumn != "" {
+		r.classified = namesClasses && len(r.confidence) > 0
 		r.confidence = nil
 	}
 	r.claimClassChances()
+}
+
+// isClassifiersOwn reports whether a table has a classifier's classes and none of people's. Its numbers, such as counts, are then the model's too.
+func (r *csvReader) isClassifiersOwn() bool {
+	return r.classified && !slices.ContainsFunc(r.bindings, func(b *binding) bool { return b.vouchedFor || b.Traits().HasClasses })
 }
 
 func (r *csvReader) hasWords() bool {

@@ -37,7 +37,9 @@ type csvReader struct {
 	confidence []int
 	// modelColumn is a column set aside as a model's, and guessedModel one whose answers were, for their confidences.
 	modelColumn, guessedModel string
-	unreviewed                int
+	// classified says that a model's columns give classes, with confidences.
+	classified bool
+	unreviewed int
 
 	folder, unnameable, cantTell, source, annotator, labelledAt, split, settled, namesCheck int
 }
@@ -98,6 +100,8 @@ func (r *csvReader) planColumns() error {
 	switch {
 	case h.twice != "":
 		return invalid("line %d: two columns are named %s", h.line, h.twice)
+	case r.isClassifiersOwn():
+		return errModelOutput(r.modelColumn)
 	case len(r.bindings) > 0 || r.unnameable >= 0 || len(r.fields) > 0 && r.modelColumn == "":
 		return nil
 	case r.modelColumn != "":
@@ -157,7 +161,7 @@ func (r *csvReader) claimFixedColumns() {
 	r.settled = h.claim(detail("whether it is an admin's ruling"), columnSettled)
 	r.namesCheck = r.claimDetail(detail("which classes the names meant"), ColumnNamesCheck)
 	if r.annotator < 0 {
-		r.annotator = r.claimDetail(Column{Use: UseAnnotator}, columnAnnotator, "labelled_by", "labeled_by", "annotated_by", "identified_by", "analyst", "observer", "rater")
+		r.annotator = r.claimDetail(Column{Use: UseAnnotator}, columnAnnotator, "labelled_by", "labeled_by", "annotated_by", "identified_by", "analyst", "observer", "rater", "user_name", "username")
 	}
 	r.HasSplit = r.split >= 0
 	r.exactCase = r.exactCase || r.Exported

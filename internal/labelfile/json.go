@@ -40,6 +40,8 @@ func readJSON(b *builder, text []byte) error {
 		return readLabelStudio(b, text)
 	case has("answers"):
 		return readJSONLines(b, text)
+	case len(keys) > 0 && namesImage(keys[0]):
+		return readAnswersByPath(b, text)
 	}
 	return readFlatObjects(b, text)
 }
@@ -216,6 +218,25 @@ func readFlatObjects(b *builder, text []byte) error {
 		return err
 	}
 	return readTable(b, t)
+}
+
+// readAnswersByPath reads an object whose keys are the images, and whose values are their answers to one question.
+func readAnswersByPath(b *builder, text []byte) error {
+	s := newSheet(formatJSONLines)
+	s.listsClasses = true
+	name := b.mainQuestion("label")
+	err := eachObject(text, func(_ int, members *object[jsontext.Value]) error {
+		for _, m := range *members {
+			s.start(len(s.records), m.name)
+			s.set(name, flatCell(m.value))
+		}
+		return s.err
+	})
+	if err != nil {
+		return err
+	}
+	b.Unit = "key"
+	return s.read(b)
 }
 
 // flatCell is a plain value as text, a list of names with bars between them, and anything else as JSON.

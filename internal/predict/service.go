@@ -124,7 +124,7 @@ func cutBox(ctx context.Context, picture *imagefile.Picture, box image.Rectangle
 	}
 	pixels, err := picture.Decode(ctx)
 	if err != nil {
-		return nil, cmp.Or(ctx.Err(), error(question.Invalidf("image", "%v", err)))
+		return nil, cmp.Or(ctx.Err(), question.Invalidf("image", "%v", err))
 	}
 	return imagefile.Crop(pixels, box), nil
 }
