@@ -14,6 +14,7 @@ import (
 	"strings"
 	"time"
 
+	"labeler/internal/cores"
 	"labeler/internal/imagefile"
 )
 
@@ -104,7 +105,12 @@ func start(ctx context.Context, program string, stdin io.Reader, args ...string)
 	err := errors.Join(errOut, errLog)
 	if err == nil {
 		widen(stdout)
-		go p.own(cmd)
+		// A program takes the priority of the thread that starts it, so embedding does not hold up a frame that someone waits for.
+		own := cores.AtThisPriority(func() error {
+			p.own(cmd)
+			return nil
+		})
+		go func() { _ = own() }()
 		err = <-p.exited
 	}
 	if err != nil {
