@@ -130,7 +130,7 @@ func (fs *Frames) Encoder(ctx context.Context) (_ *encoder.Model, err error) {
 	return fs.model, nil
 }
 
-// each works on count images, on all cores. It passes over those that cannot be read.
+// each works on count images, on all cores and at the caller's priority. It passes over those that cannot be read.
 func (fs *Frames) each(ctx context.Context, count int, work func(enc *encoder.Model, i int) error) error {
 	if count == 0 {
 		return nil
@@ -142,12 +142,12 @@ func (fs *Frames) each(ctx context.Context, count int, work func(enc *encoder.Mo
 	group, working := errgroup.WithContext(ctx)
 	group.SetLimit(cores.Count())
 	for i := 0; i < count && working.Err() == nil; i++ {
-		group.Go(func() error {
+		group.Go(cores.AtThisPriority(func() error {
 			if err := work(enc, i); !errors.Is(err, errUnreadable) {
 				return err
 			}
 			return nil
-		})
+		}))
 	}
 	return cmp.Or(group.Wait(), ctx.Err())
 }

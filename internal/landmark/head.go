@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"gonum.org/v1/gonum/lapack/lapack64"
 	"gonum.org/v1/gonum/mat"
 
 	"labeler/internal/simd"
@@ -166,13 +167,15 @@ func addTo(dst []float64, values []float32, times float64) {
 	}
 }
 
-// solveSymmetric raises the diagonal where cells are so alike that rounding makes the matrix indefinite.
+// solveSymmetric overwrites b. It raises the diagonal where cells are so alike that rounding makes the matrix indefinite.
 func solveSymmetric(a *mat.SymDense, b *mat.Dense) (*mat.Dense, error) {
-	var factor mat.Cholesky
 	for extra := 10 * jitter; extra < 1e4; extra *= 10 {
-		var solution mat.Dense
-		if factor.Factorize(a) && factor.SolveTo(&solution, b) == nil {
-			return &solution, nil
+		// mat.Cholesky would also estimate the condition number, which takes nearly as long again.
+		symmetric := a.RawSymmetric()
+		symmetric.Data = slices.Clone(symmetric.Data)
+		if factor, ok := lapack64.Potrf(symmetric); ok {
+			lapack64.Potrs(factor, b.RawMatrix())
+			return b, nil
 		}
 		for i := range a.SymmetricDim() {
 			a.SetSym(i, i, a.At(i, i)+extra)
