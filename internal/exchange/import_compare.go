@@ -44,7 +44,10 @@ func (p *plan) mergeRows() error {
 		default:
 			return invalid("%[1]ss %d and %d give different answers for %s; remove one", p.file.Unit, kept.Line, row.Line, row.path)
 		}
-		p.report.Repeated++
+		// One line of an export is read as a row for each answer that bears a name of its own.
+		if row.Line != kept.Line {
+			p.report.Repeated++
+		}
 	}
 	p.rows = merged
 	return nil
@@ -139,7 +142,8 @@ func (c *comparison) take(row placedRow) {
 	if joinsTests && len(earlier) == 0 && parts[own].Empty() {
 		parts[own] = parts[known]
 	}
-	if c.ledger.Settings().Excludes(c.ids[name]) {
+	author := pick(parts[overruling].Empty(), name, c.importing)
+	if c.ledger.Settings().Excludes(c.ids[author]) {
 		c.report.Excluded++
 	}
 	switch {

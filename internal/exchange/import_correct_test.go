@@ -113,3 +113,21 @@ func TestAnExportLeavesAnAddedPointUnansweredUntilItIsFilledIn(t *testing.T) {
 		t.Errorf("an export from before the ear: %v", report.Summary)
 	}
 }
+
+func TestARulingByAnExcludedImporterIsSaidNotToCount(t *testing.T) {
+	p := newProject(t, "a.jpg", "b.jpg")
+	p.load(twoOpinions)
+	person := expect.Must(p.db.PersonNamed(t.Context(), importer))(t)
+	expect.Must(0, p.db.ChangeSettings(t.Context(), func(s *question.Settings) error { s.Excluded = []question.PersonID{person.ID}; return nil }))(t)
+	if report := p.load(strings.Replace(p.export("csv", ExportOptions{}), "a.jpg,fox", "a.jpg,deer", 1)); report.Excluded != 1 {
+		t.Errorf("got %v", report.Summary)
+	}
+}
+
+func TestARowOfSeveralPeoplesAnswersIsNoRepeat(t *testing.T) {
+	p := newProject(t, "a.jpg")
+	p.load("file_name,species,sex,age,annotator,labelled_at\na.jpg,fox,male,,A,2026-01-01\na.jpg,,,7,B,2026-01-02\n")
+	if report := p.load(p.export("csv", ExportOptions{})); report.Repeated != 0 {
+		t.Errorf("got %v", report.Summary)
+	}
+}
