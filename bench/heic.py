@@ -1,4 +1,4 @@
-"""Compare labeler with pillow-heif on 12-megapixel HEIC photos, from a file's bytes to the encoder's input and to the screen.
+"""Compare labeler with pillow-heif on 12-megapixel HEIC photos, to the encoder's input and to the screen.
 
 Run from the repository root: python bench/heic.py PHOTOS [MORE.heic ...]
 The photos are mosaics of the JPEGs in PHOTOS, coded as phones do: in tiles, turned, and with and without a preview.
@@ -35,7 +35,9 @@ def write_photos(photos: Path, folder: Path) -> None:
     for name, previews in (("plain", []), ("preview", [PREVIEW])):
         photo = pillow_heif.from_pillow(mosaic)
         photo.info["thumbnails"] = previews
-        photo.save(folder / f"{name}.heic", quality=68, tile_size=TILE, exif=exif.tobytes(), enc_params={"preset": "faster"})
+        photo.save(
+            folder / f"{name}.heic", quality=68, tile_size=TILE, exif=exif.tobytes(), enc_params={"preset": "faster"}
+        )
 
 
 def to_input(data: bytes, use_preview: bool = False) -> None:
@@ -83,7 +85,10 @@ def compare(program: Path, path: Path, repeats: int) -> None:
     for job, title, peer in peers:
         ours = time_labeler([str(program), job, str(path)], repeats)
         theirs = time_peer(peer, repeats)
-        cells = [f"{ours[kind]:.1f} | {theirs[kind]:.1f} | {theirs[kind] / ours[kind]:.2f}" for kind in ("Clock", "Processor")]
+        cells = [
+            f"{ours[kind]:.1f} | {theirs[kind]:.1f} | {theirs[kind] / ours[kind]:.2f}"
+            for kind in ("Clock", "Processor")
+        ]
         print(f"| {path.name}, {len(data) / 1e6:.1f} MB | {title} | {' | '.join(cells)} |", flush=True)
 
 

@@ -30,7 +30,14 @@ func checkAnyBytes(t rapid.TB, data []byte) {
 	if err != nil || checkSize(h.size) != nil || h.size.X*h.size.Y > 1<<18 {
 		return
 	}
-	if _, err := h.pixels.identify(sha256.New()); err != nil || f.name == "HEIC" {
+	if _, err := h.pixels.identify(sha256.New()); err != nil {
+		return
+	}
+	if photo, ok := h.pixels.(heicPixels); ok {
+		// Only what is handed to the decoders is ours.
+		for _, tile := range photo.Main.Tiles {
+			tile.AppendStream(tile.File(tile.Format().Chroma))
+		}
 		return
 	}
 	p := &Picture{pixels: h.pixels, orientation: upright}

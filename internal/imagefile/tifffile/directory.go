@@ -126,7 +126,7 @@ func (d directory) fields(tag uint64) (found []field) {
 			continue
 		}
 		size := typeSizes[d.number(rest[2:4])]
-		length := uint64(size) * min(d.number(rest[4:][:d.word]), d.Source.size)
+		length := uint64(size) * min(d.number(rest[4:][:d.word]), d.size)
 		value := rest[4+d.word:][:d.word]
 		if length > uint64(d.word) {
 			value = d.Slice(d.number(value), length)
