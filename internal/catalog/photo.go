@@ -34,14 +34,6 @@ func openPhoto(ctx context.Context, c *Catalog, path string) (media, imagefile.S
 	return &photoFile{catalog: c, key: key, data: data}, stamp, err
 }
 
-func (c *Catalog) readFile(ctx context.Context, path string) ([]byte, error) {
-	file, stamp, err := c.source.Open(ctx, path)
-	if err != nil {
-		return nil, err
-	}
-	return imagefile.ReadAll(file, stamp)
-}
-
 func (f *photoFile) hash() features.Hash {
 	if f.wholeHash == (features.Hash{}) {
 		f.wholeHash = features.HashOf(f.data)

@@ -99,7 +99,11 @@ func (r *Reader) Walk(ctx context.Context, visit func(imagefile.Entry)) error {
 
 // ReadFile returns a file's bytes.
 func (r *Reader) ReadFile(ctx context.Context, path string) ([]byte, error) {
-	return r.catalog.readFile(ctx, path)
+	file, stamp, err := r.catalog.source.Open(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	return imagefile.ReadAll(file, stamp)
 }
 
 // Read calls visit for each item of a file that Walk found, in order, until it fails.
