@@ -37,6 +37,9 @@ func (p *pass) examine(ctx context.Context, n int32, f file) (s sighting, ok boo
 		}
 		return s, true, nil
 	}
+	if photo, isPhoto := opened.(*photoFile); isPhoto {
+		defer photo.recycle()
+	}
 	s.stamp = stamp
 	if imagefile.KindOf(f.path) == imagefile.Video {
 		if err := c.guessVideoMode(ctx); err != nil {

@@ -3,6 +3,8 @@ package catalog
 import (
 	"context"
 	"fmt"
+	"slices"
+	"sync"
 
 	"labeler/internal/features"
 	"labeler/internal/imagefile"
@@ -30,8 +32,19 @@ func openPhoto(ctx context.Context, c *Catalog, path string) (media, imagefile.S
 		stack.local, err = c.localCopy(file, key)
 		return stack, stamp, err
 	}
-	data, err := imagefile.ReadAll(file, stamp)
+	data, err := imagefile.ReadInto(*spareBuffers.Get().(*[]byte), file, stamp)
 	return &photoFile{catalog: c, key: key, data: data}, stamp, err
+}
+
+// spareBuffers saves clearing fresh memory for each photo, which takes as long as reading it.
+var spareBuffers = sync.Pool{New: func() any { return new([]byte) }}
+
+// recycle hands the file's memory to the next. Its pictures must no longer be in use.
+func (f *photoFile) recycle() {
+	const largestKept = 64 << 20
+	if cap(f.data) <= largestKept {
+		spareBuffers.Put(new(f.data))
+	}
 }
 
 func (f *photoFile) hash() features.Hash {
@@ -43,7 +56,8 @@ func (f *photoFile) hash() features.Hash {
 
 func (f *photoFile) parse() (err error) {
 	if f.parsed == nil {
-		f.parsed, err = imagefile.Parse(f.data)
+		// What lies beyond its end is another file's.
+		f.parsed, err = imagefile.Parse(slices.Clip(f.data))
 	}
 	return err
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 )
 
 // MaxFileBytes is the largest file that is read: room for MaxPixels at 8 bits, uncompressed.
@@ -50,12 +51,15 @@ var ErrUnavailable = errors.New("the images cannot be reached just now")
 var ErrTooLarge = fmt.Errorf("the file is over the limit of %d GiB", MaxFileBytes>>30)
 
 // ReadAll reads and closes a file that a Source opened.
-func ReadAll(file io.ReadCloser, stamp Stamp) ([]byte, error) {
+func ReadAll(file io.ReadCloser, stamp Stamp) ([]byte, error) { return ReadInto(nil, file, stamp) }
+
+// ReadInto is ReadAll that overwrites a buffer, if that is large enough.
+func ReadInto(buffer []byte, file io.ReadCloser, stamp Stamp) ([]byte, error) {
 	defer file.Close()
 	if stamp.Size > MaxFileBytes {
 		return nil, ErrTooLarge
 	}
-	data := make([]byte, stamp.Size)
+	data := slices.Grow(buffer[:0], int(stamp.Size))[:stamp.Size]
 	_, err := io.ReadFull(file, data)
 	return data, err
 }
