@@ -78,7 +78,7 @@ def copy_project(project: Path, to: str) -> None:
 
 def await_fit(admin: Client, server: subprocess.Popen[bytes]) -> None:
     """Wait for the first fit, before which the gallery shows no prediction."""
-    wait_until(lambda: admin.call("GET", "/api/v1/gallery?prediction=1")["items"], server)
+    wait_until(lambda: any("prediction" in item for item in admin.call("GET", "/api/v1/gallery")["items"]), server)
 
 
 def megabytes(process: subprocess.Popen[bytes]) -> float:

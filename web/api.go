@@ -3,6 +3,7 @@ package web
 import (
 	"context"
 	"maps"
+	"net/http"
 	"path"
 	"reflect"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"github.com/danielgtaylor/huma/v2/adapters/humachi"
 	"github.com/danielgtaylor/huma/v2/casing"
 
+	"labeler/internal/cores"
 	"labeler/internal/question"
 )
 
@@ -40,8 +42,13 @@ func route[In, Out any](s *Server, role question.Role, pattern, summary string,
 	for _, option := range options {
 		option(&operation)
 	}
-	huma.Register(s.apis[role], operation, func(ctx context.Context, in *In) (*Out, error) {
-		out, err := handler(ctx, in)
+	huma.Register(s.apis[role], operation, func(ctx context.Context, in *In) (out *Out, err error) {
+		if role == admin && method == http.MethodGet {
+			// An admin's page can fill every core for a tenth of a second, and a label must not wait for that.
+			cores.RunAt(cores.Browsing, func() { out, err = handler(ctx, in) })
+		} else {
+			out, err = handler(ctx, in)
+		}
 		if err != nil {
 			return nil, problemOf(err)
 		}

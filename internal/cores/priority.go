@@ -10,6 +10,7 @@ type Priority int
 
 // Each gets about half the share of a busy core that the one before it does.
 const (
+	Browsing  Priority = 4
 	Choosing  Priority = 7
 	Fitting   Priority = 10
 	Embedding Priority = 13
@@ -31,8 +32,13 @@ func RunOver(items int, work func()) {
 		work()
 		return
 	}
+	RunAt(Fitting, work)
+}
+
+// RunAt calls work at a priority, and waits for it. A panic passes to the caller.
+func RunAt(priority Priority, work func()) {
 	onNewGoroutine(func() {
-		Lower(Fitting)
+		Lower(priority)
 		work()
 	})
 }
