@@ -34,7 +34,17 @@ func NewBounded(kernel Kernel, noise float32, limit, anchors int) Process {
 func (e *exact) prior() (Kernel, float32) { return e.kernel, e.noise }
 
 // Mean is k(x)ᵀα.
-func (e *exact) Mean(x Matrix) Matrix { return Product(e.kernel.Between(x, e.support), e.alpha) }
+func (e *exact) Mean(x Matrix) (mean Matrix) {
+	kernel, ok := e.kernel.(dotKernel)
+	if !ok || x.Cols == 0 {
+		return Product(e.kernel.Between(x, e.support), e.alpha)
+	}
+	withScratch(x.Rows, e.support.Rows, func(dots Matrix) {
+		setProduct(dots, x, e.support)
+		mean = Product(kernel.ofDots(dots), e.alpha)
+	})
+	return mean
+}
 
 func (e *exact) locate(x Matrix) points {
 	basis := triangularProduct(e.kernel.Between(x, e.support), e.inverseRoot)

@@ -1,6 +1,7 @@
 package al
 
 import (
+	"math/bits"
 	"sync"
 
 	"labeler/internal/simd"
@@ -20,6 +21,20 @@ const (
 
 var packs = sync.Pool{New: func() any { return new(simd.Packed) }}
 
+// scratches holds rows of 2^i numbers at i, so that a large one is let go once only small ones are wanted.
+var scratches [bits.UintSize]sync.Pool
+
+// withScratch lends a matrix of arbitrary numbers. New ones would be much of a server's garbage.
+func withScratch(rows, cols int, use func(Matrix)) {
+	size := bits.Len(uint(rows * cols))
+	scratch, ok := scratches[size].Get().(*Matrix)
+	if !ok {
+		scratch = new(NewMatrix(1, 1<<size))
+	}
+	defer scratches[size].Put(scratch)
+	use(Matrix(simd.AsMatrix(scratch.Data, rows, cols)))
+}
+
 // Product returns a·bᵀ: the dot product of each row of a with each row of b. It uses all cores.
 func Product(a, b Matrix) Matrix {
 	out := NewMatrix(a.Rows, b.Rows)
@@ -37,9 +52,10 @@ func setProduct(out, a, b Matrix) {
 	case a.Rows*4 < b.Rows:
 		// Packing b would cost more than transposing the result.
 		eachBand(b, a, func(lo, hi int, multiply func(Matrix)) {
-			band := NewMatrix(hi-lo, a.Rows)
-			multiply(band)
-			out.Columns(lo, hi).setTransposed(band)
+			withScratch(hi-lo, a.Rows, func(band Matrix) {
+				multiply(band)
+				out.Columns(lo, hi).setTransposed(band)
+			})
 		})
 	default:
 		eachBand(a, b, func(lo, hi int, multiply func(Matrix)) { multiply(out.Slice(lo, hi)) })

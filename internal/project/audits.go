@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"labeler/internal/cores"
 	"labeler/internal/db"
 	"labeler/internal/question"
 )
@@ -68,15 +69,22 @@ func (p *Project) storeRelease(ctx context.Context) error {
 // ReservedImages returns the embedded images that are kept for audits and still
 // await a label, in the order in which they will be handed out.
 func (p *Project) ReservedImages() []question.ImageID {
-	var images []question.Image
-	p.mu.RLock()
-	for _, row := range p.queue.ReservedRows() {
-		image, _ := p.Catalog.Image(p.features.Image(row))
-		if !image.Missing && !p.ledger.Consensus(image.ID).Complete(p.ledger.Questions()) {
+	var unanswered []question.ImageID
+	cores.Urgently(func() {
+		p.mu.RLock()
+		defer p.mu.RUnlock()
+		for _, row := range p.queue.ReservedRows() {
+			if id := p.features.Image(row); !p.ledger.Consensus(id).Complete(p.ledger.Questions()) {
+				unanswered = append(unanswered, id)
+			}
+		}
+	})
+	images := make([]question.Image, 0, len(unanswered))
+	for _, id := range unanswered {
+		if image, _ := p.Catalog.Image(id); !image.Missing {
 			images = append(images, image)
 		}
 	}
-	p.mu.RUnlock()
 	slices.SortFunc(images, func(a, b question.Image) int { return cmp.Compare(a.Draw, b.Draw) })
 	ids := make([]question.ImageID, len(images))
 	for i, image := range images {

@@ -43,13 +43,7 @@ type standIn struct {
 	loaded atomic.Pointer[model.Model]
 
 	// saved is what this run last wrote. Only keepStandIn's goroutine touches it.
-	saved standInFingerprint
-}
-
-// standInFingerprint tells models apart without keeping them in memory.
-type standInFingerprint struct {
-	fit    int
-	learnt int
+	saved modelVersion
 }
 
 // standInHeader comes before the model's weights in the file.
@@ -152,8 +146,7 @@ func (s *standIn) save(m *Model, asked question.Questions) error {
 	if m.snapshot == nil {
 		return nil
 	}
-	fingerprint := standInFingerprint{m.fit, m.snapshot.Learnt()}
-	if fingerprint == s.saved {
+	if m.version() == s.saved {
 		return nil
 	}
 	guesser := m.snapshot.Guesser()
@@ -174,7 +167,7 @@ func (s *standIn) save(m *Model, asked question.Questions) error {
 		return errors.Join(headerErr, weightsErr)
 	})
 	if err == nil {
-		s.saved = fingerprint
+		s.saved = m.version()
 	}
 	return err
 }

@@ -69,7 +69,7 @@ func (p *Project) patience() time.Duration {
 func (p *Project) suggest(ctx context.Context, id question.ImageID) *question.Prediction {
 	prediction, stoodIn := p.training.standIn.predict(ctx, p.Catalog, id)
 	if !stoodIn {
-		prediction = p.Model().Predict([]question.ImageID{id})[0]
+		prediction = p.training.ahead.predict(p.Model(), id)
 	}
 	questions := p.Questions()
 	p.Calibrate(id, &prediction)

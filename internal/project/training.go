@@ -9,6 +9,8 @@ import (
 
 	"labeler/internal/cores"
 	"labeler/internal/model"
+	"labeler/internal/question"
+	"labeler/internal/queue"
 	"labeler/internal/trainer"
 )
 
@@ -21,6 +23,7 @@ type training struct {
 	now      func() time.Time
 	latest   atomic.Pointer[Model]
 	standIn  *standIn
+	ahead    guessesAhead
 
 	// Only run's goroutine touches what follows.
 	trainer    *trainer.Trainer
@@ -114,8 +117,30 @@ func (t *training) publish() {
 }
 
 func (t *training) chooseAhead(learnt, waiting int) {
+	var request queue.Request
+	cores.Urgently(func() { request = t.request(learnt, waiting) })
+	if request.Count == 0 {
+		return
+	}
+	rows := t.trainer.Choose(request)
 	s := t.state
 	s.mu.Lock()
+	s.queue.Offer(request, rows)
+	people := s.queue.People()
+	picks := make([]question.ImageID, len(rows))
+	for i, row := range rows {
+		picks[i] = s.features.Image(row)
+		t.points.expect(picks[i])
+	}
+	s.mu.Unlock()
+	t.ahead.add(t.latest.Load(), picks, people)
+}
+
+// request asks the queue for the picks that it wants.
+func (t *training) request(learnt, waiting int) queue.Request {
+	s := t.state
+	s.mu.Lock()
+	defer s.mu.Unlock()
 	s.queue.Learnt(learnt)
 	request := s.queue.Request(t.now(), waiting)
 	if !t.trainer.CanChoose(s.inputs()) {
@@ -123,17 +148,7 @@ func (t *training) chooseAhead(learnt, waiting int) {
 		request.Count = 0
 		s.queue.Offer(request, nil)
 	}
-	s.mu.Unlock()
-	if request.Count == 0 {
-		return
-	}
-	rows := t.trainer.Choose(request)
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.queue.Offer(request, rows)
-	for _, row := range rows {
-		t.points.expect(s.features.Image(row))
-	}
+	return request
 }
 
 // considerFit starts a fit if it is time to, and reports whether none is running or called for.

@@ -5,13 +5,14 @@ import (
 	"time"
 
 	"labeler/internal/catalog"
+	"labeler/internal/cores"
 	"labeler/internal/ledger"
 	"labeler/internal/question"
 )
 
 const (
 	// ledgerBatch is how many labels are read under one hold of the project's lock.
-	ledgerBatch = 2048
+	ledgerBatch = 1024
 	// The pace is taken from this many labels, leaving out breaks.
 	paceWindow    = 500
 	minPaceLabels = 5
@@ -34,6 +35,9 @@ type records struct {
 	images     *catalog.Catalog
 }
 
+// readBatch is readLedger for up to ledgerBatch labels, which is too long to hold annotators up at a low priority.
+func (r records) readBatch(read func(*ledger.Ledger)) { cores.Urgently(func() { r.readLedger(read) }) }
+
 func (r records) log() (log []question.Label) {
 	r.readLedger(func(l *ledger.Ledger) { log = l.Log() })
 	return log
@@ -47,15 +51,16 @@ func (r records) consensus(id question.ImageID) (c ledger.Consensus) {
 // labelled returns the labelled images in the order in which they were first labelled.
 func (r records) labelled() []labelledImage {
 	log := r.log()
-	var images []labelledImage
-	r.readLedger(func(l *ledger.Ledger) { images = make([]labelledImage, 0, l.Counts().Labelled) })
+	var count int
+	r.readLedger(func(l *ledger.Ledger) { count = l.Counts().Labelled })
+	images := make([]labelledImage, 0, count)
 	var last question.ImageID
 	for i := range log {
 		last = max(last, log[i].Image)
 	}
 	seen := make([]bool, last+1)
 	for batch := range slices.Chunk(log, ledgerBatch) {
-		r.readLedger(func(l *ledger.Ledger) {
+		r.readBatch(func(l *ledger.Ledger) {
 			for _, label := range batch {
 				if label.Purpose.IsMark() {
 					continue

@@ -29,7 +29,7 @@ func (t *Tracker) Mistakes(id question.QuestionID) (Mistakes, error) {
 	mistakes := Mistakes{Pending: pending}
 	var open []project.Suspect
 	for batch := range slices.Chunk(suspects, ledgerBatch) {
-		t.project.ReadLedger(func(l *ledger.Ledger) {
+		t.readBatch(func(l *ledger.Ledger) {
 			for _, s := range batch {
 				if l.Consensus(s.Image).Equal(s.Given) && !ruledOn(l, s.Image, id) {
 					open = append(open, s)
