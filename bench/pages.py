@@ -2,8 +2,8 @@
 
     python bench/pages.py ./labeler /tmp/million
 
-The directory is that of load.py. Each project has a question of 50 classes, a slider, capture times and a field.
-While the admin works, one annotator labels twice a second.
+The directory is that of load.py. Each project has capture times, a field, a question of 50 classes with up to
+5,000 labels, and a slider with 500. While the admin works, one annotator labels twice a second.
 """
 
 import argparse
@@ -24,26 +24,26 @@ from large import await_fit, copy_project, most_megabytes, page_calls, starting_
 from served import CLASSES, Client, Labeler, cpu_seconds, labelling, make_folder, timed, true_class, wait_for_folder
 
 MOST_LABELS = 5000
+SLIDER_LABELS = 500
 LABEL_INTERVAL = 0.5
 API = "/api/v1"
 READS = {
     "Gallery, by field": ["/gallery?field=site=000", "/gallery/count?field=site=000"],
-    "Gallery, counted by prediction": ["/gallery/count?prediction=1"],
     "Gallery, sorted by confidence": ["/gallery?sort=confidence"],
     "Gallery, sorted by value": ["/gallery?sort=value&question=2"],
     "Gallery, sorted by time": ["/gallery?sort=-time"],
     "Gallery, sorted by likeness": ["/gallery?sort=likeness"],
     "Near-duplicates": ["/duplicates"],
     "Preview of a split": ["/export/preview?split=80/10/10"],
-    "Results": ["/results"],
-    "Results again, by field and per event": ["/results?by=site&per=event"],
-    "The report": ["/results/report.html"],
+    "Results": ["/results?question=kind"],
+    "Results again, by field and per event": ["/results?question=kind&by=site&per=event"],
+    "The report": ["/results/report.html?question=kind"],
 }
 # Each is the gallery's filter, and what is done to all that pass it.
 BULK: dict[str, tuple[str, dict[str, object]]] = {
     "Accept every guess": ("", {"do": "accept"}),
-    "Set a field's value aside": ("field=site=000", {"do": "set_aside"}),
-    "Relabel a class": ("prediction=1", {"do": "label", "answers": {"kind": CLASSES[1]}}),
+    "Set all aside": ("", {"do": "set_aside"}),
+    "Label a field's value": ("field=site=000", {"do": "label", "answers": {"kind": CLASSES[1]}}),
 }
 
 
@@ -161,7 +161,7 @@ def time_all(project: Labeler, only: str) -> Iterator[tuple[str, Cost]]:
 
 
 def add_slider(project: Labeler, labels: Path) -> None:
-    names = (line.partition(",")[0] for line in labels.read_text().splitlines()[1:])
+    names = (line.partition(",")[0] for line in labels.read_text().splitlines()[1 : 1 + SLIDER_LABELS])
     table = project.project / "sizes.csv"
     table.write_text("file_name,size\n" + "".join(f"{name},{true_answers(name)['size']}\n" for name in names))
     project.run("import", table, "--slider", f"size=0:{len(CLASSES)}")
