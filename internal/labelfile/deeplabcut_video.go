@@ -114,10 +114,18 @@ func dlcImageNamer(c *Content) func(*Entry) string {
 	}
 }
 
+// dlcCopyPath says where an image's copy lies in a DeepLabCut project, which has exactly one level of folders.
+func dlcCopyPath(image string) string {
+	folder, file := path.Split(strings.TrimPrefix(image, dlcFolder+"/"))
+	return path.Join(dlcFolder, cmp.Or(strings.ReplaceAll(strings.TrimSuffix(folder, "/"), "/", "_"), "images"), file)
+}
+
 // writeLabeledData stores each labelled image, and beside those of each folder their table.
 func writeLabeledData(c *Content, store storeFile) error {
 	name := dlcImageNamer(c)
+	prefix := dlcPrefix(c.Location)
 	tables := map[string]*dlcTable{}
+	copied := map[string]string{}
 	err := c.Entries(func(e *Entry) error {
 		answer, source := e.answer(c.Questions[0].ID)
 		if source == "" || LeavesCellsEmpty(answer.Answer) {
@@ -125,10 +133,12 @@ func writeLabeledData(c *Content, store storeFile) error {
 		}
 		image := name(e)
 		if e.Image.Kind != question.Frame || e.Image.IsBox() {
-			// DeepLabCut has exactly one level of folders.
-			folder, file := path.Split(strings.TrimPrefix(dlcPrefix(c.Location)+e.copyName(), dlcFolder+"/"))
-			image = path.Join(dlcFolder, cmp.Or(strings.ReplaceAll(strings.TrimSuffix(folder, "/"), "/", "_"), "images"), file)
+			image = dlcCopyPath(prefix + e.copyName())
 		}
+		if other, taken := copied[image]; taken {
+			return question.Errorf(question.Conflict, "%s and %s would both become %s; rename one of their folders", other, e.Path, image)
+		}
+		copied[image] = e.Path
 		content, err := c.ReadImage(e)
 		if err != nil {
 			return question.Errorf(question.Unavailable, "%s could not be copied: %v", e.Path, err)

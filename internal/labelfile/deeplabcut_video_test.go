@@ -1,6 +1,7 @@
 package labelfile
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 	"strings"
@@ -53,6 +54,36 @@ func TestLabeledDataImportsOntoItsVideos(t *testing.T) {
 		"b_m1_.mp4": "b/m1.mp4#frame=7 pose:map[nose:[10 7] tail:<nil>]",
 	} {
 		expect.Text(t, folder.outcome(Parse([]byte(files[table+"/CollectedData_labeler.csv"]), ReadOptions{Known: content.Questions})), want)
+	}
+}
+
+func photoEntry(path string) Entry {
+	e := frameEntry(path, 20, true)
+	e.Image = question.Image{}
+	return e
+}
+
+func TestLabeledDataImportsOntoNestedFolders(t *testing.T) {
+	photos := []string{"1.jpg", "day1/cage1/1.jpg", "day1/cage2/1.jpg", "day2/1.jpg"}
+	for _, photo := range photos {
+		var table []byte
+		content := frameContent(nil, photoEntry(photo))
+		expect.Must(0, writeLabeledData(content, func(_ string, data []byte) error {
+			table = data // it comes last
+			return nil
+		}))(t)
+		expect.Text(t, folderOf(photos...).outcome(Parse(table, ReadOptions{Known: content.Questions})), photo+" pose:map[nose:[10 20] tail:<nil>]")
+	}
+}
+
+func TestLabeledDataConfusesNoTwoFolders(t *testing.T) {
+	content := frameContent(nil, photoEntry("a/b/1.jpg"), photoEntry("a_b/1.jpg"))
+	err := writeLabeledData(content, func(string, []byte) error { return nil })
+	expect.Text(t, fmt.Sprint(err), "a/b/1.jpg and a_b/1.jpg would both become labeled-data/a_b/1.jpg; rename one of their folders")
+
+	const table = "scorer,A,A\nbodyparts,nose,nose\ncoords,x,y\nlabeled-data/a_b/1.jpg,10,20\n"
+	if got := folderOf("a/b/1.jpg", "a_b/1.jpg").outcome(Parse([]byte(table), ReadOptions{Known: content.Questions})); !strings.Contains(got, "several images") {
+		t.Errorf("a row that fits two images gave %s", got)
 	}
 }
 

@@ -25,6 +25,9 @@ func (f *File) leaveOut(row *Row, format string, args ...any) {
 // letter case or without its extension, as long as that leaves no doubt and no folder contradicts it.
 func (f *File) match(location string, paths []string) (indices []int) {
 	m := &matcher{location: location, index: newPathIndex(paths), foldersAreClasses: f.Format == formatFolders}
+	if f.Format == formatDeepLabCut {
+		m.index.indexDLCCopies(dlcPrefix(location))
+	}
 	var guesses []guess
 	if f.paths != "" {
 		guesses = m.follow(f.Rows, f.paths)

@@ -17,6 +17,8 @@ import (
 type pathIndex struct {
 	paths []string
 	exact map[string]int
+	// copies holds the paths that an export gave to copies of the images.
+	copies map[string]int
 	// guessed says that a spelling was not exact. Only then are the folded paths and their endings indexed,
 	// each with and without its extension.
 	guessed         bool
@@ -31,6 +33,20 @@ func newPathIndex(paths []string) *pathIndex {
 	return x
 }
 
+func addSpelling(to map[string]int, spelling string, index int) {
+	if other, taken := to[spelling]; taken && other != index {
+		index = ambiguous
+	}
+	to[spelling] = index
+}
+
+func (x *pathIndex) indexDLCCopies(prefix string) {
+	x.copies = make(map[string]int, len(x.paths))
+	for i, p := range x.paths {
+		addSpelling(x.copies, dlcCopyPath(prefix+p), i)
+	}
+}
+
 func (x *pathIndex) indexLoosely() {
 	if x.guessed {
 		return
@@ -38,21 +54,15 @@ func (x *pathIndex) indexLoosely() {
 	x.guessed = true
 	x.folded = make(map[string]int, 2*len(x.paths))
 	x.endings = make(map[string]int, 2*len(x.paths))
-	note := func(in map[string]int, key string, index int) {
-		if other, taken := in[key]; taken && other != index {
-			index = ambiguous
-		}
-		in[key] = index
-	}
 	for i, p := range x.paths {
 		folded := foldPath(p)
-		note(x.folded, folded, i)
-		note(x.folded, stem(folded), i)
+		addSpelling(x.folded, folded, i)
+		addSpelling(x.folded, stem(folded), i)
 		for ending := range endings(folded) {
-			note(x.endings, ending, i)
-			note(x.endings, stem(ending), i)
+			addSpelling(x.endings, ending, i)
+			addSpelling(x.endings, stem(ending), i)
 		}
-		note(x.endings, asUploaded(path.Base(folded)), i)
+		addSpelling(x.endings, asUploaded(path.Base(folded)), i)
 	}
 }
 
@@ -71,6 +81,9 @@ func (x *pathIndex) whole(name string) int {
 func (x *pathIndex) find(spelling string) guess {
 	if index, ok := x.exact[spelling]; ok {
 		return guess{index: index, name: spelling}
+	}
+	if index, ok := x.copies[cleanPath(spelling)]; ok {
+		return guess{index: index, name: cleanPath(spelling)}
 	}
 	x.indexLoosely()
 	name := cleanPath(linkedPath(spelling))
