@@ -155,10 +155,13 @@ func (b *builder) hasAsked() bool {
 }
 
 // only returns the question for a format that holds one and does not name it.
-func (b *builder) only(kind question.Kind, defaultName string) (*draft, error) {
+// Where several could be meant, each clue in turn narrows them down, unless it fits none.
+func (b *builder) only(kind question.Kind, defaultName string, clues ...func(*draft) bool) (*draft, error) {
 	candidates := slices.DeleteFunc(slices.Clone(b.drafts), func(d *draft) bool { return d.Kind != kind && (kind != question.Classes || !holdsSeveral(d.Kind)) })
-	if slices.ContainsFunc(candidates, func(d *draft) bool { return d.asked }) {
-		candidates = slices.DeleteFunc(candidates, func(d *draft) bool { return !d.asked })
+	for _, fits := range slices.Insert(clues, 0, func(d *draft) bool { return d.asked }) {
+		if slices.ContainsFunc(candidates, fits) {
+			candidates = slices.DeleteFunc(candidates, func(d *draft) bool { return !fits(d) })
+		}
 	}
 	switch len(candidates) {
 	case 0:
@@ -167,7 +170,7 @@ func (b *builder) only(kind question.Kind, defaultName string) (*draft, error) {
 		candidates[0].found = true
 		return candidates[0], nil
 	}
-	return nil, invalid("the file could answer %s or %s; choose one with --%s NAME", candidates[0].Name, candidates[1].Name, kind)
+	return nil, invalid("the file could answer %s or %s; choose one with --%s NAME", candidates[0].Name, candidates[1].Name, candidates[0].Kind)
 }
 
 func (b *builder) find(match func(*draft) bool) *draft {

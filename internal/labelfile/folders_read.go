@@ -1,6 +1,7 @@
 package labelfile
 
 import (
+	"path"
 	"regexp"
 	"slices"
 	"strconv"
@@ -25,7 +26,7 @@ func readFolders(b *builder, set dataset) error {
 	b.Format = formatFolders
 	b.Unit = "image"
 	b.exactCase = true
-	d, err := b.only(question.Classes, defaultClassesName)
+	d, err := b.only(question.Classes, defaultClassesName, namedByFolders(set.images), func(d *draft) bool { return d.Kind == question.Classes })
 	if err != nil {
 		return err
 	}
@@ -81,6 +82,23 @@ func readFolders(b *builder, set dataset) error {
 		b.notef("Left out for lying in no class folder: %s.", phrase.Count(unsorted, "image"))
 	}
 	return nil
+}
+
+// namedByFolders returns a test of whether most images lie in a folder that is named for one of a question's classes.
+func namedByFolders(images []string) func(*draft) bool {
+	counts := map[string]int{}
+	for _, image := range images {
+		counts[path.Dir(image)]++
+	}
+	return func(d *draft) bool {
+		named := 0
+		for folder, count := range counts {
+			if slices.ContainsFunc(strings.Split(folder, "/"), func(name string) bool { return d.ClassByName(className(name)) != 0 }) {
+				named += count
+			}
+		}
+		return 2*named > len(images)
+	}
 }
 
 func isTestFolder(name string) bool {

@@ -12,6 +12,7 @@ import (
 	"github.com/xuri/excelize/v2"
 
 	"labeler/internal/expect"
+	"labeler/internal/question"
 )
 
 const (
@@ -119,6 +120,20 @@ func TestClassFolders(t *testing.T) {
 
 	indices := mustParse(t, zipped.String(), ReadOptions{}).match("/photos", []string{"day1/a.jpg", "cam/b.jpg", "c.jpg"})
 	expect.Text(t, fmt.Sprint(indices), "[0 1 2]")
+}
+
+func TestClassFoldersFindTheirQuestion(t *testing.T) {
+	known := question.Questions{
+		{ID: 1, Name: "behaviour", Kind: question.Tags, Classes: []question.Class{{ID: 1, Name: "feeding"}}},
+		{ID: 2, Name: "species", Kind: question.Classes, Open: true, Classes: []question.Class{{ID: 1, Name: "deer"}}},
+	}
+	for folder, want := range map[string]string{"deer": "species:deer", "hare": "species:hare", "feeding": "behaviour:[feeding]"} {
+		dir := t.TempDir()
+		expect.Must(0, os.Mkdir(filepath.Join(dir, folder), 0o755))(t)
+		expect.Must(0, os.WriteFile(filepath.Join(dir, folder, "a.jpg"), nil, 0o644))(t)
+		file := expect.Must(Read(dir, ReadOptions{Known: known}))(t)
+		expect.Text(t, file.String(), folder+"/a.jpg map["+want+"]\n")
+	}
 }
 
 func TestTimesAsSpreadsheetsWriteThem(t *testing.T) {
