@@ -15,7 +15,7 @@ func TestPairedDigestsAreThoseOfEachAlone(t *testing.T) {
 		file, writes := bytes.Draw(t, "file"), rapid.SliceOfN(bytes, 0, 5).Draw(t, "writes")
 		digest := newPairedDigest(file)
 		for _, data := range writes {
-			digest.Write(data)
+			must(digest.Write(data))
 		}
 		if features.Hash(digest.Sum(nil)) != features.HashOf(slices.Concat(writes...)) || digest.fileHash() != features.HashOf(file) {
 			t.Error("a digest differs")

@@ -41,7 +41,8 @@ func newScanReader(coded []byte, interval, units int) scanReader {
 		data, coded = unstuff(data, coded)
 		r.laterEnds = append(r.laterEnds, 8*uint(len(data)))
 	}
-	r.bits.data = append(data, make([]byte, longestUnit)...)
+	data = append(data, make([]byte, longestUnit)...)
+	r.bits.data = data
 	return r
 }
 

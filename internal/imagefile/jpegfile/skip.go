@@ -55,7 +55,7 @@ func (s *skipper) prepare(blocks []unitBlock) {
 				continue
 			}
 			s.TableOf[place] = uint32(nextTable) << simd.RunBits
-			s.Steps[place] = uint64(simd.NextSlot + (i+1)%len(blocks)*placesPerBlock - place)
+			s.Steps[place] = simd.NextSlot + uint64((i+1)%len(blocks)*placesPerBlock) - uint64(place)
 			if sum != 64 && (sum < endsBlock || sum >= endsBlock+64) {
 				s.Steps[place] |= simd.Retry
 			}

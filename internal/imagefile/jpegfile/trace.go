@@ -75,6 +75,9 @@ func (t *tracer) close() {
 
 // take passes over at most so many units, and returns the marks of their blocks. There are none if no trace has the next unit.
 func (t *tracer) take(most int) []uint32 {
+	if t.scan.bits.at >= t.scan.end {
+		return nil // a trace from here is the next interval's
+	}
 	if t.scan.bits.at >= t.traced {
 		t.traceAhead()
 	}

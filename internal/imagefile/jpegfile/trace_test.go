@@ -69,6 +69,12 @@ func TestShortcutsChangeNoSample(t *testing.T) {
 		}
 		files = append(files, stacked(strips))
 	}
+	// Some intervals hold fewer units than they should.
+	var strips [][]byte
+	for i := range 40 {
+		strips = append(strips, patchy(random, 480-i%2*32, 16, 90))
+	}
+	files = append(files, stacked(strips))
 	for _, name := range []string{"422", "444", "restarts", "progressive", "progressive-restarts"} {
 		data, err := os.ReadFile("../testdata/" + name + ".jpg")
 		if err != nil {
