@@ -26,10 +26,6 @@ func (c *code) distance(other *code) int {
 	return bits.OnesCount64(c[0]^other[0]) + bits.OnesCount64(c[1]^other[1]) + bits.OnesCount64(c[2]^other[2]) + bits.OnesCount64(c[3]^other[3])
 }
 
-func (c *code) bit(i int) int { return int(c[i/64] >> (i % 64) & 1) }
-
-func (c *code) set(i int) { c[i/64] |= 1 << (i % 64) }
-
 // from returns 64 of the bits, starting at one and going round.
 func (c *code) from(start int) uint64 {
 	word := start / 64

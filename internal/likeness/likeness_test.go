@@ -137,3 +137,23 @@ func TestRunsStandInForEventsWithoutAClock(t *testing.T) {
 		t.Errorf("got %v, want %v", links, want)
 	}
 }
+
+func TestAMajorityHasEachBitThatMostCodesHave(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	var codes []code
+	var rows []int32
+	for row := range int32(centreSample) {
+		codes = append(codes, code{random.Uint64(), random.Uint64(), 0, 1<<64 - 1})
+		rows = append(rows, row)
+		centre := majority(rows, codes)
+		for i := range codeBits {
+			votes := 0
+			for _, c := range codes {
+				votes += int(c[i/64] >> (i % 64) & 1)
+			}
+			if set := centre[i/64]>>(i%64)&1 == 1; set != (2*votes > len(rows)) {
+				t.Fatalf("bit %d has %d votes of %d, and is set: %v", i, votes, len(rows), set)
+			}
+		}
+	}
+}

@@ -57,15 +57,25 @@ func divide(rows []int32, codes []code, first, second *code) (cut int) {
 	return cut
 }
 
+// majority takes at most centreSample rows. It counts the votes for 64 bits at once, with a word for each binary
+// digit of the counts. They start so high that a majority carries into the last digit.
 func majority(rows []int32, codes []code) (centre code) {
-	for i := range codeBits {
-		votes := 0
+	const digits = 8
+	start := uint64(1<<(digits-1) - (len(rows)/2 + 1))
+	for word := range centre {
+		var counts [digits]uint64
+		for digit := range counts {
+			counts[digit] = -(start >> digit & 1)
+		}
 		for _, row := range rows {
-			votes += codes[row].bit(i)
+			carry := codes[row][word]
+			for digit := range counts {
+				both := counts[digit] & carry
+				counts[digit] ^= carry
+				carry = both
+			}
 		}
-		if 2*votes > len(rows) {
-			centre.set(i)
-		}
+		centre[word] = counts[digits-1]
 	}
 	return centre
 }
