@@ -5,6 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"labeler/internal/cores"
 	"labeler/internal/db"
 	"labeler/internal/ledger"
 	"labeler/internal/question"
@@ -12,7 +13,12 @@ import (
 )
 
 // Refresh takes in all that has been stored in the database, by this process or another.
-func (p *Project) Refresh(ctx context.Context) error {
+func (p *Project) Refresh(ctx context.Context) (err error) {
+	cores.Urgently(func() { err = p.readChanges(ctx) })
+	return err
+}
+
+func (p *Project) readChanges(ctx context.Context) error {
 	p.reading.Lock()
 	defer p.reading.Unlock()
 	changes, err := p.DB.ChangesSince(ctx, p.position)
@@ -57,13 +63,12 @@ func (p *Project) Refresh(ctx context.Context) error {
 }
 
 // CopyLedger returns all the labels so far, for work that takes too long for ReadLedger.
-func (p *Project) CopyLedger(ctx context.Context) (*ledger.Ledger, error) {
+func (p *Project) CopyLedger(ctx context.Context) (clone *ledger.Ledger, _ error) {
 	if err := p.Refresh(ctx); err != nil {
 		return nil, err
 	}
-	p.mu.RLock()
-	defer p.mu.RUnlock()
-	return p.ledger.Clone(), nil
+	cores.Urgently(func() { p.ReadLedger(func(l *ledger.Ledger) { clone = l.Clone() }) })
+	return clone, nil
 }
 
 // onlyMarks reports whether changes leave every consensus as it was, so that no model need hear of them.
