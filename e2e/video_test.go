@@ -90,7 +90,9 @@ func TestAFilmGoesFromLabelsToTracks(t *testing.T) {
 
 	t.Run("the player shows the frame that it names, and a correction is a label", func(t *testing.T) {
 		s.awaitImages(62)
-		b := s.Browser(s.Link)
+		b := newBrowser(t)
+		b.URL = s.URL
+		b.Visit(s.Link)
 		b.Open("/videos?frame=185")
 		const named = `Number(document.querySelector("#player").dataset.frame)`
 		b.Wait(named + ` === 185 && ` + numberOn("#screen") + ` === 185`)
