@@ -6,12 +6,14 @@ import (
 	"image"
 	"image/png"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/chromedp/chromedp/kb"
 
 	"labeler/internal/encoder/encodertest"
+	"labeler/internal/predict"
 	"labeler/internal/video"
 	"labeler/internal/video/videotest"
 )
@@ -118,6 +120,17 @@ func TestAFilmGoesFromLabelsToTracks(t *testing.T) {
 		b.Press(kb.Enter)
 		b.WaitText("(labelled)")
 		b.Wait(named + ` === 227`)
+	})
+
+	t.Run("a label shows in the track before the model has learnt it", func(t *testing.T) {
+		p.Write("later.csv", []byte(strings.Replace(dlcLabels, "img0131", "img0226", 1)))
+		p.Run("import", "later.csv")
+		s.CatchUp()
+		var track struct{ Runs []predict.Run }
+		s.Admin.Get("/videos/1/track?frame=226", &track)
+		if !slices.Contains(track.Runs, predict.Run{First: 226, Last: 227, Mark: predict.Labelled}) {
+			t.Errorf("the marks are %v", track.Runs)
+		}
 	})
 
 	t.Run("predict gives every frame a row, and keeps the labels", func(t *testing.T) {

@@ -9,6 +9,7 @@ import (
 
 	"labeler/internal/catalog"
 	"labeler/internal/cores"
+	"labeler/internal/ledger"
 	"labeler/internal/question"
 )
 
@@ -80,6 +81,7 @@ func (w *Watcher) View(ctx context.Context, source question.ImageID, frame int, 
 		return View{}, question.Invalidf("frame", "the video has frames 0 to %d", film.Frames-1)
 	}
 	now := w.service.currentRevision()
+	verdicts, questions := w.frameVerdicts(source)
 	part := frame / PartFrames
 	w.mu.Lock()
 	defer w.mu.Unlock()
@@ -97,6 +99,10 @@ func (w *Watcher) View(ctx context.Context, source question.ImageID, frame int, 
 		t.working = true
 		go w.work(t)
 	}
+	// Rows are read by the questions of the model in use, which may lack a new class.
+	if reflect.DeepEqual(questions, t.revision.questions) {
+		t.relabel(verdicts)
+	}
 	view := View{
 		Questions: t.predictor.questions(), Runs: runsOf(t.marks), Trouble: t.trouble,
 		Fresh: t.fresh[part] && !t.refit, Working: t.working, Outdated: outdated && !t.refit && t.predictor.File != nil,
@@ -107,6 +113,31 @@ func (w *Watcher) View(ctx context.Context, source question.ImageID, frame int, 
 		}
 	}
 	return view, nil
+}
+
+// frameVerdicts returns what people say now of each frame that is an item, and the questions that they answer.
+func (w *Watcher) frameVerdicts(source question.ImageID) (verdicts map[int]question.Verdict, questions question.Questions) {
+	parts := w.service.project.Catalog.Parts(source)
+	verdicts = make(map[int]question.Verdict, len(parts))
+	w.service.project.ReadLedger(func(l *ledger.Ledger) {
+		questions = l.Questions()
+		for _, part := range parts {
+			if part.Kind == question.Frame && !part.IsBox() {
+				verdicts[part.Frame] = l.Consensus(part.ID).Verdict
+			}
+		}
+	})
+	return verdicts, questions
+}
+
+// relabel shows a correction or an undo at once, since the model takes a while to reach its frame again.
+func (t *track) relabel(verdicts map[int]question.Verdict) {
+	for n, verdict := range verdicts {
+		if n < len(t.rows) && t.rows[n] != nil {
+			t.rows[n].Label = FrameLabel{Verdict: verdict}
+			t.marks[n] = markOf(t.predictor.Questions, t.rows, n)
+		}
+	}
 }
 
 func (p Predictor) questions() question.Questions {
