@@ -1,5 +1,6 @@
 """OpenVINO as a peer: a PyTorch model in each of its precisions, NNCF's int8 among them."""
 
+import os
 import threading
 from collections.abc import Iterator
 
@@ -44,6 +45,8 @@ def settings(model: torch.nn.Module, calibration: Floats, cores: int) -> Iterato
     images = nncf.Dataset([one[None] for one in calibration])
     quantised = nncf.quantize(graph, images, model_type=nncf.ModelType.TRANSFORMER, subset_size=len(calibration))
     has_bfloat16 = "BF16" in openvino.Core().get_property("CPU", "OPTIMIZATION_CAPABILITIES")
+    # OpenVINO still lists bfloat16 when it is kept to AVX2, and then fails to compile for it.
+    has_bfloat16 &= os.environ.get("ONEDNN_MAX_CPU_ISA") != "AVX2"
     for floats in ["f32", "bf16"] if has_bfloat16 else ["f32"]:
         for callers, threads in {(cores, 1), (1, cores)}:
             yield Compiled(floats, graph, floats, callers, threads)
