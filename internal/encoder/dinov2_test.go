@@ -31,6 +31,18 @@ func drawn(width, height int) *image.NRGBA {
 	return img.SubImage(image.Rect(0, 0, width, height)).(*image.NRGBA)
 }
 
+// ramps returns an image that has nothing but smooth slopes.
+func ramps(side int) *image.NRGBA {
+	img := image.NewNRGBA(image.Rect(0, 0, side, side))
+	for y := range side {
+		for x := range side {
+			level := uint8(min(2*y, 2*(side-y)) + x/8)
+			img.SetNRGBA(x, y, color.NRGBA{level, level, level, 255})
+		}
+	}
+	return img
+}
+
 func defaultModel(t *testing.T, precision Precision) *Model {
 	t.Helper()
 	dir, err := Locate(t.Context(), "", nil)
@@ -82,7 +94,7 @@ func TestFloat32MatchesTransformers(t *testing.T) {
 
 func TestInt8StaysCloseToFloat32(t *testing.T) {
 	exact, quick := defaultModel(t, Float32), defaultModel(t, Int8)
-	for _, img := range []*image.NRGBA{drawn(168, 140), drawn(84, 28), image.NewNRGBA(image.Rect(0, 0, 112, 112))} {
+	for _, img := range []*image.NRGBA{drawn(168, 140), drawn(84, 28), ramps(224), image.NewNRGBA(image.Rect(0, 0, 112, 112))} {
 		want := exact.Embed(img)
 		for _, got := range quick.Embed(img).Views {
 			if c := cosine(got.Values, want.View(got.Name)); !(c > 0.97) {

@@ -2,6 +2,7 @@ package encoder
 
 import (
 	"image"
+	"math/rand/v2"
 
 	"labeler/internal/simd"
 )
@@ -15,6 +16,9 @@ type patchEmbedding struct {
 	colour  *layer // takes the mean byte of each channel
 	texture *layer // takes the bytes less their channel's mean, padded to inputs values
 	inputs  int
+	// signs flips pixels at random, and their weights with them. Without that, the rotation would
+	// gather a smooth patch into a few large values, and round it coarsely.
+	signs []float32
 }
 
 // patchEmbedding folds into the weights how the model's images were standardised.
@@ -25,18 +29,27 @@ func (r *reader) patchEmbedding(name string, side int, mean, deviation [channels
 		return nil
 	}
 	inputs := simd.Int8Padded(channels * area)
+	signs := randomSigns(area)
 	colour := affine{simd.NewMatrix(r.Width, channels), published.bias}
 	texture := affine{weights: simd.NewMatrix(r.Width, inputs)}
 	for output := range r.Width {
 		for i, weight := range published.weights.Row(output) {
 			channel := i / area
 			perLevel := weight / deviation[channel] / 255
-			texture.weights.Row(output)[i] = perLevel
+			texture.weights.Row(output)[i] = perLevel * signs[i%area]
 			colour.weights.Row(output)[channel] += perLevel
 			colour.bias[output] -= perLevel * 255 * mean[channel]
 		}
 	}
-	return &patchEmbedding{side: side, colour: newLayer(colour, floats), texture: newLayer(texture, r.arithmetic(precision)), inputs: inputs}
+	return &patchEmbedding{side: side, colour: newLayer(colour, floats), texture: newLayer(texture, r.arithmetic(precision)), inputs: inputs, signs: signs}
+}
+
+func randomSigns(count int) []float32 {
+	random, signs := rand.NewPCG(1, 1), make([]float32, count)
+	for i := range signs {
+		signs[i] = 1 - 2*float32(random.Uint64()&1)
+	}
+	return signs
 }
 
 // addTo adds the patches of img to the last tokens of a pass, and returns those tokens.
@@ -72,11 +85,11 @@ func (e *patchEmbedding) cut(colour, texture []float32, pixels []byte, stride in
 	for y := range side {
 		line := pixels[y*stride:][:4*side]
 		reds, greens, blues := texture[y*side:][:side], texture[area+y*side:][:side], texture[2*area+y*side:][:side]
-		for x := range reds {
+		for x, sign := range e.signs[y*side:][:side] {
 			pixel := (*[4]byte)(line[4*x:])
-			reds[x] = float32(int(pixel[0]) - r)
-			greens[x] = float32(int(pixel[1]) - g)
-			blues[x] = float32(int(pixel[2]) - b)
+			reds[x] = sign * float32(int(pixel[0])-r)
+			greens[x] = sign * float32(int(pixel[1])-g)
+			blues[x] = sign * float32(int(pixel[2])-b)
 		}
 	}
 	clear(texture[channels*area:])
