@@ -39,15 +39,21 @@ type Counts struct {
 	Accepted, SetAside                          int
 }
 
-// Clone returns a ledger that later changes to this one leave alone. It copies no label.
-func (l *Ledger) Clone() *Ledger {
+// StartClone begins a ledger that later changes to this one leave alone. It copies no
+// label, and the work that grows with the images is left to finish, which needs no lock.
+func (l *Ledger) StartClone() (finish func() *Ledger) {
 	c := *l
 	c.log = slices.Clip(l.log)
 	c.earlier = slices.Clip(l.earlier)
 	c.undone = slices.Clone(l.undone)
-	c.places = slices.Clone(l.places)
 	c.records = slices.Clone(l.records)
-	return &c
+	return func() *Ledger {
+		c.places = make([]int32, len(c.places))
+		for i, r := range c.records {
+			c.places[c.log[r.latest-1].Image] = int32(i + 1)
+		}
+		return &c
+	}
 }
 
 // Revise sets the questions and settings under which labels are read, and

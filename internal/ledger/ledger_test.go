@@ -118,12 +118,13 @@ func TestACloneStaysAsItWas(t *testing.T) {
 	for image := range question.ImageID(3) {
 		l.Append(question.Label{Image: 2 * (image + 1), Person: 1, Purpose: question.Training, Verdict: says(class(1))})
 	}
-	clone := l.Clone()
+	finish := l.StartClone()
 	l.Append(
 		question.Label{Image: 2, Person: 1, Purpose: question.Training, Undoes: 1},
 		question.Label{Image: 3, Person: 1, Purpose: question.Training, Verdict: says(class(2))},
 		question.Label{Image: 4, Person: 1, Purpose: question.Training, Verdict: says(class(2))},
 	)
+	clone := finish()
 	if clone.Undone(1) || clone.Mentions(3) || !clone.Consensus(4).Equal(says(class(1))) || len(clone.History(4)) != 1 || len(clone.Log()) != 3 {
 		t.Errorf("the clone has changed: %+v", clone)
 	}

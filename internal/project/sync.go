@@ -63,12 +63,13 @@ func (p *Project) readChanges(ctx context.Context) error {
 }
 
 // CopyLedger returns all the labels so far, for work that takes too long for ReadLedger.
-func (p *Project) CopyLedger(ctx context.Context) (clone *ledger.Ledger, _ error) {
+func (p *Project) CopyLedger(ctx context.Context) (*ledger.Ledger, error) {
 	if err := p.Refresh(ctx); err != nil {
 		return nil, err
 	}
-	cores.Urgently(func() { p.ReadLedger(func(l *ledger.Ledger) { clone = l.Clone() }) })
-	return clone, nil
+	var finish func() *ledger.Ledger
+	cores.Urgently(func() { p.ReadLedger(func(l *ledger.Ledger) { finish = l.StartClone() }) })
+	return finish(), nil
 }
 
 // onlyMarks reports whether changes leave every consensus as it was, so that no model need hear of them.
