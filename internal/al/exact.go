@@ -22,6 +22,10 @@ type exact struct {
 	summary        *summary
 }
 
+// labelsUntilReplaced is about how many a large model learns before the next is due, and while that is fitted.
+// To outgrow its room then would put three of its largest matrix in memory.
+const labelsUntilReplaced = 1600
+
 // NewExact returns an exact Gaussian process without labels.
 func NewExact(kernel Kernel, noise float32) Process { return &exact{kernel: kernel, noise: noise} }
 
@@ -102,7 +106,7 @@ func (e *exact) fit(ctx context.Context, x, y Matrix) {
 	room := n + x.Rows
 	if x.Rows > observeBlock {
 		// Otherwise the next label would have to copy all of it.
-		room += room / 4
+		room += max(room/4, min(room/2, labelsUntilReplaced))
 	}
 	e.inverseRoot = e.inverseRoot.grown(room, room).Slice(0, n).Columns(0, n)
 	observeAll(ctx, e, x, y)

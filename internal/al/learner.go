@@ -68,8 +68,8 @@ func NewLearner(model *Model, candidates Matrix, plan Plan) *Learner {
 	inBlocks(x.Rows, locateBlock, func(lo, hi int) {
 		p := l.guide.locate(x.Slice(lo, hi))
 		if lo == 0 {
-			// A summary is made for about as many more labels as it has anchors, and each adds a column.
-			l.work.basis = NewMatrix(x.Rows, p.basis.Cols+plan.Anchors*9/8).Columns(0, p.basis.Cols)
+			// A summary is made for about as many more labels as it has anchors, more come while it is replaced, and each adds a column.
+			l.work.basis = NewMatrix(x.Rows, p.basis.Cols+plan.Anchors*13/8).Columns(0, p.basis.Cols)
 		}
 		l.work.basis.Slice(lo, hi).set(p.basis)
 		l.variance = append(l.variance, l.guide.variance(p)...)

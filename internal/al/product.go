@@ -21,12 +21,16 @@ const (
 
 var packs = sync.Pool{New: func() any { return new(simd.Packed) }}
 
-// scratches holds rows of 2^i numbers at i, so that a large one is let go once only small ones are wanted.
-var scratches [bits.UintSize]sync.Pool
+// scratches holds rows of 2^i numbers at i. Larger ones are seldom wanted, and would only keep their memory.
+var scratches [22]sync.Pool
 
 // withScratch lends a matrix of arbitrary numbers. New ones would be much of a server's garbage.
 func withScratch(rows, cols int, use func(Matrix)) {
 	size := bits.Len(uint(rows * cols))
+	if size >= len(scratches) {
+		use(NewMatrix(rows, cols))
+		return
+	}
 	scratch, ok := scratches[size].Get().(*Matrix)
 	if !ok {
 		scratch = new(NewMatrix(1, 1<<size))

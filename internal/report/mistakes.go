@@ -2,6 +2,7 @@ package report
 
 import (
 	"slices"
+	"weak"
 
 	"labeler/internal/ledger"
 	"labeler/internal/project"
@@ -25,7 +26,8 @@ func (t *Tracker) Mistakes(id question.QuestionID) (Mistakes, error) {
 		return Mistakes{}, err
 	}
 	model := t.project.Model()
-	suspects, pending := t.mistakes.get(id, model, func() []project.Suspect { return model.Suspects(q) })
+	// A model that has been replaced must not stay in memory for this.
+	suspects, pending := t.mistakes.get(id, weak.Make(model), func() []project.Suspect { return model.Suspects(q) })
 	mistakes := Mistakes{Pending: pending}
 	var open []project.Suspect
 	for batch := range slices.Chunk(suspects, ledgerBatch) {
