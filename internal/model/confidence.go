@@ -55,11 +55,20 @@ func fitConfidence(leads, right []float64) confidenceCurve {
 	return curve
 }
 
-// chances gives the leader its confidence, which by the rule of succession a few labels
-// cannot make high. The other classes, and one not yet seen, share the rest by a softmax.
+// tempered keeps a few labels from making a confidence high, by the rule of succession. With none,
+// nearly every guess would lie at the limit, so they are scaled to it and can still be put in order.
+func tempered(confidence float64, labels int) float64 {
+	limit := float64(labels+1) / float64(labels+2)
+	if labels == 0 {
+		return confidence * limit
+	}
+	return min(confidence, limit)
+}
+
+// chances gives the leader its confidence. The other classes, and one not yet seen, share the rest by a softmax.
 func (c confidenceCurve) chances(means []float32, labels int) []float32 {
 	class, lead := leader(means)
-	confidence := float32(min(c.at(lead), float64(labels+1)/float64(labels+2)))
+	confidence := float32(tempered(c.at(lead), labels))
 	never := float32(math.Inf(-1))
 	chances := slices.Repeat([]float32{never}, simd.Padded(len(means)+1))
 	simd.Scale(chances[:len(means)], rivalSlope, means)

@@ -102,8 +102,7 @@ func (h *tagsHead) appendGuesses(guesses []question.Guess, o outputs) []question
 	}
 	slices.SortStableFunc(guess.Ranked, func(a, b question.ClassChance) int { return cmp.Compare(b.Chance, a.Chance) })
 	guess.Answer = h.question.WithTags(given)
-	// By the rule of succession, a few labels cannot make it high.
-	guess.Confidence = min(guess.Confidence, float64(o.labels()+1)/float64(o.labels()+2))
+	guess.Confidence = tempered(guess.Confidence, o.labels())
 	return append(guesses, guess)
 }
 

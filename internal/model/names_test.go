@@ -89,6 +89,14 @@ func TestNamesAnswerBeforeAnyLabel(t *testing.T) {
 	}
 }
 
+func TestNamesAloneAreSurerOfAClearerLead(t *testing.T) {
+	plain := typicalCurve.chances([]float32{0.9, 0.1}, 0)[0]
+	narrow := typicalCurve.chances([]float32{0.6, 0.4}, 0)[0]
+	if plain <= narrow || plain > 0.5 {
+		t.Errorf("a clear lead gives %v, and a narrow one %v", plain, narrow)
+	}
+}
+
 func TestADescriptionMakesUpForACode(t *testing.T) {
 	w := newWorld(120, 6, 0.4)
 	w = w.with(w.words(120))
