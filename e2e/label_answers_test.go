@@ -233,3 +233,18 @@ func testCrowdedPanel(t *testing.T, open opener) {
 		t.Errorf("the classes reach %v px into the next question", overhang)
 	}
 }
+
+func testPhonePanel(t *testing.T, open opener) {
+	s := serve(t, 5, "--classes=species=deer,fox,hare,boar,lynx,wolf,bear,elk", ageFlag)
+	p := open(s, "/label")
+	p.Resize(360, 740)
+	p.Open("/label")
+	p.Ready()
+	for _, part := range []string{"#questions h2", ".classes > :first-child"} {
+		p.Wait(`(() => {
+			const part = document.querySelector("` + part + `").getBoundingClientRect();
+			const panel = document.querySelector("#questions").getBoundingClientRect();
+			return part.top >= panel.top && part.bottom <= panel.bottom;
+		})()`)
+	}
+}

@@ -28,6 +28,7 @@ func TestLabellingPage(t *testing.T) {
 		{"sliders", testSliders},
 		{"many classes", testManyClasses},
 		{"a crowded panel", testCrowdedPanel},
+		{"a phone's panel", testPhonePanel},
 		{"rename and merge", testRenameAndMerge},
 		{"undo and corrections", testUndoAndCorrections},
 		{"audits and suggestions", testSuggestions},

@@ -106,7 +106,14 @@ export class Form {
     this.#applyConditions();
     const { asked } = this;
     const first = asked.find(({ question: { name } }) => !answers.has(name) || unfinished.includes(name)) ?? asked[0];
-    this.#activate(first ? this.parts.indexOf(first) : 0);
+    this.#mark(first ? this.parts.indexOf(first) : 0);
+    this.focus();
+  }
+
+  /** In a short panel, focusing a control alone would scroll its question and the suggestion out of sight. */
+  focus() {
+    this.active?.control.focus();
+    this.active?.section.querySelector("h2")?.scrollIntoView({ block: "nearest" });
   }
 
   /**
@@ -202,8 +209,12 @@ export class Form {
     this.#applyConditions();
     const next = this.parts.findIndex(({ section }, at) => at > index && !section.inert);
     const last = next < 0;
-    if (settled && !last) this.#activate(next);
-    else if (index !== this.#active) this.#activate(index);
+    if (settled && !last) {
+      this.#mark(next);
+      this.focus();
+    } else if (index !== this.#active) {
+      this.#activate(index);
+    }
     this.changed(settled && last && this.asked.every(({ question }) => kindOf(question).oneClass));
   }
 

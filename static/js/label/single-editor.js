@@ -116,7 +116,7 @@ export class SingleEditor {
   }
 
   focus() {
-    this.form.active?.control.focus();
+    this.form.focus();
   }
 
   /** Returns to the whole of what is being labelled, and reports whether there was anything to return from. */
