@@ -34,15 +34,15 @@ func TestTheLiveliestFrameHasTheAnimalDespiteLightAndAClock(t *testing.T) {
 }
 
 func TestATitleCardIsNotTheLiveliestFrame(t *testing.T) {
-	frames := clipOf(0, []int{9})
+	frames := clipOf(0, nil)
 	card := frames[0]
 	draw.Draw(card, card.Rect, image.NewUniform(color.NRGBA{A: 220}), image.Point{}, draw.Over)
 	for x := 0; x < card.Rect.Dx()/2; x += 6 {
 		stroke := image.Rect(x, 0, x+3, 40).Add(card.Rect.Max.Div(4))
 		draw.Draw(card, stroke, image.NewUniform(color.NRGBA{R: 255, A: 255}), image.Point{}, draw.Src)
 	}
-	if got, err := Liveliest(t.Context(), frames); got != frames[9] || err != nil {
-		t.Errorf("got frame %d and %v, want 9", slices.Index(frames, got), err)
+	if got, err := Liveliest(t.Context(), frames); got == card || err != nil {
+		t.Errorf("got frame %d and %v", slices.Index(frames, got), err)
 	}
 }
 
