@@ -116,13 +116,12 @@ def bulk_actions(admin: Client) -> Iterator[Work]:
 
 
 def commands(project: Labeler) -> dict[str, list[str]]:
-    model = project.project / "timed.model"
     return {
         "`results --by site`": project.command("results", "--by", "site"),
         "`export --split`": project.command("export", "--split", "80/10/10"),
         "`export --predictions`": project.command("export", "--predictions"),
-        "`save`": project.command("save", model),
-        "`predict --features`": [str(part) for part in (project.binary, "predict", *project.source, "--from", model)],
+        "`save`": project.command("save", project.project / "timed.model"),
+        "`predict --features`": project.command("predict", *project.source),
     }
 
 
