@@ -53,6 +53,10 @@ func (d directory) number(value []byte) uint32 {
 // value returns the bytes of a tag that holds text, bytes or integers; nil if there is none.
 func (d directory) value(tag uint32) []byte {
 	const entrySize, short, long, pointer = 12, 3, 4, 13
+	if d.start == 0 {
+		// There is no such directory. The mark of byte order would be read as a count of 18,761 tags.
+		return nil
+	}
 	start := uint64(d.start)
 	for i := range uint64(d.number(d.tiff.Slice(start, 2))) {
 		entry := d.tiff.Slice(start+2+i*entrySize, entrySize)
