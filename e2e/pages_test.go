@@ -23,7 +23,7 @@ var pagesInOrder = []walkedPage{
 	{"/label", "hare"},
 	{"/grid", "hare"},
 	{"/dashboard", "What gets mixed up"},
-	{"/gallery", "hare"},
+	{"/gallery", "% sure"},
 	{"/review", "Likely mistakes"},
 	{"/videos", "Download every frame"},
 	{"/results", "Narrow this"},
@@ -48,6 +48,8 @@ func TestEveryPageOnAPhoneAndByKeyboard(t *testing.T) {
 			b.Resize(360, 740)
 			b.Open(page.path)
 			b.WaitText(page.loaded)
+			// The labelling page lists the classes before it has an image, and moves the focus when one comes.
+			b.Wait(`!document.querySelector("#labelling") || document.querySelector("#labelling").dataset.ready`)
 			b.Inspect(name + "-phone")
 			if wider := evaluate[int](b, `document.documentElement.scrollWidth - innerWidth`); wider > 0 {
 				t.Errorf("it is %d px wider than a phone", wider)
@@ -74,14 +76,17 @@ func TestEveryPageOnAPhoneAndByKeyboard(t *testing.T) {
 // One of a group of radio buttons stands for all, as do the controls that take turns at tabindex 0.
 func (b *browser) missedByTab() []string {
 	b.t.Helper()
-	controls := evaluate[int](b, `
+	evaluate[bool](b, `
 		window.unreached = new Set([...document.querySelectorAll("a[href], button, input, select, textarea, summary")].filter(control =>
 			control.checkVisibility({visibilityProperty: true}) && !control.matches(":disabled") && control.tabIndex >= 0 && control.type !== "radio"));
 		document.addEventListener("focusin", event => unreached.delete(event.target));
-		unreached.delete(document.activeElement);
-		document.querySelectorAll("a[href], button, input, select, textarea, summary, [tabindex]").length`)
+		unreached.delete(document.activeElement)`)
+	// More may come meanwhile, as in a list that grows when it is scrolled.
+	controls := func() int {
+		return evaluate[int](b, `document.querySelectorAll("a[href], button, input, select, textarea, summary, [tabindex]").length`)
+	}
 	const pressesAtOnce = 10
-	for presses := 0; presses < 2*controls && evaluate[bool](b, "unreached.size > 0"); presses += pressesAtOnce {
+	for presses := 0; presses < 2*controls() && evaluate[bool](b, "unreached.size > 0"); presses += pressesAtOnce {
 		b.Press(strings.Repeat(kb.Tab, pressesAtOnce))
 	}
 	return evaluate[[]string](b, `[...unreached].filter(control => control.checkVisibility()).map(control => control.outerHTML.slice(0, 80))`)
