@@ -26,8 +26,8 @@ type arithmetic int
 const (
 	floats arithmetic = iota
 	integers
-	// centredIntegers rounds the mean token apart from the differences from it. The first block needs
-	// this: in a blank image its tokens differ by less than a rounding step.
+	// centredIntegers rounds the mean token apart from the differences from it, and gives up no bit for
+	// speed. The first block needs this: in a blank image its tokens differ by less than a rounding step.
 	centredIntegers
 )
 
@@ -41,10 +41,13 @@ type layer struct {
 
 func newLayer(a affine, how arithmetic) *layer {
 	l := &layer{arithmetic: how, bias: a.bias}
-	if how == floats {
+	switch how {
+	case floats:
 		l.floats = simd.Pack(a.weights)
-	} else {
+	case integers:
 		l.integers = simd.PackWeights(a.weights)
+	case centredIntegers:
+		l.integers = simd.PackInt8(a.weights)
 	}
 	return l
 }
