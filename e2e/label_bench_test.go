@@ -35,8 +35,10 @@ func BenchmarkKeyToPaint(b *testing.B) {
 		b.Run(fmt.Sprintf("%dx%d", size.X, size.Y), func(b *testing.B) {
 			project, photo := newProject(b, 120), noisyPhoto(b, size)
 			for name := range project.Truth {
-				// Bytes after the end make each file a different image, for the cost of one encoding.
-				project.Write("photos/"+name, append(slices.Clip(photo), name...))
+				// Another step for the finest detail makes a different picture, for the cost of one encoding.
+				const finestStep = 70
+				photo[finestStep]++
+				project.Write("photos/"+name, photo)
 			}
 			p := openLabelPage(b, newBrowser(b), project.Serve(speciesFlag), "/label")
 			p.Preloaded()
