@@ -111,7 +111,7 @@ func TestTheTeamPage(t *testing.T) {
 	b.Click("#invite [name=token]")
 	b.WaitText("API token for annotator-1 (annotator)")
 	b.Inspect("team-token")
-	script := &client{t, s, s.URL, evaluate[string](b, `document.querySelector(".secret").value`)}
+	script := &client{t: t, server: s, URL: s.URL, Token: evaluate[string](b, `document.querySelector(".secret").value`)}
 	script.Label(5, "species")
 
 	const row = `[data-person="annotator-1"] `

@@ -2,6 +2,7 @@ package e2e
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"io"
 	"net/http"
@@ -16,6 +17,8 @@ type client struct {
 	t          testing.TB
 	server     *server
 	URL, Token string
+	// http stands in for httpClient, unless it is nil.
+	http *http.Client
 }
 
 type object = map[string]any
@@ -44,7 +47,7 @@ func (c *client) Try(method, path string, body any) (response, error) {
 	}
 	request.Header.Set("Authorization", "Bearer "+c.Token)
 	request.Header.Set("Content-Type", "application/json")
-	return send(httpClient, request)
+	return send(cmp.Or(c.http, httpClient), request)
 }
 
 func send(with *http.Client, request *http.Request) (response, error) {

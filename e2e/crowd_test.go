@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"math/rand/v2"
+	"net/http"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -27,13 +28,16 @@ type crowd struct {
 
 const crowdFlag = "--slider=age=0:1e9"
 
+// crowdClient gives up on a request in time to send it again. Wine can keep a killed program's connection open.
+var crowdClient = &http.Client{Timeout: patience / 6, Transport: httpClient.Transport}
+
 // Crowd sets a crowd to work, whose members think for up to pause before each label.
 func (s *server) Crowd(pause time.Duration) *crowd {
 	c := &crowd{s: s, pause: pause}
 	for i := range 20 {
 		var invitation struct{ Token string }
 		s.Admin.Post("/people", object{"name": fmt.Sprint("annotator-", i+1), "token": true}, &invitation)
-		c.working.Go(func() { c.work(&client{URL: s.URL, Token: invitation.Token}) })
+		c.working.Go(func() { c.work(&client{URL: s.URL, Token: invitation.Token, http: crowdClient}) })
 	}
 	s.t.Cleanup(c.Stop)
 	return c
