@@ -84,6 +84,8 @@ func (p *project) Start(args ...string) *server {
 // Launch starts the server's process, and waits for nothing.
 func (s *server) Launch() {
 	s.t.Helper()
+	// Under Wine, a connection to the last process may look alive.
+	httpClient.CloseIdleConnections()
 	log, err := os.CreateTemp(s.Dir, "*.log")
 	check(s.t, err)
 	defer log.Close()
